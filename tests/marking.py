@@ -6,11 +6,10 @@ import sysconfig
 from functools import cache
 from pathlib import Path
 
-from cardclass.engine.files import mark_handin
-from cardclass.engine.session import with_marker
-from cardclass.handin.reading import parse_handin
-from cardclass_grader.samples import notebook_bytes
-from cardclass_grader.suites import full_suite
+from cardclass.marking.files import mark_handin
+from cardclass.runtime.reading import parse_handin
+from cardclass_grader.store.suites import full_suite
+from tests.samples import notebook_bytes
 
 ROOT = Path(__file__).parent.parent
 CARDCLASS = shutil.which("cardclass", path=sysconfig.get_path("scripts"))
@@ -25,7 +24,7 @@ def mark(assignment, work):
     else:
         handin = parse_handin(notebook_bytes(work), "work.ipynb")
     suite = suite_of(assignment) if isinstance(assignment, str) else assignment
-    return with_marker(suite, lambda marker: mark_handin(marker, handin))
+    return mark_handin(suite, handin)
 
 
 def lost(report):

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from cardclass_grader import samples
+from tests import samples
 from tests.marking import ROOT, cardclass
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

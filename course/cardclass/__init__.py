@@ -6,7 +6,7 @@ While a notebook's file is being loaded for marking, they all do nothing.
 from collections.abc import Callable, Sequence
 
 from cardclass.cards import Deck
-from cardclass.running.guard import Guard as _Guard
+from cardclass.runtime.guard import Guard as _Guard
 
 __all__ = ["Deck", "check", "experiment", "predict", "start", "summary", "table"]
 
@@ -15,46 +15,47 @@ def start(assignment: str) -> object:
     """Get a lesson ready. This is its first cell."""
     if _Guard.depth:
         return None
-    from cardclass.notebook import checks
+    from cardclass.notebook import cells
 
-    return checks.start(assignment)
+    return cells.start(assignment)
 
 
 def check(assignment: str, step: str) -> object:
     """Run the checks of one step on the code in this notebook, and show the result."""
     if _Guard.depth:
         return None
-    from cardclass.notebook import checks
+    from cardclass.notebook import cells
 
-    return checks.check(assignment, step)
+    return cells.check(assignment, step)
 
 
 def predict(assignment: str, question: str, guess: object = ...) -> object:
     """Say whether a guess about the rules is right. It earns no marks."""
     if _Guard.depth:
         return None
-    from cardclass.notebook import checks
+    from cardclass.notebook import cells
 
-    return checks.predict(assignment, question, guess)
+    return cells.predict(assignment, question, guess)
 
 
 def summary(assignment: str) -> object:
     """Show the marks of every step so far."""
     if _Guard.depth:
         return None
-    from cardclass.notebook import checks
+    from cardclass.notebook import cells
 
-    return checks.summary(assignment)
+    return cells.summary(assignment)
 
 
-def table(
-    program: str, deal: str | None = None, *, jokers: bool = True, six_cards: bool = True
-) -> None:
-    """Play the code in this notebook on a table. `deal` lists the top cards, as in "10d Ks Ah"."""
+def table(program: str, deal: str | None = None, **switches: bool) -> None:
+    """Play the code in this notebook on a table. `deal` lists the top cards, as in "10d Ks Ah".
+
+    `switches` turn rules of the program off, as the lesson says.
+    """
     if not _Guard.depth:
-        from cardclass.tables import show_table
+        from cardclass.notebook.showing import show_table
 
-        show_table(program, deal, jokers=jokers, six_cards=six_cards)
+        show_table(program, deal, **switches)
 
 
 def experiment(

@@ -1,7 +1,8 @@
 """What an assignment is made of: steps, predictions and console programs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -41,14 +42,19 @@ class Prediction:
 class Setup:
     """All that decides how a program runs, apart from the typed answers."""
 
-    deal: Deal = field(default_factory=Deal)
-    six_cards: bool = True
-    hall: Path = Path("hall_of_fame.json")
+    deal: Deal
+    #: Whether each of the program's switches is on.
+    switches: Mapping[str, bool]
+    #: Where each of the program's files is kept.
+    files: Mapping[str, Path]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Program:
-    """A console program, and how to read its conversation."""
+    """A console program, and how to read its conversation.
+
+    Program("tally", function="run_tally", prompts=[r"How many clicks\\? "])
+    """
 
     name: str
     #: The function that the student writes.
@@ -59,10 +65,23 @@ class Program:
     arguments: Callable[[Names, Setup], Sequence[object]] | None = None
     #: A regular expression for words that are facts of the game, like numbers, and not wording.
     facts: str = ""
-    #: Whether its decks hold Jokers unless they are switched off.
+    #: Whether its decks hold Jokers. A switch called "jokers" can take them out.
     jokers: bool = False
-    #: Whether it reads and writes `Setup.hall`.
-    keeps_hall: bool = False
+    #: Rules that are on unless they are switched off, each with its label.
+    switches: Mapping[str, str] = field(default_factory=dict)
+    #: Files that it keeps between runs, each with its usual name.
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def setup(
+        self, deal: str, off: Collection[str], seed: int | None, source: str = "The deal"
+    ) -> Setup:
+        """`deal` is a deck file's text, and `off` names the switches that are off."""
+        jokers = self.jokers and "jokers" not in off
+        return Setup(
+            Deal.parse(deal, source=source, seed=seed, jokers=jokers),
+            {name: name not in off for name in self.switches},
+            {name: Path(usual) for name, usual in self.files.items()},
+        )
 
     def start(self, names: Names, setup: Setup) -> None:
         function = names[self.function]
@@ -71,13 +90,15 @@ class Program:
 
 @dataclass(frozen=True)
 class Assignment:
+    """Assignment("tally", "A tally counter", [Step("counter", "The counter", ["Tally"])])"""
+
     id: str
     title: str
     steps: Sequence[Step]
     programs: Sequence[Program] = ()
     predictions: Mapping[str, Prediction] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for step in self.steps for name in step.names))
 
@@ -94,6 +115,13 @@ class Assignment:
     def heading(self, step_id: str) -> str:
         return f"Step {self.number(step_id)}: {self.step(step_id).title}"
 
+    def with_step_numbers(self, text: str) -> str:
+        """`text` with "step 4" for "{step:total}", and "Step 4" for "{Step:total}"."""
+        for number, step in enumerate(self.steps if "{" in text else (), start=1):
+            for word in ("step", "Step"):
+                text = text.replace(f"{{{word}:{step.id}}}", f"{word} {number}")
+        return text
+
     def step_of(self, name: str) -> Step | None:
         """The first step in which the student writes `name`."""
         return next((step for step in self.steps if name in step.names), None)
@@ -105,3 +133,8 @@ class Assignment:
 
 def check_cell_id(step_id: str) -> str:
     return f"check-{step_id}"
+
+
+def flag_of(switch: str) -> str:
+    """The option of `cardclass play` that turns a switch off."""
+    return f"--no-{switch.replace('_', '-')}"

@@ -11,6 +11,8 @@ from cardclass.errors import CardclassError
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS = ("s", "h", "d", "c")
 JOKER = "*"
+#: A regular expression for a card as it is written.
+CARD = r"(?<!\w)(?:10|[2-9JQKA*])[shdc](?!\w)"
 
 
 @dataclass(frozen=True, repr=False)

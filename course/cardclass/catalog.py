@@ -1,87 +1,141 @@
-"""Finds assignments and programs: the kit's, and a course's own."""
+"""Finds assignments, with their checks and tables: the kit's, and a course's own.
 
-import hashlib
-import importlib
+Each is one module or package. Its checks stand in it and in its modules `test_*`, and its tables
+in it and in its module `table`. What is heavy is imported only where it is needed.
+"""
+
 import pkgutil
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
-from traceback import extract_tb
 from types import ModuleType
+from typing import TYPE_CHECKING, cast
 
 from cardclass.assignment import Assignment, Program
 from cardclass.errors import CardclassError
+from cardclass.extensions import extension
 
-#: The graded assignments, in the order of the course.
+if TYPE_CHECKING:
+    from cardclass.marking.suite import Suite
+    from cardclass.tables import Game
+
+#: The kit's graded assignments, in the order of the course.
 ASSIGNMENTS = ("playlist", "blackjoker", "house-of-cards", "twentyone")
 LESSONS = ("start-here", *ASSIGNMENTS)
 
+#: The suffix of the spare copy of a course's own lesson, which `lab --fresh` takes.
+UNTOUCHED = ".untouched"
+
+_OWN = "_checks"
+
 
 def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignment:
-    """One of the kit's assignments, or one whose `<id>_checks.py` is in `folder`."""
-    module = _home(assignment_id, folder)
-    assignment = getattr(module, "ASSIGNMENT", None)
+    """One of the kit's assignments, or one whose `<id>_checks` is in `folder`."""
+    home = _home(assignment_id, folder)
+    assignment = getattr(home, "ASSIGNMENT", None)
     if not isinstance(assignment, Assignment) or assignment.id != assignment_id:
         raise CardclassError(
-            f'{module.__file__} must define ASSIGNMENT = Assignment("{assignment_id}", ...).'
+            f'{home.__file__} must define ASSIGNMENT = Assignment("{assignment_id}", ...).'
         )
     return assignment
 
 
-def visible_modules(assignment_id: str, folder: Path | None = None) -> list[ModuleType]:
-    home = _home(assignment_id, folder)
-    return check_modules(home) if assignment_id in LESSONS else [home]
+def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
+    """The checks that students have."""
+    from cardclass.marking.suite import Suite, checks_in
+
+    others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment_id)
+    suite = Suite(find_assignment(assignment_id, folder), other_assignments=others)
+    return suite.with_checks(checks_in(modules_of(_home(assignment_id, folder), "test_")))
 
 
-def check_modules(package: ModuleType) -> list[ModuleType]:
-    names = sorted(found.name for found in pkgutil.iter_modules(package.__path__))
-    wanted = [name for name in names if name.startswith("test_")]
-    return [importlib.import_module(f"{package.__name__}.{name}") for name in wanted]
+def suite_for(assignment_id: str, file: Path, course: Path | None) -> "Suite":
+    """The checks to run on a file. With a `course`, the hidden ones and its own as well."""
+    if course is None:
+        return visible_suite(assignment_id, file.parent)
+    if not course.is_dir():
+        raise CardclassError(f"There is no course folder {course}.")
+    if (full_suite := extension("grader", "full_suite")) is None:
+        raise CardclassError("A course needs the whole cardclass kit, not the students' bundle.")
+    return cast("Suite", full_suite(assignment_id, course))
 
 
-def find_program(name: str) -> tuple[Assignment, Program]:
-    for assignment, program in programs():
-        if program.name == name:
-            return assignment, program
-    known = ", ".join(program.name for _, program in programs())
-    raise CardclassError(f"There is no program {name!r}. The programs are: {known}.")
-
-
-def programs() -> Iterator[tuple[Assignment, Program]]:
-    for assignment in map(find_assignment, ASSIGNMENTS):
+def find_program(
+    name: str, folders: Iterable[Path] = ()
+) -> tuple[Assignment, Program, Path | None]:
+    """The program, of an assignment in one of `folders` or else of the kit's, and that folder."""
+    homes = [(own, folder) for folder in folders for own in own_assignments(folder)]
+    # The assignment of the same name first, so that another's faulty file is not in the way.
+    homes.sort(key=lambda home: home[0] != name)
+    kits = [(assignment_id, None) for assignment_id in ASSIGNMENTS]
+    known = []
+    for assignment_id, folder in [*kits, *homes] if name in ASSIGNMENTS else [*homes, *kits]:
+        assignment = find_assignment(assignment_id, folder)
         for program in assignment.programs:
-            yield assignment, program
+            if program.name == name:
+                return assignment, program, folder
+            known.append(program.name)
+    raise CardclassError(f"There is no program {name!r}. The programs are: {', '.join(known)}.")
+
+
+def find_game(name: str, folder: Path | None = None) -> "Game":
+    """The table of a program. One that has none of its own gets the console."""
+    from cardclass.tables import Game
+    from cardclass.tables.console import ConsoleGame
+
+    assignment, program, folder = find_program(name, [folder] if folder else [])
+    for module in modules_of(_home(assignment.id, folder), "table"):
+        for game in vars(module).values():
+            is_game = isinstance(game, type) and issubclass(game, Game)
+            if is_game and getattr(game, "program", None) is program:
+                return cast(Game, game(assignment, program))
+    return ConsoleGame(assignment, program)
+
+
+def kit_programs() -> list[Program]:
+    return [program for name in ASSIGNMENTS for program in find_assignment(name).programs]
+
+
+def own_assignments(folder: Path) -> list[str]:
+    """The ids of the assignments in a folder."""
+    files = [*folder.glob(f"*{_OWN}.py"), *folder.glob(f"*{_OWN}/__init__.py")]
+    names = (file.relative_to(folder).parts[0].removesuffix(".py") for file in files)
+    return sorted({name.removesuffix(_OWN) for name in names} - set(LESSONS))
+
+
+def modules_of(home: ModuleType, prefix: str) -> list[ModuleType]:
+    """A module and, if it is a package, its modules whose names start with `prefix`."""
+    from cardclass.importing import naming_the_line
+
+    names = sorted(found.name for found in pkgutil.iter_modules(getattr(home, "__path__", [])))
+    with naming_the_line(Path(home.__file__ or "")):
+        inner = [import_module(f"{home.__name__}.{n}") for n in names if n.startswith(prefix)]
+    return [home, *inner]
 
 
 def python_name(assignment_id: str) -> str:
     return assignment_id.replace("-", "_")
 
 
-def import_file(path: Path) -> ModuleType:
-    """Import a course's own file of checks. It is read again once it has changed."""
-    source = path.read_bytes()
-    name = "cardclass_course_" + hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path.resolve())
-        try:
-            # Not through importlib, whose __pycache__ nbgrader would hand out with the lesson.
-            exec(compile(source, module.__file__, "exec"), vars(module))
-        except Exception as error:
-            del sys.modules[name]
-            frames = [f for f in extract_tb(error.__traceback__) if f.filename == module.__file__]
-            line = frames[-1].lineno if frames else getattr(error, "lineno", 1)
-            raise CardclassError(f"{path}, line {line}: {type(error).__name__}: {error}") from None
-    return sys.modules[name]
-
-
 def _home(assignment_id: str, folder: Path | None) -> ModuleType:
     if assignment_id in LESSONS:
-        return importlib.import_module(f"cardclass.checks.{python_name(assignment_id)}")
-    filename = f"{assignment_id}_checks.py"
-    if folder and (folder / filename).is_file():
-        return import_file(folder / filename)
-    own = f" An assignment of your own needs {folder / filename}." if folder else ""
+        return import_module(f"cardclass.assignments.{python_name(assignment_id)}")
+    package = (folder or Path()) / f"{assignment_id}{_OWN}"
+    file = package.with_name(f"{package.name}.py")
+    if folder and assignment_id in own_assignments(folder):
+        path = (file if file.is_file() else package).resolve()
+        content = tuple(map(Path.read_bytes, [path] if path.is_file() else path.rglob("*.py")))
+        return _import_own(path, python_name(package.name), content)
+    own = f" An assignment of your own needs {file}." if folder else ""
     raise CardclassError(
         f"There is no assignment {assignment_id!r}. The kit's are: {', '.join(ASSIGNMENTS)}.{own}"
     )
+
+
+@lru_cache(maxsize=1)
+def _import_own(path: Path, name: str, content: object) -> ModuleType:
+    """It is read again once its `content` has changed. Private checks import it by `name`."""
+    from cardclass.importing import import_path
+
+    return import_path(path, name)

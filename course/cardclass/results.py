@@ -1,10 +1,9 @@
 """What marking finds: plain data that can be stored as JSON and shown as text or HTML."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Status = Literal["passed", "failed", "not started", "skipped"]
+Status = Literal["passed", "failed", "not started", "skipped", "broken"]
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,12 @@ class Finding:
     mistake: str = ""
     lines: list[SourceLine] = field(default_factory=list)
     difference: Difference | None = None
+    #: The name of the exception that the student's code raised, if it raised one.
+    error: str = ""
+    #: The class, function or member that was needed and is not there, such as "Round.split".
+    missing: str = ""
+    #: What is wrong with the check itself, for its author.
+    fault: str = ""
 
     def advise(self, advice: Mistake | str | None) -> "Finding":
         """Add advice, unless the finding has some already."""
@@ -61,8 +66,23 @@ class Finding:
         return self
 
 
+@dataclass(frozen=True)
+class Repair:
+    """A slip that a second try can put right without the help of the check's author."""
+
+    #: The name that is needed, such as "Song.__init__".
+    name: str
+    #: What the student wrote in its place, such as "Song._init_". Empty for a shared list.
+    written: str = ""
+
+
 class Failure(Exception):
-    """Ends a check that does not pass."""
+    """Ends a check that does not pass. A check may catch it, to improve on its `finding`."""
+
+    #: What would put the slip right, where the error shows that.
+    repair: Repair | None = None
+    #: Whether a second try could only hide what was found.
+    is_final = False
 
     def __init__(
         self, finding: Finding, fallback: Mistake | str | None = None, *, not_started: bool = False
@@ -86,6 +106,8 @@ class Result:
     status: Status
     hidden: bool = False
     finding: Finding | None = None
+    #: Whether it passed only once the faults of other code were put right.
+    second_try: bool = False
 
     @property
     def score(self) -> float:
@@ -124,17 +146,20 @@ class Report:
     def all_passed(self) -> bool:
         return all(result.status == "passed" for result in self.results)
 
+    def note_broken(self, result: Result, cause: str) -> None:
+        """Say that the fault is the check's own, and ask for a person to look."""
+        result.status = "broken"
+        result.finding = Finding(
+            "This check is faulty, and says nothing about your code.", fault=cause
+        )
+        self.flags.append(f"The check {result.id} is faulty, so the mark may be too low: {cause}")
+
     def first_to_fix(self) -> Result | None:
         for status in ("failed", "not started"):
             for result in self.results:
                 if result.status == status:
                     return result
         return None
-
-    def to_json(self) -> dict[str, Any]:
-        # Several times quicker than dataclasses.asdict, which copies every value.
-        data: dict[str, Any] = json.loads(json.dumps(self, default=vars))
-        return data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
@@ -143,6 +168,16 @@ class Report:
             for result in data["results"]
         ]
         return cls(**{**data, "results": results})
+
+
+def out_of(score: float, points: float) -> str:
+    return f"{score:g} of {points:g}"
+
+
+def nothing_begun(results: list[Result]) -> bool:
+    """Whether nothing is earned or failed yet. A check worth nothing may pass on no code."""
+    counted = [result for result in results if result.points or result.status != "passed"]
+    return {result.status for result in counted} - {"broken"} == {"not started"}
 
 
 def _finding_from_json(data: dict[str, Any] | None) -> Finding | None:

@@ -1,27 +1,57 @@
-"""Reads text as people's editors save it."""
+"""Reads text as people's editors and spreadsheets save it."""
 
 import codecs
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
 
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose mark it begins with.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
-def decode(data: bytes, *, final: bool = True) -> tuple[str, str]:
-    """The text in `data`, and the name of the encoding that it was found to have.
 
-    Unless it is `final`, `data` may end in the middle of a character.
-    """
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace"), "utf-16"
-    encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    byte_order_mark: bytes = b""
+
+    def decode(self, data: bytes, errors: str = "replace") -> str:
+        return data.removeprefix(self.byte_order_mark).decode(self.name, errors)
+
+    def encode(self, text: str) -> bytes:
+        return self.byte_order_mark + text.encode(self.name, errors="replace")
+
+
+def encoding_of(data: bytes, *, final: bool = True) -> Encoding:
+    """Unless it is `final`, `data` may end in the middle of a character."""
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    if mark not in (b"", codecs.BOM_UTF8):
+        return Encoding(_MARKS[mark], mark)
+    # UTF-16 without a mark has a zero beside each Latin letter, and always on the same side.
+    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
+    if abs(even - odd) > len(data[:4096]) // 4:
+        return Encoding("utf-16-le" if odd > even else "utf-16-be")
+    for name in ("utf-8", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            codecs.getincrementaldecoder(name)().decode(data.removeprefix(mark), final)
+            return Encoding(name, mark)
+    # Latin-1 takes any bytes and gives them back, so a sheet in another code page survives.
+    return Encoding("latin-1", mark)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        return codecs.getincrementaldecoder(encoding)().decode(data, final), encoding
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace"), "cp1252"
+        return path.read_bytes()
+    except OSError as error:
+        raise CardclassError(f"Cannot read {path}: {error.strerror}. Check its path.") from None
 
 
 def read_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes())[0]
-    except OSError as error:
-        raise CardclassError(f"Cannot read {path}: {error.strerror}.") from None
+    data = read_bytes(path)
+    return encoding_of(data).decode(data)

@@ -4,14 +4,13 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.display.text import report_text, result_text
-from cardclass_grader import samples
+from tests import samples
 from tests.marking import ROOT, lost, mark
 
 RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix == ".py")
 WRONG = [
     pytest.param(assignment, wrong, id=f"{assignment}-{wrong.id}")
     for assignment in ASSIGNMENTS
-    if (ROOT / "autograder/cardclass_grader/samples" / f"{assignment}.toml").exists()
     for wrong in samples.wrong_answers(assignment).values()
 ]
 

@@ -4,10 +4,10 @@ from itertools import combinations
 
 import pytest
 
-from cardclass.checks.blackjoker import games, stand_ins
-from cardclass_grader import samples
+from cardclass.assignments.blackjoker import games, stand_ins
 from cardclass_grader.hidden.blackjoker import test_games as hidden
 from cardclass_solutions.blackjoker import Card, Player
+from tests import samples
 from tests.marking import lost, mark, suite_of
 
 WRONG = samples.wrong_answers("blackjoker")

@@ -6,9 +6,9 @@ from textwrap import indent
 import numpy as np
 import pytest
 
-from cardclass.checks.blackjoker import test_deck as visible
-from cardclass_grader import samples
+from cardclass.assignments.blackjoker import test_deck as visible
 from cardclass_grader.hidden.blackjoker import test_shuffle as hidden
+from tests import samples
 from tests.marking import lost, mark, suite_of
 
 CARDS = 52

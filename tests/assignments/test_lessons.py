@@ -11,10 +11,10 @@ from nbclient import NotebookClient
 
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader import samples
 from cardclass_grader.authoring.answers import Reference
 from cardclass_grader.authoring.sync import synced
-from cardclass_grader.lessons import read_source, source_notebook, student_copy
+from cardclass_grader.store.lessons import read_source, source_notebook, student_copy
+from tests import samples
 from tests.marking import suite_of
 
 

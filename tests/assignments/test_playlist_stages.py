@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cardclass_grader import samples
+from tests import samples
 from tests.marking import mark, suite_of
 
 UNCHECKED = """

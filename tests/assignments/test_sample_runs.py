@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from cardclass import catalog
+from cardclass.assignment import flag_of
 from cardclass.transcripts.runs import read_run
 from tests.marking import ROOT, cardclass
 
@@ -18,12 +19,12 @@ def run_name(folder):
 
 @pytest.mark.parametrize("folder", RUNS, ids=run_name)
 def test_run_matches(folder, tmp_path):
-    _, program = catalog.find_program(folder.parent.name)
+    _, program, _ = catalog.find_program(folder.parent.name)
     run = read_run(folder, program)
-    arguments = [*run.switches]
+    arguments = [flag_of(name) for name, on in run.setup.switches.items() if not on]
     if (folder / "deck.txt").exists():
         arguments += ["--deck", folder / "deck.txt"]
-    if run.hall is not None:
+    if "hall" in run.files:
         shutil.copy(folder / "hall.json", tmp_path / "hall_of_fame.json")
     stdin = (folder / "stdin.txt").read_bytes()
 

@@ -4,9 +4,9 @@ import ast
 
 import pytest
 
-from cardclass.checks.twentyone import ASSIGNMENT
-from cardclass_grader.samples import answer_code, worked_notebook
+from cardclass.assignments.twentyone import ASSIGNMENT
 from tests.marking import ROOT, lost, mark
+from tests.samples import answer_code, worked_notebook
 
 #: The functions and methods that each step writes, in the lesson's order.
 WRITTEN_IN = {

@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 from cardclass.errors import CardclassError
-from cardclass_grader import samples
+from tests import samples
 
 #: How many mistakes a notebook has, and how many students in a hundred have so many.
 MISTAKES = {0: 30, 1: 40, 2: 20, 3: 10}

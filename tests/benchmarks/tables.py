@@ -13,9 +13,9 @@ from pathlib import Path
 import ipywidgets
 from jupyter_client.manager import run_kernel
 
+from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.cards import RANKS, SUITS
-from cardclass.checks.house_of_cards import HOUSE_OF_CARDS
-from cardclass.tables.showing import show_live
+from cardclass.notebook.showing import show_live
 from cardclass.transcripts.library import sample_runs
 from tests.tables.support import play, table_of, usable
 

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cardclass import catalog, workbook
-from cardclass_grader import samples
+from cardclass import catalog
+from cardclass.commands import workbook
+from tests import samples
 from tests.marking import CARDCLASS, ROOT, cardclass
 
 DEALER_WINS = ROOT / "sample_io" / "blackjoker" / "dealer-wins"
@@ -26,7 +27,7 @@ def one_line(ran, status):
     return line
 
 
-@pytest.mark.parametrize("program", [program.name for _, program in catalog.programs()])
+@pytest.mark.parametrize("program", [program.name for program in catalog.kit_programs()])
 def test_input_that_ends_early_gets_one_line(program, tmp_path):
     assert "input ended" in one_line(cardclass("play", program, cwd=tmp_path), 1)
 

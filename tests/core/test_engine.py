@@ -9,8 +9,8 @@ from cardclass.checking import Assignment, Step, check, expect, expect_members, 
 from cardclass.checking.values import same
 from cardclass.display.html import step_html
 from cardclass.display.text import result_text
-from cardclass.engine.suite import Suite, checks_in
 from cardclass.errors import CardclassError
+from cardclass.marking.suite import Suite, checks_in
 from cardclass.results import Report
 from tests.marking import mark
 
@@ -131,7 +131,7 @@ def test_students_text_stays_text():
 
 def test_a_report_survives_json():
     report = mark(SUITE, BOX.replace("* 2", "/ 0"))
-    assert Report.from_json(json.loads(json.dumps(report.to_json()))) == report
+    assert Report.from_json(json.loads(json.dumps(report, default=vars))) == report
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,14 @@ import time
 import pytest
 
 from cardclass.limits import Limits
-from cardclass.running.console import Line
-from cardclass.running.guard import Guard
+from cardclass.runtime.console import Line
+from cardclass.runtime.guard import Guard
 
 
 def attempt(body, answers=(), **limits):
     names = {}
     exec("import os, sys, time\ndef f():\n" + "".join(f"    {line}\n" for line in body), names)
-    return Guard(names, Limits(**limits)).attempt(names["f"], answers)
+    return Guard(names, Limits(**limits)).call(names["f"], answers)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import Unreadable
-from cardclass.handin.reading import parse_handin, read_handin
 from cardclass.limits import Limits
-from cardclass_grader import samples
+from cardclass.runtime.reading import parse_handin, read_handin
+from tests import samples
 from tests.marking import mark
 
 SPARE_CELLS = [

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from cardclass_grader.course.setup import init
+from cardclass_grader.grading.preparing import init
 
 
 @pytest.fixture(scope="session")

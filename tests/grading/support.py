@@ -11,7 +11,7 @@ import sysconfig
 import textwrap
 from contextlib import closing
 
-from cardclass_grader.samples import notebook_bytes, worked_notebook
+from tests.samples import notebook_bytes, worked_notebook
 
 #: For each assignment, a function or method that only some of its checks depend on.
 ONE_METHOD = {

@@ -1,8 +1,7 @@
 """nbgrader's own commands, in a course that `cardclass init` made."""
 
-from cardclass_grader.course.standings import standings
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.samples import notebook_bytes, untouched_notebook, worked_notebook
+from cardclass_grader.grading.register import standings
 from tests.grading.support import (
     cells_of,
     code_cell,
@@ -19,6 +18,7 @@ from tests.grading.support import (
     stripped,
     write_files,
 )
+from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 
 A = "playlist"
 

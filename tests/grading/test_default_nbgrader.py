@@ -6,8 +6,7 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.lessons import source_notebook
-from cardclass_grader.samples import untouched_notebook, worked_notebook
+from cardclass_grader.store.lessons import source_notebook
 from tests.grading.support import (
     exported,
     feedback,
@@ -17,6 +16,7 @@ from tests.grading.support import (
     slipped_notebook,
     write_files,
 )
+from tests.samples import untouched_notebook, worked_notebook
 
 CLASS = {"worked": worked_notebook, "untouched": untouched_notebook, "slipped": slipped_notebook}
 CELL_SCORES = """

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.samples import worked_notebook
 from tests.browser import chromium, jupyter_lab, new_page
 from tests.grading.support import (
     answered,
@@ -18,6 +17,7 @@ from tests.grading.support import (
     write_files,
 )
 from tests.marking import cardclass
+from tests.samples import worked_notebook
 
 A = "playlist"
 CANVAS_SHEET = (

@@ -10,9 +10,8 @@ import sys
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.standings import NEWER_WORK, STALE_HAND_MARK, standings
 from cardclass_grader.grading.batch import grade, refresh
-from cardclass_grader.samples import notebook_bytes, untouched_notebook, worked_notebook
+from cardclass_grader.grading.register import NEWER_WORK, STALE_HAND_MARK, standings
 from tests.grading.support import (
     answered,
     feedback,
@@ -24,6 +23,7 @@ from tests.grading.support import (
     write_files,
 )
 from tests.marking import CARDCLASS, cardclass
+from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 
 A = "playlist"
 

@@ -8,12 +8,11 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import CardclassError
-from cardclass_grader.course.digests import files_in
-from cardclass_grader.course.lesson import points_of, read_lesson
-from cardclass_grader.course.setup import init
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.samples import notebook_bytes, worked_notebook
-from cardclass_grader.suites import full_suite
+from cardclass_grader.grading.preparing import init
+from cardclass_grader.store.digests import files_in
+from cardclass_grader.store.notebooks import points_of, read_lesson
+from cardclass_grader.store.suites import full_suite
 from tests.grading.support import (
     cells_of,
     code_cell,
@@ -25,6 +24,7 @@ from tests.grading.support import (
     write_files,
 )
 from tests.marking import cardclass
+from tests.samples import notebook_bytes, worked_notebook
 
 SOURCE = "source/playlist/playlist.ipynb"
 

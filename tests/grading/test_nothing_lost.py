@@ -14,14 +14,14 @@ from pathlib import Path
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course import gradebook, lock
-from cardclass_grader.course.digests import files_in
-from cardclass_grader.course.layout import open_course
 from cardclass_grader.grading import marking
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.samples import worked_notebook
+from cardclass_grader.store import gradebook, lock
+from cardclass_grader.store.digests import files_in
+from cardclass_grader.store.layout import open_course
 from tests.grading.support import query, scores, sheet, slipped_notebook, write_files
 from tests.marking import CARDCLASS, cardclass, mark
+from tests.samples import worked_notebook
 
 A = "playlist"
 

@@ -3,10 +3,9 @@
 import shutil
 
 from cardclass.transcripts.runs import SAMPLE_IO
-from cardclass_grader.course.setup import init
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.samples import worked_notebook, wrong_answers
-from cardclass_grader.suites import full_suite
+from cardclass_grader.grading.preparing import init
+from cardclass_grader.store.suites import full_suite
 from tests.grading.support import (
     code_cell,
     exported,
@@ -18,6 +17,7 @@ from tests.grading.support import (
     sheet,
     write_files,
 )
+from tests.samples import worked_notebook, wrong_answers
 
 PRIVATE_CHECK = '''
 from cardclass.checking import check, expect

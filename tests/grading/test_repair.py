@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardclass.catalog import find_assignment
-from cardclass.handin.reading import parse_handin
 from cardclass.limits import Limits
-from cardclass_grader.course.lesson import grade_id, read_lesson, text_of
+from cardclass.runtime.reading import parse_handin
 from cardclass_grader.grading.choosing import Chooser
 from cardclass_grader.grading.repair import Repairer
-from cardclass_grader.lessons import source_notebook
-from cardclass_grader.samples import notebook_bytes, untouched_notebook, worked_notebook
+from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.store.notebooks import grade_id, read_lesson, text_of
 from tests.grading.support import answered, cells_of, code_cell, stripped, write_files
+from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 
 A = "playlist"
 EDITS = ["move", "copy", "strip", "delete", "add", "retype", "relabel"]

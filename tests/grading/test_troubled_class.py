@@ -12,8 +12,8 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass_grader.course.lesson import points_of, read_lesson
-from cardclass_grader.course.standings import standings
+from cardclass_grader.grading.register import standings
+from cardclass_grader.store.notebooks import points_of, read_lesson
 from tests.grading.support import as_bytes, feedback, gradebook, scores, sheet, write_files
 from tests.grading.troubled_class import FEW, LESS, troubled_class
 from tests.marking import cardclass

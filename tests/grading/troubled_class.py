@@ -5,12 +5,6 @@ from dataclasses import dataclass
 
 from cardclass.catalog import find_assignment
 from cardclass.checking import sample_runs
-from cardclass_grader.samples import (
-    answer_code,
-    notebook_bytes,
-    untouched_notebook,
-    worked_notebook,
-)
 from tests.grading.support import (
     ONE_METHOD,
     cells_of,
@@ -19,6 +13,12 @@ from tests.grading.support import (
     slipped_notebook,
     starting_with,
     stripped,
+)
+from tests.samples import (
+    answer_code,
+    notebook_bytes,
+    untouched_notebook,
+    worked_notebook,
 )
 
 #: The marks of a clean notebook with the same answers: all right, or with one method broken.

@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from cardclass_grader import grading, samples
-from cardclass_grader.course.standings import standings
-from cardclass_grader.gradescope import marking
-from cardclass_grader.gradescope.packing import write_autograder
-from cardclass_grader.suites import full_suite
+from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.register import standings
+from cardclass_grader.integrations.gradescope import marking
+from cardclass_grader.integrations.gradescope.packing import write_autograder
+from cardclass_grader.store.suites import full_suite
+from tests import samples
 from tests.lms.files import write_folder
 from tests.marking import ROOT
 
@@ -98,7 +99,7 @@ def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):
     environment = os.environ | {"PATH": path, "PIP_COMPILE": "0"}
     subprocess.run(["bash", root / "source/setup.sh"], env=environment, check=True)
 
-    grading.grade(course, "blackjoker", work, jobs=1)
+    grade(course, "blackjoker", work, jobs=1)
     results = {}
     for standing in standings(course, "blackjoker"):
         shutil.rmtree(root / "submission", ignore_errors=True)

@@ -10,8 +10,8 @@ from nbgrader.api import Gradebook
 
 from cardclass.cli import cardclass
 from cardclass.errors import CardclassError
-from cardclass_grader import samples
-from cardclass_grader.course.standings import standings
+from cardclass_grader.grading.register import standings
+from tests import samples
 from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, write_zip
 
 SETTINGS = """\

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.late import charge_late, unknown_students
-from cardclass_grader.settings import SETTINGS_TEMPLATE, Settings, load_settings
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.lateness import charge_late, unknown_students
+from cardclass_grader.model.settings import Settings
+from cardclass_grader.model.standing import Standing
+from cardclass_grader.store.settings.loading import SETTINGS_TEMPLATE, load_settings
 
 HEAD = 'time_zone = "America/Chicago"\n[assignments.playlist]\n'
 DUE = datetime(2027, 3, 14, 5, 59, tzinfo=UTC)  # 23:59 on the eve of summer time.

@@ -12,7 +12,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.lms.roster import apply_roster, read_roster
 from cardclass_grader.lms.sheet import readings
 from cardclass_grader.lms.upload import fill_sheet
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes
 
 PLAYLIST = Assignment("playlist", "Playlist", [])

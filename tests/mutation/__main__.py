@@ -12,19 +12,19 @@ from pathlib import Path
 import click
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass.engine.judging import Judge
-from cardclass.handin.loading import Watch, load
-from cardclass.handin.reading import parse_handin
-from cardclass_grader import samples
+from cardclass.marking.files import load_student
+from cardclass.marking.judge import Judge
+from cardclass.runtime.reading import parse_handin
+from tests import samples
 from tests.marking import suite_of
 from tests.mutation.mutants import mutants_of
 
 
 def survives(assignment, code):
     suite = suite_of(assignment)
-    student = load(parse_handin(code.encode(), "mutant.py"), suite.assignment).student
-    judge = Judge(suite.checks, student, Watch())
-    return all(judge.result(check).status == "passed" for check in suite.checks)
+    student, _ = load_student(parse_handin(code.encode(), "mutant.py"), suite.assignment)
+    judge = Judge(suite, student)
+    return all(judge.report([check]).all_passed for check in suite.checks)
 
 
 def explanations(assignment):

@@ -14,7 +14,7 @@ from libcst.metadata import PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
 from cardclass.catalog import python_name
-from cardclass_grader import samples
+from tests import samples
 from tests.marking import ROOT
 
 

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader import samples
-from cardclass_grader.lessons import read_source
+from cardclass_grader.store.lessons import read_source
+from tests import samples
 from tests.marking import ROOT, cardclass, suite_of
 
 SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)

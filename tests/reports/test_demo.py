@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from cardclass.errors import CardclassError
-from cardclass_grader.demo import claim, make_class
+from cardclass_grader.demo.sample_class import claim, make_class
 from tests.browser import chromium
 
 

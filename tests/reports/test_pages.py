@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardclass.assignment import Assignment, Step
-from cardclass.handin.reading import Cell, Handin
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
+from cardclass.runtime.reading import Cell, Handin
+from cardclass_grader.model.standing import CellMark, Standing
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines
-from cardclass_grader.standing import CellMark, Standing
 
 ASSIGNMENT = Assignment("dice", "Dice", [Step("die", "A die", ["Die"])])
 MARKUP = "</pre>\"'><script>document.title='ran'</script><img src=x onerror=alert(1)>"

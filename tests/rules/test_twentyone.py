@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardclass.assignment import Setup
+from cardclass.assignments.twentyone import PROGRAM
 from cardclass.cards import RANKS, SUITS, Card, Deal, Deck
-from cardclass.checks.twentyone import PROGRAM
 from cardclass_solutions import twentyone
 from cardclass_solutions.twentyone import Gambler, Hand, Phase, Round, seat_players
 

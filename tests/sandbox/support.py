@@ -7,9 +7,9 @@ import psutil
 import pytest
 
 from cardclass.limits import Limits
-from cardclass_grader.samples import notebook_bytes
 from cardclass_grader.sandbox import confinement, mark_each
 from cardclass_grader.sandbox.system import PORTABLE, can_fork
+from tests.samples import notebook_bytes
 
 CHECKS = '''
 from cardclass.checking import Assignment, Step, check, expect

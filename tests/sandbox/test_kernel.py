@@ -9,22 +9,22 @@ from pathlib import Path
 
 import pytest
 
-from cardclass_grader.lessons import source_notebook
 from cardclass_grader.sandbox import confinement
 from cardclass_grader.sandbox.system import PORTABLE
 from cardclass_grader.sandbox.territory import Access, Territory
+from cardclass_grader.store.lessons import source_notebook
 from tests.sandbox.support import needs_landlock
 
 PROBE = """
 import json, os, resource, socket, subprocess, sys
 from pathlib import Path
 from cardclass.limits import Limits
-from cardclass_grader.sandbox.kernel import KernelLimits
+from cardclass_grader.sandbox.os_limits import OsLimits
 from cardclass_grader.sandbox.territory import Territory
 
 course, scratch, libraries, attempts = json.loads(sys.argv[1])
 sys.path.append(libraries)
-kernel = KernelLimits(Territory.survey(Path(course)), Path(scratch), Limits(memory_mb=100))
+kernel = OsLimits(Territory.survey(Path(course)), Path(scratch), Limits(memory_mb=100))
 if os.fork() == 0:
     kernel.bound()
     kernel.confine()

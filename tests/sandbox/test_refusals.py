@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from cardclass.limits import Limits
-from cardclass_grader.lessons import source_notebook
+from cardclass_grader.store.lessons import source_notebook
 from tests.sandbox.support import (
     DOUBLE,
     SQUARE,
@@ -23,7 +23,10 @@ from tests.sandbox.support import (
 SHORTCUTS = {
     "reference": ("from cardclass_solutions.playlist import Song", "import cardclass_solutions"),
     "by-name": ("__import__('importlib').import_module('cardclass_solutions')", "import"),
-    "checks": ("from cardclass_grader.suites import full_suite", "import cardclass_grader"),
+    "checks": (
+        "from cardclass_grader.store.coursework import full_suite",
+        "import cardclass_grader",
+    ),
     "lesson": ("open({lesson!r}).read()", "read"),
     "source": ("open({course!r} + '/source/sums/sums_checks.py').read()", "read"),
     "relative": ("open('../../../source/sums/sums.ipynb').read()", "read"),

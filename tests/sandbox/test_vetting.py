@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
 from cardclass_grader.sandbox.journal import Journal
 from cardclass_grader.sandbox.vetting import NotAReport, vet
-from cardclass_grader.suites import full_suite
+from cardclass_grader.store.suites import full_suite
 from tests.sandbox.support import make_course
 
 FINDING = Finding(
@@ -42,7 +42,7 @@ def honest_report(suite):
 
 
 def as_sent(report):
-    return json.loads(json.dumps(report.to_json()))
+    return json.loads(json.dumps(report, default=vars))
 
 
 def test_an_honest_report_comes_through_whole(suite):

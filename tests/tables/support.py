@@ -7,7 +7,8 @@ from importlib import import_module
 
 import ipywidgets
 
-from cardclass.running.source import register
+from cardclass import catalog
+from cardclass.runtime.source import register
 from cardclass.tables.drawing import draw
 from cardclass.tables.table import Table
 from cardclass_solutions import asking
@@ -32,8 +33,16 @@ def run_cell(source, names=None):
     return names
 
 
+GAMES = [program.name for program in catalog.kit_programs()]
+
+
+def table_on(program, names, deal=None, seed=None, **switches):
+    off = [name for name, on in switches.items() if not on]
+    return Table(catalog.find_game(program), names, deal or "", off, seed)
+
+
 def table_of(program, *edits, deal=None, seed=0, **switches):
-    return Table(program, run_cell(source_of(program, *edits)), deal, seed=seed, **switches)
+    return table_on(program, run_cell(source_of(program, *edits)), deal, seed, **switches)
 
 
 def play(table, *moves):

@@ -1,6 +1,6 @@
 import pytest
 
-from cardclass.checks.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
+from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
 from cardclass.transcripts.library import sample_runs
 from tests.tables.support import play, shown, table_of
 

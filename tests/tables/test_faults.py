@@ -6,10 +6,9 @@ from functools import reduce
 
 import pytest
 
+from cardclass import catalog
 from cardclass.errors import CardclassError
-from cardclass.tables.games import GAMES
-from cardclass.tables.table import Table
-from tests.tables.support import play, run_cell, shown, source_of, table_of
+from tests.tables.support import GAMES, play, run_cell, shown, source_of, table_of, table_on
 
 DEAL = "2s 3s 4s 5s 2h 3h"
 #: For each table: the moves that reach a line of the reference, and that line.
@@ -31,7 +30,7 @@ def broken(program, statement):
 
 @pytest.mark.parametrize("program", GAMES)
 def test_with_no_code_a_table_names_the_first_step(program):
-    table = Table(program, {"__name__": "__main__"})
+    table = table_on(program, {"__name__": "__main__"})
     assert "Finish step 1 first." in shown(table)
     assert not table.screen.offered
 
@@ -65,7 +64,7 @@ def test_what_is_not_written_names_its_step(program, edit, step):
 
 @pytest.mark.parametrize("program", GAMES)
 def test_the_steps_that_a_table_names_are_the_lessons(program):
-    game, names = GAMES[program], run_cell(source_of(program))
+    game, names = catalog.find_game(program), run_cell(source_of(program))
     for name, step in game.steps.items():
         owner, *member = name.split(".")
         assert reduce(getattr, member, names[owner])
@@ -75,7 +74,7 @@ def test_the_steps_that_a_table_names_are_the_lessons(program):
 @pytest.mark.parametrize("program", GAMES)
 def test_an_exception_shows_the_students_line_and_a_mend_takes_effect(program):
     names = run_cell(broken(program, "share = 1 / 0"))
-    table = Table(program, names, DEAL)
+    table = table_on(program, names, DEAL)
     text = play(table, *LINES[program][0])
     assert "ZeroDivisionError: division by zero" in text and "share = 1 / 0" in text
     assert "tables" not in text
@@ -90,7 +89,7 @@ def test_an_exception_shows_the_students_line_and_a_mend_takes_effect(program):
     ["while True: pass", "while True: print('again')", "while True:\n  try: 1 / 0\n  except: pass"],
 )
 def test_a_loop_without_end_is_stopped_and_said_to_be(program, loop):
-    table = Table(program, run_cell(broken(program, loop)), DEAL)
+    table = table_on(program, run_cell(broken(program, loop)), DEAL)
     text = play(table, *LINES[program][0])
     assert "so it was stopped" in text and "while True" in text
 
@@ -125,7 +124,7 @@ def test_a_list_that_objects_share_does_not_grow_with_every_replay():
 
 
 def test_a_wrong_call_names_the_cause():
-    with pytest.raises(CardclassError, match="The tables are: playlist, blackjoker"):
-        Table("poker", {})
+    with pytest.raises(CardclassError, match="The programs are: playlist, blackjoker"):
+        table_on("poker", {})
     with pytest.raises(CardclassError, match="'11s' is not a card"):
-        Table("blackjoker", {}, "11s")
+        table_on("blackjoker", {}, "11s")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from cardclass.checks.house_of_cards import HOUSE_OF_CARDS
+from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.transcripts.library import sample_runs
 from tests.tables.support import play, shown, table_of
 
@@ -46,10 +46,10 @@ def test_a_value_error_that_was_not_meant_is_shown_with_its_line():
 def test_the_switches_reach_the_students_code():
     table = table_of("house-of-cards", deal="*h 2s 2h 2d 2c 3s 3h")
     assert "Wrong house for the Joker. You lose." in play(table, "s")
-    table.switch(jokers=False, six_cards=True)
+    table.switch(["jokers"])
     assert "51 left" in shown(table)
     assert "Six cards in Clubs! +50" in play(table, *"cccccc")
-    table.switch(jokers=False, six_cards=False)
+    table.switch(["jokers", "six_cards"])
     assert "Score 0" in play(table, *"cccccc")
 
 

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from cardclass.checks.house_of_cards import HOUSE_OF_CARDS
+from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.transcripts.library import sample_runs
 from tests.browser import chromium, jupyter_lab
 from tests.tables.support import source_of

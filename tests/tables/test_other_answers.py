@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from cardclass import catalog
 from cardclass.limits import Limits
-from cardclass.running.guard import Guard
-from cardclass.running.source import SkipPlaceholders, register
-from cardclass.tables.games import GAMES
-from cardclass.tables.table import Table
-from cardclass_grader.samples import answer_code, untouched_notebook
-from tests.tables.support import run_cell, shown, table_of
+from cardclass.runtime.guard import Guard
+from cardclass.runtime.source import SkipPlaceholders, register
+from tests.samples import answer_code, untouched_notebook
+from tests.tables.support import GAMES, run_cell, shown, table_of, table_on
 
 ANSWERS = [
     (program, path)
@@ -31,8 +30,8 @@ TYPED = {
 def test_a_right_answer_looks_just_as_the_reference_does(program, path):
     names = {"__name__": "__main__"}
     # Guarded, since some of the answers end by starting their program.
-    Guard(names, Limits()).attempt(lambda: run_cell(path.read_text(encoding="utf-8"), names))
-    theirs = Table(program, names, seed=0)
+    Guard(names, Limits()).call(lambda: run_cell(path.read_text(encoding="utf-8"), names))
+    theirs = table_on(program, names, seed=0)
     reference, chance = table_of(program), random.Random(0)
     for _ in range(30):
         kind = chance.choice(reference.screen.offered or [None])
@@ -49,10 +48,10 @@ def test_a_right_answer_looks_just_as_the_reference_does(program, path):
 
 @pytest.mark.parametrize("program", GAMES)
 def test_an_untouched_lesson_is_told_which_step_to_finish(program):
-    source = answer_code(untouched_notebook(GAMES[program].assignment.id))
+    source = answer_code(untouched_notebook(catalog.find_game(program).assignment.id))
     names = {"__name__": "__main__"}
     tree = SkipPlaceholders().visit(ast.parse(source))
     exec(compile(tree, register(program, source), "exec"), names)
-    table = Table(program, names)
+    table = table_on(program, names)
     assert "Finish step 1 first." in shown(table)
     assert not table.screen.offered

@@ -6,10 +6,8 @@ import re
 import ipywidgets
 import pytest
 
-from cardclass.tables.games import GAMES
-from cardclass.tables.table import Table
 from cardclass.tables.widget import TableWidget
-from tests.tables.support import run_cell, source_of, usable
+from tests.tables.support import GAMES, run_cell, source_of, table_on, usable
 
 TYPED = [
     "1",
@@ -31,7 +29,7 @@ SLIPS = [" None", " []", " 'text'", " self", " -1.5", " 1 / 0", " input()", " ex
 
 def click_about(program, source, chance, clicks):
     """Yields the table after each click."""
-    table = Table(program, run_cell(source), seed=chance.random())
+    table = table_on(program, run_cell(source), seed=chance.random())
     view = TableWidget(table)
     playing = [control.label for control in table.game.controls]
     for _ in range(clicks):

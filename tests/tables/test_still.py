@@ -4,9 +4,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
-from cardclass.tables import show_table
-from cardclass.tables.games import GAMES
-from tests.tables.support import source_of
+from cardclass.notebook.showing import show_table
+from tests.tables.support import GAMES, source_of
 
 
 def test_a_grading_run_gets_one_still_picture_a_table_and_nothing_else(monkeypatch, tmp_path):

@@ -5,7 +5,7 @@ import nbformat
 
 from cardclass import catalog
 from cardclass_grader.authoring.sync import synced
-from cardclass_grader.lessons import read_source, source_notebook
+from cardclass_grader.store.lessons import read_source, source_notebook
 
 
 @click.command(help=__doc__)

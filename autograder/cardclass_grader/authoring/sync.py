@@ -5,8 +5,8 @@ from nbformat import NotebookNode
 from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
 from cardclass_grader.authoring.answers import Reference, answer_source
-from cardclass_grader.lessons import read_source
-from cardclass_grader.suites import full_suite
+from cardclass_grader.store.lessons import read_source
+from cardclass_grader.store.suites import full_suite
 
 
 def synced(lesson: str) -> NotebookNode:

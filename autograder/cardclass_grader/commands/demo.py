@@ -21,9 +21,9 @@ def demo(folder: Path) -> None:
     The class becomes a course in DIR ("cardclass-demo" unless given), which must be new, empty,
     or from an earlier demo.
     """
-    from cardclass_grader import demo as sample
     from cardclass_grader.commands.grade import grade_and_tell
-    from cardclass_grader.lms.exporting import export_marks
+    from cardclass_grader.demo import sample_class as sample
+    from cardclass_grader.grading.exporting import export_marks
 
     lesson, download = sample.ASSIGNMENT, folder / sample.DOWNLOAD
     sheet, upload = folder / sample.SHEET, folder / sample.UPLOAD

@@ -40,14 +40,14 @@ def export(
     canvas, moodle and blackboard fill in that system's own sheet, and put a zip of the feedback
     beside it. feedback writes the zip alone. gradescope writes the autograder's zip.
     """
-    from cardclass_grader.gradescope.packing import write_autograder
-    from cardclass_grader.lms import exporting
+    from cardclass_grader.grading import exporting
+    from cardclass_grader.integrations.gradescope.packing import write_autograder
 
     if to in ("gradescope", "feedback") and (sheet or column or out_of):
         raise click.UsageError(f"--to {to} fills no sheet. Leave out --sheet, --column, --out-of.")
     if to == "gradescope":
-        write_autograder(assignment, course_dir, out)
-        lines = [f"Wrote {out}. Upload it in Gradescope under Configure Autograder."]
+        warnings = write_autograder(assignment, course_dir, out)
+        lines = [f"Wrote {out}. Upload it in Gradescope under Configure Autograder.", *warnings]
     elif to == "feedback":
         lines = exporting.export_feedback(assignment, course_dir, out)
     else:

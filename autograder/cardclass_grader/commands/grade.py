@@ -12,8 +12,8 @@ import click
 from cardclass.catalog import LESSONS
 
 if TYPE_CHECKING:
-    from cardclass_grader.grading.batch import Outcome, Progress
-    from cardclass_grader.standing import Status
+    from cardclass_grader.grading.batch import Graded, Progress
+    from cardclass_grader.model.standing import Status
 
 _MOST_LINES = 10
 _STATUSES: dict["Status", str] = {
@@ -62,7 +62,7 @@ def grade_and_tell(
     course_dir: Path,
     jobs: int | None = None,
     force: bool = False,
-) -> "Outcome":
+) -> "Graded":
     from cardclass_grader.grading import batch
     from cardclass_grader.sandbox import confinement
 
@@ -103,9 +103,9 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _summary(outcome: "Outcome", assignment_id: str, course_dir: Path) -> Iterator[str]:
-    from cardclass_grader.late import lateness_in_all
+def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterator[str]:
     from cardclass_grader.lms.upload import listed
+    from cardclass_grader.model.lateness import lateness_in_all
 
     standings, course = outcome.standings, outcome.course
     counts = Counter(standing.status for standing in standings)

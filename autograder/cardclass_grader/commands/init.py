@@ -14,12 +14,15 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
 
     It gets the four assignments, or only those named. Run it again after changing a lesson, a
     check or a weight: it brings release/ and the gradebook up to date, and keeps your edits.
+    It names each check that a source notebook fails.
     """
-    from cardclass_grader.course import setup
+    from cardclass_grader.grading import preparing
 
-    ready = setup.init(folder, assignments)
+    ready = preparing.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")
-    if lines := setup.missing_config(folder):
+    for warning in (warning for warnings in ready.values() for warning in warnings):
+        click.echo(f"  ! {warning}")
+    if lines := preparing.missing_config(folder):
         click.echo(
             "Your nbgrader_config.py was left as it is. For nbgrader's own commands to repair "
             "notebooks and confine students' code, add:"

@@ -2,34 +2,27 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course import setup
-from cardclass_grader.course.gradebook import open_gradebook
-from cardclass_grader.course.layout import Course, existing_course, open_course
-from cardclass_grader.course.lock import changing
-from cardclass_grader.course.records import Records
+from cardclass_grader.grading import preparing
 from cardclass_grader.grading.intake import take_in
-from cardclass_grader.grading.marking import Marking
 from cardclass_grader.grading.publishing import Publisher
-from cardclass_grader.grading.saving import Saver
-from cardclass_grader.lms.roster import read_roster
-from cardclass_grader.settings import load_settings
-from cardclass_grader.standing import Standing
-from cardclass_grader.suites import full_suite
+from cardclass_grader.grading.register import roster_of
+from cardclass_grader.grading.sequence import grading
+from cardclass_grader.model.standing import Standing
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.layout import Course, open_course
+from cardclass_grader.store.lock import changing
+from cardclass_grader.store.suites import full_suite
 
 #: Called with how many submissions are saved, and how many there are to mark.
 Progress = Callable[[int, int], None]
 
-#: How many students share a transaction: enough to hide its cost, few enough to lose little.
-_GROUP = 8
-
 
 @dataclass(frozen=True)
-class Outcome:
+class Graded:
     course: Course
     standings: list[Standing]
     #: How many submissions were marked in this run. The others had not changed.
@@ -46,55 +39,38 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     progress: Progress = lambda done, total: None,
-) -> Outcome:
+) -> Graded:
     course = open_course(course_dir)
-    setup.require_assignment(course, assignment_id)
+    preparing.require_assignment(course, assignment_id)
     download = _download(course, assignment_id, submissions)
     with changing(course) as scratch:
-        others = setup.adopt(course, assignment_id)
-        course = open_course(course_dir)
-        settings = load_settings(course.root)
-        if roster := settings.assignment(assignment_id).roster:
-            read_roster(roster)  # A fault in it should not have to wait for the marking.
-        suite = full_suite(assignment_id, course.root)
-        setup.set_points(course, suite)
-        warnings = []
-        if download:
-            warnings = take_in(course, suite.assignment, download, settings, scratch)
-
+        others = preparing.adopt(course, assignment_id)
+        work = Coursework.load(course, assignment_id)
+        roster = roster_of(work)  # A fault in it should not have to wait for the marking.
+        warnings = take_in(work, download, scratch) if download else []
         students = course.who_submitted(assignment_id)
-        marking = Marking(course, suite.assignment, settings, students, force)
-        progress(0, len(marking))
-        with marking.running(jobs or _cores()) as results:
-            setup.release(course, assignment_id)
+        with grading(work, students, jobs or _cores(), force) as run:
+            progress(0, run.count)
             for other in others:
-                setup.prepare(course, other)
-            with open_gradebook(course.gradebook, assignment_id) as gradebook:
-                saver = Saver(course, suite.assignment, gradebook)
-                publisher = Publisher(course, suite.assignment, gradebook)
-                done = 0
-                while group := list(islice(results, _GROUP)):
-                    saver.save(group)
-                    for marked in group:
-                        publisher.publish(marked.student, marked.handin)
-                    done += len(group)
-                    progress(done, len(marking))
-                standings, warnings = publisher.finish(warnings)
-    strays = Records(course, assignment_id).strays() if download else []
-    return Outcome(course, standings, len(marking), warnings, strays)
+                suite = full_suite(other, course.root, work.settings)
+                preparing.prepare(replace(work, suite=suite))
+            publisher = Publisher(work, run.gradebook, roster)
+            for done, marked in enumerate(run.saved, start=1):
+                publisher.publish(marked.student, marked.handin)
+                progress(done, run.count)
+            standings, warnings = publisher.finish([*run.warnings, *warnings])
+    return Graded(course, standings, run.count, warnings, work.records.strays() if download else [])
 
 
-def refresh(course_dir: Path, assignment_id: str) -> list[Standing]:
+def refresh(work: Coursework) -> list[Standing]:
     """Write the sheet, the report and the feedback again, with what was entered by hand since."""
-    course = existing_course(course_dir)
-    assignment = full_suite(assignment_id, course.root).assignment
-    with changing(course), open_gradebook(course.gradebook, assignment_id) as gradebook:
+    with changing(work.course), work.gradebook() as gradebook:
         if not gradebook.students():
             raise CardclassError(
-                f"Nothing is graded for {assignment_id} in {course_dir}. "
-                f"Run `cardclass grade {assignment_id}` first."
+                f"Nothing is graded for {work.id} in {work.course.root}. "
+                f"Run `cardclass grade {work.id}` first."
             )
-        standings, _ = Publisher(course, assignment, gradebook).finish()
+        standings, _ = Publisher(work, gradebook, roster_of(work)).finish()
     return standings
 
 

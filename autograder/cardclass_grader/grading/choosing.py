@@ -7,12 +7,11 @@ from pathlib import Path
 
 from cardclass.assignment import Assignment
 from cardclass.errors import Unreadable
-from cardclass.handin.reading import read_handin
 from cardclass.limits import Limits
-from cardclass_grader.course.lesson import Notebook, role_of, text_of
+from cardclass.runtime.reading import read_handin
+from cardclass.runtime.source import definitions
+from cardclass_grader.store.notebooks import Notebook, role_of, text_of
 
-#: A class or function: its name, and the rest of it. The code need not be valid Python.
-_DEFINITION = re.compile(r"^(?:class|def)[ \t]+(\w+)(.*(?:\n(?:[ \t#].*)?$)*+)", re.MULTILINE)
 _SOLUTION_REGION = re.compile(r"BEGIN SOLUTION.*?END SOLUTION", re.DOTALL)
 _STUB = "raise NotImplementedError()"
 #: A folder with more files than this holds a library or a backup; the likeliest are read.
@@ -27,7 +26,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class _Work:
+class _Written:
     """What a file holds of the student's own: the answers begun, and their lines."""
 
     names: frozenset[str]
@@ -37,13 +36,9 @@ class _Work:
     def size(self) -> tuple[int, int]:
         return len(self.names), len(self.lines)
 
-    def rivals(self, chosen: "_Work") -> bool:
+    def rivals(self, chosen: "_Written") -> bool:
         # Another assignment's notebook may share a helper's name with this one, but not half.
         return self.lines != chosen.lines and 2 * len(self.names) >= len(chosen.names)
-
-
-def defined_names(code: str) -> set[str]:
-    return {name for name, _ in _DEFINITION.findall(code)}
 
 
 class Chooser:
@@ -78,7 +73,7 @@ class Chooser:
         is_notebook = ".ipynb" in name.lower()
         return name != self._expected, not is_notebook, not _is_code(name), name.count("/"), name
 
-    def _work_in(self, path: Path) -> _Work | None:
+    def _work_in(self, path: Path) -> _Written | None:
         try:
             cells = read_handin(path, self._limits).cells
         except Unreadable:
@@ -86,12 +81,12 @@ class Chooser:
         names: set[str] = set()
         lines: set[str] = set()
         for cell in cells:
-            for name, rest in _DEFINITION.findall(cell.source if cell.kind == "code" else ""):
-                own = _code_lines(rest.partition("\n")[2]) - self._given
+            for name, body in definitions(cell.source if cell.kind == "code" else ""):
+                own = _code_lines(body) - self._given
                 if name in self._names and own:
                     names.add(name)
                     lines |= own
-        return _Work(frozenset(names), frozenset(lines))
+        return _Written(frozenset(names), frozenset(lines))
 
 
 def _is_code(name: str) -> bool:

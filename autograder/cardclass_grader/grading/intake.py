@@ -4,72 +4,64 @@ import os
 import shutil
 from pathlib import Path
 
-from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass.handin.accidents import other_assignment
-from cardclass.limits import Limits
-from cardclass_grader.course.digests import digest_files
-from cardclass_grader.course.layout import TIMESTAMP_NAME, Course, handed_in
-from cardclass_grader.course.records import Receipt, Records
-from cardclass_grader.course.timestamps import read_timestamp, write_timestamp
+from cardclass.marking.accidents import other_assignment
 from cardclass_grader.grading.marking import read_if_possible
 from cardclass_grader.lms.downloads import Attempt, collect
-from cardclass_grader.settings import Settings
+from cardclass_grader.model.timestamps import TIMESTAMP_NAME
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.digests import digest_files
+from cardclass_grader.store.layout import handed_in, read_timestamp, write_timestamp
+from cardclass_grader.store.records import Receipt
 
 _FEWEST_FOR_A_CLASS = 3
 
 
-def take_in(
-    course: Course, assignment: Assignment, download: Path, settings: Settings, scratch: Path
-) -> list[str]:
+def take_in(work: Coursework, download: Path, scratch: Path) -> list[str]:
     """Returns a warning for each attempt that is older than what the course has."""
-    assignment_id = assignment.id
-    zone = settings.assignment(assignment_id).zone
-    intake = collect(download, assignment_id, settings.limits, scratch / "download", zone)
+    intake = collect(download, work.id, work.settings.limits, scratch / "download", work.rules.zone)
     if not intake.attempts:
         stray = f" {intake.strays[0]} does not say whose it is." if intake.strays else ""
         raise CardclassError(
             f"{download} holds no submission.{stray} Give a folder or zip of <student>.ipynb, "
             "<student>.py or <student>/ folders, or an LMS download."
         )
-    if other := _whole_class_works_on_another(intake.attempts, assignment, settings.limits):
+    if other := _whole_class_works_on_another(intake.attempts, work):
         raise CardclassError(
-            f"All the work in {download} is for {other}, not for {assignment_id}. Nothing was "
+            f"All the work in {download} is for {other}, not for {work.id}. Nothing was "
             f"taken in. Grade it as {other}, or name another download."
         )
-    Records(course, assignment_id).save_strays(intake.strays)
+    work.records.save_strays(intake.strays)
     warnings = []
     for attempt in intake.attempts:
-        if why_not := _store(course, assignment_id, attempt, scratch / "staged" / attempt.student):
+        if why_not := _store(work, attempt, scratch / "staged" / attempt.student):
             warnings.append(f"{attempt.student}: {why_not}")
     return warnings
 
 
-def _whole_class_works_on_another(
-    attempts: list[Attempt], assignment: Assignment, limits: Limits
-) -> str | None:
+def _whole_class_works_on_another(attempts: list[Attempt], work: Coursework) -> str | None:
     """The wrong download would replace every good attempt. One wrong notebook is only flagged."""
     others = []
     for file in (file for attempt in attempts for file in attempt.files):
-        if handin := read_if_possible(file, limits):
-            others.append(other_assignment(handin, assignment))
+        if handin := read_if_possible(file, work.settings.limits):
+            others.append(other_assignment(handin, work.suite))
             if others[-1] is None or others[-1] != others[0]:
                 return None
     return others[0] if len(others) >= _FEWEST_FOR_A_CLASS else None
 
 
-def _store(course: Course, assignment_id: str, attempt: Attempt, staged: Path) -> str | None:
+def _store(work: Coursework, attempt: Attempt, staged: Path) -> str | None:
     """Returns why the attempt was not stored, if what the course has is newer."""
-    folder = course.folder("submitted", assignment_id, attempt.student)
+    folder = work.folder("submitted", attempt.student)
     before = read_timestamp(folder)
     if before and attempt.submitted and attempt.submitted < before:
         return (
             "the course has a later attempt, which stands. To take this one, delete "
             f"{os.path.relpath(folder)} and grade again."
         )
-    notes = _stage(assignment_id, attempt, staged)
+    notes = _stage(work.id, attempt, staged)
     files = digest_files(handed_in(staged))
-    records = Records(course, assignment_id)
+    records = work.records
     known = records.receipt(attempt.student)
     if folder.is_dir() and digest_files(handed_in(folder)) == files:
         if attempt.submitted and attempt.submitted != before:

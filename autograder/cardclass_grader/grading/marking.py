@@ -1,113 +1,89 @@
 """Marks the submissions that have changed since they were last marked."""
 
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import cardclass
-import cardclass_grader
-from cardclass.assignment import Assignment
-from cardclass.diagnosis.mistakes import ENDLESS_LOOP, ENDLESS_RECURSION
 from cardclass.errors import Unreadable
-from cardclass.handin.reading import Handin, read_handin
 from cardclass.limits import Limits
 from cardclass.results import Report
-from cardclass.transcripts.runs import SAMPLE_IO
-from cardclass_grader.course.digests import digest, digest_files, files_in
-from cardclass_grader.course.gradebook import Gradebook, open_gradebook
-from cardclass_grader.course.layout import Course, handed_in
-from cardclass_grader.course.lesson import read_lesson
-from cardclass_grader.course.records import Record, Records
-from cardclass_grader.course.timestamps import read_timestamp
+from cardclass.runtime.guard import Stopped
+from cardclass.runtime.reading import Handin, read_handin
 from cardclass_grader.grading.choosing import Choice, Chooser
 from cardclass_grader.grading.saving import Marked, handin_secret
+from cardclass_grader.grading.trial import Trial
 from cardclass_grader.sandbox import mark_each
-from cardclass_grader.settings import Settings
+from cardclass_grader.sandbox.pool import Answer
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.digests import digest, digest_files
+from cardclass_grader.store.gradebook import Gradebook
+from cardclass_grader.store.layout import handed_in, read_timestamp
+from cardclass_grader.store.notebooks import read_lesson
+from cardclass_grader.store.records import Record
 
 _NO_FILE = "No file was handed in that could be marked."
 
 
 @dataclass(frozen=True)
-class _Job:
+class _Pending:
     record: Record
     choice: Choice | None
 
 
 class Marking:
-    """One run over some students of one assignment."""
+    """Those of some students whose marks are out of date."""
 
-    def __init__(
-        self,
-        course: Course,
-        assignment: Assignment,
-        settings: Settings,
-        students: Sequence[str],
-        force: bool,
-    ) -> None:
-        self._course = course
-        self._id = assignment.id
-        self._limits = settings.limits
-        self._records = Records(course, assignment.id)
-        source = read_lesson(course.notebook("source", assignment.id))
-        chooser = Chooser(assignment, source, settings.limits)
-        checks = _digest_checks(course, assignment.id, settings)
-        self._jobs: dict[str, _Job] = {}
-        with open_gradebook(course.gradebook, assignment.id) as gradebook:
+    def __init__(self, work: Coursework, basis: str, students: Sequence[str], force: bool) -> None:
+        self._work, self._limits = work, work.settings.limits
+        chooser = Chooser(work.assignment, read_lesson(work.notebook("source")), self._limits)
+        self._pending: dict[str, _Pending] = {}
+        with work.gradebook() as gradebook:
             for student in students:
-                folder = self._folder(student)
+                folder = work.folder("submitted", student)
                 files = handed_in(folder)
-                basis = digest([checks, read_timestamp(folder), handin_secret(folder)])
-                record = Record(digest_files(files), basis)
+                rests_on = digest([basis, read_timestamp(folder), handin_secret(folder)])
+                record = Record(digest_files(files), rests_on)
                 if force or not self._is_current(student, record, gradebook):
-                    self._jobs[student] = _Job(record, chooser.choose(files) if files else None)
+                    choice = chooser.choose(files) if files else None
+                    self._pending[student] = _Pending(record, choice)
 
     def __len__(self) -> int:
-        return len(self._jobs)
+        return len(self._pending)
 
-    @contextmanager
-    def running(self, jobs: int) -> Iterator[Iterator[Marked]]:
+    def start(self, jobs: int) -> Generator[Answer, None, None]:
         """The workers start at once, and go on while the caller does something else."""
+        work = self._work
         files = [
-            (student, self._folder(student) / job.choice.file)
-            for student, job in self._jobs.items()
-            if job.choice
+            (student, work.folder("submitted", student) / pending.choice.file)
+            for student, pending in self._pending.items()
+            if pending.choice
         ]
-        outcomes = mark_each(self._id, self._course.root, files, limits=self._limits, jobs=jobs)
-        with closing(outcomes):
-            yield self._results(outcomes)
+        return mark_each(work.id, work.course.root, files, limits=self._limits, jobs=jobs)
 
-    def _results(self, outcomes: Iterator[tuple[str, Report | Unreadable]]) -> Iterator[Marked]:
-        for student, job in self._jobs.items():
-            if job.choice is None:
-                yield Marked(student, replace(job.record, unreadable=_NO_FILE), None)
-        for student, outcome in outcomes:
-            job = self._jobs[student]
-            assert job.choice
-            record = replace(job.record, file=job.choice.file)
-            if isinstance(outcome, Unreadable):
-                record.unreadable = str(outcome)
-            else:
-                record.report = outcome
-                outcome.notes[:0] = job.choice.notes
-                outcome.notes += _runaways(outcome)
-                outcome.flags += job.choice.flags
-            handin = read_if_possible(self._folder(student) / record.file, self._limits)
-            yield Marked(student, record, handin)
+    def results(self, answers: Iterator[Answer], trial: Trial) -> Iterator[Marked]:
+        for student, pending in self._pending.items():
+            if pending.choice is None:
+                yield Marked(student, replace(pending.record, unreadable=_NO_FILE), None)
+        for student, outcome in answers:
+            pending = self._pending[student]
+            assert pending.choice
+            record = replace(pending.record, file=pending.choice.file).with_outcome(outcome)
+            if report := record.report:
+                trial.excuse(report, self._work.suite)
+                report.notes = [*pending.choice.notes, *report.notes, *_runaways(report)]
+                report.flags += pending.choice.flags
+            file = self._work.folder("submitted", student) / record.file
+            yield Marked(student, record, read_if_possible(file, self._limits))
 
     def _is_current(self, student: str, wanted: Record, gradebook: Gradebook) -> bool:
-        stored, entry = self._records.record(student), gradebook.entry(student)
+        stored, entry = self._work.records.record(student), gradebook.entry(student)
         return (
             stored is not None
             and entry is not None
             and (stored.files, stored.basis) == (wanted.files, wanted.basis)
             and stored.explains(entry)
-            and self._course.notebook("autograded", self._id, student).is_file()
+            and self._work.notebook("autograded", student).is_file()
         )
-
-    def _folder(self, student: str) -> Path:
-        return self._course.folder("submitted", self._id, student)
 
 
 def read_if_possible(path: Path | None, limits: Limits) -> Handin | None:
@@ -119,22 +95,8 @@ def read_if_possible(path: Path | None, limits: Limits) -> Handin | None:
 
 def _runaways(report: Report) -> list[str]:
     """A note on the first place where a check had to stop the code, if there is one."""
-    endless = (ENDLESS_LOOP.name, ENDLESS_RECURSION.name)
+    endless = (Stopped.__name__, RecursionError.__name__)
     for finding in (result.finding for result in report.results):
-        if finding and finding.mistake in endless and finding.lines:
+        if finding and finding.error in endless and finding.lines:
             return [f"Code that ran without end was stopped ({finding.lines[-1].place})."]
     return []
-
-
-def _digest_checks(course: Course, assignment_id: str, settings: Settings) -> str:
-    """Of all that decides a mark: the kit, the lesson, the course's own checks and its settings."""
-    folders = [
-        Path(cardclass.__file__).parent,
-        Path(cardclass_grader.__file__).parent,
-        SAMPLE_IO,
-        course.folder("source", assignment_id),
-        course.root / "checks" / assignment_id,
-    ]
-    rules = settings.assignment(assignment_id)
-    choices = [settings.limits, sorted(rules.points.items()), sorted(rules.off)]
-    return digest([*(digest_files(files_in(f)) for f in folders), *choices, sys.version_info[:2]])

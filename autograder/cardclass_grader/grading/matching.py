@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from cardclass.assignment import Assignment
-from cardclass.handin.reading import Cell as StudentCell
-from cardclass_grader.course.lesson import Cell, grade_id, role_of, text_of
-from cardclass_grader.grading.choosing import defined_names
+from cardclass.runtime.reading import Cell
+from cardclass.runtime.source import defined_names
+from cardclass_grader.store.notebooks import JsonCell, grade_id, role_of, text_of
 
 #: The position of the student's cell, by the position of the lesson's.
 Matches = dict[int, int]
 
 
 class Matcher:
-    def __init__(self, assignment: Assignment, lesson: Sequence[Cell]) -> None:
+    def __init__(self, assignment: Assignment, lesson: Sequence[JsonCell]) -> None:
         self._texts = [text_of(cell).strip() for cell in lesson]
         self._by_id = {grade_id(cell): at for at, cell in enumerate(lesson) if grade_id(cell)}
         answers = {at: cell for at, cell in enumerate(lesson) if role_of(cell).get("solution")}
@@ -24,7 +24,7 @@ class Matcher:
         }
         self._written_answers = [at for at in answers if at not in self._code_answers]
 
-    def match(self, cells: Sequence[StudentCell]) -> Matches:
+    def match(self, cells: Sequence[Cell]) -> Matches:
         """Surer signs go first. No cell of either side is matched twice."""
         matches: Matches = {}
         self._by_label(cells, matches)
@@ -33,14 +33,14 @@ class Matcher:
         self._by_place(cells, matches)
         return matches
 
-    def _by_label(self, cells: Sequence[StudentCell], matches: Matches) -> None:
+    def _by_label(self, cells: Sequence[Cell], matches: Matches) -> None:
         for own, cell in enumerate(cells):
             at = self._by_id.get(cell.grade_id or cell.id or "")
             # Of pasted copies the last one counts, unless it is still blank.
             if at is not None and (at not in matches or cell.source.strip() != self._texts[at]):
                 matches[at] = own
 
-    def _by_text(self, cells: Sequence[StudentCell], matches: Matches) -> None:
+    def _by_text(self, cells: Sequence[Cell], matches: Matches) -> None:
         free: dict[str, list[int]] = {}
         for own in _unmatched(cells, matches):
             free.setdefault(cells[own].source.strip(), []).append(own)
@@ -48,15 +48,15 @@ class Matcher:
             if at not in matches and free.get(text):
                 matches[at] = free[text].pop(0)
 
-    def _by_definitions(self, cells: Sequence[StudentCell], matches: Matches) -> None:
+    def _by_definitions(self, cells: Sequence[Cell], matches: Matches) -> None:
         for own in reversed(_unmatched(cells, matches)):
-            defined = defined_names(cells[own].source) if cells[own].kind == "code" else set()
+            defined = defined_names(cells[own].source) if cells[own].kind == "code" else []
             for at, names in self._code_answers.items():
-                if at not in matches and defined & names:
+                if at not in matches and names.intersection(defined):
                     matches[at] = own
                     break
 
-    def _by_place(self, cells: Sequence[StudentCell], matches: Matches) -> None:
+    def _by_place(self, cells: Sequence[Cell], matches: Matches) -> None:
         """A written answer is the student's own text that follows the cell above the question."""
         for at in self._written_answers:
             if at not in matches and at - 1 in matches:
@@ -65,5 +65,5 @@ class Matcher:
                     matches[at] = own
 
 
-def _unmatched(cells: Sequence[StudentCell], matches: Matches) -> list[int]:
+def _unmatched(cells: Sequence[Cell], matches: Matches) -> list[int]:
     return sorted(set(range(len(cells))) - set(matches.values()))

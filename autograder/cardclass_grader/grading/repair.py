@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.html import step_html
-from cardclass.handin.reading import Cell as StudentCell
 from cardclass.results import Report
-from cardclass_grader.course.lesson import Cell, Notebook, grade_id, role_of, text_of
+from cardclass.runtime.reading import Cell
 from cardclass_grader.grading.matching import Matcher, Matches
+from cardclass_grader.store.notebooks import JsonCell, Notebook, grade_id, role_of, text_of
 
 _NOT_FOUND = "The submission has no cell of its own for this answer."
 
@@ -29,13 +29,13 @@ class Repaired:
 class Repairer:
     def __init__(self, assignment: Assignment, release: Notebook) -> None:
         self._release = release
-        self._lesson: list[Cell] = release["cells"]
+        self._lesson: list[JsonCell] = release["cells"]
         self._matcher = Matcher(assignment, self._lesson)
         self._steps = {check_cell_id(step.id): step.id for step in assignment.steps}
         self._passed_html: dict[str, str] = {}
 
     def repair(
-        self, cells: Sequence[StudentCell], report: Report | None, notes: Sequence[str]
+        self, cells: Sequence[Cell], report: Report | None, notes: Sequence[str]
     ) -> Repaired:
         cells = [cell for cell in cells if cell.source.strip() or cell.grade_id]
         matches = self._matcher.match(cells)
@@ -49,8 +49,8 @@ class Repairer:
         return Repaired(notebook, frozenset(self._unanswered(cells, matches)))
 
     def _merge(
-        self, cells: Sequence[StudentCell], matches: Matches, report: Report | None
-    ) -> Iterator[Cell]:
+        self, cells: Sequence[Cell], matches: Matches, report: Report | None
+    ) -> Iterator[JsonCell]:
         """The student's cells in their order, with each lost cell after the one that it follows."""
         lost: dict[int, list[int]] = defaultdict(list)
         anchor = len(cells) - 1
@@ -69,8 +69,8 @@ class Repairer:
                 yield from self._restore(self._lesson[at], None, report)
 
     def _restore(
-        self, given: Cell, own: StudentCell | None, report: Report | None
-    ) -> Iterator[Cell]:
+        self, given: JsonCell, own: Cell | None, report: Report | None
+    ) -> Iterator[JsonCell]:
         kind = given["cell_type"]
         changed = own is not None and own.source.strip() != text_of(given).strip()
         if role_of(given).get("solution") and (changed or own is None):
@@ -100,7 +100,7 @@ class Repairer:
             "data": data,
         }
 
-    def _unanswered(self, cells: Sequence[StudentCell], matches: Matches) -> Iterator[str]:
+    def _unanswered(self, cells: Sequence[Cell], matches: Matches) -> Iterator[str]:
         # A cell that the student added may hold the answer, and then a person has to look.
         matched = set(matches.values())
         added = {cell.kind == "code" for own, cell in enumerate(cells) if own not in matched}
@@ -111,7 +111,7 @@ class Repairer:
                     yield grade_id(given)
 
 
-def _cell(kind: str, text: str) -> Cell:
+def _cell(kind: str, text: str) -> JsonCell:
     if kind == "code":
         return {
             "cell_type": "code",

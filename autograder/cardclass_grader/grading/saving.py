@@ -11,15 +11,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cardclass.assignment import Assignment, check_cell_id
-from cardclass.handin.reading import Handin
-from cardclass_grader.course.gradebook import Gradebook, Marks
-from cardclass_grader.course.layout import SECRET_NAME, Course
-from cardclass_grader.course.lesson import read_lesson
-from cardclass_grader.course.records import Record, Records
-from cardclass_grader.course.storage import write_whole
-from cardclass_grader.course.timestamps import read_timestamp, write_timestamp
+from cardclass.assignment import check_cell_id
+from cardclass.runtime.reading import Handin
 from cardclass_grader.grading.repair import Repaired, Repairer
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.gradebook import Gradebook, Marks
+from cardclass_grader.store.layout import SECRET_NAME, read_timestamp, write_timestamp
+from cardclass_grader.store.notebooks import read_lesson
+from cardclass_grader.store.records import Record
+from cardclass_grader.store.storage import write_whole
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,17 @@ class Marked:
 
 
 class Saver:
-    def __init__(self, course: Course, assignment: Assignment, gradebook: Gradebook) -> None:
-        self._course = course
-        self._id = assignment.id
-        self._gradebook = gradebook
-        self._check_cells = [check_cell_id(step.id) for step in assignment.steps]
-        self._records = Records(course, assignment.id)
-        self._repairer = Repairer(assignment, read_lesson(course.notebook("release", self._id)))
+    def __init__(self, work: Coursework, gradebook: Gradebook) -> None:
+        self._work, self._gradebook = work, gradebook
+        self._check_cells = [check_cell_id(step.id) for step in work.assignment.steps]
+        self._repairer = Repairer(work.assignment, read_lesson(work.notebook("release")))
 
     def save(self, group: Sequence[Marked]) -> None:
         repaired = [(marked, self._repair(marked)) for marked in group]
         self._gradebook.save([self._marks(*pair) for pair in repaired])
         for marked, result in repaired:
             self._write_autograded(marked.student, result)
-            self._records.save_record(marked.student, marked.record)
+            self._work.records.save_record(marked.student, marked.record)
 
     def _repair(self, marked: Marked) -> Repaired:
         report = marked.record.report
@@ -57,10 +54,10 @@ class Saver:
         if record.report:
             # A step that the course has turned off is in no report, and is worth nothing.
             scores |= dict.fromkeys(self._check_cells, 0) | record.step_scores()
-        before = self._records.record(marked.student)
+        before = self._work.records.record(marked.student)
         return Marks(
             marked.student,
-            read_timestamp(self._course.folder("submitted", self._id, marked.student)),
+            read_timestamp(self._work.folder("submitted", marked.student)),
             self._is_flagged(marked, before),
             scores,
             unanswered,
@@ -77,8 +74,8 @@ class Saver:
         return bool(now.flags) or (was_flagged and not (before and before.flags))
 
     def _write_autograded(self, student: str, repaired: Repaired) -> None:
-        submitted = self._course.folder("submitted", self._id, student)
-        path = self._course.notebook("autograded", self._id, student)
+        submitted = self._work.folder("submitted", student)
+        path = self._work.notebook("autograded", student)
         write_whole(path, json.dumps(repaired.notebook, ensure_ascii=False))
         # `nbgrader release_feedback` fails without these two, which only the exchange provides.
         write_timestamp(path.parent, read_timestamp(submitted) or datetime.now(UTC))

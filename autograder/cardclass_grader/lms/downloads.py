@@ -9,7 +9,7 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass_grader.lms import layouts
-from cardclass_grader.lms.entries import Entry, entries_of
+from cardclass_grader.lms.entries import DownloadedFile, entries_of
 from cardclass_grader.lms.layouts import Claim
 from cardclass_grader.lms.names import safe_file_name, safe_id, with_fingerprint
 from cardclass_grader.lms.plain import is_work, plain
@@ -63,7 +63,7 @@ def collect(
     return Intake(system, attempts, [str(entry) for entry in entries if entry not in claimed])
 
 
-def _recognise(entries: list[Entry], assignment_id: str) -> tuple[str, list[Claim]]:
+def _recognise(entries: list[DownloadedFile], assignment_id: str) -> tuple[str, list[Claim]]:
     """The system whose names fit at least half of the work."""
     work = set(filter(is_work, entries))
     for system, layout in _SYSTEMS.items():
@@ -102,7 +102,7 @@ def _latest_attempt(
     return attempt
 
 
-def _add_file(attempt: Attempt, entry: Entry, name: str, folder: Path) -> None:
+def _add_file(attempt: Attempt, entry: DownloadedFile, name: str, folder: Path) -> None:
     wanted = target = folder / safe_file_name(name)
     copies = len(attempt.files)
     while target.exists():

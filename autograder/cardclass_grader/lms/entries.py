@@ -24,7 +24,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplemen
 
 
 @dataclass(frozen=True)
-class Entry:
+class DownloadedFile:
     #: The names of its folders, and its own.
     parts: tuple[str, ...]
     open: Callable[[], IO[bytes]]
@@ -62,7 +62,7 @@ class Entry:
 
 
 @contextmanager
-def entries_of(path: Path, limits: Limits) -> Iterator[list[Entry]]:
+def entries_of(path: Path, limits: Limits) -> Iterator[list[DownloadedFile]]:
     """The files in `path`, without the clutter that systems and editors leave."""
     if path.is_dir():
         yield _without_clutter(_in_folder(path))
@@ -80,7 +80,7 @@ def entries_of(path: Path, limits: Limits) -> Iterator[list[Entry]]:
         yield _without_clutter(_in_zip(archive))
 
 
-def _without_clutter(entries: Iterator[Entry]) -> list[Entry]:
+def _without_clutter(entries: Iterator[DownloadedFile]) -> list[DownloadedFile]:
     kept = (entry for entry in entries if entry.refusal or not any(map(_is_clutter, entry.parts)))
     return sorted(kept, key=lambda entry: entry.parts)
 
@@ -89,7 +89,7 @@ def _is_clutter(name: str) -> bool:
     return name.startswith(".") or name in _CLUTTER
 
 
-def _in_folder(root: Path) -> Iterator[Entry]:
+def _in_folder(root: Path) -> Iterator[DownloadedFile]:
     for folder, subfolders, files in os.walk(root):
         subfolders[:] = [name for name in subfolders if not _is_clutter(name)]
         for name in (*subfolders, *files):
@@ -98,10 +98,10 @@ def _in_folder(root: Path) -> Iterator[Entry]:
             # A link could lead to a classmate's file or to the answers.
             refusal = "it is a link" if path.is_symlink() else ""
             if refusal or path.is_file():
-                yield Entry(parts, partial(io.FileIO, path), refusal)
+                yield DownloadedFile(parts, partial(io.FileIO, path), refusal)
 
 
-def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
+def _in_zip(archive: zipfile.ZipFile) -> Iterator[DownloadedFile]:
     for member in archive.infolist():
         name = _member_name(member).replace("\\", "/")
         if not name or name.endswith("/"):
@@ -110,7 +110,7 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         outside = ".." in parts or re.match(r"/|[A-Za-z]:/", name)
         refusal = "it points outside its folder" if outside else ""
         if parts:
-            yield Entry(parts, partial(archive.open, member), refusal)
+            yield DownloadedFile(parts, partial(archive.open, member), refusal)
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

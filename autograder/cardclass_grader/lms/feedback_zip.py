@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from cardclass_grader.lms.downloads import CANVAS_UPLOAD
 from cardclass_grader.lms.names import safe_file_name
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 
 
 def feedback_zip(system: str, assignment_id: str, pages: Iterable[tuple[Standing, str]]) -> bytes:

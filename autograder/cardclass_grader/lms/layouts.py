@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from cardclass_grader.lms.entries import Entry
+from cardclass_grader.lms.entries import DownloadedFile
 
 
 @dataclass
 class Claim:
     """A file, with what its name says about it."""
 
-    entry: Entry
+    entry: DownloadedFile
     student: str
     #: The name that the student gave the file. Empty for the system's own records.
     file_name: str
@@ -37,7 +37,7 @@ _BLACKBOARD = re.compile(
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<user>[^()\n]+)\)\s*$", re.MULTILINE)
 
 
-def canvas(entries: list[Entry]) -> Iterator[Claim]:
+def canvas(entries: list[DownloadedFile]) -> Iterator[Claim]:
     uploads = defaultdict(list)
     for entry in entries:
         if found := _find(entry, _CANVAS_ANONYMOUS) or _find(entry, _CANVAS):
@@ -63,7 +63,7 @@ def canvas(entries: list[Entry]) -> Iterator[Claim]:
             yield claim
 
 
-def moodle(entries: list[Entry]) -> Iterator[Claim]:
+def moodle(entries: list[DownloadedFile]) -> Iterator[Claim]:
     for entry in entries:
         if found := _find(entry, _MOODLE):
             file_name = found["file"] if found.string == entry.name else None
@@ -72,7 +72,7 @@ def moodle(entries: list[Entry]) -> Iterator[Claim]:
             yield Claim(entry, found["id"], file_name or entry.name, name)
 
 
-def blackboard(entries: list[Entry]) -> Iterator[Claim]:
+def blackboard(entries: list[DownloadedFile]) -> Iterator[Claim]:
     matches = [(found, entry) for entry in entries if (found := _find(entry, _BLACKBOARD))]
     # The title and a user name may both hold "_". A receipt tells where one ends.
     receipts = {
@@ -111,6 +111,6 @@ def _shared_title(heads: list[str]) -> str:
     return "".join(shared)
 
 
-def _find(entry: Entry, pattern: re.Pattern[str]) -> re.Match[str] | None:
+def _find(entry: DownloadedFile, pattern: re.Pattern[str]) -> re.Match[str] | None:
     """Match the outermost name that fits: a student chooses the names further in."""
     return next(filter(None, map(pattern.fullmatch, entry.parts)), None)

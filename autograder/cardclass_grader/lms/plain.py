@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from cardclass_grader.course.layout import TIMESTAMP_NAME
-from cardclass_grader.course.timestamps import parse_timestamp
-from cardclass_grader.lms.entries import Entry
+from cardclass_grader.lms.entries import DownloadedFile
 from cardclass_grader.lms.layouts import Claim
 from cardclass_grader.lms.names import words
+from cardclass_grader.model.timestamps import TIMESTAMP_NAME, parse_timestamp
 
 # What students hand in, rightly or not. A PDF must come out as that student's unreadable work.
 _WORK = re.compile(
@@ -16,11 +15,11 @@ _WORK = re.compile(
 )
 
 
-def is_work(entry: Entry) -> bool:
+def is_work(entry: DownloadedFile) -> bool:
     return bool(_WORK.fullmatch(entry.name))
 
 
-def plain(entries: list[Entry], assignment_id: str) -> Iterator[Claim]:
+def plain(entries: list[DownloadedFile], assignment_id: str) -> Iterator[Claim]:
     depth = _wrapper_depth(entries, assignment_id)
     inside = [(entry.parts[depth:], entry) for entry in entries if len(entry.parts) > depth]
     # In nbgrader's submitted/, a student's folder holds a folder for each assignment.
@@ -42,7 +41,7 @@ def plain(entries: list[Entry], assignment_id: str) -> Iterator[Claim]:
             yield Claim(entry, parts[0], entry.name)
 
 
-def _wrapper_depth(entries: list[Entry], assignment_id: str) -> int:
+def _wrapper_depth(entries: list[DownloadedFile], assignment_id: str) -> int:
     """How many folders hold the whole class, as when a folder is zipped."""
     paths = [entry.parts for entry in entries if is_work(entry)]
     depth = 0

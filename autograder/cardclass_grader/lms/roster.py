@@ -11,7 +11,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.lms.headings import Headings, find_headings
 from cardclass_grader.lms.names import name_key, run_together, safe_id
 from cardclass_grader.lms.sheet import Row, Sheet
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 
 NO_WORK = "Nothing was handed in."
 # The LMS's own number for a student. It means nothing to another LMS.

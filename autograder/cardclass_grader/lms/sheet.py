@@ -4,11 +4,13 @@ The csv module cannot do this: it forgets which cells were quoted and how each l
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardclass_grader.lms.encoding import Encoding, read_reversibly
+from cardclass.errors import CardclassError
+from cardclass.text_files import Encoding, encoding_of, read_bytes
 
 _SEPARATORS = ",;\t|"
 
@@ -56,7 +58,7 @@ class Sheet:
 
 def readings(path: Path) -> Iterator[Sheet]:
     """The file as read with each separator. Its headings show which reading is right."""
-    text, encoding = read_reversibly(path)
+    text, encoding = _read_reversibly(path)
     for separator in _SEPARATORS:
         yield Sheet(path, list(_rows(text, separator)), separator, encoding)
 
@@ -72,3 +74,19 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             raw, number = [], number + 1
         if not found[2]:
             return
+
+
+def _read_reversibly(path: Path) -> tuple[str, Encoding]:
+    """The file's text, and the encoding that turns it into the same bytes again."""
+    data = read_bytes(path)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CardclassError(
+            f"{path} is a workbook or a zip, not text. Save it as CSV, or download it as CSV."
+        )
+    encoding = encoding_of(data)
+    # A sheet that claims to be UTF-8 and is not would be uploaded with its names garbled.
+    claimed = Encoding("utf-8", encoding.byte_order_mark) if data.startswith(BOM_UTF8) else encoding
+    try:
+        return claimed.decode(data, "strict"), claimed
+    except UnicodeDecodeError:
+        raise CardclassError(f"{path} is damaged or cut off. Save or download it again.") from None

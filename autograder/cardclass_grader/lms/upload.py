@@ -10,7 +10,7 @@ from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.columns import Column, find_column, read_number
 from cardclass_grader.lms.roster import Member, Roster, read_roster
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 
 _EXCUSED = {"ex", "excused", "exempt"}
 

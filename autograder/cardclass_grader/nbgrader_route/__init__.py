@@ -1,1 +1,1 @@
-"""Where cardclass runs inside nbgrader, and the one place where it calls nbgrader."""
+"""The module path that a course's nbgrader_config.py names. It never changes."""

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from cardclass.assignment import Assignment
+from cardclass_grader.model.standing import Standing
 from cardclass_grader.reports.tallies import commonest_mistakes, pass_rates, spread
 from cardclass_grader.reports.templating import render
-from cardclass_grader.standing import Standing
 
 _URGENCY = ["review", "unreadable", "missing", "graded"]
 

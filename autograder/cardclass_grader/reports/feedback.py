@@ -8,11 +8,12 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from cardclass.assignment import Assignment, check_cell_id
-from cardclass.handin.reading import Cell, Handin
 from cardclass.results import Report, Result
+from cardclass.runtime.reading import Cell, Handin
+from cardclass.runtime.source import defined_names
+from cardclass_grader.model.standing import CellMark, Standing
 from cardclass_grader.reports.highlight import highlighted_lines
 from cardclass_grader.reports.templating import render
-from cardclass_grader.standing import CellMark, Standing
 
 #: Several times a whole lesson's code. A cell that is longer holds pasted data.
 _LONGEST_CELL = 100_000
@@ -77,10 +78,8 @@ def _listings(handin: Handin, assignment: Assignment, report: Report) -> Iterato
 
 
 def _is_answer(cell: Cell, assignment: Assignment) -> bool:
-    defined = re.findall(r"^(?:class|def) +(\w+)", cell.source, re.MULTILINE)
-    return (cell.grade_id or "").startswith("answer-") or not {*defined}.isdisjoint(
-        assignment.names
-    )
+    defines_one = not set(assignment.names).isdisjoint(defined_names(cell.source))
+    return defines_one or (cell.grade_id or "").startswith("answer-")
 
 
 @lru_cache(maxsize=256)  # The lesson's examples are the same in every notebook.

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 
 _COLUMNS = [
     *("student", "name", "status", "score", "max_score"),

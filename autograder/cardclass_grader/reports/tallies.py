@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cardclass.results import Finding, Result
-from cardclass_grader.standing import Standing
+from cardclass_grader.model.standing import Standing
 
 BANDS = 10
 

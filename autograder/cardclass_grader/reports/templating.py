@@ -39,10 +39,10 @@ def _environment() -> Environment:
 def _result_html(result: Result, explain: bool = True) -> Markup:
     if explain and result.finding:
         return html.result_html(result)
-    return _row_html(result.claim, result.points, result.status, result.hidden)
+    return _row_html(result.claim, result.points, result.status, result.hidden, result.second_try)
 
 
 @lru_cache(maxsize=1024)
-def _row_html(claim: str, points: float, status: Status, hidden: bool) -> Markup:
+def _row_html(claim: str, points: float, status: Status, hidden: bool, second_try: bool) -> Markup:
     """Most rows are the same on every student's page."""
-    return html.result_html(Result("", "", claim, points, status, hidden))
+    return html.result_html(Result("", "", claim, points, status, hidden, None, second_try))

@@ -1,6 +1,6 @@
 """Marks submissions in confined processes, so that none can harm the course or stop the batch.
 
-    pool ──▶ worker (one a core; collects the checks once) ──▶ child (one a submission; confined)
+    pool ──▶ worker (one a core; loads the checks once) ──▶ child (one a submission; confined)
 
 The pool hands out files, a worker supervises its child, and only the child runs a student's code.
 """

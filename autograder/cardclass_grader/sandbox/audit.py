@@ -166,7 +166,7 @@ def _refused(action: str) -> str:
 def _is_for_a_traceback() -> bool:
     """Whether Python is fetching lines to show in a traceback or a warning, as of a check."""
     callers = _calling_packages()
-    return "linecache" in callers and not callers.isdisjoint(("traceback", "warnings", "_pytest"))
+    return "linecache" in callers and not callers.isdisjoint(("traceback", "warnings"))
 
 
 def _calling_packages() -> set[str]:

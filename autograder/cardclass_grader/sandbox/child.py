@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from cardclass.engine.files import mark_handin
-from cardclass.engine.plugin import Marker
 from cardclass.errors import Unreadable
-from cardclass.handin.loading import Watch
-from cardclass.handin.reading import read_handin
 from cardclass.limits import Limits
+from cardclass.marking.files import mark_handin
+from cardclass.marking.suite import Suite
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.reading import read_handin
 from cardclass_grader.sandbox.audit import Auditor
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
@@ -32,7 +32,7 @@ _HEADROOM = 16 * MB
 
 
 @dataclass(frozen=True)
-class Run:
+class ChildJob:
     """One try at marking one file."""
 
     file: Path
@@ -43,15 +43,15 @@ class Run:
 
 
 def mark_and_exit(
-    marker: Marker,
+    suite: Suite,
     limits: Limits,
     territory: Territory,
-    run: Run,
+    job: ChildJob,
     confine: Callable[[], None] = lambda: None,
 ) -> NoReturn:
     """Mark the file and write the report to the journal. `confine` adds the kernel's guards."""
     exit_now, clock = os._exit, time.process_time
-    journal = JournalWriter(run.journal)
+    journal = JournalWriter(job.journal)
 
     def progress(task: str) -> None:
         if not _has_headroom():
@@ -61,12 +61,12 @@ def mark_and_exit(
 
     try:
         _dump_stacks_to(journal.descriptor)
-        handin = read_handin(run.file, limits)
-        _move_into(run.folder)
+        handin = read_handin(job.file, limits)
+        _move_into(job.folder)
         confine()
         skip_harmless_commands()
-        Auditor(territory, run.folder, journal.flag).install()
-        report = mark_handin(marker, handin, limits, Watch(progress, GivenUp(run.stops, limits)))
+        Auditor(territory, job.folder, journal.flag).install()
+        report = mark_handin(suite, handin, limits, Watch(progress, GivenUp(job.stops, limits)))
         journal.write(report=report)
     except Unreadable as error:
         journal.write(unreadable=str(error))

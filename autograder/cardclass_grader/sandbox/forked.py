@@ -1,4 +1,4 @@
-"""The fast way to a child: a fork of the worker, which has the checks collected already."""
+"""The fast way to a child: a fork of the worker, which has the checks loaded already."""
 
 import gc
 import os
@@ -8,16 +8,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from cardclass import catalog
-from cardclass.engine.files import mark_handin
-from cardclass.engine.plugin import Marker
-from cardclass.handin.loading import Watch
-from cardclass.handin.reading import parse_handin
 from cardclass.limits import Limits
+from cardclass.marking.files import mark_handin
+from cardclass.marking.suite import Suite
 from cardclass.results import Finding
-from cardclass_grader.sandbox.child import Run, mark_and_exit
-from cardclass_grader.sandbox.kernel import KernelLimits
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.reading import parse_handin
+from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
 from cardclass_grader.sandbox.launch import end_descendants
+from cardclass_grader.sandbox.os_limits import OsLimits
 from cardclass_grader.sandbox.territory import Territory
 
 #: A child is short-lived, and Python's own threshold would cost it a twentieth of its time.
@@ -27,23 +26,23 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 class Forker:
     def __init__(
         self,
-        marker: Marker,
+        suite: Suite,
         limits: Limits,
         territory: Territory,
         folders: Path,
         private_descriptors: Iterable[int],
     ) -> None:
-        self._marker = marker
+        self._suite = suite
         self._limits = limits
         self._territory = territory
-        self._kernel = KernelLimits(territory, folders, limits)
+        self._kernel = OsLimits(territory, folders, limits)
         self._private_descriptors = private_descriptors
-        _rehearse(marker)
+        _rehearse(suite)
         # A child's collector then leaves the worker's objects alone, and copies fewer pages.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
-    def start(self, run: Run) -> "ForkedChild":
+    def start(self, job: ChildJob) -> "ForkedChild":
         # The child holds the pipe open and never writes to it, so its end shows the child's.
         lifeline, childs_end = os.pipe()
         pid = os.fork()
@@ -55,16 +54,15 @@ class Forker:
                 os.close(descriptor)
             os.dup2(1, 2)
             self._kernel.bound()
-            mark_and_exit(self._marker, self._limits, self._territory, run, self._kernel.confine)
+            mark_and_exit(self._suite, self._limits, self._territory, job, self._kernel.confine)
         finally:
             os._exit(1)
 
 
-def _rehearse(marker: Marker) -> None:
+def _rehearse(suite: Suite) -> None:
     """Mark an empty file without running a check, so that no child pays for being the first."""
-    list(catalog.programs())
-    given_up = {f"check:{check.id}": Finding("") for check in marker.suite.checks}
-    mark_handin(marker, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=given_up))
+    given_up = {f"check:{check.id}": Finding("") for check in suite.checks}
+    mark_handin(suite, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=given_up))
 
 
 class ForkedChild:

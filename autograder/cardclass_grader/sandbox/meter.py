@@ -21,7 +21,7 @@ _GRACE_SECONDS = 0.3
 _BACKSTOP = 40
 #: The share of its allowance that a task may spend at a line where another has hung. Without it,
 #: a method that hangs in every check that calls it would use up the time of all the others.
-_SECOND_CHANCE = 0.1
+_SHARE_AFTER_A_HANG = 0.1
 
 
 class Meter:
@@ -96,7 +96,7 @@ class Meter:
             self._elsewhere_until = used
         if self._hung_at and self._journal.tasks:
             self.ask_for_stack()
-        return used - self._elsewhere_until > self._limits.check_seconds * _SECOND_CHANCE
+        return used - self._elsewhere_until > self._limits.check_seconds * _SHARE_AFTER_A_HANG
 
     def ask_for_stack(self) -> bool:
         """Have the child dump its stack. It can even inside a loop in C, but not on Windows."""

@@ -20,7 +20,7 @@ from cardclass_grader.sandbox.launch import Orders, as_worker_spells, end_descen
 from cardclass_grader.sandbox.scratch import remove_folder
 
 Job = tuple[str, Path]
-Marked = tuple[str, Report | Unreadable]
+Answer = tuple[str, Report | Unreadable]
 
 #: A worker holds its next file already, so that it never waits for a caller who is busy.
 _FILES_IN_HAND = 2
@@ -33,7 +33,7 @@ def mark_each(
     *,
     limits: Limits,
     jobs: int,
-) -> Generator[Marked, None, None]:
+) -> Generator[Answer, None, None]:
     """Mark each (name, file), and yield (name, its report or why it has none) as they finish.
 
     Marking starts at this call and goes on in the background, so the caller can do slow things
@@ -46,7 +46,7 @@ def mark_each(
     return marking  # type: ignore[return-value]
 
 
-def _mark(orders: Orders, files: Iterable[Job], jobs: int) -> Generator[Marked | None, None, None]:
+def _mark(orders: Orders, files: Iterable[Job], jobs: int) -> Generator[Answer | None, None, None]:
     """Yields None once all is under way, and then the reports."""
     waiting: queue.Queue[Job | None] = queue.Queue()
     answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()

@@ -1,26 +1,25 @@
-"""The way to a child where there is no fork: a fresh interpreter that collects the checks anew."""
+"""The way to a child where there is no fork: a fresh interpreter that loads the checks anew."""
 
 import pickle
 import subprocess
 import sys
 from contextlib import suppress
 
-from cardclass.engine.session import with_marker
-from cardclass_grader.sandbox.child import Run, mark_and_exit
+from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
 from cardclass_grader.sandbox.launch import Orders, end_descendants, launch
 from cardclass_grader.sandbox.territory import Territory
-from cardclass_grader.suites import full_suite
+from cardclass_grader.store.suites import full_suite
 
 
 class SpawnedChild:
-    def __init__(self, orders: Orders, territory: Territory, run: Run) -> None:
+    def __init__(self, orders: Orders, territory: Territory, job: ChildJob) -> None:
         silence = subprocess.DEVNULL
-        self._process = launch("spawned", orders, run.folder, stdout=silence, stderr=silence)
+        self._process = launch("spawned", orders, job.folder, stdout=silence, stderr=silence)
         self.pid = self._process.pid
         assert self._process.stdin
         # Pickle goes only this way, from the worker to the child. What comes back is JSON.
         with suppress(OSError), self._process.stdin as to_child:
-            pickle.dump((territory, run), to_child)
+            pickle.dump((territory, job), to_child)
 
     def ends_within(self, seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
@@ -37,8 +36,8 @@ class SpawnedChild:
 def main() -> None:
     orders = Orders.from_text(sys.argv[1])
     suite = full_suite(orders.assignment_id, orders.course_dir)
-    territory, run = pickle.load(sys.stdin.buffer)
-    with_marker(suite, lambda marker: mark_and_exit(marker, orders.limits, territory, run))
+    territory, job = pickle.load(sys.stdin.buffer)
+    mark_and_exit(suite, orders.limits, territory, job)
 
 
 if __name__ == "__main__":

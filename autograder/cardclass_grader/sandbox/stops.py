@@ -6,7 +6,7 @@ from enum import Enum
 
 from cardclass.limits import Limits
 from cardclass.results import Finding, Mistake
-from cardclass.running import source
+from cardclass.runtime import source
 from cardclass_grader.sandbox.journal import Frame
 
 _LINES_SHOWN = 3

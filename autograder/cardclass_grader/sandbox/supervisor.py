@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from cardclass.engine.suite import Suite
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
+from cardclass.marking.suite import Suite
 from cardclass.results import Report
-from cardclass_grader.sandbox.child import Run
+from cardclass_grader.sandbox.child import ChildJob
 from cardclass_grader.sandbox.journal import Journal
 from cardclass_grader.sandbox.meter import Meter
 from cardclass_grader.sandbox.scratch import empty_folder, require_room
@@ -33,7 +33,7 @@ class Child(Protocol):
 
 
 @dataclass
-class _Outcome:
+class _Ending:
     journal: Journal
     #: Why the child was killed, if it was.
     excess: Excess | None
@@ -44,7 +44,7 @@ class _Outcome:
 class Supervisor:
     suite: Suite
     limits: Limits
-    start_child: Callable[[Run], Child]
+    start_child: Callable[[ChildJob], Child]
     #: Where the children's folders are made, and beside which their journal is kept.
     folders: Path
     #: Called at every look. It raises if nobody wants the marks any more.
@@ -77,12 +77,12 @@ class Supervisor:
                 flags.append(f"The code {words} before every check was tried.")
                 seconds_left, is_last_try = 2 * self.limits.submission_seconds, True
 
-    def _try(self, file: Path, stops: dict[str, Stop], seconds_left: float) -> _Outcome:
+    def _try(self, file: Path, stops: dict[str, Stop], seconds_left: float) -> _Ending:
         journal = Journal(self.folders.with_name("journal"))
         journal.path.unlink(missing_ok=True)
         journal.path.touch()
         folder = Path(tempfile.mkdtemp(dir=self.folders))
-        child = self.start_child(Run(file, folder, journal.path, stops))
+        child = self.start_child(ChildJob(file, folder, journal.path, stops))
         hung_at = [stop.stack[0] for stop in stops.values() if stop.stack and stop.excess in _HANGS]
         meter = Meter(child.pid, journal, folder, self.limits, hung_at)
         excess = None
@@ -102,7 +102,7 @@ class Supervisor:
         if not excess:
             journal.catch_up()
         require_room(self.folders)
-        return _Outcome(journal, excess, max(meter.seconds, _SECONDS_BETWEEN_LOOKS))
+        return _Ending(journal, excess, max(meter.seconds, _SECONDS_BETWEEN_LOOKS))
 
     def _report_in(self, journal: Journal) -> Report | None:
         match journal.ending:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
-import pytest
+import psutil
 
 import cardclass
 
@@ -77,7 +77,7 @@ def _holds_libraries(entry: Path) -> bool:
     return (
         entry.name in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
         or entry.is_relative_to(standard)
-        or entry == Path(pytest.__file__).parents[1]
+        or entry == Path(psutil.__file__).parents[1]
     )
 
 

@@ -9,8 +9,8 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from cardclass.engine.suite import Suite
-from cardclass.results import Finding, Report, Result, Status
+from cardclass.marking.suite import Suite
+from cardclass.results import Finding, Report, Status
 
 _LONGEST_TEXT = 20_000
 _LONGEST_LIST = 2_000
@@ -42,10 +42,8 @@ def _report(sent: Any, suite: Suite) -> Report:
         status = result["status"]
         if result["id"] != check.id or status not in get_args(Status):
             raise ValueError(result)
-        finding = read_finding(result["finding"])
-        report.results.append(
-            Result(check.id, check.step, check.claim, check.points, status, check.hidden, finding)
-        )
+        finding, second_try = read_finding(result["finding"]), _exactly(bool, result["second_try"])
+        report.results.append(check.result(status, finding, second_try))
         if check.step not in report.steps:
             report.steps[check.step] = assignment.heading(check.step)
     return report

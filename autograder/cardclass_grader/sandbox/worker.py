@@ -1,4 +1,4 @@
-"""A worker: collects the checks once, then answers each file's path with a line of JSON.
+"""A worker: loads the checks once, then answers each file's path with a line of JSON.
 
 It is a fresh interpreter, and never loads the reference, a lesson or a student's code.
 """
@@ -13,17 +13,16 @@ from pathlib import Path
 
 import psutil
 
-from cardclass.engine.plugin import Marker
-from cardclass.engine.session import with_marker
 from cardclass.errors import CardclassError, Unreadable
-from cardclass_grader.sandbox.child import Run
+from cardclass.marking.suite import Suite
+from cardclass_grader.sandbox.child import ChildJob
 from cardclass_grader.sandbox.launch import Orders
 from cardclass_grader.sandbox.scratch import remove_folder
 from cardclass_grader.sandbox.spawned import SpawnedChild
 from cardclass_grader.sandbox.supervisor import Child, Supervisor
 from cardclass_grader.sandbox.system import can_fork
 from cardclass_grader.sandbox.territory import Territory
-from cardclass_grader.suites import full_suite
+from cardclass_grader.store.suites import full_suite
 
 
 class Worker:
@@ -40,7 +39,7 @@ class Worker:
 
     def serve(self) -> None:
         try:
-            with_marker(full_suite(self._orders.assignment_id, self._orders.course_dir), self._mark)
+            self._mark(full_suite(self._orders.assignment_id, self._orders.course_dir))
         except CardclassError as error:
             self._answer(fault=str(error))
         except OSError as error:
@@ -50,12 +49,12 @@ class Worker:
             os.chdir(self._scratch.parent)
             remove_folder(self._scratch)
 
-    def _mark(self, marker: Marker) -> None:
+    def _mark(self, suite: Suite) -> None:
         folders = self._scratch / "work"
         folders.mkdir()
-        start_child = self._child_starter(marker, folders)
+        start_child = self._child_starter(suite, folders)
         supervisor = Supervisor(
-            marker.suite, self._orders.limits, start_child, folders, self._exit_if_abandoned
+            suite, self._orders.limits, start_child, folders, self._exit_if_abandoned
         )
         self._send(b"")  # ready
         for line in self._paths:
@@ -64,14 +63,14 @@ class Worker:
             except Unreadable as error:
                 self._answer(unreadable=str(error))
 
-    def _child_starter(self, marker: Marker, folders: Path) -> Callable[[Run], Child]:
+    def _child_starter(self, suite: Suite, folders: Path) -> Callable[[ChildJob], Child]:
         territory = Territory.survey(self._orders.course_dir)
         if not can_fork():
             return partial(SpawnedChild, self._orders, territory)
         from cardclass_grader.sandbox.forked import Forker
 
         pipes = (self._paths.fileno(), self._answers.fileno())
-        return Forker(marker, self._orders.limits, territory, folders, pipes).start
+        return Forker(suite, self._orders.limits, territory, folders, pipes).start
 
     def _exit_if_abandoned(self) -> None:
         # Windows does not give an orphan a new parent.

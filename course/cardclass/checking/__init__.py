@@ -1,36 +1,74 @@
-"""All that a file of checks needs. See docs/writing-checks.md."""
+"""All that an assignment and its checks need. See docs/writing-checks.md."""
 
-from cardclass.assignment import Assignment, Prediction, Program, Step
+from cardclass.assignment import Assignment, Names, Prediction, Program, Setup, Step
+from cardclass.cards import CARD, RANKS, SUITS, Deck
 from cardclass.checking.declare import check
-from cardclass.checking.members import expect_members, expect_members_used, expect_own_list
-from cardclass.checking.programs import expect_run, expect_wording, play
+from cardclass.checking.members import (
+    expect_members,
+    expect_members_used,
+    expect_method,
+    expect_own_list,
+)
+from cardclass.checking.programs import Diagnose, expect_run, expect_wording, play
+from cardclass.checking.student import Student, Tried
 from cardclass.checking.student_tests import expect_accepts, expect_catches
-from cardclass.checking.values import expect, expect_printed, expect_raises, fail
-from cardclass.results import Difference, Mistake
-from cardclass.running.student import Student
+from cardclass.checking.values import (
+    Advice,
+    Hints,
+    expect,
+    expect_printed,
+    expect_raises,
+    expect_text,
+    fail,
+    same,
+    shown,
+)
+from cardclass.errors import CardclassError
+from cardclass.results import Difference, Failure, Finding, Mistake
+from cardclass.runtime.console import Line
 from cardclass.transcripts.library import runs_in, sample_runs
+from cardclass.transcripts.runs import Run
 
 __all__ = [
+    "CARD",
+    "RANKS",
+    "SUITS",
+    "Advice",
     "Assignment",
+    "CardclassError",
+    "Deck",
+    "Diagnose",
     "Difference",
+    "Failure",
+    "Finding",
+    "Hints",
+    "Line",
     "Mistake",
+    "Names",
     "Prediction",
     "Program",
+    "Run",
+    "Setup",
     "Step",
     "Student",
+    "Tried",
     "check",
     "expect",
     "expect_accepts",
     "expect_catches",
     "expect_members",
     "expect_members_used",
+    "expect_method",
     "expect_own_list",
     "expect_printed",
     "expect_raises",
     "expect_run",
+    "expect_text",
     "expect_wording",
     "fail",
     "play",
     "runs_in",
+    "same",
     "sample_runs",
+    "shown",
 ]

@@ -2,14 +2,19 @@
 
 import inspect
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from cardclass.checking.student import Student
 from cardclass.errors import CardclassError
-from cardclass.results import Mistake
+from cardclass.results import Finding, Mistake, Result, Status
+
+#: Replacements by name, or a function that puts them in.
+StandIns = Mapping[str, object] | Callable[[Student], None]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Check:
     id: str
     step: str
@@ -21,6 +26,19 @@ class Check:
     hint: Mistake | str | None = None
     veto: bool = False
     hidden: bool = False
+    subject: tuple[str, ...] = ()
+    stand_ins: tuple[StandIns, ...] = ()
+
+    def result(
+        self, status: Status, finding: Finding | None = None, second_try: bool = False
+    ) -> Result:
+        return Result(
+            self.id, self.step, self.claim, self.points, status, self.hidden, finding, second_try
+        )
+
+    def is_about(self, name: str) -> bool:
+        """Whether replacing `name` would replace some of the subject."""
+        return any(f"{name}.".startswith(f"{s}.") or s.startswith(f"{name}.") for s in self.subject)
 
 
 def check(
@@ -30,11 +48,16 @@ def check(
     needs: Check | str | Sequence[Check | str] = (),
     hint: Mistake | str | None = None,
     veto: bool = False,
+    subject: str | Sequence[str] = (),
+    stand_ins: StandIns | Sequence[StandIns] = (),
 ) -> Callable[[Callable[..., None]], Check]:
     """Make `test_name(student)` a check of `step`, whose claim is its docstring.
 
+        @check("total", points=2, subject="Playlist.total", stand_ins={"Song": PlainSong})
+
     `hint` is given when nothing more exact explains a failure. If a `veto` check calls `fail`,
-    the whole assignment scores 0 and is flagged for review.
+    the whole assignment scores 0 and is flagged for review. A check that fails gets a second try
+    with `stand_ins`, or with each of a list in turn. Its `subject` is never replaced.
     """
 
     def declare(function: Callable[..., None]) -> Check:
@@ -43,9 +66,14 @@ def check(
             raise CardclassError(f"The check {name} needs a docstring that states its claim.")
         if not isinstance(points, int | float) or not 0 <= points < math.inf:
             raise CardclassError(f"The check {name} must be worth 0 points or more.")
-        before = [needs] if isinstance(needs, Check | str) else needs
-        ids = tuple(need if isinstance(need, str) else need.id for need in before)
+        ids = tuple(need if isinstance(need, str) else need.id for need in _several(needs))
         claim = " ".join(claim.partition("\n\n")[0].split())
-        return Check(name.removeprefix("test_"), step, claim, points, function, ids, hint, veto)
+        made = Check(name.removeprefix("test_"), step, claim, points, function, ids, hint, veto)
+        return replace(made, subject=_several(subject), stand_ins=_several(stand_ins))
 
     return declare
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
+    return (given,) if is_one else tuple(given)

@@ -1,18 +1,18 @@
 """Expectations about a class's members: exactly these, each used, and none shared."""
 
 import dis
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
 
+from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, fail, shown
 from cardclass.diagnosis.mistakes import SHARED_LIST
-from cardclass.diagnosis.names import did_you_mean, lookalike
+from cardclass.diagnosis.names import did_you_mean, lookalike, unmangled
 from cardclass.diagnosis.slips import find_shared_list
 from cardclass.results import Failure, Finding, Mistake
-from cardclass.running.student import Student
 
 # What abc and NamedTuple put into a class.
 _ADDED_BY_PYTHON = {"_abc_impl", "_fields", "_field_defaults", "_make", "_replace", "_asdict"}
@@ -52,7 +52,7 @@ def expect_members_used(student: Student, members: Sequence[str], by: Sequence[s
 
     The helpers that those call count as well. A name in `by` that is not written is passed over.
     """
-    if not student.broken.keys().isdisjoint(by):
+    if not student.unloaded.keys().isdisjoint(by):
         return  # what could not be loaded may use them, and has cost its own checks
     unread = {member.rpartition(".")[2] for member in members}
     for code in _reachable([student.names.get(name) for name in by], student):
@@ -68,25 +68,41 @@ def expect_members_used(student: Student, members: Sequence[str], by: Sequence[s
         )
 
 
+def expect_method(student: Student, owner: str, name: str) -> None:
+    """Expect the class to have this method, and else say where it may have gone."""
+    kind = student[owner]
+    if getattr(kind, name, None) is not getattr(object, name, None):
+        return
+    written = lookalike(name, [unmangled(kind, member) for member in vars(kind)])
+    misplaced = Mistake(
+        "A method is not in its class",
+        f"Its `def` goes inside the class {owner}, indented exactly as far as `def __init__`. "
+        "If it is there already, run that cell again.",
+    )
+    fail(f"{owner} has no method `{name}`.", did_you_mean(written, name) if written else misplaced)
+
+
 def expect_own_list(student: Student, make: str, attribute: str, hint: Advice = None) -> None:
-    """Expect two objects, each made by the expression `make`, to have a list each."""
+    """Expect two objects, each made by the expression `make`, to have a list, dict or set each."""
     code = f"first = {make}\nsecond = {make}\nfirst.{attribute} is second.{attribute}"
     if not student.run(code).value:
         tried = student.run(f"{make}.{attribute}")
-        if not isinstance(tried.value, Sequence):
-            fail(f"gave {shown(tried.value)}, expected a list", hint, tried=tried.code)
+        if not isinstance(tried.value, Collection):
+            fail(f"gave {shown(tried.value)}, expected a list, dict or set", hint, tried=tried.code)
         return
-    finding = Finding(f"gave True: both objects have the very same `{attribute}`", code)
+    failure = Failure(Finding(f"gave True: both objects have the very same `{attribute}`", code))
+    failure.is_final = True
     if found := find_shared_list(type(student.run(make).value), attribute):
-        finding.advise(found[1]).lines = [found[0]] if found[0] else []
-    shared = Mistake(SHARED_LIST, "All objects share one list. Make a new one in `__init__`.")
-    raise Failure(finding.advise(hint or shared))
+        failure.finding.advise(found[1]).lines = [found[0]] if found[0] else []
+    shared = Mistake(SHARED_LIST, f"All objects share one `{attribute}`. Make it in `__init__`.")
+    failure.finding.advise(hint or shared)
+    raise failure
 
 
 def _members(instance: object, student: Student) -> set[str]:
     found = set(getattr(instance, "__dict__", ()))
     for kind in type(instance).__mro__:
-        if kind.__module__ == student.names.get("__name__"):
+        if student.defines(kind):
             found |= set(vars(kind))
             for function in _functions(kind):
                 found |= _attributes_set_on_self(function.__code__)

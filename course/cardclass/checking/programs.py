@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from cardclass import catalog
-from cardclass.assignment import Names, Setup
+from cardclass.assignment import Names, Setup, flag_of
+from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, advice_for_text
 from cardclass.diagnosis import mistakes
+from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
-from cardclass.running.console import Line
-from cardclass.running.student import Student
+from cardclass.runtime.console import Line
 from cardclass.transcripts import compare
 from cardclass.transcripts.runs import Run
 
@@ -45,16 +45,19 @@ class Conversation:
 
 def play(student: Student, run: Run, arguments: Arguments | None = None) -> Conversation:
     """Run the student's program on the deal and the answers of `run`."""
+    if not run.lines:
+        raise CardclassError(f"The run {run.name} is not recorded: its stdout.txt is empty.")
     program = replace(run.program, arguments=arguments) if arguments else run.program
     student[program.function]
-    setup = Setup(run.deal, six_cards="--no-six-cards" not in run.switches)
-    if program.keeps_hall:
-        setup = replace(setup, hall=student.new_path("hall_of_fame.json"))
-        if run.hall is not None:
-            setup.hall.write_text(run.hall, encoding="utf-8")
-    attempt = student.attempt(lambda: program.start(student, setup), run.answers)
-    ended = attempt.waiting or isinstance(attempt.error, SystemExit)
-    return Conversation(attempt.console.lines(), None if ended else attempt.error)
+    paths = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
+    for name, content in run.files.items():
+        paths[name].write_text(content, encoding="utf-8")
+    setup = replace(run.setup, files=paths) if paths else run.setup
+    for prepare in student.before_each_run:
+        prepare(run)
+    outcome = student.call(lambda: program.start(student, setup), run.answers)
+    ended = outcome.waiting or isinstance(outcome.error, SystemExit)
+    return Conversation(outcome.console.lines(), None if ended else outcome.error)
 
 
 def expect_run(
@@ -81,27 +84,50 @@ def expect_run(
         if said.error and not _out_of_step(run, said, mismatch):
             raise _broken_off(student, run, said, said.error, hint)
         if mismatch:
-            finding = _differing(run, said.lines, mismatch)
+            finding = _differing(student, run, said.lines, mismatch)
             if diagnose and finding.difference:
                 finding.advise(diagnose(finding.difference))
             raise Failure(finding, hint or _plain_advice(run, said.lines, mismatch))
 
 
 def expect_wording(
-    student: Student, runs: Iterable[Run], *, arguments: Arguments | None = None
+    student: Student,
+    runs: Iterable[Run],
+    *,
+    arguments: Arguments | None = None,
+    charged: Iterable[Run] = (),
 ) -> None:
     """Expect every line that the program prints in these runs to be spelt as the samples do.
 
-    A wrong rule passes, so that it costs only the check of that rule.
+    A wrong rule passes, so that it costs only the check of that rule. So does a misspelling that
+    shows in the runs `charged` too, whose wording another check marks.
     """
-    played = [(run, play(student, run, arguments)) for run in _shortest_first(runs)]
+    failure = _misspelling(student, runs, arguments)
+    earlier = _misspelling(student, charged, arguments) if failure and charged else None
+    if failure and not (earlier and _line_at_fault(earlier) == _line_at_fault(failure) is not None):
+        raise failure
+
+
+def _misspelling(
+    student: Student, runs: Iterable[Run], arguments: Arguments | None
+) -> Failure | None:
+    try:
+        played = [(run, play(student, run, arguments)) for run in _shortest_first(runs)]
+    except Failure as failure:
+        return failure
     if all(said.error for _, said in played):
         run, said = played[0]
-        raise _broken_off(student, run, said, said.error or RuntimeError(), None)
+        return _broken_off(student, run, said, said.error or RuntimeError(), None)
     for run, said in played:
         if mismatch := compare.wording_mismatch(run, said.lines, complete=not said.error):
-            finding = _differing(run, said.lines, mismatch)
-            raise Failure(finding.advise(_wording_advice(run, said.lines, mismatch)))
+            finding = _differing(student, run, said.lines, mismatch)
+            return Failure(finding.advise(_wording_advice(run, said.lines, mismatch)))
+    return None
+
+
+def _line_at_fault(failure: Failure) -> str | None:
+    difference = failure.finding.difference
+    return (difference.expected or difference.got) if difference else None
 
 
 def _shortest_first(runs: Run | Iterable[Run]) -> list[Run]:
@@ -130,12 +156,14 @@ def _broken_off(
     failure = student.failure(error)
     if not failure.not_started:
         before = said.lines[: len(run.lines)]
-        failure.finding.difference = _difference(run, before, None, None)
+        failure.finding.difference = _difference(student, run, before, None, None)
         failure.fallback = failure.fallback or hint
     return failure
 
 
-def _differing(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Finding:
+def _differing(
+    student: Student, run: Run, lines: list[Line], mismatch: compare.Mismatch
+) -> Finding:
     got = lines[mismatch.at] if mismatch.at < len(lines) else None
     if got is None:
         summary = "Your program ended too early."
@@ -150,7 +178,7 @@ def _differing(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Findi
     else:
         summary = "Your program's conversation differs from the sample."
     text = None if got is None else _steady(got.text)
-    difference = _difference(run, lines[: mismatch.at], mismatch.expected, text)
+    difference = _difference(student, run, lines[: mismatch.at], mismatch.expected, text)
     return Finding(summary, difference=difference).advise(advice_for_text(got.text if got else ""))
 
 
@@ -174,21 +202,20 @@ def _plain_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Ad
     return _wording_advice(run, lines, mismatch) if means_the_same else None
 
 
-def _difference(run: Run, before: list[Line], expected: str | None, got: str | None) -> Difference:
+def _difference(
+    student: Student, run: Run, before: list[Line], expected: str | None, got: str | None
+) -> Difference:
     shown = [(_steady(line.text), line.answer) for line in before[-_LINES_SHOWN:]]
     if len(before) > _LINES_SHOWN:
         shown.insert(0, (f"… {len(before) - _LINES_SHOWN} earlier lines", None))
     difference = Difference(shown, expected, got, str(run.deal))
     difference.answers = [line.answer for line in before if line.answer is not None]
-    name, switches = run.program.name, run.switches
-    homes = {program.name: assignment.id for assignment, program in catalog.programs()}
-    if run.deal.tops and name in homes:
-        notebook = f"{homes[name]}.ipynb"
-        difference.replay = " ".join(
-            [f'cardclass play {name} --from {notebook} --deal "{run.deal}"', *switches]
-        )
-        off = "".join(f", {switch[5:].replace('-', '_')}=False" for switch in switches)
-        difference.table = f'cardclass.table("{name}", deal="{run.deal}"{off})'
+    if run.deal.tops:
+        name, off = run.program.name, [name for name, on in run.setup.switches.items() if not on]
+        command = f'cardclass play {name} --from {student.assignment.id}.ipynb --deal "{run.deal}"'
+        difference.replay = " ".join([command, *map(flag_of, off)])
+        switches = "".join(f", {switch}=False" for switch in off)
+        difference.table = f'cardclass.table("{name}", deal="{run.deal}"{switches})'
     return difference
 
 

@@ -5,10 +5,10 @@ The student's test is a function that takes the thing to test, and asserts.
 
 from collections.abc import Mapping
 
+from cardclass.checking.student import Student
 from cardclass.checking.values import Advice
 from cardclass.results import Failure, Finding, Mistake
-from cardclass.running import source
-from cardclass.running.student import Student
+from cardclass.runtime import source
 
 _NO_ASSERT = Mistake(
     "A test that cannot fail",
@@ -19,7 +19,7 @@ _NO_ASSERT = Mistake(
 def expect_accepts(student: Student, test: str, right: object, useless: object) -> None:
     """Expect the test to pass `right`, and, to show that it tests at all, to fail `useless`."""
     function = student[test]
-    error = student.attempt(lambda: function(right)).error
+    error = student.call(lambda: function(right)).error
     if error is not None:
         failure = student.failure(error)
         if isinstance(error, AssertionError):
@@ -45,7 +45,7 @@ def expect_catches(
 
 def _catches(student: Student, test: str, version: object) -> bool:
     function = student[test]
-    error = student.attempt(lambda: function(version)).error
+    error = student.call(lambda: function(version)).error
     if isinstance(error, NotImplementedError) and source.spots(error, student.names):
         raise student.failure(error)
     return error is not None

@@ -1,13 +1,15 @@
 """Expectations about what a few lines of code give, print or raise."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
+from cardclass.checking.student import Student, Tried
 from cardclass.diagnosis import mistakes
-from cardclass.results import Failure, Finding, Mistake
-from cardclass.running.console import tidy_lines
-from cardclass.running.student import Student, Tried
+from cardclass.results import Difference, Failure, Finding, Mistake
+from cardclass.runtime.console import tidy_lines
 
 Advice = Mistake | str | None
 #: Advice for known wrong values: a mapping, or pairs where the values are lists.
@@ -25,14 +27,21 @@ def fail(summary: str, hint: Advice = None, *, tried: str = "") -> NoReturn:
     raise Verdict(Finding(summary, tried).advise(hint))
 
 
-def expect(tried: Tried, expected: object, *, hints: Hints = (), hint: Advice = None) -> None:
+def expect(
+    tried: Tried, expected: object, *, hints: Hints = (), hint: Advice = None, strict: bool = False
+) -> None:
     """Expect a plain value: a number, text, True, False, None, or lists and dicts of those.
 
-    `hints` name known wrong values; `hint` is for the rest.
+        expect(student.run("total([3, 4])"), 7, hints={12: "That is the product."})
+
+    `hints` name known wrong values; `hint` is for the rest. A float may be off by rounding.
+    A tuple passes for a list, and a list for a tuple, unless the check is `strict`.
     """
-    if same(tried.value, expected):
+    if same(tried.value, expected, strict=strict):
         return
     finding = Finding(f"gave {shown(tried.value)}, expected {shown(expected)}", tried.code)
+    if same(tried.value, expected):
+        finding.advise(mistakes.TUPLE_FOR_LIST)
     finding.advise(_known(tried.value, hints) or _wrong_kind(tried, expected))
     raise Failure(finding, hint)
 
@@ -53,38 +62,47 @@ def expect_raises(
     student: Student, code: str, error: type[Exception], /, *, hint: Advice = None, **given: object
 ) -> None:
     """Expect the last line of `code`, and no earlier one, to raise `error`."""
-    attempt = student.try_code(code, **given)
-    if attempt.error is None:
-        summary = f"gave {shown(attempt.value)}, expected it to raise {error.__name__}"
+    outcome = student.try_code(code, **given)
+    if outcome.error is None:
+        summary = f"gave {shown(outcome.value)}, expected it to raise {error.__name__}"
         raise Failure(Finding(summary, code), hint)
-    if not isinstance(attempt.error, error) or _line_of_check(attempt.error) < code.count("\n") + 1:
-        failure = student.failure(attempt.error, code)
+    if not isinstance(outcome.error, error) or _line_of_check(outcome.error) < code.count("\n") + 1:
+        failure = student.failure(outcome.error, code)
         if not failure.not_started:
             failure.finding.summary += f" (expected {error.__name__} from the last line)"
             failure.fallback = failure.fallback or hint
         raise failure
 
 
-def same(got: object, expected: object) -> bool:
+def same(got: object, expected: object, *, strict: bool = False) -> bool:
     """Equality that the student's `__eq__` has no say in."""
     if expected is None or isinstance(expected, bool):
         return got is expected
     if isinstance(expected, int | float):
         # The base class's own method gives the plain number, whatever a subclass overrides.
         kinds: tuple[Any, ...] = () if type(got) is bool else (int, float)
-        return any(issubclass(type(got), k) and k.__pos__(got) == expected for k in kinds)
+        return any(issubclass(type(got), k) and _close(k.__pos__(got), expected) for k in kinds)
     if isinstance(expected, str):
         return str.__eq__(expected, got) is True
+    alike = partial(same, strict=strict)
     if isinstance(expected, list | tuple):
-        if not isinstance(got, list | tuple):
+        exactly = list if isinstance(expected, list) else tuple
+        if not isinstance(got, list | tuple) or (strict and not isinstance(got, exactly)):
             return False
         items = list(got)
-        return len(items) == len(expected) and all(map(same, items, expected))
+        return len(items) == len(expected) and all(map(alike, items, expected))
     if isinstance(expected, dict):
         if not isinstance(got, dict) or len(got) != len(expected):
             return False
-        return all(key in got and same(got[key], value) for key, value in expected.items())
+        return all(key in got and alike(got[key], value) for key, value in expected.items())
     return got is expected or (type(got) is type(expected) and expected == got)
+
+
+def _close(got: float, expected: float) -> bool:
+    """Whole numbers must be equal. The tolerance is far below a cent in a billion."""
+    if got == expected or float not in (type(got), type(expected)):
+        return got == expected
+    return abs(got) < 1e308 and math.isclose(got, expected, rel_tol=1e-12, abs_tol=1e-9)
 
 
 def shown(value: object) -> str:
@@ -93,6 +111,17 @@ def shown(value: object) -> str:
     if text.startswith("<bound method"):
         return "a method"
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
+    """Expect exactly this text as the value. The characters that differ are marked."""
+    if not isinstance(tried.value, str):
+        expect(tried, expected, hint=hint)
+    elif (text := str.__str__(tried.value)) != expected:
+        # In quotes, so that a stray space or line break at the end shows.
+        difference = Difference([], repr(expected), shown(text))
+        finding = Finding("gave a different text", tried.code, difference=difference)
+        raise Failure(finding.advise(advice_for_text(text)), hint)
 
 
 def advice_for_text(text: str) -> Mistake | None:

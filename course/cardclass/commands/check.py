@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from cardclass import catalog
 from cardclass.errors import CardclassError, Unreadable
-from cardclass.extensions import extension
 
 
 @click.command()
@@ -29,25 +29,21 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     The exit status is 0 only if all of them pass.
     """
     from cardclass.display.text import report_text
-    from cardclass.engine.files import mark_handin
-    from cardclass.engine.session import with_marker
-    from cardclass.engine.suite import visible_suite
-    from cardclass.handin.reading import read_handin
+    from cardclass.marking.files import mark_handin
+    from cardclass.runtime.reading import read_handin
 
-    if course is None:
-        suite = visible_suite(assignment, file.parent)
-    elif full_suite := extension("grader", "full_suite"):
-        suite = full_suite(assignment, course)
-    else:
-        raise CardclassError("--course needs the whole cardclass kit, not the students' bundle.")
+    suite = catalog.suite_for(assignment, file, course)
     try:
         handin = read_handin(file)
     except Unreadable as error:
         raise CardclassError(f"{file}: {error}") from None
     click.echo(f"Running {file} unconfined: its code can do whatever you can.\n", err=True)
-    report = with_marker(
-        suite, lambda marker: mark_handin(marker, handin), junit=junit and junit.resolve()
-    )
+    junit = junit and junit.resolve()  # The student's code may change the current folder.
+    report = mark_handin(suite, handin)
+    if junit:
+        from cardclass.pytest_plugin.items import write_junit
+
+        write_junit(suite, report, junit)
     if ids:
         report.steps = {step: f"{heading} [{step}]" for step, heading in report.steps.items()}
         for result in report.results:

@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 import click
 
-from cardclass import workbook
+from cardclass.catalog import LESSONS
+from cardclass.commands import workbook
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -27,10 +28,10 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
             raise click.UsageError("--fresh is for a workbook, and this is a course folder.")
         page = "/formgrader"
     else:
-        for added in workbook.fill(folder):
+        for added in workbook.fill(folder) if fresh in (None, *LESSONS) else ():
             click.echo(f"Added {added}")
-        first = workbook.fresh_copy(folder, fresh).name if fresh else "start-here.ipynb"
-        page = f"/lab/tree/{quote(first)}"
+        first = workbook.fresh_copy(folder, fresh) if fresh else folder / "start-here.ipynb"
+        page = f"/lab/tree/{quote(first.relative_to(folder).as_posix())}"
     _run_jupyterlab(folder, [f"--LabApp.default_url={page}", *options])
 
 

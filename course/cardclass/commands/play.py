@@ -1,61 +1,91 @@
 """`cardclass play`: a console program on standard input and output."""
 
 import io
+import random
 import signal
 import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from cardclass import catalog
-from cardclass.assignment import Assignment, Program, Setup
-from cardclass.cards import Deal
+from cardclass.assignment import Assignment, Program, Setup, flag_of
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.extensions import extension
-from cardclass.running.console import Terminal
-from cardclass.text_files import decode, read_text
+from cardclass.runtime.console import Terminal
+from cardclass.text_files import encoding_of, read_text
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-@click.command()
-@click.argument("program_name", metavar="PROGRAM")
+class _PlayCommand(click.Command):
+    """Shows, and takes, the options that the kit's programs declare."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        *own, help_option = super().get_params(ctx)
+        return [*own, *_options_of(catalog.kit_programs()), help_option]
+
+
+def _options_of(programs: Iterable[Program]) -> list[click.Parameter]:
+    options: list[click.Parameter] = []
+    for program in programs:
+        for name, label in program.switches.items():
+            text = f"{program.name}: play without the rule “{label}”."
+            options.append(click.Option([flag_of(name), name], is_flag=True, help=text))
+        for name, usual in program.files.items():
+            kind, text = click.Path(dir_okay=False, path_type=Path), f"{program.name}: for {usual}."
+            options.append(
+                click.Option([f"--{name.replace('_', '-')}", name], type=kind, help=text)
+            )
+    return options
+
+
+@click.command(cls=_PlayCommand, context_settings={"ignore_unknown_options": True})
+@click.argument("name", metavar="PROGRAM")
+@click.argument("more", metavar="[ITS OPTIONS]", nargs=-1, type=click.UNPROCESSED)
 @click.option("--from", "source", type=_FILE, help="Play the code in this .ipynb or .py file.")
 @click.option("--deck", type=_FILE, help="A deck file: cards top first, a line for each deck.")
 @click.option("--deal", help='The same without a file, as in "10d Ks Ah 4c". A / starts a deck.')
 @click.option("--seed", type=int, help="Shuffle in the same way every time.")
 @click.option(
-    "--hall",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default=Setup.hall,
-    show_default=True,
-    help="House of Cards: the hall of fame's file.",
+    "--course",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    help="Where a course's own assignment is.  [default: this folder]",
 )
-@click.option("--no-jokers", is_flag=True, help="House of Cards: leave the Jokers out.")
-@click.option("--no-six-cards", is_flag=True, help="House of Cards: no bonus for six cards.")
 def play(
-    program_name: str,
+    name: str,
+    more: tuple[str, ...],
     source: Path | None,
     deck: Path | None,
     deal: str | None,
     seed: int | None,
-    hall: Path,
-    no_jokers: bool,
-    no_six_cards: bool,
+    course: Path,
+    **chosen: Any,
 ) -> None:
     """Play a program in the terminal.
 
-    PROGRAM is playlist, blackjoker, blackjoker-multi, house-of-cards or twentyone.
+    PROGRAM is playlist, blackjoker, blackjoker-multi, house-of-cards, twentyone, or a course's own.
     """
-    assignment, program = catalog.find_program(program_name)
+    folders = [*([source.parent] if source else []), course, *sorted(course.glob("source/*/"))]
+    assignment, program, folder = catalog.find_program(name, folders)
+    own = click.Command(name, params=_options_of([program]))
+    given = own.make_context(name, [*more], click.get_current_context()).params
+    chosen |= {option: value for option, value in given.items() if value}
+    off = [option for option, value in chosen.items() if value is True]
     if deck and deal:
         raise click.UsageError("Give --deck or --deal, not both.")
-    if (no_jokers or no_six_cards) and not program.jokers:
-        raise click.UsageError("--no-jokers and --no-six-cards are for house-of-cards.")
+    if unknown := set(off) - set(program.switches):
+        raise click.UsageError(f"{name} has no {flag_of(min(unknown))}.")
     text, label = (read_text(deck), str(deck)) if deck else (deal or "", "--deal")
-    stacked = Deal.parse(text, source=label, seed=seed, jokers=program.jokers and not no_jokers)
-    setup = Setup(stacked, six_cards=not no_six_cards, hall=hall)
+    setup = program.setup(text, off, seed, source=label)
+    setup = replace(setup, files={n: chosen.get(n) or usual for n, usual in setup.files.items()})
+    # The reference of a course's own assignment is its source notebook.
+    source = source or (folder and folder / f"{assignment.id}.ipynb")
     _forgive_redirected_files()
     try:
         if source:
@@ -67,38 +97,36 @@ def play(
 
 
 def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> None:
-    reference = extension("reference", assignment.id)
-    if reference is None:
+    if (answers := extension("grader", "answers")) is None:
         raise CardclassError(f"Say whose code to play, as in: --from {assignment.id}.ipynb")
+    reference = import_module(f"{answers.__name__}.{catalog.python_name(assignment.id)}")
     try:
         program.start(vars(reference), setup)
-    except ValueError as error:  # how the reference refuses a damaged hall of fame
+    except ValueError as error:  # how the reference refuses a damaged file
         raise CardclassError(str(error)) from None
 
 
 def _play_file(path: Path, assignment: Assignment, program: Program, setup: Setup) -> None:
-    import random
-
     from cardclass.display.text import finding_text
-    from cardclass.handin.loading import load
-    from cardclass.handin.reading import read_handin
+    from cardclass.marking.files import load_student
+    from cardclass.runtime.reading import read_handin
 
     try:
-        student = load(read_handin(path), assignment).student
+        student, _ = load_student(read_handin(path), assignment)
     except Unreadable as error:
         raise CardclassError(f"{path}: {error}") from None
     random.seed(setup.deal.seed)
     terminal = Terminal(sys.stdin, sys.stdout)
     signal.signal(signal.SIGINT, terminal.interrupt)
-    attempt = student.attempt(lambda: program.start(student, setup), terminal)
+    outcome = student.call(lambda: program.start(student, setup), terminal)
     if terminal.interrupted:
         raise KeyboardInterrupt
-    if attempt.waiting:
+    if outcome.waiting:
         raise EOFError
-    if isinstance(attempt.error, CardclassError | BrokenPipeError):
-        raise attempt.error
-    if attempt.error and not isinstance(attempt.error, SystemExit):
-        _stop(finding_text(student.failure(attempt.error).advised()))
+    if isinstance(outcome.error, CardclassError | BrokenPipeError):
+        raise outcome.error
+    if outcome.error and not isinstance(outcome.error, SystemExit):
+        _stop(finding_text(student.failure(outcome.error).advised()))
 
 
 def _forgive_redirected_files() -> None:
@@ -116,7 +144,9 @@ class _Answers(io.TextIOWrapper):
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         if not self._settled and isinstance(self.buffer, io.BufferedReader):
             self._settled = True
-            self.reconfigure(encoding=decode(self.buffer.peek(), final=False)[1], errors="replace")
+            encoding = encoding_of(self.buffer.peek(), final=False)
+            self.buffer.read(len(encoding.byte_order_mark))
+            self.reconfigure(encoding=encoding.name, errors="replace")
         return super().readline(size)
 
 

@@ -5,15 +5,13 @@ import builtins
 import re
 from traceback import walk_tb
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardclass.diagnosis import mistakes, names
 from cardclass.results import Failure, Finding, Mistake
-from cardclass.running import source
-from cardclass.running.guard import Stopped
-
-if TYPE_CHECKING:
-    from cardclass.running.student import Student
+from cardclass.runtime import source
+from cardclass.runtime.guard import Stopped
+from cardclass.runtime.work import Work
 
 _SHOWN_LINES = 4
 
@@ -70,63 +68,82 @@ _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
 ]
 
 
-def explain(error: BaseException, student: "Student") -> Failure:
-    spots = source.spots(error, student.names)
-    if unfinished := _unfinished(error, spots, student):
+def explain(error: BaseException, work: Work) -> Failure:
+    spots = source.spots(error, work.names)
+    if unfinished := _unfinished(error, spots, work):
         return unfinished
-    advice: Mistake | None
+    failure = Failure(Finding("", error=type(error).__name__))
+    finding = failure.finding
     if isinstance(error, Stopped):
-        summary, advice = _STOPS[error.reason]
+        # Only a fallback, since a slip that shows in the source says more.
+        finding.summary, failure.fallback = _STOPS[error.reason]
         spots = spots if error.reason == "input" else _up_to_the_loop(spots)
+        finding.error = "EOFError" if error.reason == "input" else finding.error
     elif isinstance(error, SystemExit):
-        summary = "Your code ended the whole program here."
-        advice = Mistake("Exited inside a method", "Use `return` to leave a function.")
+        finding.summary = "Your code ended the whole program here."
+        finding.advise(Mistake("Exited inside a method", "Use `return` to leave a function."))
     else:
-        message = _message(error, student)
-        summary = f"{type(error).__name__}: {message}" if message else type(error).__name__
-        advice = _advice(error, message, student)
-    finding = Finding(summary, lines=[source.line_at(*spot) for spot in spots[-_SHOWN_LINES:]])
-    # A slip that shows in the source says more than "a loop without end" does.
-    return (
-        Failure(finding, advice) if isinstance(error, Stopped) else Failure(finding.advise(advice))
-    )
+        message = message_of(error, work)
+        finding.summary = f"{finding.error}: {message}" if message else finding.error
+        if isinstance(error, AttributeError) and error.name and error.obj is not None:
+            _unknown_member(failure, error.obj, error.name, work)
+        finding.advise(_advice(error, message, work))
+    finding.lines = [source.line_at(*spot) for spot in spots[-_SHOWN_LINES:]]
+    return failure
 
 
-def _unfinished(
-    error: BaseException, spots: list[source.Spot], student: "Student"
-) -> Failure | None:
-    if isinstance(error, NameError) and error.name and error.name in student.assignment.names:
-        return names.explain_missing(error.name, student.assignment, student.names, student.broken)
-    if isinstance(error, NotImplementedError) and spots:
-        code = spots[-1][0]
-        function = source.function_of(code)
-        if function and source.is_unwritten(function):
-            owner = code.co_qualname.partition(".")[0]
-            failure = names.not_started(code.co_qualname, owner, student.assignment)
-            if owner != code.co_qualname:  # a class may be written over several steps
-                failure.finding.hint = f"Its place is in the cell that holds {owner}."
-            return failure
-    return None
+def is_students(error: BaseException, work: Work) -> bool:
+    """Whether an error arose in the student's code, or is about a class or function of theirs."""
+    if isinstance(error, Failure) or source.spots(error, work.names):
+        return True
+    if isinstance(error, AttributeError):
+        return work.defines(error.obj) or work.defines(type(error.obj))
+    # A TypeError has only its message to say what was called or used.
+    named = re.findall(r"\w+", message_of(error, work)) if isinstance(error, TypeError) else []
+    return any(work.defines(work.names.get(name)) for name in named)
 
 
-def _message(error: BaseException, student: "Student") -> str:
+def is_authors(error: BaseException | None, work: Work) -> bool:
+    """Whether a name is unknown in a check's own code, such as a stand-in that a student called."""
+    if not isinstance(error, NameError):
+        return False
+    frame = list(walk_tb(error.__traceback__))[-1][0]
+    return frame.f_globals is not work.names and not frame.f_code.co_filename.startswith("<")
+
+
+def message_of(error: BaseException, work: Work) -> str:
     # The student may have written this exception's __str__.
-    text = student.attempt(lambda: str(error)).value
+    text = work.call(lambda: str(error)).value
     return text[:300] if type(text) is str else ""
 
 
-def _advice(error: BaseException, message: str, student: "Student") -> Mistake | None:
+def _unfinished(error: BaseException, spots: list[source.Spot], work: Work) -> Failure | None:
+    if isinstance(error, NameError) and error.name and error.name in work.assignment.names:
+        return names.explain_missing(error.name, work)
+    if isinstance(error, NotImplementedError) and spots:
+        code = spots[-1][0]
+        if (function := source.function_of(code)) and source.is_unwritten(function):
+            return names.not_started(code.co_qualname, work.assignment)
+    return None
+
+
+def _unknown_member(failure: Failure, owner: object, name: str, work: Work) -> None:
+    kind = owner if isinstance(owner, type) else type(owner)
+    found = work.call(lambda: names.explain_unknown_member(owner, name, work.names)).value
+    advice, repair = found or (None, None)
+    failure.finding.advise(advice)
+    if work.defines(kind):
+        failure.finding.missing, failure.repair = f"{kind.__name__}.{name}", repair
+
+
+def _advice(error: BaseException, message: str, work: Work) -> Mistake | None:
     advice = None
     if isinstance(error, NotImplementedError):
         advice = mistakes.PLACEHOLDER_LEFT
     elif isinstance(error, NameError):
-        advice = _unknown_name(error, message, student.names)
-    elif isinstance(error, AttributeError) and error.name and error.obj is not None:
-        owner, name = error.obj, error.name
-        found = student.attempt(lambda: names.explain_unknown_member(owner, name, student.names))
-        advice = found.value
+        advice = _unknown_name(error, message, work.names)
     elif isinstance(error, TypeError):
-        advice = _bad_call(message, error, student.names)
+        advice = _bad_call(message, error, work.names)
     by_message = (
         mistake
         for kind, pattern, mistake in _BY_MESSAGE

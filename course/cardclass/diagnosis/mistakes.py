@@ -60,3 +60,9 @@ UNCHECKED_NUMBER = Mistake(
     "int() fails on text that is not a whole number. Find out what the text is before you "
     "convert it.",
 )
+
+
+TUPLE_FOR_LIST = Mistake(
+    "A tuple for a list",
+    "The items are right, but one is a list and the other a tuple. A list has square brackets.",
+)

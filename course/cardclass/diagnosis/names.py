@@ -10,7 +10,8 @@ from typing import Any
 
 from cardclass.assignment import Assignment
 from cardclass.diagnosis.mistakes import FORGOT_SELF, INIT_MISSPELT, NAME_MISSPELT
-from cardclass.results import Failure, Finding, Mistake
+from cardclass.results import Failure, Finding, Mistake, Repair
+from cardclass.runtime.work import Work
 
 
 def lookalike(name: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
@@ -26,31 +27,33 @@ def did_you_mean(written: str, meant: str) -> Mistake:
     )
 
 
-def not_started(what: str, name: str, assignment: Assignment) -> Failure:
-    step = assignment.step_of(name)
-    hint = f"It is part of step {assignment.number(step.id)}." if step else ""
-    return Failure(Finding(f"`{what}` is not written yet.", hint=hint), not_started=True)
+def not_started(name: str, assignment: Assignment) -> Failure:
+    """`name` is a class or a function, or a method such as "Card.points"."""
+    owner, _, member = name.partition(".")
+    finding = Finding(f"`{name}` is not written yet.", missing=name)
+    if member:  # a class may be written over several steps
+        finding.hint = f"Its place is in the cell that holds {owner}."
+    elif step := assignment.step_of(name):
+        finding.hint = f"It is part of step {assignment.number(step.id)}."
+    return Failure(finding, not_started=True)
 
 
-def explain_missing(
-    name: str, assignment: Assignment, names: Mapping[str, Any], broken: Mapping[str, Finding]
-) -> Failure:
+def explain_missing(name: str, work: Work) -> Failure:
     """Why the student's code has no class or function called `name`."""
-    if name in broken:
-        return Failure(deepcopy(broken[name]))
-    finding = Finding(f"There is no `{name}`.")
-    own = {
-        other: value
-        for other, value in names.items()
-        if isinstance(value, type | FunctionType) and other not in assignment.names
-    }
-    if name not in names and (written := lookalike(name, own, cutoff=0.86)):
-        return Failure(finding.advise(did_you_mean(written, name)))
-    for owner, value in names.items():
-        if owner in assignment.names and isinstance(value, type) and name in vars(value):
-            advice = f"`{name}` is indented inside the class {owner}. Start it at the left edge."
-            return Failure(finding.advise(Mistake("Wrong indentation", advice)))
-    return not_started(name, name, assignment)
+    if name in work.unloaded:
+        return Failure(deepcopy(work.unloaded[name]))
+    asked_for = work.assignment.names
+    own = [other for other, value in work.names.items() if isinstance(value, type | FunctionType)]
+    failure = Failure(Finding(f"There is no `{name}`.", missing=name))
+    others = (other for other in own if other not in asked_for)
+    if name not in work.names and (written := lookalike(name, others, cutoff=0.86)):
+        failure.repair = Repair(name, written)
+        failure.finding.advise(did_you_mean(written, name))
+    elif owner := next((o for o in own if o in asked_for and name in vars(work.names[o])), None):
+        failure.repair = Repair(name, f"{owner}.{name}")
+        advice = f"`{name}` is indented inside the class {owner}. Start it at the left edge."
+        failure.finding.advise(Mistake("Wrong indentation", advice))
+    return failure if failure.repair else not_started(name, work.assignment)
 
 
 def explain_unknown_name(
@@ -69,45 +72,63 @@ def explain_unknown_name(
     return None
 
 
-def explain_unknown_member(owner: object, name: str, names: Mapping[str, Any]) -> Mistake | None:
-    """Advice for an AttributeError: `owner` has no member called `name`."""
+def explain_unknown_member(
+    owner: object, name: str, names: Mapping[str, Any]
+) -> tuple[Mistake | None, Repair | None]:
+    """Advice for an AttributeError, and what would put it right: `owner` has no `name`."""
     kind = owner if isinstance(owner, type) else type(owner)
     if misspelt := explain_missing_init(kind):
-        return misspelt
+        return misspelt, None
     init = getattr(vars(kind).get("__init__"), "__code__", None)
     if init and name in init.co_varnames and not lookalike(name, init.co_names):
-        return Mistake(
-            FORGOT_SELF,
+        advice = (
             f"In `__init__`, `{name}` is only a variable, and is gone when the method ends. "
-            "To keep it on the object, put `self.` before the name that you assign to.",
+            "To keep it on the object, put `self.` before the name that you assign to."
         )
-    loose = names.get(name)
-    if isinstance(loose, FunctionType) and loose.__code__.co_varnames[:1] == ("self",):
+        return Mistake(FORGOT_SELF, advice), None
+    needed = f"{kind.__name__}.{name}"
+    if is_loose_method(names.get(name)):
         advice = f"`{name}` stands outside the class. Indent it like the other methods."
-        return Mistake("Wrong indentation", advice)
-    members = [member for member in dir(owner) if not member.startswith("__")]
-    if other := lookalike(name, members):
-        return Mistake(
-            NAME_MISSPELT,
+        return Mistake("Wrong indentation", advice), Repair(needed, name)
+    if other := lookalike(name, [member for member in dir(owner) if not member.startswith("__")]):
+        advice = (
             f"{kind.__name__} has `{other}`, but `{name}` was asked for: did you mean the same "
-            "name in both places? Compare the spelling with the lesson's.",
+            "name in both places? Compare the spelling with the lesson's."
         )
-    return None
+        return Mistake(NAME_MISSPELT, advice), Repair(needed, f"{kind.__name__}.{other}")
+    return None, None
 
 
 def explain_missing_init(kind: type) -> Mistake | None:
-    if "__init__" in vars(kind) or kind.__module__ == "builtins":
-        return None
-    # Python turns "__init_" inside a class into "_Class__init_".
-    members = [member.removeprefix(f"_{kind.__name__}") for member in vars(kind)]
-    written = lookalike("__init__", members, cutoff=0.7)
-    if written is None or written == "__init_subclass__":
+    if (written := misspelt_special_method(kind, "__init__")) is None:
         return None
     return Mistake(
         INIT_MISSPELT,
-        f"You wrote `{written}`: did you mean `__init__`? It has two underscores on each side, "
-        "and Python calls no other name to set an object up.",
+        f"You wrote `{unmangled(kind, written)}`: did you mean `__init__`? It has two underscores "
+        "on each side, and Python calls no other name to set an object up.",
     )
+
+
+def misspelt_special_method(kind: type, name: str) -> str | None:
+    """The method that is meant to be the special method `name`, if the class lacks that."""
+    if name in vars(kind):
+        return None
+    methods = {
+        unmangled(kind, member): member
+        for member, value in vars(kind).items()
+        if isinstance(value, FunctionType) and not hasattr(object, member)
+    }
+    return methods.get(lookalike(name, methods, cutoff=0.7) or "")
+
+
+def unmangled(kind: type, member: str) -> str:
+    """Python turns "__init_" inside a class into "_Class__init_"."""
+    return member.removeprefix(f"_{kind.__name__}")
+
+
+def is_loose_method(value: object) -> bool:
+    """Whether a function outside any class was written as a method."""
+    return isinstance(value, FunctionType) and value.__code__.co_varnames[:1] == ("self",)
 
 
 def _letters(name: str) -> str:

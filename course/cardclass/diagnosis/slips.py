@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from cardclass.diagnosis import mistakes
 from cardclass.results import Mistake, SourceLine
-from cardclass.running import source
+from cardclass.runtime import source
+from cardclass.runtime.sharing import CONTAINERS
 
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
 _TEXT_TESTS = {"isdigit", "isdecimal", "isnumeric"}
@@ -48,16 +49,18 @@ def _first_slip(function: source.Function, known: _Known) -> Slip | None:
 def find_shared_list(kind: type, attribute: str) -> tuple[SourceLine | None, Mistake] | None:
     """Why the objects of a class share one list, if its definition shows that."""
     init = vars(kind).get("__init__")
-    if isinstance(init, FunctionType) and any(type(d) is list for d in init.__defaults__ or ()):
+    if isinstance(init, FunctionType) and any(
+        type(d) in CONTAINERS for d in init.__defaults__ or ()
+    ):
         advice = (
             "A default value is made once, when the `def` runs, so every object gets the same "
-            "list. Make a new list inside `__init__` instead of a mutable default."
+            "one. Make a new one inside `__init__` instead of a mutable default."
         )
         return source.line_at(init.__code__, None), Mistake(mistakes.SHARED_LIST, advice)
     if attribute in vars(kind):
         advice = (
-            f"`{attribute}` is made in the class's body, so all objects share that one list. "
-            "A list that each object has for itself is made in `__init__`."
+            f"`{attribute}` is made in the class's body, so all objects share that one. "
+            "What each object has for itself is made in `__init__`."
         )
         return None, Mistake(mistakes.SHARED_LIST, advice)
     return None

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from cardclass.display import parts
-from cardclass.results import Finding, Report, Result
+from cardclass.results import Finding, Report, Result, nothing_begun, out_of
 
 
 def step_html(report: Report, step: str) -> Markup:
@@ -50,4 +50,6 @@ def _macros() -> Any:
         lstrip_blocks=True,
     )
     environment.filters["with_code"] = with_code
-    return environment.get_template("results.html", globals={"parts": parts}).module
+    return environment.get_template(
+        "results.html", globals={"parts": parts, "out_of": out_of, "nothing_begun": nothing_begun}
+    ).module

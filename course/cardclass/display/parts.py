@@ -3,33 +3,28 @@
 import re
 from difflib import SequenceMatcher
 
-from cardclass.results import Report, Result, Status
+from cardclass.results import Report, Result, Status, nothing_begun, out_of
 
-SIGNS = {"passed": "✓", "failed": "✗", "not started": "○", "skipped": "–"}
+SIGNS = {"passed": "✓", "failed": "✗", "not started": "○", "skipped": "–", "broken": "?"}
 NO_LINE = "(no line here)"
-
-
-def out_of(score: float, points: float) -> str:
-    return f"{score:g} of {points:g}"
-
-
-def not_started(results: list[Result]) -> bool:
-    """Whether nothing is earned or failed yet. A check worth nothing may pass on no code."""
-    counted = [result for result in results if result.points or result.status != "passed"]
-    return bool(counted) and all(result.status == "not started" for result in counted)
 
 
 def overall(results: list[Result]) -> Status:
     statuses = {result.status for result in results}
     if statuses <= {"passed"}:
         return "passed"
-    return "failed" if statuses & {"failed", "skipped"} else "not started"
+    return "failed" if statuses & {"failed", "skipped", "broken"} else "not started"
 
 
 def step_standing(report: Report, step: str) -> str:
-    if not_started(report.of_step(step)):
+    if nothing_begun(report.of_step(step)):
         return "not started"
     return out_of(report.earned(step), report.max_score(step))
+
+
+def labelled(result: Result) -> str:
+    """The claim, and whether it was shown only on a second try."""
+    return f"{result.claim} (on a second try)" if result.second_try else result.claim
 
 
 def without_repeats(results: list[Result]) -> list[tuple[Result, bool]]:

@@ -3,16 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from cardclass.display.parts import (
-    NO_LINE,
-    SIGNS,
-    marked,
-    not_started,
-    out_of,
-    step_standing,
-    without_repeats,
-)
-from cardclass.results import Difference, Finding, Report, Result
+from cardclass.display.parts import NO_LINE, SIGNS, labelled, marked, step_standing, without_repeats
+from cardclass.results import Difference, Finding, Report, Result, nothing_begun, out_of
 
 _WIDTH = 88
 _INDENT = "    "
@@ -29,13 +21,13 @@ def report_text(report: Report) -> str:
 def step_text(report: Report, step: str) -> str:
     results = report.of_step(step)
     lines = [_row(report.steps[step], step_standing(report, step))]
-    if not not_started(results):
+    if not nothing_begun(results):
         lines += [result_text(result, explain) for result, explain in without_repeats(results)]
     return "\n".join(lines)
 
 
 def result_text(result: Result, explain: bool = True) -> str:
-    row = _row(f"{SIGNS[result.status]} {result.claim}", out_of(result.score, result.points))
+    row = _row(f"{SIGNS[result.status]} {labelled(result)}", out_of(result.score, result.points))
     if not (explain and result.finding):
         return row
     return f"{row}\n{textwrap.indent(finding_text(result.finding), _INDENT)}"

@@ -8,8 +8,8 @@ from dataclasses import replace
 from html import escape
 
 from cardclass.display.html import finding_html, notice_html
-from cardclass.notebook.checks import live_report
-from cardclass.notebook.kernel import Shown, is_grading, live_student
+from cardclass.notebook.cells import live_report
+from cardclass.notebook.shell import Shown, is_grading, live_student
 
 # An experiment plays thousands of games, so it gets far more than a check does.
 _STEPS, _SECONDS, _OUTPUT_KB = 100_000_000, 30, 50_000
@@ -34,12 +34,12 @@ def experiment(
     student.guard.limits = replace(
         limits, steps=_STEPS, check_seconds=_SECONDS, output_kb=_OUTPUT_KB
     )
-    attempt = student.attempt(measure)
-    if attempt.error:
-        finding = student.failure(attempt.error).advised()
+    outcome = student.call(measure)
+    if outcome.error:
+        finding = student.failure(outcome.error).advised()
         stopped = notice_html("failed", "The experiment stopped.")
         return Shown(finding.summary, stopped + finding_html(finding))
-    numbers = attempt.value
+    numbers = outcome.value
     if not isinstance(numbers, dict) or not all(
         isinstance(n, int | float) for n in numbers.values()
     ):

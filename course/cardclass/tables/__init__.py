@@ -1,10 +1,23 @@
 """Playable tables. They show what a student's code does, and hold no rule of any game.
 
-A game (games/) turns a deal and the moves so far into a screen, by running the student's code
-afresh. A `Table` keeps those moves, which is all that undo and replay need. `widget` and `still`
-put a screen in a notebook.
+A `Game` turns a deal and the moves so far into a `Screen`, by running the student's code afresh.
+The table around it keeps those moves, which is all that undo and replay need. See docs/tables.md.
 """
 
-from cardclass.tables.showing import show_table
+from cardclass.tables.attributes import attribute, attribute_text, cards_of
+from cardclass.tables.game import Control, Field, Game, Move, Refused, Screen
+from cardclass.tables.talking import Talk, talk
 
-__all__ = ["show_table"]
+__all__ = [
+    "Control",
+    "Field",
+    "Game",
+    "Move",
+    "Refused",
+    "Screen",
+    "Talk",
+    "attribute",
+    "attribute_text",
+    "cards_of",
+    "talk",
+]

@@ -1,14 +1,23 @@
 """What a table needs from a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from traceback import walk_tb
 from typing import Any
 
-from cardclass.assignment import Assignment, Program, Setup
-from cardclass.results import Finding
-from cardclass.running.console import Line
-from cardclass.running.student import Student
+from cardclass.assignment import Assignment, Program, Setup, Step
+from cardclass.checking.student import Student
+from cardclass.diagnosis.errors import message_of
+from cardclass.diagnosis.names import not_started
+from cardclass.results import Failure, Finding
+from cardclass.runtime.console import Line
+from cardclass.runtime.guard import raised_on_purpose
+from cardclass.runtime.source import function_of, is_unwritten
+from cardclass.tables.drawing import draw
+
+_UNUSABLE = "Compare your classes with the lesson's class diagram, and run their checks."
 
 
 @dataclass(frozen=True)
@@ -67,15 +76,61 @@ class Refused(Exception):
 
 
 class Game(ABC):
-    assignment: Assignment
+    """The table of one `program`. Its templates lie beside the module that defines it."""
+
     program: Program
     controls: Sequence[Control]
-    #: The step in which each class, method or function is written.
-    steps: Mapping[str, str]
+    #: The step in which each method or helper is written, where the assignment does not say.
+    steps: Mapping[str, str] = {}
     has_cards = True
-    #: Whether it has the Joker rule and the six-cards rule.
-    has_switches = False
+    #: The label of the button that starts afresh.
+    restart = "New deal"
+
+    def __init__(self, assignment: Assignment, program: Program) -> None:
+        self.assignment, self.program = assignment, program
 
     @abstractmethod
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         """Run the student's code from the start, through `moves`. Raises only Refused."""
+
+    def draw(self, template: str, **values: object) -> str:
+        """Fill in `<template>.html`, with every value escaped."""
+        home = Path(self.play.__code__.co_filename).parent
+        return draw(template, home, **values)
+
+    def require(self, student: Student, names: Iterable[str]) -> None:
+        """Raise Failure for the first of these classes and functions that is not written."""
+        for name in names:
+            init = getattr(student[name].__init__, "__code__", None)
+            if init and (function := function_of(init)) and is_unwritten(function):
+                raise not_started(name, self.assignment)
+
+    def fault(self, student: Student, error: BaseException) -> Finding:
+        """Why the student's code could not go on. It is `missing` if a step is unfinished."""
+        failure = student.failure(error)
+        finding, absent = failure.finding, failure.finding.missing
+        if absent and (failure.not_started or "." not in absent or absent in self.steps):
+            step = self._step_of(absent)
+            advice = "" if failure.not_started else finding.hint
+            hint = f"The step is called “{step.title}”. {finding.summary} {advice}".strip()
+            summary = f"Finish step {self.assignment.number(step.id)} first."
+            return Finding(summary, hint=hint, lines=finding.lines, missing=absent)
+        if not (finding.lines or isinstance(error, Failure)):
+            # No line of the student's failed: the table met an object that it cannot use.
+            finding.hint = f"{_UNUSABLE} {finding.hint}".strip()
+        return replace(failure.advised(), missing="")
+
+    def refusal(self, student: Student, error: BaseException | None) -> str:
+        """The message of a ValueError that the student raised to turn a move down, or ""."""
+        if not (isinstance(error, ValueError) and raised_on_purpose(error)):
+            return ""
+        frame, _ = list(walk_tb(error.__traceback__))[-1]
+        if frame.f_globals is not student.names:
+            return ""
+        return message_of(error, student) or "Your code turned that move down."
+
+    def _step_of(self, name: str) -> Step:
+        if name in self.steps:
+            return self.assignment.step(self.steps[name])
+        steps = map(self.assignment.step_of, (name.partition(".")[0], self.program.function))
+        return next(filter(None, steps), self.assignment.steps[-1])

@@ -1,7 +1,6 @@
 """Runs a student's code so that the same moves always lead to the same place."""
 
 import copy
-import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,8 +8,8 @@ from types import FunctionType
 from typing import Any
 
 from cardclass.assignment import Assignment, Setup
+from cardclass.checking.student import Student
 from cardclass.limits import Limits
-from cardclass.running.student import Student
 
 _STEPS_A_MOVE = 2_000
 _OUTPUT_KB_A_MOVE = 2
@@ -27,16 +26,11 @@ def replaying(
         output_kb=Limits.output_kb + moves * _OUTPUT_KB_A_MOVE,
     )
     student = Student(assignment, names, limits)
-    chance = random.getstate()
-    random.seed(setup.deal.seed)
-    try:
-        with student.one_check():
-            copied = student.attempt(partial(copy.deepcopy, _global_state(names)))
-            for name, value in (copied.value or {}).items():
-                student.swap(name, value)
-            yield student
-    finally:
-        random.setstate(chance)
+    with student.isolated(setup.deal.seed):
+        copied = student.call(partial(copy.deepcopy, _global_state(names)))
+        for name, value in (copied.value or {}).items():
+            student.swap(name, value)
+        yield student
 
 
 def _global_state(names: dict[str, Any]) -> dict[str, Any]:

@@ -1,18 +1,16 @@
 """One table: a deal, the moves made on it, and the screen that they lead to."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from cardclass.assignment import Setup
 from cardclass.cards import JOKER, Deal
 from cardclass.errors import CardclassError
 from cardclass.results import Finding
-from cardclass.tables.game import Move, Refused, Screen
-from cardclass.tables.games import new_game
+from cardclass.tables.game import Game, Move, Refused, Screen
 from cardclass.tables.replay import replaying
 
 
@@ -21,21 +19,18 @@ class Table:
 
     def __init__(
         self,
-        program: str,
+        game: Game,
         names: dict[str, Any],
-        deal: str | None = None,
-        *,
-        jokers: bool = True,
-        six_cards: bool = True,
+        deal: str = "",
+        off: Collection[str] = (),
         seed: int | None = None,
     ) -> None:
         """`names` are the student's globals. They are looked at again for every move."""
-        self.game = new_game(program)
+        self.game = game
         self.moves: list[Move] = []
         self._names = names
         self._chance = random.Random(seed)
-        jokers = jokers and self.game.program.jokers
-        self.setup = Setup(self._dealt(str(deal or ""), jokers), six_cards)
+        self.setup = game.program.setup(deal, off, self._chance.getrandbits(48))
         self._play([])
 
     @property
@@ -71,7 +66,10 @@ class Table:
     def deal(self, text: str = "") -> None:
         """Start on a new deal, whose top cards are `text`. The rest is as a deck file has it."""
         try:
-            self.setup = replace(self.setup, deal=self._dealt(text, self.setup.deal.jokers))
+            cards = Deal.parse(
+                text, seed=self._chance.getrandbits(48), jokers=self.setup.deal.jokers
+            )
+            self.setup = replace(self.setup, deal=cards)
         except CardclassError as error:
             self.screen = replace(self.screen, fault=Finding(str(error)))
         else:
@@ -80,17 +78,15 @@ class Table:
     def clear_seats(self) -> None:
         self._play([])
 
-    def switch(self, *, jokers: bool, six_cards: bool) -> None:
-        """Start again under other rules."""
-        deal = self.setup.deal
+    def switch(self, off: Collection[str]) -> None:
+        """Start again with just these of the program's switches off."""
+        setup = self.game.program.setup("", off, self.setup.deal.seed)
         tops = tuple(
-            tuple(card for card in top if jokers or card.rank != JOKER) for top in deal.tops
+            tuple(card for card in top if setup.deal.jokers or card.rank != JOKER)
+            for top in self.setup.deal.tops
         )
-        self.setup = replace(self.setup, deal=Deal(tops, deal.seed, jokers), six_cards=six_cards)
+        self.setup = replace(setup, deal=replace(setup.deal, tops=tops))
         self.replay()
-
-    def _dealt(self, text: str, jokers: bool) -> Deal:
-        return Deal.parse(text, seed=self._chance.getrandbits(48), jokers=jokers)
 
     def _go_back_to(self, count: int) -> None:
         # Code that has changed since may turn down a move that it once took.

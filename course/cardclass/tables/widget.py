@@ -28,7 +28,7 @@ class TableWidget:
         )
         self._forms = [Form(control, self._move) for control in game.controls]
         self._again = self._tool("Try again", table.try_again)
-        self._new = self._tool("New deal" if game.has_cards else "New playlist", table.deal)
+        self._new = self._tool(game.restart, table.deal)
         self._replay = self._tool("Replay", table.replay)
         self._undo = self._tool("Undo", table.undo)
         self._unseat = self._tool("New players", table.clear_seats)
@@ -36,8 +36,10 @@ class TableWidget:
             Control("deal", "Play this deal", [Field("Cards, top first, as in 10d Ks Ah")]),
             self._deal_typed,
         )
-        self._jokers = self._switch("Jokers", table.setup.deal.jokers)
-        self._six_cards = self._switch("Six cards", table.setup.six_cards)
+        self._switches = {
+            name: self._switch(label, table.setup.switches[name])
+            for name, label in game.program.switches.items()
+        }
         self._deal_shown = ""
         self.box = self._lay_out()
         self._redraw()
@@ -47,7 +49,6 @@ class TableWidget:
         on_felt = [form.button for form in self._forms if form.control.on_felt]
         moves = [part for form in self._forms if not form.control.on_felt for part in form.parts]
         tools = [self._new, *[self._replay] * game.has_cards, self._undo, self._unseat]
-        switches = [self._jokers, self._six_cards] if game.has_switches else []
         drawers = {"What your program printed": self._printed}
         if game.has_cards:
             drawers["Choose the deal"] = _box(
@@ -60,7 +61,7 @@ class TableWidget:
             _box(ipywidgets.VBox, stage, "cc-stage"),
             self._fault,
             _box(ipywidgets.HBox, [*moves, self._again], "cc-row", "cc-moves"),
-            _box(ipywidgets.HBox, [*tools, *switches], "cc-row", "cc-tools"),
+            _box(ipywidgets.HBox, [*tools, *self._switches.values()], "cc-row", "cc-tools"),
             self._aside,
             _box(ipywidgets.HBox, handles, "cc-row", "cc-handles"),
             *drawers.values(),
@@ -78,7 +79,7 @@ class TableWidget:
         return box
 
     def _on_switch(self, change: object) -> None:
-        self.table.switch(jokers=self._jokers.value, six_cards=self._six_cards.value)
+        self.table.switch([name for name, box in self._switches.items() if not box.value])
         self._redraw()
 
     def _use_tool(self, button: Any, action: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from cardclass.running.console import Line
+from cardclass.runtime.console import Line
 from cardclass.transcripts.library import phrasebook
 from cardclass.transcripts.phrasebook import Phrase
 from cardclass.transcripts.runs import Run

@@ -1,14 +1,13 @@
 """Finds a program's runs, and keeps the phrasebook that they teach."""
 
+from functools import cache
 from pathlib import Path
 
 from cardclass.assignment import Program
 from cardclass.errors import CardclassError
+from cardclass.runtime.console import Line
 from cardclass.transcripts.phrasebook import Phrasebook
 from cardclass.transcripts.runs import SAMPLE_IO, Run, read_run
-
-_samples: dict[str, "Runs"] = {}
-_books: dict[str, Phrasebook] = {}
 
 
 class Runs(dict[str, Run]):
@@ -17,31 +16,32 @@ class Runs(dict[str, Run]):
     def named(self, *names: str) -> list[Run]:
         return [self[name] for name in names]
 
+    def wording_of(self, line: Line) -> str | None:
+        """How these runs spell a student's line, or None if they have none like it."""
+        return phrasebook(next(iter(self.values())).program).read(line).wording
+
     def __missing__(self, name: str) -> Run:
         raise CardclassError(f"There is no run {name!r}. The runs are: {', '.join(self)}.")
 
 
 def sample_runs(program: Program) -> Runs:
     """The sample runs that come with the kit."""
-    if program.name not in _samples:
-        _samples[program.name] = _read(SAMPLE_IO, program)
-    return Runs(_samples[program.name])
+    return Runs(_kits_runs(program))
 
 
 def runs_in(sample_io: Path, program: Program) -> Runs:
     """The runs in `sample_io/<program>/<run>/`."""
-    runs = _read(sample_io, program)
-    phrasebook(program).learn_all(runs.values())
+    folders = sorted(path for path in (sample_io / program.name).glob("[!.]*") if path.is_dir())
+    runs = Runs({folder.name: read_run(folder, program) for folder in folders})
+    phrasebook(program).learn_all(run for run in runs.values() if run.lines)
     return runs
 
 
+@cache
 def phrasebook(program: Program) -> Phrasebook:
-    if program.name not in _books:
-        _books[program.name] = Phrasebook(program)
-        _books[program.name].learn_all(sample_runs(program).values())
-    return _books[program.name]
+    return Phrasebook(program)
 
 
-def _read(sample_io: Path, program: Program) -> Runs:
-    folders = sorted(path for path in (sample_io / program.name).glob("[!.]*") if path.is_dir())
-    return Runs({folder.name: read_run(folder, program) for folder in folders})
+@cache
+def _kits_runs(program: Program) -> Runs:
+    return runs_in(SAMPLE_IO, program)

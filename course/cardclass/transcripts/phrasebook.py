@@ -12,11 +12,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardclass.assignment import Program
-from cardclass.running.console import Line, tidy
+from cardclass.cards import CARD
+from cardclass.runtime.console import Line, tidy
 from cardclass.transcripts.runs import Run
 
 FACT = "§"
-CARD = r"(?<!\w)(?:10|[2-9JQKA*])[shdc](?!\w)"
 _NUMBER = r"(?<!\w)-\d+|\d+"
 _FACTS_IN_A_ROW = re.compile(f"{FACT}(?:,? {FACT})+")
 _NEAR_ENOUGH = 0.65

@@ -1,14 +1,15 @@
 """A recorded run of a program: the deal, the typed answers and what was printed."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from cardclass.assignment import Program
+from cardclass.assignment import Program, Setup, flag_of
 from cardclass.cards import Deal
 from cardclass.errors import CardclassError
-from cardclass.running.console import Console, Line
+from cardclass.runtime.console import Console, Line
 from cardclass.text_files import read_text
 
 _PACKAGE = Path(__file__).parent.parent
@@ -23,12 +24,21 @@ SAMPLE_IO = next(
 class Run:
     name: str
     program: Program
+    #: Empty while the run is being recorded.
     lines: tuple[Line, ...]
-    deal: Deal
-    #: The switches of `cardclass play` that it was recorded with.
-    switches: tuple[str, ...] = ()
-    #: The hall of fame's file before the run, if there was one.
-    hall: str | None = None
+    setup: Setup
+    #: What the program's files held before the run, for those that were there.
+    files: Mapping[str, str]
+    _whole: "Run | None" = None
+
+    @property
+    def uncut(self) -> "Run":
+        """The whole run, of which this may be only the start."""
+        return self._whole or self
+
+    @property
+    def deal(self) -> Deal:
+        return self.setup.deal
 
     @property
     def answers(self) -> list[str]:
@@ -36,29 +46,41 @@ class Run:
 
     def first(self, count: int) -> "Run":
         """The start of this run: `count` answers, and on to the next prompt."""
+        if not self.lines:
+            return self
         end = [index for index, line in enumerate(self.lines) if line.asked][count]
-        return replace(self, lines=(*self.lines[:end], self.lines[end]._replace(answer=None)))
+        return self.cut_to((*self.lines[:end], self.lines[end]._replace(answer=None)))
+
+    def cut_to(self, lines: tuple[Line, ...]) -> "Run":
+        return replace(self, lines=lines, _whole=self.uncut)
+
+    def with_deal(self, deal: str) -> "Run":
+        """The same answers on other cards."""
+        cards = Deal.parse(deal, seed=0, jokers=self.deal.jokers)
+        return replace(self, setup=replace(self.setup, deal=cards))
 
 
 def read_run(folder: Path, program: Program) -> Run:
-    def optional(name: str) -> str | None:
-        return read_text(folder / name) if (folder / name).exists() else None
+    def optional(name: str) -> str:
+        return read_text(folder / name) if (folder / name).exists() else ""
 
-    switches = tuple((optional("args.txt") or "").split())
-    deal = Deal.parse(
-        optional("deck.txt") or "",
-        source=str(folder / "deck.txt"),
-        seed=0,
-        jokers=program.jokers and "--no-jokers" not in switches,
-    )
+    switches, flags = {flag_of(name): name for name in program.switches}, optional("args.txt")
+    if unknown := set(flags.split()) - set(switches):
+        raise CardclassError(f"{folder / 'args.txt'}: {program.name} has no {min(unknown)}.")
+    off = [switches[flag] for flag in flags.split()]
+    setup = program.setup(optional("deck.txt"), off, seed=0, source=str(folder / "deck.txt"))
     answers = read_text(folder / "stdin.txt").splitlines()
-    lines = _conversation(read_text(folder / "stdout.txt"), answers, program)
-    if len(lines_asked := [line for line in lines if line.asked]) - len(answers) not in (0, 1):
+    # `cardclass play > stdout.txt` loads the checks, and so this run, while the file is empty.
+    lines = _conversation(optional("stdout.txt"), answers, program)
+    prompts = sum(line.asked for line in lines)
+    if lines and prompts - len(answers) not in (0, 1):
         raise CardclassError(
-            f"{folder}: stdin.txt has {len(answers)} answers, but stdout.txt shows "
-            f"{len(lines_asked)} prompts of {program.name}. Record the run again."
+            f"{folder}: stdin.txt has {len(answers)} answers, but stdout.txt shows {prompts} "
+            f"prompts of {program.name}. Compare its `prompts`, or record the run again."
         )
-    return Run(folder.name, program, tuple(lines), deal, switches, optional("hall.json"))
+    saved = {name: folder / f"{name}{path.suffix}" for name, path in setup.files.items()}
+    files = {name: read_text(path) for name, path in saved.items() if path.exists()}
+    return Run(folder.name, program, tuple(lines), setup, files)
 
 
 def _conversation(output: str, answers: list[str], program: Program) -> list[Line]:

@@ -9,16 +9,16 @@ from itertools import chain
 from math import factorial
 from operator import lt
 
-from cardclass.checking import Student, check, fail
-from cardclass.checks.blackjoker import mistakes
-from cardclass.checks.blackjoker.shuffles import (
+from cardclass.assignments.blackjoker import mistakes
+from cardclass.assignments.blackjoker.shuffles import (
     PLACES,
     orders_reached,
     rises,
     shuffled_orders,
     stayed,
 )
-from cardclass.checks.blackjoker.stand_ins import only
+from cardclass.assignments.blackjoker.stand_ins import CLASSES
+from cardclass.checking import Student, check, fail
 
 SHUFFLES = 160
 #: What is allowed in all the shuffles together.
@@ -30,8 +30,7 @@ MOST_IN_ONE_PLACE = 20
 FEW_CARDS = 3
 
 
-@check("draw", points=2, needs="shuffle_mixes")
-@only("CardDeck.shuffle")
+@check("draw", points=2, needs="shuffle_mixes", subject="CardDeck.shuffle", stand_ins=CLASSES)
 def test_shuffle_is_fair(student: Student) -> None:
     """Over many shuffles, no order is favoured."""
     orders = shuffled_orders(student, SHUFFLES)

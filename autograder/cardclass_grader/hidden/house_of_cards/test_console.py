@@ -2,22 +2,23 @@
 
 from pathlib import Path
 
-from cardclass.checking import Student, check, runs_in
-from cardclass.checks.house_of_cards import HOUSE_OF_CARDS, mistakes
-from cardclass.checks.house_of_cards.consoles import (
+from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS, mistakes
+from cardclass.assignments.house_of_cards.consoles import (
     ENDINGS,
     HALL,
     MOVE_LINES,
     REFUSALS,
     STATE,
+    console_check,
     expect_console,
     turns_of,
 )
+from cardclass.checking import Student, runs_in
 
 RUNS = runs_in(Path(__file__).parent / "sample_io", HOUSE_OF_CARDS)
 
 
-@check("turns", points=2)
+@console_check("turns", points=2)
 def test_other_turns(student: Student) -> None:
     """Turns on other deals show the right lines, in the right order."""
     runs = turns_of(RUNS.named("other-turns", "other-bonuses", "other-all-closed"))
@@ -25,17 +26,17 @@ def test_other_turns(student: Student) -> None:
     expect_console(student, runs, [*STATE, *MOVE_LINES], hint)
 
 
-@check("turns")
+@console_check("turns")
 def test_six_cards_is_the_default(student: Student) -> None:
     """Called without `six_cards`, the console plays with the six-cards rule."""
     runs = turns_of(RUNS.named("other-bonuses"))
     given = student["play_house_of_cards"]
     student.swap("play_house_of_cards", lambda deck, hall, six_cards: given(deck, hall))
-    hint = "When `six_cards` is left out, the rule is on. See step 11."
+    hint = "When `six_cards` is left out, the rule is on. See {step:turns}."
     expect_console(student, runs, ["Six cards"], hint)
 
 
-@check("endings")
+@console_check("endings")
 def test_other_bad_answers(student: Student) -> None:
     """Bad answers and closed houses are refused in any order, as often as they come."""
     expect_console(
@@ -43,14 +44,14 @@ def test_other_bad_answers(student: Student) -> None:
     )
 
 
-@check("endings", points=2)
+@console_check("endings", points=2)
 def test_other_losses(student: Student) -> None:
     """Other lost games end with the last move's line, the reason and the score."""
     runs = RUNS.named("other-turns", "other-bonuses", "other-all-closed")
     expect_console(student, runs, [*ENDINGS, *HALL, "s is closed."], mistakes.WRONG_ENDING)
 
 
-@check("endings", points=2)
+@console_check("endings", points=2)
 def test_other_wins(student: Student) -> None:
     """A winner joins the earlier entries, and sees the hall even with too low a score."""
     expect_console(

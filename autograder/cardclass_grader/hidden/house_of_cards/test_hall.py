@@ -1,8 +1,7 @@
 """More cases for HallOfFame."""
 
-from cardclass.checking import Mistake, Student, check, expect
-from cardclass.checks.house_of_cards import mistakes
-from cardclass.checks.house_of_cards.halls import (
+from cardclass.assignments.house_of_cards import mistakes
+from cardclass.assignments.house_of_cards.halls import (
     NAMES,
     OPEN,
     adding,
@@ -10,6 +9,7 @@ from cardclass.checks.house_of_cards.halls import (
     with_new_file,
     writing,
 )
+from cardclass.checking import Mistake, Student, check, expect
 
 
 @check("ranking")

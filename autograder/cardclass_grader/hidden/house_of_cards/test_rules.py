@@ -1,19 +1,18 @@
 """More cases for House, HouseOfCards and the student's test."""
 
-from cardclass.cards import Deck
-from cardclass.checking import Student, check, expect, expect_catches
-from cardclass.checks.house_of_cards import mistakes
-from cardclass.checks.house_of_cards.games import (
+from cardclass.assignments.house_of_cards import mistakes
+from cardclass.assignments.house_of_cards.games import (
     CLOSING_CARDS,
     CLOSING_MOVES,
     cards_in,
     expect_ending,
     expect_refused,
+    game_check,
     own_score,
-    whatever_the_house,
 )
-from cardclass.checks.house_of_cards.purses import purse
-from cardclass.checks.house_of_cards.trying import ask, game_code, house_with
+from cardclass.assignments.house_of_cards.purses import purse
+from cardclass.assignments.house_of_cards.trying import ask, game_code, house_with
+from cardclass.checking import Deck, Student, check, expect, expect_catches
 
 
 @check("house", points=2, needs="total_of_numbers", hint=mistakes.STALE_VALUE)
@@ -25,16 +24,14 @@ def test_total_follows_the_cards(student: Student) -> None:
     expect(house_with(student, numbers, "house.total\nhouse.cards.pop()\nhouse.total"), 44)
 
 
-@check("state", hint=mistakes.SHARED_HOUSES)
-@whatever_the_house
+@game_check("state", hint=mistakes.SHARED_HOUSES)
 def test_games_share_nothing(student: Student) -> None:
     """Two games have different houses."""
     games = 'first = HouseOfCards(Deck("8s 5h"))\nsecond = HouseOfCards(Deck("9d 2c"))\n'
     expect(student.run(f'{games}first.houses["s"] is second.houses["s"]', Deck=Deck), False)
 
 
-@check("place", hint="`place` adds the card to the end of that one house's `cards`.")
-@whatever_the_house
+@game_check("place", hint="`place` adds the card to the end of that one house's `cards`.")
 def test_cards_pile_up(student: Student) -> None:
     """A house keeps its cards in the order in which they came."""
     game = game_code("2s 3h 4d 5s 6h 7d", "dhdd")
@@ -42,16 +39,14 @@ def test_cards_pile_up(student: Student) -> None:
     expect(ask(student, game, cards_in("h")), ["3h"])
 
 
-@check("place", hint="A deck of one card is a game of one move. See step 3.")
-@whatever_the_house
+@game_check("place", hint="A deck of one card is a game of one move. See {step:place}.")
 def test_game_of_one_card(student: Student) -> None:
     """A game with one card is won by placing it."""
     expect(ask(student, game_code("9c"), "game.ending"), None)
     expect_ending(student, game_code("9c", "h"), "won", mistakes.NO_WIN)
 
 
-@check("bonuses", points=2, hint=mistakes.RULE_ORDER)
-@whatever_the_house
+@game_check("bonuses", points=2, hint=mistakes.RULE_ORDER)
 def test_sixth_card_meets_other_rules(student: Student) -> None:
     """A sixth card that makes 31 or more earns no six-cards bonus, and one that makes 30 does."""
     # Each is held to what the student's own game pays for fewer cards, or for a lower total.
@@ -63,8 +58,9 @@ def test_sixth_card_meets_other_rules(student: Student) -> None:
         expect(ask(student, game_code(f"{six} 9c 8c", "c" * 6), "game.score"), usual)
 
 
-@check("bonuses", hint="The last card is settled like any other, and `place` returns its line.")
-@whatever_the_house
+@game_check(
+    "bonuses", hint="The last card is settled like any other, and `place` returns its line."
+)
 def test_last_card_pays(student: Student) -> None:
     """The last card earns its bonus and its line."""
     cards = "10s 9s 2s 10d"
@@ -74,8 +70,7 @@ def test_last_card_pays(student: Student) -> None:
     expect(ask(student, game_code(cards, "dddd"), "line"), line)
 
 
-@check("losing", points=2)
-@whatever_the_house
+@game_check("losing", points=2)
 def test_last_card_can_lose(student: Student) -> None:
     """A loss on the last card is still a loss."""
     expect_ending(student, game_code("8s *h", "cc"), "wrong joker", mistakes.LOSS_BECOMES_WIN)
@@ -83,8 +78,7 @@ def test_last_card_can_lose(student: Student) -> None:
     expect_ending(student, game, "all closed", mistakes.LOSS_BECOMES_WIN)
 
 
-@check("losing", hint=mistakes.RULE_ORDER)
-@whatever_the_house
+@game_check("losing", hint=mistakes.RULE_ORDER)
 def test_joker_as_sixth_card(student: Student) -> None:
     """A Joker that is a house's sixth card counts only as a Joker."""
     alone = own_score(student, "*d", "d", expect_some=True)
@@ -93,8 +87,7 @@ def test_joker_as_sixth_card(student: Student) -> None:
     expect(ask(student, game_code(cards, "s" * 6), "game.score"), own_score(student, "*d", "s"))
 
 
-@check("losing", hint=mistakes.HAND_NOT_EMPTIED)
-@whatever_the_house
+@game_check("losing", hint=mistakes.HAND_NOT_EMPTIED)
 def test_loss_leaves_things_as_they_are(student: Student) -> None:
     """After a loss no card is drawn, the score stays, and the last move has its line."""
     game = game_code("*c *h 4s 5s", "cc")
@@ -107,15 +100,13 @@ def test_loss_leaves_things_as_they_are(student: Student) -> None:
     expect(ask(student, game, "line"), line, hint=mistakes.LINE_LOST)
 
 
-@check("illegal")
-@whatever_the_house
+@game_check("illegal")
 def test_no_move_after_a_loss(student: Student) -> None:
     """A move after the game is lost raises ValueError."""
     expect_refused(student, game_code("*h 4s 5s", "d"), "s")
 
 
-@check("illegal")
-@whatever_the_house
+@game_check("illegal")
 def test_joker_cannot_open_a_house(student: Student) -> None:
     """A closed house refuses even its own Joker."""
     expect_refused(student, game_code("10s 9s 8s 7s *h 2c", "hhhh"), "h")

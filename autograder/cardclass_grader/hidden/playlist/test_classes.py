@@ -1,18 +1,11 @@
-"""Steps 1 to 6 again, with other songs and other broken volume controls."""
+"""The classes again, with other songs and other broken volume controls."""
 
+from cardclass.assignments.playlist import mistakes
+from cardclass.assignments.playlist.helpers import playlist_of
+from cardclass.assignments.playlist.stand_ins import CLASSES, FACTS, SONG, line_for
+from cardclass.assignments.playlist.test_own_test import EDGE_NOT_TESTED
+from cardclass.assignments.playlist.volumes import volume_class
 from cardclass.checking import Student, check, expect, expect_catches, expect_printed
-from cardclass.checks.playlist import mistakes
-from cardclass.checks.playlist.helpers import playlist_of
-from cardclass.checks.playlist.stand_ins import (
-    FACTS,
-    cover_adding,
-    cover_making_a_playlist,
-    cover_making_a_song,
-    cover_song,
-    line_for,
-)
-from cardclass.checks.playlist.test_own_test import EDGE_NOT_TESTED
-from cardclass.checks.playlist.volumes import volume_class
 
 SONGS = [
     ("Zebra Crossing", "The Walkers", 95),
@@ -22,7 +15,7 @@ SONGS = [
 ZEBRA, RAIN, SEVEN = (f"Song{facts}" for facts in SONGS)
 
 
-@check("song", points=4, needs="song_keeps_facts")
+@check("song", points=4, needs="song_keeps_facts", subject="Song.__init__")
 def test_any_song_keeps_facts(student: Student) -> None:
     """Any song keeps its facts just as they were given."""
     for facts in SONGS:
@@ -30,47 +23,41 @@ def test_any_song_keeps_facts(student: Student) -> None:
             expect(student.run(f"Song{facts}.{name}"), value, hint=mistakes.FACTS_CHANGED)
 
 
-@check("song-text", points=4, needs="song_text")
+@check("song-text", points=4, needs="song_text", subject="Song.__str__", stand_ins=SONG)
 def test_any_song_text(student: Student) -> None:
     """Any song's line holds that song's own facts."""
-    cover_making_a_song(student)
     for facts in SONGS:
         expect(student.run(f"str(Song{facts})"), line_for(*facts), hint=mistakes.EXAMPLE_TYPED_IN)
 
 
-@check("playlist", points=3, needs="add_song")
+@check("playlist", points=3, needs="add_song", subject="Playlist.add_song", stand_ins=CLASSES)
 def test_same_song_twice(student: Student) -> None:
     """A song that is added twice is there twice."""
-    cover_making_a_playlist(student)
-    cover_song(student)
     code = f"seven = {SEVEN}\n" + playlist_of("seven", ZEBRA, "seven", SEVEN)
     tried = student.run(code + "[song.title for song in playlist.songs]")
     expect(tried, ["7", "Zebra Crossing", "7", "7"], hint=mistakes.REPEAT_DROPPED)
 
 
-@check("total", points=2, needs="total")
+@check("total", points=2, needs="total", subject="Playlist.total_play_time", stand_ins=CLASSES)
 def test_any_total(student: Student) -> None:
     """The play time is right for one song, and for many with repeats."""
-    cover_adding(student)
     for songs, seconds in [([SEVEN], 1), ([ZEBRA, RAIN, ZEBRA, SEVEN, ZEBRA], 3887)]:
         tried = student.run(playlist_of(*songs) + "playlist.total_play_time()")
         hint = "Every song in `songs` counts, however many there are."
         expect(tried, seconds, hints={3697: mistakes.REPEAT_DROPPED}, hint=hint)
 
 
-@check("total", points=2, needs="total")
+@check("total", points=2, needs="total", subject="Playlist.total_play_time", stand_ins=CLASSES)
 def test_total_again(student: Student) -> None:
     """Asking for the play time changes nothing."""
-    cover_adding(student)
     code = playlist_of(RAIN, ZEBRA) + f"playlist.total_play_time()\nplaylist.add_song({SEVEN})\n"
     tried = student.run(code + "playlist.total_play_time()")
     expect(tried, 3697, hint=mistakes.SUM_CARRIED_OVER)
 
 
-@check("display", points=3, needs="display")
+@check("display", points=3, needs="display", subject="Playlist.display", stand_ins=CLASSES)
 def test_any_display(student: Student) -> None:
     """Any playlist displays all its songs, as often as it is asked."""
-    cover_adding(student)
     for songs in [SONGS[:1], [*SONGS, SONGS[0]]]:
         code = playlist_of(*(f"Song{facts}" for facts in songs))
         expect_printed(

@@ -1,11 +1,15 @@
-"""Steps 7 to 9 again, with other answers."""
+"""The program again, with other answers."""
 
 from pathlib import Path
 
-from cardclass.checking import Mistake, Student, check, runs_in
-from cardclass.checks.playlist import PLAYLIST, mistakes
-from cardclass.checks.playlist.helpers import Menu, before_exit
-from cardclass.checks.playlist.test_program import (
+from cardclass.assignments.playlist import PLAYLIST, mistakes
+from cardclass.assignments.playlist.helpers import (
+    before_exit,
+    expect_menu,
+    expect_menu_wording,
+    program_check,
+)
+from cardclass.assignments.playlist.test_program import (
     ADDING_RUNS,
     BAD_CHOICE,
     BAD_DURATION,
@@ -14,6 +18,7 @@ from cardclass.checks.playlist.test_program import (
     SONG_LINES,
     TOTAL,
 )
+from cardclass.checking import Mistake, Student, runs_in
 
 RUNS = runs_in(Path(__file__).with_name("sample_io"), PLAYLIST)
 OTHER_SONGS = before_exit(
@@ -21,7 +26,7 @@ OTHER_SONGS = before_exit(
 )
 
 
-@check(
+@program_check(
     "menu",
     points=2,
     needs="bad_choice",
@@ -32,10 +37,10 @@ OTHER_SONGS = before_exit(
 )
 def test_odd_choices(student: Student) -> None:
     """A choice that is empty, or only looks like a good one, gets the complaint."""
-    Menu(student).expect(before_exit(RUNS["odd-choices"]), BAD_CHOICE)
+    expect_menu(student, before_exit(RUNS["odd-choices"]), BAD_CHOICE)
 
 
-@check(
+@program_check(
     "menu",
     points=1,
     needs=["choice_lists", "choice_totals"],
@@ -43,10 +48,10 @@ def test_odd_choices(student: Student) -> None:
 )
 def test_choices_in_any_order(student: Student) -> None:
     """Choices can come in any order, and more than once."""
-    Menu(student).expect(before_exit(RUNS["choices-repeated"]), SONG_LINES + TOTAL)
+    expect_menu(student, before_exit(RUNS["choices-repeated"]), SONG_LINES + TOTAL)
 
 
-@check(
+@program_check(
     "adding",
     points=2,
     needs="added_songs_are_totalled",
@@ -55,29 +60,29 @@ def test_choices_in_any_order(student: Student) -> None:
 )
 def test_other_songs(student: Student) -> None:
     """Other songs are listed and added up, also between one song and the next."""
-    Menu(student).expect(OTHER_SONGS, SONG_LINES + TOTAL)
+    expect_menu(student, OTHER_SONGS, SONG_LINES + TOTAL)
 
 
-@check("adding", points=1, needs="added_songs_are_listed")
+@program_check("adding", points=1, needs="added_songs_are_listed")
 def test_capitals_are_kept(student: Student) -> None:
     """A title and an artist keep their capitals as typed."""
     runs = before_exit(RUNS["odd-capitals"])
-    Menu(student).expect_wording(runs, charged=[*MENU_RUNS, *ADDING_RUNS])
+    expect_menu_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
 
 
-@check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
+@program_check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
 def test_blank_again_and_again(student: Student) -> None:
     """A title or artist is asked for as often as it takes."""
-    Menu(student).expect(before_exit(RUNS["blank-again-and-again"]), BLANK)
+    expect_menu(student, before_exit(RUNS["blank-again-and-again"]), BLANK)
 
 
-@check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
+@program_check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
 def test_only_spaces(student: Student) -> None:
     """A title or artist of only spaces counts as empty."""
-    Menu(student).expect(before_exit(RUNS["only-spaces"]), BLANK)
+    expect_menu(student, before_exit(RUNS["only-spaces"]), BLANK)
 
 
-@check(
+@program_check(
     "bad-answers",
     points=2,
     needs="zero_is_refused",
@@ -90,4 +95,4 @@ def test_only_spaces(student: Student) -> None:
 def test_odd_durations(student: Student) -> None:
     """Fractions, negative numbers and empty durations are asked for again, in any order."""
     runs = before_exit(*RUNS.named("odd-durations", "zero-among-words"))
-    Menu(student).expect(runs, BAD_DURATION)
+    expect_menu(student, runs, BAD_DURATION)

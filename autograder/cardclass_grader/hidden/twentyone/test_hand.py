@@ -1,14 +1,13 @@
-"""Steps 1 and 2: the edges of an ace's value, and lists that must stay as they were."""
+"""The edges of an ace's value, and lists that must stay as they were."""
 
+from cardclass.assignments.twentyone import mistakes
+from cardclass.assignments.twentyone.scenes import cards, try_hand
 from cardclass.checking import Student, check, expect
-from cardclass.checks.twentyone import mistakes
-from cardclass.checks.twentyone.scenes import cards, try_hand
 
 
 @check("hand", hint=mistakes.SEVERAL_ACES, points=2)
 def test_several_aces(student: Student) -> None:
     """Of several aces, one at most counts 11."""
-    student.unshare("Hand")
     for held, total in [("As Ah", 12), ("As Ah Ad Ac 5s", 19), ("As 9h Ad 8s", 19)]:
         expect(try_hand(student, held, "hand.total"), total)
 
@@ -16,7 +15,6 @@ def test_several_aces(student: Student) -> None:
 @check("hand", hint="An ace counts 11 up to a total of 21, and 1 from then on, even in a bust.")
 def test_ace_at_the_edge(student: Student) -> None:
     """An ace counts 11 if that makes exactly 21, and 1 if it would make 22."""
-    student.unshare("Hand")
     expect(try_hand(student, "4s Ah 6d", "hand.total"), 21, hints={11: mistakes.ACE_ALWAYS_LOW})
     expect(try_hand(student, "5s Ah 6d", "hand.total"), 12, hints={22: mistakes.ACE_ALWAYS_HIGH})
     expect(try_hand(student, "As 9h 8d 7c", "hand.total"), 25)
@@ -25,7 +23,6 @@ def test_ace_at_the_edge(student: Student) -> None:
 @check("hand", points=2, hint="Work the total out afresh each time, and change nothing.")
 def test_total_follows_the_cards(student: Student) -> None:
     """The total follows the cards, and looking at it changes nothing."""
-    student.unshare("Hand")
     one_more = 'hand.total\nhand.cards.extend(Deck("4d").cards)\nhand.total'
     expect(try_hand(student, "8s 3h", one_more), 15)
     expect(try_hand(student, "8s As 3h", "hand.total\nhand.cards"), cards("8s As 3h"))

@@ -1,20 +1,21 @@
-"""Steps 9 to 12: the program on deals and answers that the student has not seen."""
+"""The program on deals and answers that the student has not seen."""
 
 from pathlib import Path
 
-from cardclass.checking import Student, check, runs_in
-from cardclass.checks.twentyone import PROGRAM
-from cardclass.checks.twentyone.conversations import (
+from cardclass.assignments.twentyone import PROGRAM
+from cardclass.assignments.twentyone.conversations import (
     TO_THE_BETS,
     TO_THE_MOVES,
     expect_part,
     expect_results,
+    program_check,
 )
+from cardclass.checking import Student, runs_in
 
 RUNS = runs_in(Path(__file__).parent / "sample_io", PROGRAM)
 
 
-@check("opening")
+@program_check("opening")
 def test_any_opening(student: Student) -> None:
     """Every seat's card and bet are shown, whatever the cards are."""
     hint = "Show what the round dealt: each hand's cards and its `total`."
@@ -22,7 +23,7 @@ def test_any_opening(student: Student) -> None:
     expect_part(student, runs, ["'s hand", "your bet"], hint, TO_THE_BETS)
 
 
-@check("opening", points=2)
+@program_check("opening", points=2)
 def test_odd_opening_answers(student: Student) -> None:
     """Negative numbers, fractions and answers of only spaces are refused."""
     hint = "Only a whole number in the range is good. Trim every answer before you judge it."
@@ -30,7 +31,7 @@ def test_odd_opening_answers(student: Student) -> None:
     expect_part(student, RUNS.named("odd-answers"), about, hint, TO_THE_BETS)
 
 
-@check("moves")
+@program_check("moves")
 def test_prompt_fits_the_hand(student: Student) -> None:
     """Every hand is asked, even at 21, and is offered a split only if it can make one."""
     hint = "Ask as long as the round has a current hand, and let `can_split` choose the prompt."
@@ -38,7 +39,7 @@ def test_prompt_fits_the_hand(student: Student) -> None:
     expect_part(student, runs, ["Hit (h)"], hint, TO_THE_MOVES)
 
 
-@check("moves")
+@program_check("moves")
 def test_hand_numbers(student: Student) -> None:
     """Split hands keep their numbers in a bust, and a namesake's hand has none."""
     hint = (
@@ -49,7 +50,7 @@ def test_hand_numbers(student: Student) -> None:
     expect_part(student, runs, ["hand 1", "Max busts"], hint, TO_THE_MOVES)
 
 
-@check("moves")
+@program_check("moves")
 def test_odd_moves(student: Student) -> None:
     """Only a single letter on offer is a move, and only the prompt is repeated."""
     hint = (
@@ -59,7 +60,7 @@ def test_odd_moves(student: Student) -> None:
     expect_part(student, RUNS.named("odd-moves"), ["Please enter h", "hand"], hint, TO_THE_MOVES)
 
 
-@check("results")
+@program_check("results")
 def test_one_standing_hand(student: Student) -> None:
     """One standing hand is enough for the bank to be shown, and 21 is not its bust."""
     hint = "Show the bank if any hand is standing, wherever it sits. Ask it whether it `is_bust`."
@@ -67,7 +68,7 @@ def test_one_standing_hand(student: Student) -> None:
     expect_results(student, runs, ["Bank"], hint)
 
 
-@check("results")
+@program_check("results")
 def test_every_hand_has_a_result(student: Student) -> None:
     """Both hands of a split get their line, and so do the smallest bets."""
     hint = "Each hand gets its own line, in playing order. Any winnings above 0 are a win."
@@ -75,14 +76,14 @@ def test_every_hand_has_a_result(student: Student) -> None:
     expect_results(student, runs, [" wins ", " loses "], hint)
 
 
-@check("rounds")
+@program_check("rounds")
 def test_crowds(student: Student) -> None:
     """Up to 30 players are seated, and each table lists its own chips."""
     hint = "Number the tables from 1. Each Chips line lists only the players of its own table."
     expect_part(student, RUNS.named("seven-players", "thirty-players"), ["Table", "Chips:"], hint)
 
 
-@check("rounds")
+@program_check("rounds")
 def test_leaving(student: Student) -> None:
     """Those with no chips leave after the last table, and the rest are seated afresh."""
     hint = (
@@ -93,7 +94,7 @@ def test_leaving(student: Student) -> None:
     expect_part(student, runs, ["out of chips", "Table", "Bye"], hint)
 
 
-@check("rounds")
+@program_check("rounds")
 def test_later_rounds(student: Student) -> None:
     """In later rounds a bet is limited by the chips as they are, and only y or n will do."""
     hint = "A bet's limit is that player's `chips` now. Only `y` and `n` answer the last question."

@@ -1,19 +1,17 @@
-"""Steps 3 to 7: the edges of every rule of a round."""
+"""The edges of every rule of a round."""
 
 from types import SimpleNamespace
 
-from cardclass.cards import Deck
-from cardclass.checking import Mistake, Student, check, expect
-from cardclass.checks.twentyone import mistakes
-from cardclass.checks.twentyone.scenes import BETS, CARDS, Scene, cards
-from cardclass.checks.twentyone.stand_ins import forgiving
+from cardclass.assignments.twentyone import mistakes
+from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, cards
+from cardclass.assignments.twentyone.stand_ins import round_check
+from cardclass.checking import Deck, Mistake, Student, expect
 
 DEAL = "7s 8h 9c 10d 5s 6h 7c 8d 3c 10c 10s"
 WINNINGS = "[game.winnings(hand) for hand in game.hands]"
 
 
-@check("phases")
-@forgiving
+@round_check("phases")
 def test_any_deck_will_do(student: Student) -> None:
     """A round asks nothing of its deck but draw_next_card()."""
     deck = SimpleNamespace(draw_next_card=Deck(DEAL).draw_next_card)
@@ -21,8 +19,7 @@ def test_any_deck_will_do(student: Student) -> None:
     expect(tried, 1, hint="`hands` has one hand for each player, and not the bank's.")
 
 
-@check("bets")
-@forgiving
+@round_check("bets")
 def test_bets_at_the_limits(student: Student) -> None:
     """A bet may be 1 or all of that player's own chips, and nothing beyond."""
     scene = Scene(student, DEAL, ['"Ann", 150', '"Bob", 20', '"Cy", 5'])
@@ -32,8 +29,7 @@ def test_bets_at_the_limits(student: Student) -> None:
     scene.expect_refused("bet(6)", mistakes.BET_LIMITS)
 
 
-@check("bets")
-@forgiving
+@round_check("bets")
 def test_tables_of_one_and_three(student: Student) -> None:
     """The play begins after the last bet, however many sit at the table."""
     last_bet = "The betting ends when every hand has bet, whether there are one, two or three."
@@ -43,8 +39,7 @@ def test_tables_of_one_and_three(student: Student) -> None:
     scene.expect(CARDS, [cards("7s 5s"), cards("8h 6h"), cards("9c 7c")], mistakes.DEALING_ORDER)
 
 
-@check("turns")
-@forgiving
+@round_check("turns")
 def test_asked_at_21(student: Student) -> None:
     """A hand of 21 keeps the turn, and a hand of 22 loses it."""
     scene = Scene(student, "7s 8h 10d 5s 9h 8d 9c 2c 3c", 2, 10, 20).then("hit()")
@@ -54,8 +49,7 @@ def test_asked_at_21(student: Student) -> None:
     scene.expect_turn(1, mistakes.BUST_PLAYS_ON)
 
 
-@check("turns")
-@forgiving
+@round_check("turns")
 def test_turns_go_round(student: Student) -> None:
     """Each of three hands plays in turn. Nothing is paid before the end."""
     scene = Scene(student, DEAL, 3, 10, 20, 30).then("stand()", "hit()", "hit()")
@@ -65,8 +59,7 @@ def test_turns_go_round(student: Student) -> None:
     scene.expect("bob.chips", 100, mistakes.PAID_EARLY)
 
 
-@check("bank")
-@forgiving
+@round_check("bank")
 def test_bust_beside_a_standing_hand(student: Student) -> None:
     """One standing hand makes the bank play, and a bust hand loses even if the bank busts."""
     scene = Scene(student, "9s 2h 10d 6s 3h 5d 8c 9c 2c", 2, 10, 25).then("hit()", "stand()")
@@ -77,8 +70,7 @@ def test_bust_beside_a_standing_hand(student: Student) -> None:
     scene.expect(WINNINGS, [-25, -10], mistakes.BUST_HAND_WINS)
 
 
-@check("bank")
-@forgiving
+@round_check("bank")
 def test_bank_and_21(student: Student) -> None:
     """The bank goes by its best total alone, and 21 is a total like any other."""
     for deal, held in [("10s Ad 9s 6d 2c", "Ad 6d"), ("9s Ad 6s 4d 10c 3c 2c", "Ad 4d 10c 3c")]:
@@ -90,8 +82,7 @@ def test_bank_and_21(student: Student) -> None:
     scene.expect(WINNINGS, [-10], "A bank with 21 is not a bust.")
 
 
-@check("bank")
-@forgiving
+@round_check("bank")
 def test_over_is_over(student: Student) -> None:
     """A round pays once, busts included, and then refuses every move."""
     scene = Scene(student, "9s 2d 6s 3d 10c 9c 8c 7c", ['"Ann", 40'], 15).then("hit()")
@@ -102,8 +93,7 @@ def test_over_is_over(student: Student) -> None:
         scene.expect_refused(move, mistakes.ANY_PHASE)
 
 
-@check("split")
-@forgiving
+@round_check("split")
 def test_when_a_split_is_allowed(student: Student) -> None:
     """Twice the bet is enough chips. There is no split after a hit, or outside the play."""
     pair = "4s 10d 4h 8d 2c 10c 9c"
@@ -121,8 +111,7 @@ def test_when_a_split_is_allowed(student: Student) -> None:
     scene.expect_refused("split()", mistakes.ANY_PHASE)
 
 
-@check("split")
-@forgiving
+@round_check("split")
 def test_everyone_may_split_once(student: Student) -> None:
     """Each player may split once, even beside a namesake who has."""
     deal = "8s 9s 10d 8h 9h 7d 2c 8c 3c 4c 10c"
@@ -137,8 +126,7 @@ def test_everyone_may_split_once(student: Student) -> None:
     scene.then("split()").expect(BETS, [10, 10, 20, 20], mistakes.SPLIT_PLACE)
 
 
-@check("split")
-@forgiving
+@round_check("split")
 def test_split_hands_play_apart(student: Student) -> None:
     """The second hand gets its card after a bust too, and each hand is paid by itself."""
     scene = Scene(student, "7s 9s 10d 10s 9h 8d 5c 10c 10h 6c", 2, 5, 20)

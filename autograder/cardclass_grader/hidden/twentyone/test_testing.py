@@ -1,7 +1,7 @@
-"""Step 8: the rest of the ways in which a shuffling machine can be broken."""
+"""The rest of the ways in which a shuffling machine can be broken."""
 
+from cardclass.assignments.twentyone.shufflers import TEST, UNTRIED_BOX, shuffler
 from cardclass.checking import Mistake, Student, check, expect_catches
-from cardclass.checks.twentyone.shufflers import TEST, UNTRIED_BOX, shuffler
 
 
 @check("testing", points=2, needs="accepts_right_shuffler")

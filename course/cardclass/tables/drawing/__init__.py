@@ -5,8 +5,9 @@ serves the live table, a saved notebook and a feedback page.
 """
 
 from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardclass.cards import Card, card
 from cardclass.display.html import finding_html
@@ -16,14 +17,15 @@ from cardclass.tables.drawing import faces
 _MOST_CHIPS = 6
 
 
-def draw(template: str, **values: object) -> str:
-    return _templates().get_template(f"{template}.html").render(values)
+def draw(template: str, folder: Path | None = None, /, **values: object) -> str:
+    """A template of `folder`, or one of those that all tables share."""
+    return _templates(folder).get_template(f"{template}.html").render(values)
 
 
 @cache
-def _templates() -> Environment:
+def _templates(folder: Path | None) -> Environment:
     templates = Environment(
-        loader=PackageLoader(__name__),
+        loader=FileSystemLoader([*filter(None, [folder]), Path(__file__).with_name("templates")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

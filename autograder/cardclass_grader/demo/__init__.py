@@ -1,0 +1,1 @@
+"""The made-up class of `cardclass demo`."""

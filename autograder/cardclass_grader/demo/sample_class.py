@@ -1,0 +1,134 @@
+"""A made-up class, with the files that Canvas would give its instructor."""
+
+import csv
+import io
+import tomllib
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.demo import samples
+from cardclass_grader.model.settings import SETTINGS_FILE
+from cardclass_grader.store.notebooks import Notebook
+from cardclass_grader.store.storage import write_whole
+
+ASSIGNMENT = "blackjoker"
+DOWNLOAD = Path("from-canvas", "submissions.zip")
+SHEET = Path("from-canvas", "grades.csv")
+UPLOAD = Path("to-canvas", "grades.csv")
+
+#: Says that a folder is the demo's own, and may be written again.
+_MARKER = ".cardclass-demo"
+_FIRST_ID = 101
+_SETTINGS = f"""\
+format = 1
+time_zone = "UTC"
+roster = "{SHEET.as_posix()}"
+
+[assignments.{ASSIGNMENT}]
+due = "2026-03-02 23:59"
+penalty_per_day = "10%"
+"""
+
+
+def _pasted_a_cell(notebook: Notebook) -> bytes:
+    cells = notebook["cells"]
+    first = next(at for at, cell in enumerate(cells) if cell["id"].startswith("answer-"))
+    cells.insert(first, cells[first])
+    return samples.notebook_bytes(notebook)
+
+
+def _worked_in_colab(notebook: Notebook) -> bytes:
+    for number, cell in enumerate(notebook["cells"]):
+        cell.update(id=f"colab-{number}", metadata={})
+    return samples.notebook_bytes(notebook)
+
+
+def _stopped_halfway(notebook: Notebook) -> bytes:
+    half = len(notebook["cells"]) * 3 // 5
+    notebook["cells"][half:] = samples.untouched_notebook(ASSIGNMENT)["cells"][half:]
+    return samples.notebook_bytes(notebook)
+
+
+def _printed_to_pdf(notebook: Notebook) -> bytes:
+    return b"%PDF-1.7\n% A stand-in for a notebook that was printed.\n"
+
+
+@dataclass(frozen=True)
+class _Sample:
+    first_name: str
+    #: Names in mistakes.toml, with spaces between them.
+    mistakes: str = ""
+    #: Turns the notebook into what was handed in. None if nothing was.
+    save: Callable[[Notebook], bytes] | None = samples.notebook_bytes
+    file_name: str = f"{ASSIGNMENT}.ipynb"
+    late: bool = False
+
+
+_CLASS = [
+    _Sample("Ada"),
+    _Sample("Ben", "ace-is-eleven"),
+    _Sample("Cleo", "h-or-H"),
+    _Sample("Dev", "mutable-default-hand dealer-draws-on-17"),
+    _Sample("Eli", "ace-is-eleven prompt-misspelt", file_name=f"{ASSIGNMENT} (1).ipynb"),
+    _Sample("Fay", save=_pasted_a_cell),
+    _Sample("Gus", "hand-value-prints", save=_stopped_halfway),
+    _Sample("Hana", "dealer-wins-a-tie", late=True),
+    _Sample("Ivo", "forgot-self-dot"),
+    _Sample("José", "h-or-H shuffles-a-copy", save=_worked_in_colab),
+    _Sample("Kit", "plays-blackjack"),
+    _Sample("Lena", "mutable-default-hand", save=_stopped_halfway),
+    _Sample("Mo", save=_printed_to_pdf, file_name=f"{ASSIGNMENT}.pdf"),
+    _Sample("Nia", "mutable-default-hand ace-is-eleven"),
+    _Sample("Omar", "h-or-H ace-is-eleven"),
+    _Sample("Pia", save=None),
+]
+SIZE = len(_CLASS)
+
+
+def make_class(folder: Path) -> None:
+    """Write the download, the gradebook's sheet and the settings. Changed settings are kept."""
+    write_whole(folder / DOWNLOAD, _download())
+    write_whole(folder / SHEET, _sheet())
+    if not (folder / SETTINGS_FILE).exists():
+        write_whole(folder / SETTINGS_FILE, _SETTINGS)
+
+
+def claim(folder: Path) -> None:
+    """Make the folder the demo's own, unless it holds something else."""
+    if (folder / _MARKER).is_file():
+        return
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CardclassError(
+            f"{folder} is already in use, and not by the demo. Name a new or empty folder."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MARKER).touch()
+
+
+def _download() -> bytes:
+    catalogue = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text(encoding="utf-8"))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number, student in enumerate(_CLASS, start=_FIRST_ID):
+            if student.save:
+                edits = [edit for name in student.mistakes.split() for edit in catalogue[name]]
+                who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
+                archive.writestr(
+                    f"{who}_{number}_9{number}_{student.file_name}",
+                    student.save(samples.worked_notebook(ASSIGNMENT, edits)),
+                )
+    return buffer.getvalue()
+
+
+def _sheet() -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "BlackJoker (71)"])
+    writer.writerow(["    Points Possible", "", "", "", "", "20.00"])
+    for number, student in enumerate(_CLASS, start=_FIRST_ID):
+        name = f"Sample, {student.first_name}"
+        writer.writerow([name, number, f"S{number}", f"sample{number}", "Demo", ""])
+    return text.getvalue()

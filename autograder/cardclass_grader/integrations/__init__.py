@@ -1,0 +1,1 @@
+"""Where the kit meets other tools: nbgrader, Gradescope, and the students' bundle."""

@@ -1,0 +1,79 @@
+"""Marks one submission inside Gradescope, and writes its results.json.
+
+python -m cardclass_grader.integrations.gradescope.marking SOURCE [SUBMISSION RESULTS]
+
+With SOURCE alone, it only makes sure that the checks load.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from cardclass.display.text import finding_text
+from cardclass.errors import CardclassError, Unreadable
+from cardclass.results import Report
+from cardclass_grader.grading.choosing import Chooser
+from cardclass_grader.sandbox import confinement, mark_each
+from cardclass_grader.store.digests import files_in
+from cardclass_grader.store.notebooks import read_lesson
+from cardclass_grader.store.settings.loading import load_settings
+from cardclass_grader.store.storage import write_whole
+from cardclass_grader.store.suites import full_suite
+
+
+def main(source: Path, submission: Path | None = None, results: Path | None = None) -> None:
+    assignment_id = (source / "assignment.txt").read_text(encoding="utf-8")
+    course = source / "course"
+    settings = load_settings(course)
+    suite = full_suite(assignment_id, course, settings)
+    # Gradescope shows what is printed to the instructor alone.
+    print(f"{assignment_id}: {len(suite.checks)} checks. {confinement().description}")
+    if submission is None or results is None:
+        return
+    limits = settings.limits
+    lesson = read_lesson(course / "source" / assignment_id / f"{assignment_id}.ipynb")
+    outcome: Report | Unreadable = Unreadable("No file was handed in. Hand in your notebook.")
+    if files := files_in(submission):
+        choice = Chooser(suite.assignment, lesson, limits).choose(files)
+        jobs = [(choice.file, files[choice.file])]
+        ((_, outcome),) = mark_each(assignment_id, course, jobs, limits=limits, jobs=1)
+        if isinstance(outcome, Report):
+            outcome.flags += choice.flags
+            outcome.notes += choice.notes
+    write_whole(results, json.dumps(_results(outcome), indent=1))
+
+
+def _results(outcome: Report | Unreadable) -> dict[str, Any]:
+    if isinstance(outcome, Unreadable):
+        # Gradescope has no empty score, but the student sees this at once and can hand in again.
+        return {"score": 0, "output": str(outcome), "output_format": "text", "tests": []}
+    return {
+        "score": outcome.score(),
+        "output": "\n".join([*outcome.flags, *outcome.notes]),
+        "output_format": "text",
+        "tests": list(_tests(outcome)),
+    }
+
+
+def _tests(report: Report) -> Iterator[dict[str, Any]]:
+    for step_number, (step, heading) in enumerate(report.steps.items(), start=1):
+        for number, result in enumerate(report.of_step(step), start=1):
+            yield {
+                "name": f"{heading}: {result.claim}",
+                "number": f"{step_number}.{number}",
+                "score": 0 if report.vetoed else result.score,
+                "max_score": result.points,
+                "status": "passed" if result.status == "passed" else "failed",
+                "output": finding_text(result.finding) if result.finding else "",
+                "output_format": "text",
+                "visibility": "after_published" if result.hidden else "visible",
+            }
+
+
+if __name__ == "__main__":
+    try:
+        main(*map(Path, sys.argv[1:]))
+    except CardclassError as error:
+        sys.exit(str(error))

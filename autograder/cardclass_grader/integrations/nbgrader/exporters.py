@@ -1,0 +1,91 @@
+"""What the nbgrader_config.py of `cardclass init` puts in place of nbgrader's exporters.
+
+An exporter is given a file's name, so unlike a preprocessor it can rescue a file that nbformat
+cannot read. Each hands the assignments that are not cardclass's on to nbgrader's own.
+"""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import HTMLExporter, NotebookExporter
+
+from cardclass_grader.grading.marking import read_if_possible
+from cardclass_grader.grading.preparing import is_ours
+from cardclass_grader.grading.register import Register, roster_of, standings
+from cardclass_grader.grading.sequence import grading
+from cardclass_grader.model.standing import Standing
+from cardclass_grader.reports import feedback_page
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.layout import Course
+from cardclass_grader.store.lock import changing
+
+Resources = dict[str, Any]
+
+
+class Autograder(NotebookExporter):
+    """Marks in the sandbox, in place of a kernel, and saves the marks as `cardclass grade` does."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self._course = _course_of(kwargs["parent"])
+        self._coursework = cache(partial(Coursework.load, self._course))
+        # nbgrader passes over a notebook that was renamed. Marking looks at the whole folder.
+        for folder, notebooks in kwargs["parent"].assignments.items():
+            if is_ours(self._course, name := Path(folder).name):
+                notebooks[:] = [str(Path(folder, f"{name}.ipynb"))]
+
+    def from_filename(
+        self, filename: str, resources: Resources | None = None, **kw: Any
+    ) -> tuple[Any, Resources]:
+        assert resources
+        assignment_id, student = _subject(resources)
+        if not is_ours(self._course, assignment_id):
+            return super().from_filename(filename, resources, **kw)
+        autograded = self._course.notebook("autograded", assignment_id, student)
+        # nbgrader calls twice: with the submitted file, and then with the one made from it.
+        if Path(filename).parent.resolve() != autograded.parent.resolve():
+            _mark(self._coursework(assignment_id), student)
+        return autograded.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+
+
+class FeedbackWriter(HTMLExporter):
+    """Writes the feedback page of `cardclass grade`, with what was entered by hand since."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self._course = _course_of(kwargs["parent"])
+        self._class = cache(partial(_class_of, self._course))
+
+    def from_filename(
+        self, filename: str, resources: Resources | None = None, **kw: Any
+    ) -> tuple[Any, Resources]:
+        assert resources
+        assignment_id, student = _subject(resources)
+        if not is_ours(self._course, assignment_id):
+            return super().from_filename(filename, resources, **kw)
+        work, everyone = self._class(assignment_id)
+        handin = read_if_possible(everyone[student].file, work.settings.limits)
+        page = feedback_page(everyone[student], work.assignment, handin)
+        return page, {**resources, "output_extension": ".html"}
+
+
+def _mark(work: Coursework, student: str) -> None:
+    with changing(work.course), grading(work, [student], jobs=1, force=True) as run:
+        for marked in run.saved:
+            standing = Register(work, run.gradebook, roster_of(work)).standing(marked.student)
+            run.gradebook.save_standings([standing], work.rules.due)
+
+
+def _class_of(course: Course, assignment_id: str) -> tuple[Coursework, dict[str, Standing]]:
+    work = Coursework.load(course, assignment_id)
+    return work, {standing.student: standing for standing in standings(work)}
+
+
+def _course_of(converter: Any) -> Course:
+    places = converter.coursedir
+    return Course(Path(places.root).resolve(), places.trait_values(config=True))
+
+
+def _subject(resources: Resources) -> tuple[str, str]:
+    return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]

@@ -1,0 +1,68 @@
+"""nbgrader's `generate_assignment`: it writes the release and enters the cells in the gradebook."""
+
+import logging
+import sqlite3
+import sys
+
+from alembic.script import ScriptDirectory
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+
+from cardclass.errors import CardclassError
+from cardclass_grader.store.gradebook import connect
+from cardclass_grader.store.layout import Course, read_config
+
+
+class _Failures(logging.Handler):
+    """nbgrader logs the exception that stopped it, and raises one that does not say why."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.ERROR)
+        self.cause: BaseException | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.cause = self.cause or sys.exception()
+
+
+def generate(course: Course, assignment_id: str) -> None:
+    failures = _Failures()
+    log = logging.Logger("generate_assignment")
+    log.addHandler(failures)
+    config = read_config(course.root)
+    config.CourseDirectory.update(
+        root=str(course.root), assignment_id=assignment_id, db_url=f"sqlite:///{course.gradebook}"
+    )
+    config.CourseDirectory.setdefault("course_id", "default_course")
+    converter = GenerateAssignment(CourseDirectory(config=config), config=config, log=log)
+    converter.force = True
+    with connect(course.gradebook) as db:
+        _stamp_if_new(db)
+        try:
+            converter.start()
+        except NbGraderException as error:
+            cause = failures.cause or error
+            if fault := _fault_of_the_machine(cause):
+                raise fault from None
+            reason = str(cause).strip().partition("\n")[0].rstrip(".")
+            raise CardclassError(
+                f"nbgrader cannot release {course.notebook('source', assignment_id)}: {reason}. "
+                "Mend that notebook, and run this again."
+            ) from error
+
+
+def _fault_of_the_machine(error: BaseException | None) -> BaseException | None:
+    """The full disk or the locked gradebook behind an error, which have their own messages."""
+    while error and not isinstance(error, OSError | sqlite3.OperationalError):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def _stamp_if_new(db: sqlite3.Connection) -> None:
+    """Give a new gradebook its version, for which nbgrader would need `alembic` on PATH."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+            db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+            db.execute("INSERT INTO alembic_version VALUES (?)", (version,))

@@ -1,0 +1,134 @@
+"""Where a course keeps things: nbgrader's places, as its nbgrader_config.py sets them, and ours."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from cardclass.errors import CardclassError
+from cardclass_grader.model.timestamps import TIMESTAMP_NAME, parse_timestamp
+from cardclass_grader.store.digests import files_in
+from cardclass_grader.store.storage import write_whole
+
+CONFIG_NAME = "nbgrader_config.py"
+#: The file in which nbgrader keeps the key to return a submission's feedback.
+SECRET_NAME = "submission_secret.txt"
+
+Stage = Literal["source", "release", "submitted", "autograded", "feedback"]
+
+_STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
+_SQLITE = "sqlite:///"
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    #: What the course sets on nbgrader's `CourseDirectory`.
+    options: Mapping[str, Any]
+
+    def folder(self, stage: Stage, assignment_id: str, student: str = ".") -> Path:
+        structure: str = self.options.get("directory_structure", _STRUCTURE)
+        step = self.options.get(f"{stage}_directory", stage)
+        return self.root / structure.format(
+            nbgrader_step=step, student_id=student, assignment_id=assignment_id
+        )
+
+    def notebook(self, stage: Stage, assignment_id: str, student: str = ".") -> Path:
+        return self.folder(stage, assignment_id, student) / f"{assignment_id}.ipynb"
+
+    def feedback_page(self, assignment_id: str, student: str) -> Path:
+        return self.notebook("feedback", assignment_id, student).with_suffix(".html")
+
+    def submitted_root(self, assignment_id: str) -> Path:
+        """The folder that holds a folder for each student."""
+        parts = self.folder("submitted", assignment_id, "*").parts
+        return Path(*parts[: parts.index("*")])
+
+    def who_submitted(self, assignment_id: str) -> list[str]:
+        above = self.submitted_root(assignment_id)
+        names = (folder.name for folder in above.iterdir()) if above.is_dir() else ()
+        students = sorted(
+            name
+            for name in names
+            if not name.startswith(".") and self.folder("submitted", assignment_id, name).is_dir()
+        )
+        for student in students:
+            # Python keeps undecodable bytes as surrogates, which no gradebook or sheet can hold.
+            if any("\udc80" <= char <= "\udcff" for char in student):
+                raise CardclassError(
+                    f"The name of the folder {student!a} in {above} is not text in this locale. "
+                    "Rename it, or set PYTHONUTF8=1."
+                )
+        return students
+
+    @property
+    def gradebook(self) -> Path:
+        url: str = self.options.get("db_url") or f"{_SQLITE}gradebook.db"
+        if not url.startswith(_SQLITE):
+            raise CardclassError(
+                f"{self.root / CONFIG_NAME} names a gradebook that is not an SQLite file, and "
+                "cardclass writes only to those. Grade in a course folder of its own."
+            )
+        return self.root / url.removeprefix(_SQLITE)
+
+    def grade_sheet(self, assignment_id: str) -> Path:
+        return self.root / "grades" / f"{assignment_id}.csv"
+
+    def class_report(self, assignment_id: str) -> Path:
+        return self.root / "grades" / f"{assignment_id}.html"
+
+    @property
+    def store(self) -> Path:
+        """The folder of what cardclass remembers between runs."""
+        return self.root / ".cardclass"
+
+
+def handed_in(folder: Path) -> dict[str, Path]:
+    """The student's own files in a folder of submitted/."""
+    found = files_in(folder)
+    return {name: found[name] for name in found if name not in (TIMESTAMP_NAME, SECRET_NAME)}
+
+
+def open_course(course_dir: Path) -> Course:
+    """The course in a folder, which has nbgrader's usual places until its config says otherwise."""
+    root = course_dir.resolve()
+    if root.exists() and not root.is_dir():
+        raise CardclassError(f"{course_dir} is a file. Name a folder for the course.")
+    return Course(root, dict(read_config(root).CourseDirectory))
+
+
+def existing_course(course_dir: Path) -> Course:
+    course = open_course(course_dir)
+    if not course.gradebook.is_file():
+        raise CardclassError(
+            f"{course_dir} has no gradebook, so nothing was graded there. "
+            "Run `cardclass grade` first, or name another folder with --course."
+        )
+    return course
+
+
+def read_config(root: Path) -> Config:
+    if not (root / CONFIG_NAME).is_file():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_NAME, path=str(root)).load_config()
+    except Exception as error:  # The file is a program, and may fail in any way.
+        raise CardclassError(
+            f"{root / CONFIG_NAME} does not run: {type(error).__name__}: {error}. Mend that file."
+        ) from error
+
+
+def write_timestamp(folder: Path, moment: datetime) -> None:
+    # Always UTC: nbgrader misreads an offset.
+    write_whole(folder / TIMESTAMP_NAME, f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC")
+
+
+def read_timestamp(folder: Path) -> datetime | None:
+    path = folder / TIMESTAMP_NAME
+    if not path.is_file():
+        return None
+    return parse_timestamp(path.read_text(encoding="utf-8-sig", errors="replace"))

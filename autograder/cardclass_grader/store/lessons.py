@@ -1,0 +1,51 @@
+"""The lessons' source notebooks, and the students' copies that nbgrader makes of them."""
+
+import copy
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+_PACKAGE = Path(__file__).parent.parent
+#: Inside the package once it is installed, and under course/ in a checkout.
+SOURCES = next(
+    (path for path in [_PACKAGE / "source"] if path.is_dir()),
+    _PACKAGE.parent.parent / "course" / "source",
+)
+
+
+def source_notebook(lesson: str) -> Path:
+    return SOURCES / lesson / f"{lesson}.ipynb"
+
+
+def read_source(lesson: str) -> "NotebookNode":
+    import nbformat
+
+    notebook: NotebookNode = nbformat.read(source_notebook(lesson), as_version=4)
+    return notebook
+
+
+def student_copy(source: "NotebookNode") -> "NotebookNode":
+    """What `nbgrader generate_assignment` releases, made without a gradebook."""
+    from nbgrader import preprocessors
+
+    notebook = copy.deepcopy(source)
+    for step in (
+        preprocessors.LockCells,
+        preprocessors.ClearSolutions,
+        preprocessors.ClearOutput,
+        preprocessors.ClearHiddenTests,
+        preprocessors.ClearMarkScheme,
+        preprocessors.ComputeChecksums,
+    ):
+        notebook, _ = step().preprocess(notebook, {})
+    for cell in notebook.cells:
+        cell.metadata.pop("cardclass", None)
+    return notebook
+
+
+def student_copy_text(lesson: str) -> str:
+    import nbformat
+
+    return str(nbformat.writes(student_copy(read_source(lesson)))) + "\n"

@@ -1,0 +1,45 @@
+"""A lesson's notebook as plain JSON, which is read a hundred times faster than by nbformat."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from cardclass.errors import CardclassError
+
+Notebook = dict[str, Any]
+JsonCell = dict[str, Any]
+
+
+def read_lesson(path: Path) -> Notebook:
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            text_of(cell), grade_id(cell)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise CardclassError(
+            f"{path} is not a whole notebook. Mend it, or delete its folder and run "
+            "`cardclass init` for a new copy."
+        ) from error
+    return notebook
+
+
+def text_of(cell: JsonCell) -> str:
+    return "".join(cell["source"])
+
+
+def role_of(cell: JsonCell) -> dict[str, Any]:
+    """nbgrader's metadata: `grade`, `solution`, `locked`, `task`, `points`, `grade_id`."""
+    role: dict[str, Any] = cell["metadata"].get("nbgrader", {})
+    return role
+
+
+def grade_id(cell: JsonCell) -> str:
+    return str(role_of(cell).get("grade_id", ""))
+
+
+def points_of(notebook: Notebook) -> dict[str, float]:
+    return {
+        grade_id(cell): role.get("points", 0)
+        for cell in notebook["cells"]
+        if (role := role_of(cell)).get("grade") or role.get("task")
+    }

@@ -1,0 +1,1 @@
+"""A course's settings, which stand in its cardclass.toml."""

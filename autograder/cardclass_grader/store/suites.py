@@ -1,0 +1,72 @@
+"""All the checks that count in a course: visible, hidden, and the course's own."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from cardclass import catalog
+from cardclass.assignment import Assignment
+from cardclass.checking import Student, expect_run, runs_in
+from cardclass.checking.declare import Check
+from cardclass.diagnosis.names import lookalike
+from cardclass.errors import CardclassError
+from cardclass.importing import import_path
+from cardclass.marking.suite import Suite, checks_in
+from cardclass.transcripts.runs import Run
+from cardclass_grader.model.settings import Settings
+from cardclass_grader.store.settings.loading import load_settings
+
+
+def full_suite(
+    assignment_id: str, course: Path | None = None, settings: Settings | None = None
+) -> Suite:
+    suite = catalog.visible_suite(assignment_id, course and course / "source" / assignment_id)
+    if assignment_id in catalog.ASSIGNMENTS:
+        home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
+        suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
+    if course is None:
+        return suite
+    private = course / "checks" / assignment_id
+    files = sorted(private.glob("[!.]*.py"))
+    modules = [import_path(file, f"private checks {number}") for number, file in enumerate(files)]
+    deals = _deal_checks(private / "sample_io", suite.assignment)
+    suite = suite.with_checks([*checks_in(modules, hidden=True), *deals])
+
+    rules = (settings or load_settings(course)).assignment(assignment_id)
+    check_ids = [check.id for check in suite.checks]
+    _require_known(list(rules.points), check_ids, f"points of {assignment_id}")
+    step_ids = [step.id for step in suite.assignment.steps]
+    _require_known(list(rules.off), check_ids + step_ids, f"off of {assignment_id}")
+    return suite.adjusted(rules.points, rules.off)
+
+
+def _deal_checks(sample_io: Path, assignment: Assignment) -> Iterator[Check]:
+    """A hidden check of one point for each run that the course has recorded."""
+    programs = {program.name: program for program in assignment.programs}
+    for folder in sorted(sample_io.glob("[!.]*")):
+        if folder.name not in programs:
+            known = ", ".join(programs)
+            raise CardclassError(f"{folder} is not named after a program ({known}). Rename it.")
+        program = programs[folder.name]
+        steps = [step for step in assignment.steps if program.function in step.names]
+        for run in runs_in(sample_io, program).values():
+            yield _deal_check(run, (steps or assignment.steps)[-1].id, assignment.names)
+
+
+def _deal_check(run: Run, step: str, names: list[str]) -> Check:
+    def test_deal(student: Student) -> None:
+        # By meaning, since the wording has a check of its own.
+        expect_run(student, run, about=[""])
+
+    check_id = f"{run.program.name}/{run.name}"
+    claim = f"The program plays the deal “{run.name}” as the rules say."
+    # A deal is about all of the student's code, so nothing is repaired for it.
+    return Check(check_id, step, claim, 1, test_deal, hidden=True, subject=tuple(names))
+
+
+def _require_known(given: list[str], known: list[str], setting: str) -> None:
+    for name in given:
+        if name not in known:
+            meant = lookalike(name, known)
+            advice = f"Did you mean {meant}?" if meant else f"There are: {', '.join(known)}."
+            raise CardclassError(f"cardclass.toml, {setting}: {name!r} is unknown. {advice}")

@@ -1,0 +1,1 @@
+"""The kit's assignments, a package each. They use only the names that an instructor has."""

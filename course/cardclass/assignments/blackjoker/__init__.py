@@ -1,0 +1,84 @@
+"""The BlackJoker assignment: its steps, its predictions and its two programs."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+from cardclass.checking import Assignment, Names, Prediction, Program, Setup, Step
+
+
+def stack(deck: Any, cards: Iterable[object]) -> Any:
+    """Make a student's deck hold just these cards, in the kind of sequence that it chose."""
+    kind = deque if isinstance(getattr(deck, "cards", None), deque) else list
+    deck.cards = kind(cards)
+    return deck
+
+
+def _own_deck(names: Names, setup: Setup) -> list[object]:
+    make_card, deck = names["Card"], names["CardDeck"]()
+    try:
+        # The deck's own cards are used, since making each a second time slows every check.
+        made = {(card.rank, card.suit): card for card in deck.cards if type(card) is make_card}
+    except (AttributeError, TypeError):
+        made = {}
+    order = [(card.rank, card.suit) for card in next(setup.deal.orders())]
+    return [stack(deck, [made[face] if face in made else make_card(*face) for face in order])]
+
+
+_HIT_OR_STAND = r"Hit\(H or h\) or Stand\(S or s\):"
+
+ONE_PLAYER = Program(
+    "blackjoker",
+    "play_blackjoker",
+    prompts=[r"What's your name\? ", _HIT_OR_STAND],
+    arguments=_own_deck,
+)
+SEVERAL_PLAYERS = Program(
+    "blackjoker-multi",
+    "play_blackjoker_multi",
+    prompts=[r"How many players\? ", r"Player \d+'s your name\? ", _HIT_OR_STAND],
+    arguments=_own_deck,
+)
+
+ASSIGNMENT = Assignment(
+    id="blackjoker",
+    title="BlackJoker",
+    steps=[
+        Step("card", "A card", ["Card"]),
+        Step("deck", "A deck of cards", ["CardDeck"]),
+        Step("draw", "Drawing and shuffling", ["CardDeck"]),
+        Step("player", "A player", ["Player"]),
+        Step("has-blackjoker", "Spotting BlackJoker", ["Player"]),
+        Step("write-a-test", "Write a test", ["test_coach"]),
+        Step("opening", "The opening deal", ["play_blackjoker"]),
+        Step("turn", "Hit or stand", ["play_blackjoker"]),
+        Step("ending", "The dealer and the result", ["play_blackjoker"]),
+        Step("several-players", "Several players", ["play_blackjoker_multi"]),
+    ],
+    programs=[ONE_PLAYER, SEVERAL_PLAYERS],
+    predictions={
+        "total": Prediction(
+            17,
+            why="The ace counts 10, always, and the 7 counts 7.",
+            hint="Look each card up in the points table, and add. Answer with a number.",
+            nudges={
+                18: "An ace counts 11 in Blackjack. Look it up in BlackJoker's points table.",
+                8: "An ace can count 1 in Blackjack. Look it up in BlackJoker's points table.",
+            },
+        ),
+        "pair": Prediction(
+            True,
+            why="Both count 10 and both are black. They need not share a suit or a rank.",
+            hint="Answer True or False. What does each card count, and what colour is it?",
+        ),
+        "tie": Prediction(
+            "player",
+            why="The dealer stops at 17 or more, and the player wins a tie.",
+            hint='Answer "player", "dealer" or "nobody", in quotes.',
+            nudges={
+                "nobody": "That is how Blackjack ends a tie. Read the last rule again.",
+                "dealer": "Does the dealer draw on 18? Then read the last rule again.",
+            },
+        ),
+    },
+)

@@ -1,0 +1,73 @@
+"""Plays recorded deals against the student's games."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
+from cardclass.checking import (
+    CARD,
+    Advice,
+    Diagnose,
+    Line,
+    Run,
+    Student,
+    expect_run,
+    play,
+    sample_runs,
+)
+
+ONE = sample_runs(ONE_PLAYER)
+SEVERAL = sample_runs(SEVERAL_PLAYERS)
+
+# The lines that a check may be about.
+HANDS = ["hand:"]
+PLAYERS_HAND = ["Peter's hand:"]
+PLAYERS_BUST = ["Peter busts!"]
+ANSWERS = ["Hit(", "Please enter H"]
+NAMES = ["your name?", "Please type"]
+RESULTS = ["wins", "busts!"]
+
+_CARD_OR_NUMBER = re.compile(rf"{CARD}|\d+")
+
+
+def expect_game(
+    student: Student, runs: Iterable[Run], about: Sequence[str], hint: Advice = None
+) -> None:
+    expect_run(student, runs, about=about, hint=hint)
+
+
+def expect_hands(
+    student: Student,
+    run: Run,
+    pick: Callable[[Sequence[Line]], Sequence[Line]],
+    hint: Advice = None,
+    diagnose: Diagnose | None = None,
+) -> None:
+    """Expect the sample's cards and totals in the lines that `pick` chooses. Ignore others."""
+    said = play(student, run)
+    ours, theirs = (pick(_with_cards(lines)) for lines in (run.lines, said.lines))
+    if list(map(facts, ours)) != list(map(facts, theirs)):
+        expect_run(student, run, about=HANDS, hint=hint, diagnose=diagnose)
+
+
+def expect_dealers_hand(student: Student, runs: Iterable[Run], hint: Advice) -> None:
+    """Expect the dealer's hand as in the sample, wherever it is printed after the last opening."""
+
+    for run in sorted(runs, key=lambda run: len(run.lines)):
+        face_up = facts(_with_cards(run.lines)[0])
+        openings = sum(facts(line) == face_up for line in run.lines)
+        expect_hands(student, run, partial(_dealers_hands_after, openings), hint)
+
+
+def _dealers_hands_after(openings: int, hands: Sequence[Line]) -> Sequence[Line]:
+    return [line for line in hands if "dealer" in line.text.casefold()][openings:]
+
+
+def facts(line: Line) -> list[str]:
+    """The cards and numbers in a line."""
+    return _CARD_OR_NUMBER.findall(line.text)
+
+
+def _with_cards(lines: Iterable[Line]) -> list[Line]:
+    return [line for line in lines if re.search(CARD, line.text)]

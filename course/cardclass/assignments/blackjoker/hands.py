@@ -1,0 +1,36 @@
+"""Sets up the student's own decks and players with chosen cards."""
+
+from typing import Any
+
+from cardclass.assignments.blackjoker import stack
+from cardclass.checking import Advice, Deck, Student, Tried, expect
+
+
+def deck_of(student: Student, cards: str) -> Any:
+    """A CardDeck that holds just `cards`, such as "Ah 4c"."""
+    return stack(student["CardDeck"](), _own_cards(student, cards))
+
+
+def ask_player(student: Student, code: str, cards: str, name: str = "Peter") -> Tried:
+    """Run `code` on a `player` who has drawn `cards`."""
+    player, deck = student["Player"](name), Deck(_own_cards(student, cards))
+    for _ in cards.split():
+        player.draw_a_card(deck)
+    tried = student.try_code(code, player=player)
+    shown = f"# {name} holds {cards or 'no cards'}\n{code}"
+    if tried.error:
+        raise student.failure(tried.error, shown)
+    return Tried(shown, tried.value, tried.console.printed)
+
+
+def expect_blackjoker(student: Student, cards: str, expected: bool, hint: Advice = None) -> None:
+    tried = ask_player(student, "player.has_blackjoker()", cards)
+    # An `if` takes these for False and True, and so does the game.
+    if (tried.value is None and not expected) or type(tried.value) is int:
+        tried.value = bool(tried.value)
+    expect(tried, expected, hint=hint)
+
+
+def _own_cards(student: Student, cards: str) -> list[Any]:
+    make_card = student["Card"]
+    return [make_card(word[:-1], word[-1]) for word in cards.split()]

@@ -1,0 +1,90 @@
+"""Stand-ins for the members of the three classes, and for the opening deal."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from cardclass.assignments.blackjoker import stack
+from cardclass.checking import RANKS, Deck, Run, Student
+
+POINTS = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 10), strict=True))
+#: The hands in the recorded deals that win at once.
+WINNING_HANDS = {"Qh Jh", "Ad Qh", "Ks Qc", "Jh 10d"}
+
+
+_RANK_AND_SUIT = attrgetter("rank", "suit")
+
+
+def text_of(cards: Iterable[Any]) -> str:
+    return " ".join(f"{card.rank}{card.suit}" for card in cards)
+
+
+# Attributes are set in a way that also works on a frozen dataclass.
+def _set_up_card(card: Any, rank: str, suit: str) -> None:
+    object.__setattr__(card, "rank", rank)
+    object.__setattr__(card, "suit", suit)
+
+
+def _set_up_deck(deck: Any) -> None:
+    object.__setattr__(deck, "cards", getattr(deck, "cards", []))
+
+
+def _set_up_player(player: Any, name: str) -> None:
+    object.__setattr__(player, "name", name)
+    object.__setattr__(player, "cards", [])
+
+
+def _draw(deck: Any) -> Any:
+    plain = Deck(deck.cards)
+    drawn = plain.draw_next_card()
+    stack(deck, plain.cards)
+    return drawn
+
+
+def _total(player: Any) -> int:
+    return sum(POINTS[card.rank] for card in player.cards)
+
+
+CLASSES: dict[str, Callable[..., Any]] = {
+    "Card.__init__": _set_up_card,
+    "Card.__str__": lambda card: f"{card.rank}{card.suit}",
+    "Card.points": lambda card: POINTS[card.rank],
+    "CardDeck.__init__": _set_up_deck,
+    "CardDeck.draw_next_card": _draw,
+    "Player.__init__": _set_up_player,
+    "Player.draw_a_card": lambda player, deck: player.cards.append(_draw(deck)),
+    "Player.hand_value": _total,
+    "Player.display_all_cards": lambda player: print(
+        f"{player.name}'s hand:", text_of(player.cards), "Total:", _total(player)
+    ),
+    "Player.has_blackjoker": lambda player: text_of(player.cards) in WINNING_HANDS,
+}
+
+
+def classes_and_opening(student: Student) -> None:
+    student.stand_in(CLASSES)
+    student.before_each_run.append(partial(_deal_as_recorded, student))
+
+
+def _deal_as_recorded(student: Student, run: Run) -> None:
+    """Give each Player the cards that were theirs in `run`, in whatever order the game deals."""
+    order = list(map(_RANK_AND_SUIT, next(run.deal.orders())))
+    typed = {answer.strip().casefold() for answer in run.answers}
+
+    def due_to(player: Any) -> list[tuple[str, str]]:
+        """Where the player's next card comes from, if it is one of their opening two."""
+        if len(player.cards) == 1:
+            return order[order.index(_RANK_AND_SUIT(player.cards[0])) + 1 :]
+        is_dealer = str(player.name).strip().casefold() not in typed
+        return [] if player.cards or is_dealer else order[2::2]
+
+    def draw_a_card(player: Any, deck: Any) -> None:
+        left = dict(zip(map(_RANK_AND_SUIT, deck.cards), deck.cards, strict=True))
+        if drawn := next(filter(left.__contains__, due_to(player) + order), None):
+            player.cards.append(left.pop(drawn))
+            stack(deck, left.values())
+        else:
+            deck.draw_next_card()
+
+    student.swap("Player.draw_a_card", draw_a_card)

@@ -1,0 +1,104 @@
+"""The game for several players."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cardclass.assignments.blackjoker import games, mistakes, test_game
+from cardclass.assignments.blackjoker.games import ONE, SEVERAL, expect_game
+from cardclass.assignments.blackjoker.stand_ins import CLASSES, classes_and_opening
+from cardclass.checking import Failure, Mistake, Student, check, expect_run, expect_wording
+
+_SEATS = Mistake(
+    "The seats are dealt or shown wrongly",
+    "Deal to the dealer and then to every seat before any turn. Each turn opens with the "
+    "dealer's face-up line, and each result with that player's hand.",
+)
+
+#: The rules that the two games share: a run that both have, its lines, and the likely mistake.
+_SHARED_RULES = [
+    ("blank-name", games.NAMES, mistakes.BLANK_NAME),
+    ("bad-answer", games.ANSWERS, mistakes.BAD_ANSWER),
+    ("capitals-and-spaces", games.ANSWERS, mistakes.UNTIDY_ANSWER),
+    ("player-wins", games.PLAYERS_HAND, mistakes.AFTER_A_HIT),
+    ("asked-at-20", games.ANSWERS, mistakes.NOT_ASKED_AT_20),
+    ("player-busts-at-21", games.RESULTS, mistakes.BLACKJACK_BUST),
+    ("dealer-busts-at-21", games.RESULTS, mistakes.BLACKJACK_BUST),
+    ("dealer-draws-on-16", games.RESULTS, mistakes.DEALER_LIMIT),
+    ("dealer-stands-on-17", games.RESULTS, mistakes.DEALER_LIMIT),
+    ("tie", games.RESULTS, mistakes.TIE),
+    ("both-blackjoker", games.RESULTS, mistakes.BLACKJOKER_RESULT),
+]
+
+
+@check("several-players", stand_ins=classes_and_opening)
+def test_number_of_players(student: Student) -> None:
+    """The game asks how many play until it gets a number from 1 to 11."""
+    runs = [SEVERAL["bad-count"].first(5)]
+    expect_game(student, runs, ["Welcome", "How many", "from 1 to", "name?"], mistakes.BAD_COUNT)
+
+
+@check("several-players", stand_ins=CLASSES)
+def test_wording_for_several(student: Student) -> None:
+    """The questions about the players are worded and spelt as in the lesson."""
+    expect_wording(student, [SEVERAL["bad-count"].first(5)], charged=[ONE["stands"].first(0)])
+
+
+@check("several-players", stand_ins=classes_and_opening)
+def test_seats_in_order(student: Student) -> None:
+    """The players take their turns, and see their hands again at the end, in seat order."""
+    expect_game(student, [SEVERAL["three-players"]], games.PLAYERS_HAND, _SEATS)
+
+
+@check("several-players", points=2, stand_ins=classes_and_opening)
+def test_each_player_gets_a_result(student: Student) -> None:
+    """A bust is told at once, and every other player gets a result after the dealer has played."""
+    names = ["two-players", "one-busts", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
+    expect_game(student, SEVERAL.named(*names), games.RESULTS, mistakes.SEVERAL_RESULTS)
+
+
+@check("several-players", stand_ins=classes_and_opening)
+def test_everyone_busts(student: Student) -> None:
+    """If everyone has bust, the game ends there."""
+    hint = Mistake(
+        "The dealer plays on an empty table",
+        "After the turns, see whether anyone is left before the dealer draws or shows its hand.",
+    )
+    expect_game(student, [SEVERAL["all-bust"]], games.RESULTS, hint)
+    games.expect_dealers_hand(student, [SEVERAL["all-bust"]], hint)
+
+
+@check("several-players", needs=test_seats_in_order, stand_ins=CLASSES)
+def test_same_rules_for_several(student: Student) -> None:
+    """All that your game for one player gets right holds for several players too."""
+    _unless_charged(student, _deals_and_shows, test_game.test_opening_deal.function)
+    _unless_charged(student, _is_spelt_right, test_game.test_wording.function)
+    for name, about, mistake in _SHARED_RULES:
+        several, one = (
+            partial(expect_game, runs=[runs[name]], about=about, hint=mistake)
+            for runs in (SEVERAL, ONE)
+        )
+        _unless_charged(student, several, one)
+
+
+def _unless_charged(
+    student: Student, several: Callable[[Student], None], one: Callable[[Student], None]
+) -> None:
+    """Check the game for several, but pass over a slip that the game for one has paid for."""
+    try:
+        several(student)
+    except Failure as failure:
+        try:
+            one(student)
+        except Failure as same:
+            if not (same.not_started or failure.not_started):
+                return
+        raise
+
+
+def _deals_and_shows(student: Student) -> None:
+    expect_run(student, SEVERAL["three-players"], about=games.HANDS, hint=_SEATS)
+
+
+def _is_spelt_right(student: Student) -> None:
+    names = ["blank-name", "bad-answer", "dealer-busts", "both-blackjoker"]
+    expect_wording(student, SEVERAL.named(*names))

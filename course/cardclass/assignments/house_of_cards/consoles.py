@@ -1,0 +1,65 @@
+"""What the checks of the console share."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cardclass.assignments.house_of_cards import (
+    mistakes,
+)
+from cardclass.assignments.house_of_cards.stand_ins import (
+    recorded_game,
+    recorded_game_and_hall,
+    recorded_hall,
+)
+from cardclass.assignments.house_of_cards.trying import fresh_houses
+from cardclass.checking import Advice, Line, Run, Student, check, expect_run, play
+
+# One class at a time first, since the console may use extra members of the other.
+console_check = partial(check, stand_ins=[recorded_game, recorded_hall, recorded_game_and_hall])
+
+#: Pieces of the lines that a check may be about.
+STATE = ["Welcome", "| Score:", "Card:"]
+MOVE_LINES = ["! +", "s is closed."]
+REFUSALS = ["Please enter", "That house"]
+ENDINGS = ["You lose.", "You win!"]
+HALL = ["Hall of fame", "1. "]
+
+
+def turns_of(runs: Sequence[Run]) -> list[Run]:
+    """Each run up to its last move, so that it does not depend on how the game ends."""
+    return [
+        run.first(sum(line.text.startswith("Which house") for line in run.lines) - 1)
+        for run in runs
+    ]
+
+
+def expect_console(
+    student: Student,
+    runs: Sequence[Run],
+    about: Sequence[str],
+    hint: Advice,
+    *,
+    spare_state: bool = False,
+) -> None:
+    """Expect the lines that the check is `about` to be as in the runs.
+
+    With `spare_state`, it is also a fault to show the state where a run does not.
+    """
+
+    student.before_each_run.append(lambda run: fresh_houses(student))
+    expect_run(student, runs, about=about, hint=hint)
+    for run in runs if spare_state else ():
+        shown = _shows_state(play(student, run).lines)
+        if any(a > b for a, b in zip(shown, _shows_state(run.lines), strict=False)):
+            expect_run(student, run, about=STATE, hint=mistakes.SPARE_STATE)
+
+
+def _shows_state(lines: Sequence[Line]) -> list[bool]:
+    """For each stretch between two prompts, whether the houses or the card are shown in it."""
+    stretches = [False]
+    for line in lines:
+        if line.asked:
+            stretches.append(False)
+        elif "|" in line.text or line.text.startswith("Card"):
+            stretches[-1] = True
+    return stretches

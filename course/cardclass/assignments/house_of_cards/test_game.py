@@ -1,0 +1,189 @@
+"""HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
+
+from cardclass.assignments.house_of_cards import mistakes
+from cardclass.assignments.house_of_cards.games import (
+    CLOSING_CARDS,
+    CLOSING_MOVES,
+    cards_in,
+    expect_ending,
+    expect_line,
+    expect_paid,
+    expect_refused,
+    game_check,
+    own_score,
+)
+from cardclass.assignments.house_of_cards.trying import ask, expect_property, game_code, texts
+from cardclass.checking import Student, expect
+
+NEW = game_code("8s 5h 9d 2c")
+SPADES_CLOSED = game_code("10s 10h 10d 2c 5h 6h", "ssss")
+
+
+@game_check(
+    "state", hint="Compare what `__init__` stores on `self` with the table in {step:state}."
+)
+def test_new_game(student: Student) -> None:
+    """A new game has a score of 0 and no ending, and keeps its switch."""
+    expect(ask(student, NEW, "game.score"), 0)
+    expect(ask(student, NEW, "game.ending"), None)
+    expect(ask(student, NEW, "game.six_cards"), True)
+    expect(ask(student, game_code("8s 5h", six_cards=False), "game.six_cards"), False)
+
+
+@game_check("state", hint="`houses` is a dictionary from each letter to a new House of that suit.")
+def test_four_houses(student: Student) -> None:
+    """A new game has four empty houses, each under its letter."""
+    expect(ask(student, NEW, "isinstance(game.houses, dict)"), True)
+    expect(ask(student, NEW, "sorted(game.houses)"), ["c", "d", "h", "s"])
+    same = ask(student, NEW, 'game.houses["s"] is game.houses["h"]')
+    expect(same, False, hint=mistakes.ONE_HOUSE)
+    for suit in "scdh":
+        expect(ask(student, NEW, f'game.houses["{suit}"].suit'), suit)
+        expect(ask(student, NEW, cards_in(suit)), [])
+
+
+@game_check("state", hint=mistakes.FIRST_CARD)
+def test_first_card(student: Student) -> None:
+    """The top card is in hand, and the rest stay in the deck in their order."""
+    expect(ask(student, NEW, "str(game.card)"), "8s")
+    expect(ask(student, NEW, texts("game.deck.cards")), ["5h", "9d", "2c"])
+
+
+@game_check("state", hint=mistakes.CARDS_LEFT)
+def test_cards_left(student: Student) -> None:
+    """`cards_left` is a property that counts the cards in the deck."""
+    expect_property(left := ask(student, NEW, "game.cards_left"))
+    expect(left, 3)
+    expect(ask(student, NEW, "game.deck.draw_next_card()\ngame.cards_left"), 2)
+
+
+@game_check("place", hint="`place` adds the card in hand to the house whose letter it is given.")
+def test_card_is_placed(student: Student) -> None:
+    """The card in hand goes into the chosen house, whatever its suit."""
+    game = game_code("8s 5h 9d", "c")
+    expect(ask(student, game, cards_in("s")), [], hints=[(["8s"], mistakes.HOUSE_BY_CARD)])
+    late = "The card was drawn too soon. Put the card in hand into the house before moving on."
+    expect(ask(student, game, cards_in("c")), ["8s"], hints=[(["5h"], late)])
+
+
+@game_check("place", hint=mistakes.NOT_MOVING_ON)
+def test_next_card(student: Student) -> None:
+    """After a move, the next card is in hand."""
+    game = game_code("8s 5h 9d 2c", "s")
+    expect(ask(student, game, "str(game.card)"), "5h")
+    expect(ask(student, game, "game.ending"), None)
+
+
+@game_check("place")
+def test_plain_move_is_silent(student: Student) -> None:
+    """A plain move returns "", and prints nothing."""
+    expect_line(student, game_code("8s 5h 9d", "s"), "")
+
+
+@game_check("place")
+def test_last_card_wins(student: Student) -> None:
+    """Placing the last card wins, and not before."""
+    last_in_hand = ask(student, game_code("8s 5h", "s"), "game.ending")
+    expect(last_in_hand, None, hint=mistakes.EARLY_WIN)
+    game = game_code("8s 5h", "sh")
+    expect_ending(student, game, "won", mistakes.NO_WIN)
+    expect(ask(student, game, "game.card"), None, hint=mistakes.HAND_NOT_EMPTIED)
+
+
+@game_check("bonuses", points=2)
+def test_thirty_one(student: Student) -> None:
+    """Exactly 31 pays the bonus of the house's suit, and empties the house."""
+    paid = [("s", "Spades", 10), ("c", "Clubs", 20), ("d", "Diamonds", 30), ("h", "Hearts", 40)]
+    # A wrong table of bonuses can pay the same amounts, but not vary with the cards' suits.
+    by_card = own_score(student, "10h 9h 2h 10d", "s") != own_score(student, "10h 9h 2h 10c", "s")
+    hints = {30: mistakes.HOUSE_BY_CARD} if by_card else {}
+    for suit, name, bonus in paid:
+        game = game_code("10h 9h 2h 10d 5c 6c", suit * 4)
+        line = f"31 in {name}! +{bonus}"
+        expect_paid(student, game, suit, bonus, line, hints)
+
+
+@game_check("bonuses")
+def test_closing(student: Student) -> None:
+    """A house above 31 keeps its cards and pays nothing, and the line says that it is closed."""
+    exactly = "Only exactly 31 pays. Look at the comparison in that rule."
+    expect(ask(student, SPADES_CLOSED, "game.score"), 0, hint=exactly)
+    keeps = "A closed house keeps its cards. Emptying it would open it again."
+    expect(ask(student, SPADES_CLOSED, cards_in("s")), ["10s", "10h", "10d", "2c"], hint=keeps)
+    expect_line(student, SPADES_CLOSED, "Spades is closed.")
+    expect_line(student, game_code("10s 10h 10d 2c 5h", "dddd"), "Diamonds is closed.")
+
+
+@game_check("bonuses", points=2)
+def test_six_cards(student: Student) -> None:
+    """Six cards under 31 pay 50 and empty the house, unless the rule is switched off."""
+    cards = "2s 3s 2h 3h 4s 4h 9d 8d"
+    expect(ask(student, game_code(cards, "c" * 5), "game.score"), 0, hint=mistakes.SIX_COUNT)
+    for suit, name in [("c", "Clubs"), ("h", "Hearts")]:
+        line = f"Six cards in {name}! +50"
+        expect_paid(student, game_code(cards, suit * 6), suit, 50, line, {0: mistakes.SIX_COUNT})
+    off = game_code(cards, "c" * 6, six_cards=False)
+    expect(ask(student, off, "game.score"), 0, hint=mistakes.SWITCH_IGNORED)
+    expect(ask(student, off, 'len(game.houses["c"].cards)'), 6, hint=mistakes.SWITCH_IGNORED)
+
+
+@game_check("bonuses", hint=mistakes.SCORE_REPLACED)
+def test_bonuses_add_up(student: Student) -> None:
+    """Bonuses add up, with the six-cards rule on or off."""
+    once = own_score(student, "10s 9s 2s 10d", "d", expect_some=True)
+    for six_cards in (True, False):
+        game = game_code("10s 9s 2s 10d 10h 8h 3h 10c 5c 6c", "ddddssss", six_cards=six_cards)
+        expect(ask(student, game, "game.score"), once + own_score(student, "10h 8h 3h 10c", "s"))
+
+
+@game_check("losing", points=2)
+def test_own_joker(student: Student) -> None:
+    """A Joker in the house of its own suit pays 100 and empties it, and the game goes on."""
+    for suit, name in [("h", "Hearts"), ("c", "Clubs")]:
+        game = game_code(f"7d *{suit} 4s 5s", suit * 2)
+        expect_paid(student, game, suit, 100, f"Joker in {name}! +100", {})
+        expect(ask(student, game, "game.ending"), None, hint="Only a Joker of another suit loses.")
+
+
+@game_check("losing")
+def test_wrong_joker(student: Student) -> None:
+    """A Joker in another house loses the game."""
+    game = game_code("*h 4s 5s", "d")
+    expect_ending(student, game, "wrong joker", mistakes.ANY_JOKER)
+    expect(ask(student, game, "game.score"), 0, hint="A Joker in another house scores nothing.")
+    expect(ask(student, game, "line"), "", hint='The line of a wrong Joker is "".')
+    expect(ask(student, game, "game.card"), None, hint=mistakes.HAND_NOT_EMPTIED)
+
+
+@game_check("losing", hint=mistakes.ALL_CLOSED)
+def test_all_closed(student: Student) -> None:
+    """Four closed houses lose the game, and three do not."""
+    cards = f"{CLOSING_CARDS} 2s 3s"
+    for moves in (CLOSING_MOVES[:4], CLOSING_MOVES[:12], CLOSING_MOVES[4:]):
+        expect(ask(student, game_code(cards, moves), "game.ending"), None)
+    game = game_code(cards, CLOSING_MOVES)
+    expect_ending(student, game, "all closed", mistakes.ALL_CLOSED)
+    expect(ask(student, game, "game.card"), None, hint=mistakes.HAND_NOT_EMPTIED)
+
+
+@game_check("illegal")
+def test_closed_house_refused(student: Student) -> None:
+    """A move into a closed house raises ValueError, and changes nothing."""
+    expect_refused(student, SPADES_CLOSED, "s")
+    refused = f'{SPADES_CLOSED}try:\n    game.place("s")\nexcept ValueError:\n    pass\n'
+    count = ask(student, refused, 'len(game.houses["s"].cards)')
+    expect(count, 4, hint=mistakes.CHANGED_FIRST)
+    expect(ask(student, refused, "str(game.card)"), "5h", hint=mistakes.CHANGED_FIRST)
+
+
+@game_check("illegal")
+def test_unknown_house_refused(student: Student) -> None:
+    """A move into a house that does not exist raises ValueError."""
+    for suit in ("x", "", "sc"):
+        expect_refused(student, NEW, suit)
+
+
+@game_check("illegal")
+def test_no_move_after_a_win(student: Student) -> None:
+    """A move after the game is won raises ValueError."""
+    expect_refused(student, game_code("8s 5h", "sh"), "d")

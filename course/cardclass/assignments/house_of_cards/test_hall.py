@@ -1,0 +1,149 @@
+"""HallOfFame."""
+
+import json
+from pathlib import Path
+
+from cardclass.assignments.house_of_cards import mistakes
+from cardclass.assignments.house_of_cards.halls import (
+    NAMES,
+    OPEN,
+    SCORES,
+    adding,
+    entries,
+    expect_damage_reported,
+    full_disk,
+    new_file,
+    with_new_file,
+    writing,
+)
+from cardclass.checking import Mistake, Student, check, expect, fail, same
+
+ANN = [("Ann", 120)]
+ANN_AND_BOB = [("Ann", 120), ("Bob", 90)]
+
+
+@check("ranking", points=2)
+def test_entry_is_added(student: Student) -> None:
+    """A hall with no file starts empty, and `add` makes an entry."""
+    no_file = Mistake(
+        "A missing file is not an empty hall",
+        "There is no file at `path` yet, so `entries` must start as an empty list.",
+    )
+    if isinstance(error := student.try_code(OPEN, path=str(new_file(student))).error, OSError):
+        fail(f"raised {type(error).__name__}", no_file, tried=OPEN.rstrip())
+    expect(with_new_file(student, f"{OPEN}hall.entries"), [], hint=no_file)
+    shape = (
+        "An entry is a dictionary with the two keys of {step:ranking}, and is kept in `entries`."
+    )
+    expect(with_new_file(student, f"{OPEN}{adding(ANN)}hall.entries"), entries(ANN), hint=shape)
+
+
+@check("ranking", hint=mistakes.NOT_SORTED)
+def test_best_first(student: Student) -> None:
+    """The best score comes first."""
+    wins = adding([("Ann", 90), ("Bob", 120), ("Cy", 100)])
+    scores = with_new_file(student, OPEN + wins + SCORES)
+    expect(scores, [120, 100, 90], hints=[([100], mistakes.ONLY_THE_LAST)])
+
+
+@check("ranking", hint=mistakes.NOT_TEN)
+def test_ten_are_kept(student: Student) -> None:
+    """The hall holds ten entries at most."""
+    wins = 'for score in range(12):\n    hall.add(f"Player {score}", score)\n'
+    expect(with_new_file(student, f"{OPEN}{wins}len(hall.entries)"), 10)
+
+
+@check("ranking", hint=mistakes.TIES)
+def test_earlier_tie_is_ahead(student: Student) -> None:
+    """Of equal scores, the earlier entry is ahead."""
+    wins = adding([("Max", 90), ("Zoe", 90), ("Ann", 90)])
+    expect(with_new_file(student, OPEN + wins + NAMES), ["Max", "Zoe", "Ann"])
+
+
+@check("saving", points=2)
+def test_hall_is_saved(student: Student) -> None:
+    """`add` saves the hall as JSON, in the shape of {step:saving}."""
+    path, code = new_file(student), OPEN + adding(ANN).rstrip()
+    student.run(code, path=str(path))
+    if not path.is_file():
+        fail("left no file at `path`", mistakes.NOT_SAVED, tried=code)
+    text = path.read_text(encoding="utf-8", errors="replace")
+    expected = {"format": 1, "entries": entries(ANN)}
+    if not same(saved := _parsed(text), expected):
+        advice = mistakes.NOT_SAVED if saved == {**expected, "entries": []} else mistakes.FILE_SHAPE
+        summary = f"saved {text[:200].strip() or 'nothing'}, expected {json.dumps(expected)}"
+        fail(summary, advice, tried=code)
+
+
+@check("saving", points=2, hint=mistakes.NOT_LOADED)
+def test_hall_is_loaded(student: Student) -> None:
+    """A new hall starts with the entries of its file."""
+    code = f"{writing(ANN_AND_BOB)}HallOfFame(path).entries"
+    expect(with_new_file(student, code), entries(ANN_AND_BOB))
+
+
+@check("saving", points=2, needs=test_hall_is_saved)
+def test_failed_save_keeps_the_file(student: Student) -> None:
+    """If the disk fills up while saving, the old file is as it was."""
+    path = new_file(student)
+    hall = student.run(f"{OPEN}{adding(ANN)}hall", path=str(path)).value
+    before = path.read_bytes() if path.exists() else b""
+    with full_disk():
+        student.try_code('hall.add("Bob", 90)', hall=hall)
+    after = path.read_bytes() if path.exists() else b""
+    if after != before and _parsed(after) is None:
+        left = after.decode(errors="replace").strip() or "nothing"
+        code = f'{OPEN}{adding(ANN)}hall.add("Bob", 90)  # The disk is full.'
+        fail(f"lost the old hall. The file now holds: {left}", mistakes.NO_DRAFT, tried=code)
+
+
+@check("damage", points=2)
+def test_wrong_shape_is_reported(student: Student) -> None:
+    """JSON of another shape raises ValueError, and the file is left alone."""
+    for content in (
+        b"[1, 2, 3]",
+        b'{"format": 2, "entries": []}',
+        b'{"format": 1}',
+        b'{"format": 1, "entries": ["Ann"]}',
+        b'{"format": 1, "entries": [{"name": "Ann", "score": "high"}]}',
+        b'{"format": 1, "entries": [{"score": 120}]}',
+    ):
+        expect_damage_reported(student, content)
+
+
+@check("damage", points=2)
+def test_broken_file_is_reported(student: Student) -> None:
+    """A file that is not JSON raises a ValueError that names it, and is left alone."""
+    nameless = Mistake(
+        "The error does not name the file",
+        "The player must be told which file is damaged. Catch the error that reading gives, and "
+        "raise one of your own with the path in its message.",
+    )
+    for content in (b'{"format": 1, "entr', b"", b"\xff\xfe\x00"):
+        expect_damage_reported(student, content)
+        code = f"Path(path).write_bytes({content!r})\nHallOfFame(path)"
+        error = student.try_code(code, path=str(new_file(student)), Path=Path).error
+        message = student.run("str(error)", error=error).value
+        if "hall.json" not in message:
+            fail(f"raised ValueError({message!r}), without the file's name", nameless, tried=code)
+    too_deep = Mistake(
+        "Only one kind of reading error is caught",
+        "Brackets nested very deep make `json` raise RecursionError, which is not a ValueError. "
+        "That file is damaged too. {Step:damage} shows how one `except` catches both kinds.",
+    )
+    expect_damage_reported(student, 'b"[" * 100_000', other_error=too_deep)
+
+
+@check("damage", hint=mistakes.NOT_RELOADED)
+def test_add_reads_again(student: Student) -> None:
+    """`add` keeps what another game has saved meanwhile, and notices new damage."""
+    code = f"{OPEN}{writing(ANN)}{adding([('Bob', 90)])}sorted({NAMES})"
+    expect(with_new_file(student, code), ["Ann", "Bob"])
+    expect_damage_reported(student, b'{"format": 1, "entr', later=True)
+
+
+def _parsed(content: str | bytes) -> object:
+    try:
+        return json.loads(content)
+    except ValueError:
+        return None

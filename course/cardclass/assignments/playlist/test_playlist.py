@@ -1,0 +1,128 @@
+"""The class Playlist."""
+
+from cardclass.assignments.playlist import mistakes
+from cardclass.assignments.playlist.helpers import (
+    CLOSER,
+    COLD_WATER,
+    HEATHENS,
+    expect_silence,
+    playlist_of,
+)
+from cardclass.assignments.playlist.stand_ins import CLASSES, CLOSER_LINE, EMPTY_LINE, line_for
+from cardclass.checking import (
+    Hints,
+    Student,
+    check,
+    expect,
+    expect_members,
+    expect_method,
+    expect_own_list,
+    expect_printed,
+)
+
+THREE_SONGS = playlist_of(CLOSER, HEATHENS, COLD_WATER)
+LINES = [
+    CLOSER_LINE,
+    line_for("Heathens", "Twenty One Pilots", 210),
+    line_for("Cold Water", "Major Lazer", 183),
+]
+
+
+@check(
+    "playlist",
+    points=3,
+    hint="A playlist is made from nothing but `self`, and starts with an empty list called "
+    "`songs`. Compare your `__init__` with the second Park's.",
+    subject="Playlist",
+)
+def test_playlist_starts_empty(student: Student) -> None:
+    """A new playlist has an empty list of songs."""
+    student.unshare("Playlist")
+    tried = student.run("Playlist().songs")
+    expect(tried, [], hints={None: "`songs` should start as a list with nothing in it."})
+    expect_silence(tried)
+
+
+@check(
+    "playlist", points=3, hint=mistakes.NOT_THE_SONG, subject="Playlist.add_song", stand_ins=CLASSES
+)
+def test_add_song(student: Student) -> None:
+    """`add_song` puts the song at the end of `songs`."""
+    expect_method(student, "Playlist", "add_song")
+    tried = student.run(playlist_of(HEATHENS, CLOSER) + "[song.title for song in playlist.songs]")
+    hints: Hints = [
+        (["Closer", "Heathens"], mistakes.SONGS_OUT_OF_ORDER),
+        (["Closer"], mistakes.SONGS_REPLACED),
+        ([], "The list is still empty. Does `add_song` change the list that is stored on `self`?"),
+    ]
+    expect(tried, ["Heathens", "Closer"], hints=hints)
+    expect_silence(tried)
+
+
+@check("playlist", points=2, needs=test_playlist_starts_empty)
+def test_playlists_are_separate(student: Student) -> None:
+    """Each playlist has a list of its own."""
+    expect_own_list(student, "Playlist()", "songs")
+
+
+@check(
+    "total",
+    points=4,
+    hint="Follow your sum by hand. What does it start from, and does each turn of the loop add "
+    "a number? A song is not a number, but its duration is.",
+    subject="Playlist.total_play_time",
+    stand_ins=CLASSES,
+)
+def test_total(student: Student) -> None:
+    """`total_play_time` returns the sum of the durations."""
+    expect_method(student, "Playlist", "total_play_time")
+    tried = student.run(THREE_SONGS + "playlist.total_play_time()")
+    hints: Hints = {
+        183: mistakes.SUM_OVERWRITTEN,
+        450: mistakes.SONG_MISSED,
+        393: mistakes.SONG_MISSED,
+        3: "That is the number of songs. Add up their durations.",
+    }
+    expect(tried, 633, hints=hints)
+    expect_silence(tried)
+
+
+@check("total", points=2, needs=test_total, subject="Playlist.total_play_time", stand_ins=CLASSES)
+def test_total_of_nothing(student: Student) -> None:
+    """An empty playlist's play time is 0."""
+    tried = student.run("Playlist().total_play_time()")
+    expect(tried, 0, hint="With no songs, the answer is still a number.")
+    expect_silence(tried)
+
+
+@check("display", points=3, subject="Playlist.display", stand_ins=CLASSES)
+def test_display(student: Student) -> None:
+    """`display` prints a line for each song, in order."""
+    expect_method(student, "Playlist", "display")
+    wrong = [
+        (LINES[::-1], mistakes.SONGS_OUT_OF_ORDER),
+        (LINES[1:], mistakes.SONG_MISSED),
+        (LINES[:-1], mistakes.SONG_MISSED),
+        ([*LINES, EMPTY_LINE], mistakes.EMPTY_WITH_SONGS),
+        ([EMPTY_LINE, *LINES], mistakes.EMPTY_WITH_SONGS),
+        ([EMPTY_LINE], mistakes.EMPTY_WITH_SONGS),
+    ]
+    expect_printed(
+        student.run(THREE_SONGS + "playlist.display()"),
+        "\n".join(LINES),
+        hints={"\n".join(lines): mistake for lines, mistake in wrong},
+        hint="Each song gets one line, the one that its `__str__` gives, and nothing else does.",
+    )
+
+
+@check("display", points=2, subject="Playlist.display", stand_ins=CLASSES)
+def test_display_nothing(student: Student) -> None:
+    """An empty playlist says that it is empty."""
+    expect_method(student, "Playlist", "display")
+    expect_printed(student.run("Playlist().display()"), EMPTY_LINE, hint=mistakes.EMPTY_LINE)
+
+
+@check("display", points=2, needs=test_playlist_starts_empty, subject="Playlist")
+def test_playlist_members(student: Student) -> None:
+    """Playlist has the members of the class diagram, no more and no fewer."""
+    expect_members(student, "Playlist()", ["songs", "add_song", "total_play_time", "display"])

@@ -1,0 +1,216 @@
+"""The program, on the sample runs."""
+
+from cardclass.assignments.playlist import mistakes
+from cardclass.assignments.playlist.helpers import (
+    RUNS,
+    before_exit,
+    expect_menu,
+    expect_menu_wording,
+    program_check,
+)
+from cardclass.assignments.playlist.stand_ins import EMPTY_LINE
+from cardclass.checking import Difference, Failure, Mistake, Student, expect_run
+
+MENU = ["Add a new song", "List all songs", "Display total playtime", "4 - exit"]
+QUESTIONS = ["Title of the song", "Name of the artist", "Duration (seconds)"]
+SONG_LINES = ["Title: ", EMPTY_LINE]
+TOTAL = ["Total play time"]
+BAD_CHOICE = ["Please enter 1, 2"]
+BLANK = ["Please type something"]
+BAD_DURATION = ["whole number"]
+
+MENU_RUNS = RUNS.named("exit-at-once", "empty-playlist", "bad-choice")
+# These stop before the total, whose wording belongs to step 7.
+ADDING_RUNS = [RUNS["one-song"].first(5), RUNS["three-songs"].first(13)]
+
+
+def song_not_kept(difference: Difference) -> Mistake | None:
+    return mistakes.SONG_NOT_KEPT if difference.got == EMPTY_LINE else None
+
+
+@program_check(
+    "menu",
+    points=1,
+    hint="First comes the welcome, then the four lines of the menu, then one `input`.",
+)
+def test_program_opens(student: Student) -> None:
+    """The program shows the menu and asks for a choice."""
+    expect_menu(student, [RUNS["exit-at-once"].first(0)], MENU[:1])
+
+
+@program_check(
+    "menu",
+    points=2,
+    hint=Mistake(
+        "Choice 4 does not end the program",
+        "Choice 4 prints the goodbye and then has to leave the loop. See how `run_lift` ends.",
+    ),
+)
+def test_exit(student: Student) -> None:
+    """Choice 4 says goodbye and ends the program."""
+    expect_menu(student, [RUNS["exit-at-once"]], ["Bye"])
+
+
+@program_check(
+    "menu",
+    points=1,
+    needs=test_program_opens,
+    hint=Mistake(
+        "A line on the wrong side of the loop",
+        "The welcome comes once, so it stands before the loop. The whole menu comes before every "
+        "choice, so it stands inside.",
+    ),
+)
+def test_menu_repeats(student: Student) -> None:
+    """The welcome comes once, and the menu before every choice."""
+    expect_menu(student, [RUNS["empty-playlist"].first(1)], ["Welcome", *MENU])
+
+
+@program_check("menu", points=1, hint="Choice 2 should ask your playlist to display itself.")
+def test_choice_lists(student: Student) -> None:
+    """Choice 2 displays the playlist."""
+    expect_menu(student, [RUNS["empty-playlist"].first(1)], SONG_LINES)
+
+
+@program_check(
+    "menu", points=1, hint="`total_play_time` only returns the number. Choice 3 prints it."
+)
+def test_choice_totals(student: Student) -> None:
+    """Choice 3 prints the total play time."""
+    expect_menu(student, before_exit(RUNS["empty-playlist"]), TOTAL)
+
+
+@program_check(
+    "menu",
+    points=1,
+    hint=Mistake(
+        "The complaint about a choice",
+        "The complaint is for a choice that matches none of the four, and for no other. Use one "
+        "chain of `if` and `elif` that ends in `else`: an `else` belongs only to the last `if`.",
+    ),
+)
+def test_bad_choice(student: Student) -> None:
+    """Any other choice gets a complaint, and a good one does not."""
+    expect_menu(student, before_exit(*RUNS.named("bad-choice", "empty-playlist")), BAD_CHOICE)
+
+
+@program_check("menu", points=1, needs=test_choice_totals, hint=mistakes.NOT_TRIMMED)
+def test_choice_is_trimmed(student: Student) -> None:
+    """Spaces around a choice do not matter."""
+    expect_menu(student, before_exit(RUNS["spaces-around-choice"]), TOTAL)
+
+
+@program_check("menu", points=2)
+def test_menu_wording(student: Student) -> None:
+    """Every line of the menu and its replies is spelt as in the lesson."""
+    expect_menu_wording(student, MENU_RUNS)
+
+
+@program_check(
+    "adding",
+    points=1,
+    hint="Choice 1 asks for the title, the artist and the duration, in that order, and then "
+    "goes back to the menu.",
+)
+def test_adding_asks(student: Student) -> None:
+    """Choice 1 asks its three questions."""
+    expect_menu(student, [RUNS["one-song"].first(4)], QUESTIONS)
+
+
+@program_check(
+    "adding",
+    points=2,
+    needs=test_adding_asks,
+    hint="Follow the three answers from `input` to `Song`, which takes the title, the artist and "
+    "the duration in that order. Then choice 2 displays that same playlist.",
+)
+def test_added_songs_are_listed(student: Student) -> None:
+    """Choice 2 lists the songs that were typed in."""
+    expect_menu(student, ADDING_RUNS, SONG_LINES, song_not_kept)
+
+
+@program_check(
+    "adding",
+    points=1,
+    needs=[test_added_songs_are_listed, test_choice_totals],
+    hint="Choice 3 should ask the playlist for its total each time that it is chosen.",
+)
+def test_added_songs_are_totalled(student: Student) -> None:
+    """Choice 3 adds up the songs that were typed in."""
+    expect_menu(student, before_exit(*RUNS.named("one-song", "three-songs")), TOTAL)
+
+
+@program_check("adding", points=1, needs=test_added_songs_are_listed)
+def test_each_run_starts_empty(student: Student) -> None:
+    """Each run of the program starts with an empty playlist."""
+    expect_menu(student, ADDING_RUNS[:1], SONG_LINES)
+    again = RUNS["empty-playlist"].first(1)
+    expect_run(student, again, about=SONG_LINES, hint=mistakes.PLAYLIST_OUTSIDE)
+
+
+@program_check("adding", points=1, needs=test_adding_asks)
+def test_adding_wording(student: Student) -> None:
+    """Adding a song and listing it go as in the lesson, letter for letter."""
+    expect_menu_wording(student, ADDING_RUNS, charged=MENU_RUNS)
+
+
+@program_check(
+    "bad-answers",
+    points=2,
+    needs=test_adding_asks,
+    hint=Mistake(
+        "Accepted a blank answer",
+        "An empty title, and an empty artist too, gets its line and then the same question "
+        "again. See how `ask_pin` does that.",
+    ),
+)
+def test_blank_is_refused(student: Student) -> None:
+    """An empty title or artist is asked for again."""
+    title, artist = RUNS.named("blank-title", "blank-artist")
+    # Stop at the blank first: if it is accepted, later answers land on the wrong questions.
+    runs = [title.first(2), artist.first(3), *before_exit(title, artist)]
+    expect_menu(student, runs, BLANK + QUESTIONS)
+
+
+@program_check("bad-answers", points=1, needs=test_adding_asks, hint=mistakes.ASKED_AGAIN_ONCE)
+def test_words_are_refused(student: Student) -> None:
+    """A duration that is not a number is asked for again."""
+    expect_menu(student, before_exit(RUNS["duration-in-words"]), BAD_DURATION)
+
+
+@program_check("bad-answers", points=1, needs=test_words_are_refused, hint=mistakes.ZERO_ACCEPTED)
+def test_zero_is_refused(student: Student) -> None:
+    """A duration of 0 is asked for again."""
+    expect_menu(student, before_exit(RUNS["duration-zero"]), BAD_DURATION)
+
+
+@program_check(
+    "bad-answers",
+    points=1,
+    needs=[test_blank_is_refused, test_words_are_refused, test_added_songs_are_listed],
+    hint=mistakes.FIRST_ANSWER_KEPT,
+)
+def test_good_answer_is_kept(student: Student) -> None:
+    """The song is made from the good answers that follow the bad ones."""
+    try:
+        expect_menu(student, before_exit(RUNS["second-tries"]), SONG_LINES)
+    except Failure as failure:
+        # First answers are kept, so a None here comes from asking again, and not from a print.
+        difference = failure.finding.difference
+        if difference and "None" in (difference.got or "").split():
+            failure.finding.hint = ""
+            failure.finding.advise(mistakes.SECOND_ANSWER_NOT_RETURNED)
+        raise
+
+
+@program_check("bad-answers", points=1, needs=test_words_are_refused, hint=mistakes.NOT_TRIMMED)
+def test_answers_are_trimmed(student: Student) -> None:
+    """Spaces around an answer do not matter."""
+    expect_menu(student, [RUNS["spaces-around-answers"].first(4)], BLANK + BAD_DURATION)
+
+
+@program_check("bad-answers", points=1, needs=[test_blank_is_refused, test_words_are_refused])
+def test_complaint_wording(student: Student) -> None:
+    """The lines for bad answers are spelt as in the lesson."""
+    runs = before_exit(*RUNS.named("blank-title", "blank-artist", "duration-in-words"))
+    expect_menu_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])

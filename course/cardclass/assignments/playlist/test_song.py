@@ -1,0 +1,61 @@
+"""The class Song."""
+
+from cardclass.assignments.playlist import mistakes
+from cardclass.assignments.playlist.helpers import CLOSER, HEATHENS, expect_silence
+from cardclass.assignments.playlist.stand_ins import CLOSER_LINE, FACTS, SONG
+from cardclass.checking import (
+    Failure,
+    Student,
+    check,
+    expect,
+    expect_members,
+    expect_method,
+    expect_text,
+)
+
+CLOSER_FACTS = ("Closer", "Chainsmokers", 240)
+
+
+@check(
+    "song",
+    points=6,
+    hint="Compare your `__init__` with Dog's, line by line.",
+    subject="Song.__init__",
+)
+def test_song_keeps_facts(student: Student) -> None:
+    """A song keeps its title, artist and duration."""
+    error = student.try_code(CLOSER).error
+    if isinstance(error, AttributeError) and error.name in FACTS:
+        finding = student.failure(error, CLOSER).finding
+        finding.hint = ""
+        raise Failure(finding.advise(mistakes.ASSIGNED_BACKWARDS))
+    hints = {**dict.fromkeys(CLOSER_FACTS, mistakes.FACTS_MIXED_UP), None: mistakes.FACTS_CHANGED}
+    for name, value in zip(FACTS, CLOSER_FACTS, strict=True):
+        tried = student.run(f"{CLOSER}.{name}")
+        expect(tried, value, hints=hints, hint=mistakes.FACTS_CHANGED)
+        expect_silence(tried)
+
+
+@check("song", points=2, needs=test_song_keeps_facts, subject="Song.__init__")
+def test_songs_are_separate(student: Student) -> None:
+    """Each song has facts of its own."""
+    two_songs = f"first = {CLOSER}\nsecond = {HEATHENS}\n"
+    tried = student.run(two_songs + "first.title, first.artist, first.duration")
+    expect(tried, CLOSER_FACTS, hint=mistakes.STORED_ON_THE_CLASS)
+
+
+@check("song-text", points=6, subject="Song.__str__", stand_ins=SONG)
+def test_song_text(student: Student) -> None:
+    """`str` of a song gives its line."""
+    # Python falls back on __repr__, so a class that has that one prints well too.
+    if student["Song"].__repr__ is object.__repr__:
+        expect_method(student, "Song", "__str__")
+    tried = student.run(f"str({CLOSER})")
+    expect_text(tried, CLOSER_LINE, hint=mistakes.SONG_TEXT)
+    expect_silence(tried)
+
+
+@check("song-text", points=2, needs=test_song_keeps_facts, subject="Song.__init__")
+def test_song_members(student: Student) -> None:
+    """Song has no member that the class diagram lacks."""
+    expect_members(student, CLOSER, FACTS)

@@ -1,0 +1,203 @@
+"""The state machine. Its deals hold number cards, which any Hand can count."""
+
+from enum import EnumType
+
+from cardclass.assignments.twentyone import mistakes
+from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, cards
+from cardclass.assignments.twentyone.stand_ins import ALL_BUT_ROUND, COUNTING, round_check
+from cardclass.checking import Deck, Mistake, Student, check, expect, expect_own_list, fail
+
+DEAL = "7s 8h 10d 5s 6h 8d 3c 9c 10c 10s"
+PAIR = "8s 9h 10d 8h 5h 8d 9c 7c 10c 10s"
+WINNINGS = "game.winnings(game.hands[0])"
+
+
+@check("phases", hint="Give `Phase` all three members, spelt in capitals as in {step:phases}.")
+def test_phase_enum(student: Student) -> None:
+    """Phase is an enum with the members BETTING, PLAYING and OVER."""
+    if not isinstance(student["Phase"], EnumType):
+        advice = "Compare the first line of your class with that of `Stage` in {step:phases}."
+        fail("`Phase` is not an enum.", Mistake("Phase is not an enum", advice))
+    tried = student.run("len({Phase.BETTING, Phase.PLAYING, Phase.OVER})")
+    expect(tried, 3, hint="Members with the same number are one member. Give each its own.")
+
+
+@round_check("phases", points=2)
+def test_new_round(student: Student) -> None:
+    """A new round has a hand for each player and one for the bank, and waits for the first bet."""
+    scene = Scene(student, DEAL, 2)
+    scene.expect("len(game.hands)", 2, "`hands` has one hand for each player, and not the bank's.")
+    for owned in ("hands[0].player is ann", "hands[1].player is bob", "bank.player is None"):
+        scene.expect(
+            f"game.{owned}", True, "Give each player's hand its gambler, and the bank none."
+        )
+    scene.expect_phase("BETTING", "A new round waits for bets.")
+    scene.expect_turn(0, "`current` is the first hand itself, not an index or a player.")
+
+
+@check("phases", stand_ins=ALL_BUT_ROUND)
+def test_own_hands(student: Student) -> None:
+    """Every round has its own list of hands."""
+    student.swap("Deck", Deck)
+    expect_own_list(student, 'Round([Gambler("Ann")], Deck("2s 3s 4s 5s"))', "hands")
+
+
+@check("phases", stand_ins=[COUNTING, ALL_BUT_ROUND])
+def test_first_cards(student: Student) -> None:
+    """Each player in order gets one card, and then the bank."""
+    scene = Scene(student, DEAL, 2)
+    sizes = "[len(hand.cards) for hand in [*game.hands, game.bank]]"
+    hint = "Everyone gets one card, the bank too."
+    scene.expect(sizes, [1, 1, 1], hint, [([2, 2, 2], mistakes.DEALT_TOO_SOON)])
+    scene.expect(CARDS, [cards("7s"), cards("8h")], mistakes.DEALING_ORDER)
+    scene.expect("game.bank.cards", cards("10d"), mistakes.DEALING_ORDER)
+
+
+@round_check("bets")
+def test_bets_in_turn(student: Student) -> None:
+    """A bet goes on the current hand, and then the next hand is current."""
+    scene = Scene(student, DEAL, 2, 10)
+    scene.expect(BETS, [10, 0], "The amount becomes the `bet` of the current hand.")
+    scene.expect_turn(1, "After a bet, move on to the next hand.")
+    scene.expect_phase("BETTING", "The betting goes on until the last hand has bet.")
+    scene.expect("ann.chips", 100, mistakes.PAID_EARLY)
+
+
+@round_check("bets", points=2)
+def test_play_begins(student: Student) -> None:
+    """After the last bet, everyone has a second card and the first hand plays."""
+    scene = Scene(student, DEAL, 2, 10, 20)
+    scene.expect_phase("PLAYING", "The last bet must change the phase.")
+    second = "After the last bet, each player in order gets one more card, and then the bank."
+    scene.expect(CARDS, [cards("7s 5s"), cards("8h 6h")], second)
+    scene.expect("game.bank.cards", cards("10d 8d"), second)
+    after_the_bets = scene.ask("game")
+    if isinstance(student.try_code("game.current", game=after_the_bets.value).error, IndexError):
+        fail("raised IndexError", mistakes.TURN_NOT_RESET, tried=f"{after_the_bets.code}.current")
+    scene.expect_turn(0, mistakes.TURN_NOT_RESET)
+
+
+@round_check("bets")
+def test_bad_bets(student: Student) -> None:
+    """A bet of 0, of too many chips, or during the play is refused."""
+    for amount in (0, 101):
+        Scene(student, DEAL, 2).expect_refused(f"bet({amount})", mistakes.BET_LIMITS)
+    Scene(student, DEAL, 2, 10, 20).expect_refused("bet(5)", mistakes.ANY_PHASE)
+
+
+@round_check("turns")
+def test_hit_and_stand(student: Student) -> None:
+    """A hit takes a card and keeps the turn. A stand passes the turn on."""
+    scene = Scene(student, DEAL, 2, 10, 20).then("hit()")
+    hands = [cards("7s 5s 3c"), cards("8h 6h")]
+    scene.expect(CARDS, hands, "A hit moves the deck's next card to the current hand.")
+    scene.expect_turn(0, "A hand that is not a bust may hit again.")
+    scene.then("stand()").expect_turn(1, "After a stand, the next hand is current.")
+    scene.expect(CARDS, hands, "A stand deals no card to a hand that has two already.")
+
+
+@round_check("turns")
+def test_bust_ends_turn(student: Student) -> None:
+    """A bust passes the turn on."""
+    scene = Scene(student, "7s 8h 10d 9s 6h 8d 9c 3c", 2, 10, 20).then("hit()")
+    scene.expect_turn(1, mistakes.BUST_PLAYS_ON)
+
+
+@round_check("turns")
+def test_no_play_before_bets(student: Student) -> None:
+    """Hit and stand are refused during the betting."""
+    for move in ("hit()", "stand()"):
+        Scene(student, DEAL, 2).expect_refused(move, mistakes.ANY_PHASE)
+
+
+@round_check("bank")
+def test_bank_draws(student: Student) -> None:
+    """The bank hits on 16 or less, and stands on 17 or more."""
+    for deal, held, hints in [
+        ("9s 10d 6s 7d 2c 9c", "10d 7d", []),
+        ("9s 10d 6s 6d 2c 9c", "10d 6d 2c", []),
+        ("9s 2d 6s 3d 4c 9c 8c", "2d 3d 4c 9c", [(cards("2d 3d 4c"), mistakes.BANK_DRAWS_ONCE)]),
+    ]:
+        scene = Scene(student, deal, 1, 10).then("stand()")
+        scene.expect("game.bank.cards", cards(held), mistakes.BANK_LIMIT, hints)
+
+
+@round_check("bank")
+def test_bank_rests(student: Student) -> None:
+    """When every hand is a bust, the bank takes no card, the round is over, and the bet is lost."""
+    scene = Scene(student, "9s 2d 6s 3d 10c 9c 8c", 1, 10).then("hit()")
+    scene.expect("game.bank.cards", cards("2d 3d"), mistakes.BANK_PLAYS_ALONE)
+    scene.expect_phase("OVER", "The round ends after the last turn, even if the bank did not play.")
+    scene.expect("game.current is None", True, "Once the round is over, no hand is current.")
+    scene.expect(WINNINGS, -10, mistakes.BUST_HAND_WINS)
+
+
+@round_check("bank")
+def test_higher_hand_is_paid(student: Student) -> None:
+    """A hand above the bank's wins its bet, and a hand below it loses its bet."""
+    scene = Scene(student, "10s 8h 10d 9s 6h 8d 10c", 2, 10, 25).then("stand()", "stand()")
+    table = "Follow the table in {step:bank}: a win gives the bet, and a loss gives minus the bet."
+    scene.expect("[game.winnings(hand) for hand in game.hands]", [10, -25], table)
+    scene.expect("ann.chips, bob.chips", (110, 75), mistakes.PAYMENT)
+
+
+@round_check("bank")
+def test_bank_busts(student: Student) -> None:
+    """When the bank busts, a standing hand wins."""
+    scene = Scene(student, "9s 10d 4s 5d 9c 2c", 1, 10).then("stand()")
+    scene.expect(WINNINGS, 10, mistakes.BANK_BUST_IGNORED)
+
+
+@round_check("bank")
+def test_tie(student: Student) -> None:
+    """The bank wins a tie."""
+    scene = Scene(student, "10s 10d 8s 8d 10c", 1, 10).then("stand()")
+    hints = {0: mistakes.TIE_RETURNS_BET, 10: mistakes.TIE_TO_PLAYER}
+    scene.expect(WINNINGS, -10, "Look at the last row of the table in {step:bank}.", hints)
+
+
+@round_check("split")
+def test_pairs(student: Student) -> None:
+    """Two cards of one rank can be split. Other hands are refused."""
+    Scene(student, PAIR, 2, 10, 20).expect("game.can_split", True, mistakes.PAIR_BY_POINTS)
+    for deal in (DEAL, "Qs 8h 10d 2s 6h 8d 3c"):
+        scene = Scene(student, deal, 2, 10, 20)
+        scene.expect("game.can_split", False, mistakes.PAIR_BY_POINTS)
+    scene.expect_refused("split()", "`split` must refuse whenever `can_split` is False.")
+
+
+@round_check("split")
+def test_split_makes_two_hands(student: Student) -> None:
+    """A split puts a new hand, with the same player and bet, right after the current one."""
+    scene = Scene(student, PAIR, 2, 10, 20).then("split()")
+    names = "[hand.player.name for hand in game.hands]"
+    hint = "A split adds one hand to `hands`, for the same player."
+    scene.expect(
+        names, ["Ann", "Ann", "Bob"], hint, [(["Ann", "Bob", "Ann"], mistakes.SPLIT_PLACE)]
+    )
+    scene.expect(BETS, [10, 10, 20], "The new hand needs the same bet as the first.")
+    scene.expect_turn(0, "The first of the two hands stays current.")
+
+
+@round_check("split")
+def test_split_cards(student: Student) -> None:
+    """Each of the two hands gets its second card when its turn starts."""
+    scene = Scene(student, "8s 10d 8h 8d 9c 7c 10c 10s", 1, 10).then("split()")
+    scene.expect(CARDS, [cards("8s 9c"), cards("8h")], mistakes.SPLIT_CARDS)
+    scene.then("stand()").expect(CARDS, [cards("8s 9c"), cards("8h 7c")], mistakes.SPLIT_CARDS)
+
+
+@round_check("split")
+def test_split_limits(student: Student) -> None:
+    """A split needs the chips for two bets, and comes once a round."""
+    Scene(student, PAIR, 2, 51, 20).expect("game.can_split", False, mistakes.SPLIT_CHIPS)
+    scene = Scene(student, "8s 10d 8h 9d 8c 7c 10c", 1, 10).then("split()")
+    scene.expect("game.can_split", False, mistakes.SPLITS_AGAIN)
+
+
+@round_check("split")
+def test_round_is_silent(student: Student) -> None:
+    """A whole round prints nothing."""
+    tried = Scene(student, PAIR, 2, 10, 20).then("split()", "stand()", "hit()").ask("game.stand()")
+    if printed := tried.printed.strip():
+        fail(f"printed {printed.splitlines()[0]!r}", mistakes.ROUND_PRINTS, tried=tried.code)

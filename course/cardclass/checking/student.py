@@ -1,0 +1,191 @@
+"""A student's code, as checks and tables see it."""
+
+import ast
+import builtins
+import functools
+import inspect
+import random
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from enum import EnumType
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+from cardclass.assignment import Assignment
+from cardclass.diagnosis.errors import explain
+from cardclass.diagnosis.names import explain_missing
+from cardclass.limits import Limits
+from cardclass.results import Failure
+from cardclass.runtime.guard import Outcome
+from cardclass.runtime.sharing import init_with_copies, shared_by
+from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.work import Work
+from cardclass.transcripts.runs import Run
+
+_ABSENT = object()
+
+
+@dataclass
+class Tried:
+    """A few lines that were run against the student's code, and what came of them."""
+
+    code: str
+    value: Any
+    printed: str
+
+
+class Student(Work):
+    """What a check is given: `student["Card"]`, `student.run('Card("Q", "h").points()')`."""
+
+    def __init__(
+        self, assignment: Assignment, names: dict[str, Any], limits: Limits | None = None
+    ) -> None:
+        super().__init__(assignment, names, limits)
+        #: Each is called with a sample run just before it is played, until the check ends.
+        self.before_each_run: list[Callable[[Run], None]] = []
+        self._undo = ExitStack()
+        self._folder: Path | None = None
+
+    def __getitem__(self, name: str) -> Any:
+        """The student's class or function. Raises Failure if it is not there."""
+        if name not in self.names or _is_empty_class(self.names[name]):
+            raise explain_missing(name, self)
+        return self.names[name]
+
+    def failure(self, error: BaseException, tried: str = "") -> Failure:
+        """The error of a `call`, in words for the student and with their own lines."""
+        failure = error if isinstance(error, Failure) else explain(error, self)
+        if failure is not error:
+            failure.__cause__ = error
+        if not failure.not_started:
+            failure.finding.tried = failure.finding.tried or tried
+        return failure
+
+    def run(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Tried:
+        """Run `code`, whose last expression is the value. An error fails the check.
+
+        `code` sees the student's classes and functions, and the names in `given`.
+        `answers` are typed at its prompts.
+        """
+        outcome = self.try_code(code, answers, **given)
+        if outcome.error:
+            raise self.failure(outcome.error, code)
+        return Tried(code, outcome.value, outcome.console.printed)
+
+    def try_code(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Outcome:
+        """As `run`, but an error is left in the result."""
+        statements, expression, free = _compile(code)
+        scope = dict(given)
+        for name in free:
+            if name not in given and (name in self.names or name in self.assignment.names):
+                scope[name] = self[name]
+
+        def evaluate() -> object:
+            exec(statements, scope)
+            return eval(expression, scope)
+
+        return self.call(evaluate, answers)
+
+    def swap(self, name: str, stand_in: object) -> None:
+        """Replace "Card", or a member such as "Card.points", until the check ends."""
+        owner_name, _, member = name.rpartition(".")
+        if not owner_name:
+            self._undo.enter_context(swapped([(self.names, name, stand_in)]))
+            return
+        owner = self[owner_name]
+        before = vars(owner).get(member, _ABSENT)
+        setattr(owner, member, stand_in)
+        if before is _ABSENT:
+            self._undo.callback(delattr, owner, member)
+        else:
+            self._undo.callback(setattr, owner, member, before)
+
+    def stand_in(self, stand_ins: Mapping[str, object]) -> None:
+        """As `swap`, for each name, and whatever state the student's classes are in."""
+        for name, stand_in in stand_ins.items():
+            owner, _, member = name.partition(".")
+            if member:
+                if not isinstance(kind := self.names.get(owner), type) or _is_empty_class(kind):
+                    self.swap(owner, kind := type(owner, (), {"is_stand_in": True}))
+                if isinstance(stand_in, FunctionType):
+                    stand_in = self._in_place_of(getattr(kind, member, None), stand_in, member)
+            self.swap(name, stand_in)
+
+    def _in_place_of(self, own: Any, stand_in: FunctionType, member: str) -> Callable[..., Any]:
+        """The student's other code may rely on extra parameters and attributes of their own."""
+        count = stand_in.__code__.co_argcount
+
+        def method(*arguments: Any, **keywords: Any) -> Any:
+            if keywords or len(arguments) != count:
+                try:
+                    inspect.signature(stand_in).bind(*arguments, **keywords)
+                except TypeError:
+                    return own(*arguments, **keywords)
+            if member == "__init__":
+                self.call(lambda: own(*arguments, **keywords))
+            return stand_in(*arguments, **keywords)
+
+        return method
+
+    def unshare(self, class_name: str) -> None:
+        """Until the check ends, give each new object its own list where all would share one."""
+        if init := init_with_copies(self[class_name], self.names):
+            self.swap(f"{class_name}.__init__", init)
+
+    def new_path(self, name: str) -> Path:
+        """A path where there is no file yet, in a folder that lasts until the check ends."""
+        if self._folder is None:
+            folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            self._folder = Path(self._undo.enter_context(folder))
+        path = self._folder / name
+        path.unlink(missing_ok=True)
+        return path
+
+    @contextmanager
+    def isolated(self, seed: int | None) -> Iterator[None]:
+        """Chance is seeded. Afterwards it, the swaps and what objects share are as they were."""
+        self.guard.ran.clear()
+        with self._undo:
+            self._undo.callback(random.setstate, random.getstate())
+            random.seed(seed)
+            for name in self.assignment.names:
+                for shared in shared_by(k) if isinstance(k := self.names.get(name), type) else ():
+                    self._undo.callback(_refill, shared, shared.copy())
+            yield
+        self._folder, self.before_each_run = None, []
+
+
+def _refill(container: Any, content: Any) -> None:
+    container.clear()
+    (container.extend if isinstance(container, list) else container.update)(content)
+
+
+def _is_empty_class(value: object) -> bool:
+    """Whether this is a class whose body holds only the placeholder."""
+    if isinstance(value, EnumType):
+        return not value.__members__
+    return (
+        type(value) is type
+        and "__init__" not in vars(value)
+        and value.__bases__ == (object,)
+        and not any(callable(member) or name[:2] != "__" for name, member in vars(value).items())
+    )
+
+
+@functools.cache
+def _compile(code: str) -> tuple[CodeType, CodeType, tuple[str, ...]]:
+    """The statements, the last expression, and the names that the code takes from outside."""
+    tree = ast.parse(code)
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    free = [node.id for node in names if node.id not in own and not hasattr(builtins, node.id)]
+    last = tree.body[-1]
+    if isinstance(last, ast.Expr):
+        tree.body.pop()
+        expression = compile(ast.Expression(last.value), "<check>", "eval")
+    else:
+        expression = compile("None", "<check>", "eval")
+    return compile(tree, "<check>", "exec"), expression, tuple(dict.fromkeys(free))

@@ -1,1 +1,0 @@
-"""The kit's assignments and their visible checks, a package each."""

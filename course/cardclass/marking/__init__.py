@@ -1,0 +1,1 @@
+"""Runs a suite of checks on a student's code, and reports the marks."""

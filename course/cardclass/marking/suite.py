@@ -1,0 +1,80 @@
+"""An assignment with its checks, in the order in which they are reported."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from types import ModuleType
+
+from cardclass.assignment import Assignment
+from cardclass.checking.declare import Check
+from cardclass.errors import CardclassError
+
+
+@dataclass(frozen=True)
+class Suite:
+    assignment: Assignment
+    checks: tuple[Check, ...] = ()
+    #: Those whose work may be handed in by mistake.
+    other_assignments: tuple[Assignment, ...] = ()
+    #: Whether the course has turned any check off.
+    is_reduced: bool = False
+
+    @cached_property
+    def by_id(self) -> dict[str, Check]:
+        return {check.id: check for check in self.checks}
+
+    @cached_property
+    def prerequisites_first(self) -> list[Check]:
+        def with_needs(check: Check) -> list[Check]:
+            return [*(c for need in check.needs for c in with_needs(self.by_id[need])), check]
+
+        return list(dict.fromkeys(c for check in self.checks for c in with_needs(check)))
+
+    def with_checks(self, checks: Iterable[Check]) -> "Suite":
+        by_id: dict[str, Check] = {}
+        for check in (*self.checks, *checks):
+            check = replace(check, claim=self.assignment.with_step_numbers(check.claim))
+            if by_id.setdefault(check.id, check).function is not check.function:
+                raise CardclassError(f"Two checks are called {check.id}. Rename one of them.")
+        for check in by_id.values():
+            if unknown := set(check.needs) - set(by_id):
+                raise CardclassError(
+                    f"The check {check.id} needs {min(unknown)}, which is unknown."
+                )
+        try:
+            TopologicalSorter({check.id: check.needs for check in by_id.values()}).prepare()
+        except CycleError as error:
+            raise CardclassError(f"These checks need each other: {error.args[1]}.") from None
+        ordered = sorted(by_id.values(), key=lambda check: self.assignment.number(check.step))
+        return replace(self, checks=tuple(ordered))
+
+    def adjusted(self, points: Mapping[str, float], off: Collection[str]) -> "Suite":
+        """With a course's own weights, and without the checks and steps that it turns off."""
+        kept = [check for check in self.checks if check.id not in off and check.step not in off]
+        ids = {check.id for check in kept}
+        return replace(
+            self,
+            is_reduced=len(kept) < len(self.checks),
+            checks=tuple(
+                replace(
+                    check,
+                    points=points.get(check.id, check.points),
+                    needs=tuple(need for need in check.needs if need in ids),
+                )
+                for check in kept
+            ),
+        )
+
+    def points(self, step: str | None = None) -> float:
+        return round(sum(check.points for check in self.checks if step in (None, check.step)), 6)
+
+
+def checks_in(modules: Iterable[ModuleType], *, hidden: bool = False) -> list[Check]:
+    """The checks of some modules, in the order written. An imported one stays what it was."""
+    return [
+        replace(value, hidden=hidden)
+        for module in modules
+        for value in vars(module).values()
+        if isinstance(value, Check) and value.function.__module__ == module.__name__
+    ]

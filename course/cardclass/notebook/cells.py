@@ -1,0 +1,83 @@
+"""The check cells, the predictions and the summary."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from cardclass import catalog
+from cardclass.checking.values import same
+from cardclass.display.html import notice_html, step_html, summary_html
+from cardclass.display.text import report_text
+from cardclass.errors import CardclassError
+from cardclass.extensions import extension
+from cardclass.marking.judge import Judge
+from cardclass.notebook.shell import Shown, is_grading, let_placeholders_pass, live_student
+from cardclass.results import Report, Status
+from cardclass.runtime.console import tidy
+
+
+def start(assignment_id: str) -> Shown:
+    title = catalog.find_assignment(assignment_id, Path.cwd()).title
+    let_placeholders_pass()
+    # Loading the checks now makes the first check cell as quick as the others.
+    catalog.visible_suite(assignment_id, Path.cwd())
+    return _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
+
+
+def check(assignment_id: str, step: str) -> Shown:
+    catalog.find_assignment(assignment_id, Path.cwd()).step(step)
+    report = _report(assignment_id, [step])
+    if step not in report.steps:
+        return Shown("0.0", notice_html("skipped", "This step is not marked in your course."))
+    html = step_html(report, step)
+    if report.vetoed:
+        html += notice_html("failed", "This work earns no marks.", " ".join(report.flags))
+    elif report.flags and not is_grading():
+        html += notice_html("broken", "Tell your instructor.", " ".join(report.flags))
+    return Shown(str(float(report.score(step))), html)
+
+
+def summary(assignment_id: str) -> Shown:
+    report = _report(assignment_id, None)
+    return Shown(report_text(report), summary_html(report))
+
+
+def predict(assignment_id: str, question: str, guess: object) -> Shown:
+    predictions = catalog.find_assignment(assignment_id, Path.cwd()).predictions
+    if question not in predictions:
+        raise CardclassError(f"{assignment_id} has no prediction {question!r}.")
+    prediction = predictions[question]
+    if guess is ... or guess is None:
+        advice = (
+            "Put your guess in place of the three dots, and run the cell. No marks are at stake."
+        )
+        return _notice("not started", "Prediction: not started", advice)
+    if _agree(guess, prediction.answer):
+        return _notice("passed", "Right!", prediction.why)
+    nudges = (nudge for wrong, nudge in prediction.nudges.items() if _agree(guess, wrong))
+    return _notice("failed", "Not quite. Try again.", next(nudges, prediction.hint))
+
+
+def live_report(assignment_id: str, steps: Collection[str] | None) -> Report:
+    suite = catalog.visible_suite(assignment_id, Path.cwd())
+    checks = None if steps is None else [check for check in suite.checks if check.step in steps]
+    return Judge(suite, live_student(assignment_id)).report(checks)
+
+
+def _report(assignment_id: str, steps: Collection[str] | None) -> Report:
+    """Under `nbgrader autograde`, the grader marks the whole file, with the hidden checks."""
+    if not is_grading():
+        return live_report(assignment_id, steps)
+    autograde_report = extension("grader", "autograde_report")
+    if autograde_report is None:
+        raise CardclassError("Grading needs the whole cardclass kit, not the students' bundle.")
+    report: Report = autograde_report(assignment_id)
+    return report
+
+
+def _agree(guess: object, answer: object) -> bool:
+    """A guess is about the rules, so quotes and capitals do not count against it."""
+    return same(guess, answer) or tidy(str(guess)).casefold() == tidy(str(answer)).casefold()
+
+
+def _notice(status: Status, title: str, text: str) -> Shown:
+    return Shown(f"{title} {text}", notice_html(status, title, text))

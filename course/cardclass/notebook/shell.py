@@ -1,0 +1,45 @@
+"""The running notebook: the student's live code, and values that show themselves in a cell."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from cardclass import catalog
+from cardclass.checking.student import Student
+from cardclass.runtime.source import SkipPlaceholders
+
+
+class Shown:
+    """A cell's value. nbgrader reads a check's marks from `text`, so there it is a number."""
+
+    def __init__(self, text: str, html: str) -> None:
+        self.text, self.html = text, str(html)
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def live_student(assignment_id: str) -> Student:
+    """The classes and functions as the cells that have been run have left them."""
+    shell = _shell()
+    names = shell.user_ns if shell else vars(sys.modules["__main__"])
+    return Student(catalog.find_assignment(assignment_id, Path.cwd()), names)
+
+
+def is_grading() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+def let_placeholders_pass() -> None:
+    shell = _shell()
+    if shell and not any(isinstance(other, SkipPlaceholders) for other in shell.ast_transformers):
+        shell.ast_transformers.append(SkipPlaceholders())
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython.get_ipython() if ipython else None

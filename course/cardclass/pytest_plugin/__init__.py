@@ -1,0 +1,44 @@
+"""Lets pytest itself run the checks: `pytest --cardclass blackjoker=blackjoker.ipynb`.
+
+pytest loads this for every project in the environment, so it imports nothing until it is asked.
+"""
+
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--cardclass",
+        metavar="ASSIGNMENT=FILE",
+        help="run an assignment's visible checks on a notebook or Python file",
+    )
+    parser.addoption(
+        "--cardclass-course",
+        metavar="DIR",
+        type=Path,
+        help="run the hidden checks and this course's own as well",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    request = config.getoption("--cardclass")
+    if request is None:
+        return
+    from cardclass import catalog
+    from cardclass.errors import CardclassError
+    from cardclass.marking.files import load_student
+    from cardclass.marking.judge import Judge
+    from cardclass.pytest_plugin.items import Collector
+    from cardclass.runtime.reading import read_handin
+
+    assignment_id, _, filename = request.partition("=")
+    path = Path(filename or f"{assignment_id}.ipynb")
+    try:
+        suite = catalog.suite_for(assignment_id, path, config.getoption("--cardclass-course"))
+        student, _ = load_student(read_handin(path), suite.assignment)
+    except CardclassError as error:
+        raise pytest.UsageError(f"{path}: {error}") from None
+    judge = Judge(suite, student)
+    config.pluginmanager.register(Collector(suite, lambda check: judge.report([check])))

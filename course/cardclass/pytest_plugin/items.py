@@ -1,0 +1,68 @@
+"""Each check as a test of pytest's."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from cardclass.checking.declare import Check
+from cardclass.display.text import finding_text
+from cardclass.marking.suite import Suite
+from cardclass.results import Report
+
+
+class CheckItem(pytest.Item):
+    check: Check
+    mark: Callable[[Check], Report]
+
+    def setup(self) -> None:
+        # In the set-up, so that pytest calls a faulty check an error, and not a failure.
+        report = self.mark(self.check)
+        self.result = next(result for result in report.results if result.id == self.check.id)
+        if self.result.status == "broken":
+            pytest.fail("\n".join(report.flags), pytrace=False)
+
+    def runtest(self) -> None:
+        if self.result.finding:
+            message = f"{self.result.claim}\n{finding_text(self.result.finding)}"
+            if self.result.status == "skipped":
+                pytest.skip(message)
+            pytest.fail(message, pytrace=False)
+
+    def reportinfo(self) -> tuple[str, int, str]:
+        return self.nodeid.partition("::")[0], 0, self.check.claim
+
+
+@dataclass(eq=False)
+class Collector:
+    """A plugin that collects a suite's checks in place of any other tests."""
+
+    suite: Suite
+    #: Gives a report that holds the check's result.
+    mark: Callable[[Check], Report]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> bool:
+        items: list[pytest.Item] = []
+        for check in self.suite.checks:
+            nodeid = f"{self.suite.assignment.id}::{check.step}::{check.id}"
+            item = CheckItem.from_parent(session, name=check.id, nodeid=nodeid)
+            item.check, item.mark = check, self.mark
+            item.extra_keyword_matches.update([check.step, "hidden" if check.hidden else "visible"])
+            items.append(item)
+        hook = session.config.hook
+        hook.pytest_collection_modifyitems(session=session, config=session.config, items=items)
+        session.items, session.testscollected = items, len(items)
+        hook.pytest_collection_finish(session=session)
+        return True
+
+
+def write_junit(suite: Suite, report: Report, path: Path) -> None:
+    """Have pytest write a finished report, with none of the settings of the user's folder."""
+    alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+    arguments = ["-c", os.devnull, "--noconftest", "-pno:terminal", "-pno:cacheprovider"]
+    with mock.patch.dict(os.environ, alone):
+        pytest.main([*arguments, f"--junitxml={path}"], [Collector(suite, lambda check: report)])

@@ -1,0 +1,228 @@
+"""Stops a student's code when it loops, floods the screen or asks for too many answers.
+
+The guard counts the lines that run, through `sys.settrace`. That needs no thread, signal or
+second process, so it works in a notebook on any system, and a busy machine changes nothing.
+"""
+
+import dis
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from traceback import walk_stack
+from types import CodeType, FrameType
+from typing import Any, Literal, NoReturn
+
+from cardclass.limits import Limits
+from cardclass.runtime.console import Console
+from cardclass.runtime.surroundings import Streams, surrounded
+
+Reason = Literal["steps", "time", "output", "input"]
+
+_STEPS_BETWEEN_LOOKS = 64
+# A function that has run on without end once gets this share of the limits from then on.
+_SHARE_OF_A_RUNAWAY = 0.04
+# `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
+_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+# A click on a table runs in a thread of its own, and may come while a check cell runs.
+_ONE_AT_A_TIME = threading.RLock()
+
+
+class Stopped(BaseException):
+    """Raised inside the student's code. Not an Exception, so `except Exception` lets it out."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass
+class Outcome:
+    """What became of one guarded call."""
+
+    console: Console
+    value: Any = None
+    error: BaseException | None = None
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the code was stopped at a prompt, for want of an answer."""
+        return isinstance(self.error, Stopped) and self.error.reason == "input"
+
+
+@dataclass
+class _Budget:
+    console: Console
+    steps: int
+    deadline: float
+    stopped: Stopped | None = None
+    #: How much had been printed when the last answer was typed.
+    size_at_answer: int = 0
+
+
+class Guard:
+    """Guards the code whose globals are `namespace`. Calls may be nested."""
+
+    #: How many guarded calls are under way in this process.
+    depth = 0
+
+    def __init__(self, namespace: dict[str, Any], limits: Limits) -> None:
+        self.namespace = namespace
+        self.limits = limits
+        #: The student's functions that have run since a caller last cleared this, by name.
+        self.ran: dict[str, CodeType] = {}
+        self._budgets: list[_Budget] = []
+        self._runaways: set[CodeType] = set()
+        self._streams = Streams(self.write, self.input)
+        self._on_call, self._on_line, self._look_now = self._make_tracers()
+
+    def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
+        """Call `function` with a fresh budget and console. Only Ctrl-C gets out as an exception."""
+        with _ONE_AT_A_TIME:
+            if self._budgets:
+                return self._call(function, answers)
+            with surrounded(self.namespace, self._streams):
+                return self._call(function, answers)
+
+    def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
+        outcome = Outcome(answers if isinstance(answers, Console) else Console(answers))
+        deadline = time.process_time() + self.limits.check_seconds
+        budget = _Budget(outcome.console, self.limits.steps, deadline)
+        self._budgets.append(budget)
+        Guard.depth += 1
+        tracer = sys.gettrace()
+        self._look_now()
+        sys.settrace(self._on_call)
+        try:
+            outcome.value = function()
+        except KeyboardInterrupt as error:
+            if not raised_on_purpose(error):
+                raise
+            outcome.error = error
+        except BaseException as error:
+            outcome.error = error
+        finally:
+            sys.settrace(tracer)
+            Guard.depth -= 1
+            self._budgets.pop()
+        outcome.error = budget.stopped or outcome.error
+        return outcome
+
+    def stop(self, reason: Reason) -> NoReturn:
+        """Stop the current guarded call. Every further line of the student's is stopped as well."""
+        budget = self._budgets[-1]
+        self._look_now()
+        if budget.stopped:
+            raise Stopped(reason)
+        budget.stopped = Stopped(reason)
+        raise budget.stopped
+
+    def write(self, text: str) -> None:
+        if not self._budgets:  # a thread that outlived its guarded call
+            return
+        console = self._budgets[-1].console
+        size, most = console.size + len(text), self.limits.output_kb * 1000
+        # A long game prints more than a runaway's share, but not between two answers.
+        much = size - self._budgets[-1].size_at_answer > most * _SHARE_OF_A_RUNAWAY
+        if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
+            self.stop("output")
+        console.write(text)
+
+    def input(self, prompt: object = "") -> str:
+        self.write(str(prompt))
+        budget = self._budgets[-1]
+        answer = budget.console.answer()
+        if answer is None:
+            self.stop("input")
+        # A game may go on for as long as somebody answers.
+        budget.steps = self.limits.steps
+        budget.size_at_answer = budget.console.size
+        budget.deadline = time.process_time() + self.limits.check_seconds
+        return answer
+
+    def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
+        # Closures, since these run for every line and attribute look-ups would double the cost.
+        namespace, ran, until_look = self.namespace, self.ran, 0
+        spinning: set[CodeType] = set()
+
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            if frame.f_globals is not namespace:
+                return None
+            code = frame.f_code
+            if ran.get(code.co_qualname) is not code:
+                ran[code.co_qualname] = code
+                if _JUMP_TO_ITSELF in code.co_code:
+                    spinning.add(code)
+            if spinning and code in spinning:
+                frame.f_trace_opcodes = True
+            return on_line
+
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal until_look
+            until_look -= 1
+            if until_look < 0 and event in ("line", "opcode"):
+                until_look = _STEPS_BETWEEN_LOOKS
+                self._look(frame)
+            return on_line
+
+        def look_now() -> None:
+            nonlocal until_look
+            until_look = 0
+
+        return on_call, on_line, look_now
+
+    def _look(self, frame: FrameType) -> None:
+        if not self._budgets:
+            return
+        budget = self._budgets[-1]
+        budget.steps -= _STEPS_BETWEEN_LOOKS
+        many = budget.steps < self.limits.steps * (1 - _SHARE_OF_A_RUNAWAY)
+        spent = many and self._has_run_away(budget.steps < 0, frame)
+        if spent or budget.stopped or time.process_time() > budget.deadline:
+            frame.f_trace = _TraceAgain(frame, self._on_call, self._on_line)
+            self.stop("steps" if spent else "time")
+
+    def _has_run_away(self, past_limit: bool, frame: FrameType) -> bool:
+        """Whether to stop a call that has used more than a known runaway's share."""
+        if past_limit:
+            self._runaways.add(self._entry(frame))
+        return past_limit or (bool(self._runaways) and self._entry(frame) in self._runaways)
+
+    def _entry(self, frame: FrameType) -> CodeType:
+        """The function of the student's that this guarded call began with."""
+        entry = frame.f_code
+        for outer, _ in walk_stack(frame):
+            if outer.f_code is Guard._call.__code__:
+                break
+            if outer.f_globals is self.namespace:
+                entry = outer.f_code
+        return entry
+
+
+class _TraceAgain:
+    """Turns tracing back on at the moment when Python turns it off.
+
+    Python stops tracing when a tracer raises, so a bare `except:` in an endless loop would
+    swallow `Stopped` and run on unguarded. It also drops the frame's tracer, which is this.
+    """
+
+    def __init__(self, frame: FrameType, on_call: Any, on_line: Any) -> None:
+        self._frame, self._on_call, self._on_line = frame, on_call, on_line
+
+    def __call__(self, frame: FrameType, event: str, arg: object) -> Any:
+        return self._on_line(frame, event, arg)
+
+    def __del__(self) -> None:
+        sys.settrace(self._on_call)
+        self._frame.f_trace = self._on_line
+
+
+def raised_on_purpose(error: BaseException) -> bool:
+    """Whether a `raise` statement made the error, and not Python itself or a person."""
+    traceback = error.__traceback__
+    while traceback and traceback.tb_next:
+        traceback = traceback.tb_next
+    if traceback is None:
+        return False
+    return traceback.tb_frame.f_code.co_code[traceback.tb_lasti] == dis.opmap["RAISE_VARARGS"]

@@ -1,0 +1,149 @@
+"""Reads the cells of a file, whatever editor saved it, or says what the file is instead."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardclass.errors import Unreadable
+from cardclass.limits import Limits
+from cardclass.runtime.source import definitions
+from cardclass.text_files import encoding_of
+
+_SIGNATURES = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip file or an Office document",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich text document",
+}
+_NEXT_STEP = "Hand in the notebook itself, the .ipynb file."
+_LARGE_OUTPUT_MB = 5
+
+
+@dataclass
+class Cell:
+    #: "code", "markdown" or "raw".
+    kind: str
+    source: str
+    #: Counted from 1, over cells of every kind.
+    number: int
+    #: From the nbgrader metadata, where the cell still has it.
+    grade_id: str | None = None
+    id: str | None = None
+
+
+@dataclass
+class Handin:
+    cells: list[Cell]
+    #: False for a Python file, which is one code cell.
+    is_notebook: bool = True
+    kernel: str | None = None
+    #: What was forgiven in reading the file.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def code_cells(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.kind == "code"]
+
+    def label(self, cell: Cell) -> str:
+        return f"cell {cell.number}" if self.is_notebook else "file"
+
+
+def read_handin(path: Path, limits: Limits | None = None) -> Handin:
+    file_mb = (limits or Limits()).file_mb
+    try:
+        if path.stat().st_size > file_mb * 1_000_000:
+            raise Unreadable(
+                f"The file is larger than the limit of {file_mb} MB. Clear the outputs and save."
+            )
+        if not path.is_file():
+            raise Unreadable(f"This is a folder or a device, not a file. {_NEXT_STEP}")
+        return parse_handin(path.read_bytes(), path.name)
+    except OSError as error:
+        raise Unreadable(f"The file cannot be opened: {error.strerror}.") from None
+
+
+def parse_handin(data: bytes, filename: str) -> Handin:
+    """What the file holds decides how it is read; its name only settles doubts."""
+    for signature, kind in _SIGNATURES.items():
+        if data.lstrip()[:8].startswith(signature):
+            raise Unreadable(f"The file is {kind}, not a notebook. {_NEXT_STEP}")
+    encoding = encoding_of(data)
+    text = encoding.decode(data)
+    start = text.lstrip(" \t\r\n\0")[:1000]
+    if not start:
+        raise Unreadable("The file is empty. Save the notebook, and hand it in again.")
+    if re.match(r"<(!doctype|html|head|body|meta|div|p\b|!--|\?xml)", start, re.IGNORECASE):
+        raise Unreadable(f"The file is an HTML page, not a notebook. {_NEXT_STEP}")
+    if start.startswith("{"):
+        handin = _notebook(text)
+    elif "\0" not in text and (filename.lower().endswith(".py") or _looks_like_python(text)):
+        handin = Handin([Cell("code", _clean(text), 1)], is_notebook=False)
+        handin.notes.append("This is a Python file, not a notebook. Its code was marked.")
+    else:
+        raise Unreadable(f"The file is not a notebook, nor Python code. {_NEXT_STEP}")
+    if encoding.name.startswith(("utf-16", "utf-32")):
+        handin.notes.append(f"The file is {encoding.name[:6].upper()} text, and was read as such.")
+    elif encoding.name != "utf-8":
+        handin.notes.append("The file is not UTF-8, and was read as Windows-1252 text.")
+    elif encoding.byte_order_mark:
+        handin.notes.append("The file starts with a byte-order mark, which was ignored.")
+    return handin
+
+
+def _notebook(text: str) -> Handin:
+    try:
+        notebook = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cut = error.msg.startswith("Unterminated") or error.pos >= len(text.rstrip(" \r\n\0")) - 5
+        fault = "is cut off" if cut else f"is damaged at line {error.lineno}"
+        raise Unreadable(f"The notebook {fault}. Save it again, and hand that in.") from None
+    except (RecursionError, ValueError):
+        notebook = {}
+    found = notebook.get("cells")
+    if not isinstance(found, list):
+        raise Unreadable(f"The file is JSON, but not a notebook: it has no cells. {_NEXT_STEP}")
+    cells = [_cell(cell, number) for number, cell in enumerate(found, start=1)]
+    handin = Handin(cells, kernel=_text_at(notebook, "metadata", "kernelspec", "name"))
+    for cell in cells:
+        if cell.kind != "code" and (cell.grade_id or "").startswith("answer-"):
+            cell.kind = "code"
+            handin.notes.append(f"Cell {cell.number} was turned into text, and was run as code.")
+    spare_mb = (len(text) - sum(len(cell.source) for cell in cells)) // 1_000_000
+    if spare_mb >= _LARGE_OUTPUT_MB:
+        handin.notes.append(f"The notebook holds {spare_mb} MB of saved output, which was ignored.")
+    return handin
+
+
+def _cell(cell: Any, number: int) -> Cell:
+    source = cell.get("source") if isinstance(cell, dict) else None
+    if isinstance(source, list):
+        source = "".join(line for line in source if isinstance(line, str))
+    kind = _text_at(cell, "cell_type")
+    return Cell(
+        kind if kind in ("code", "markdown") else "raw",
+        _clean(source) if isinstance(source, str) else "",
+        number,
+        _text_at(cell, "metadata", "nbgrader", "grade_id"),
+        _text_at(cell, "id"),
+    )
+
+
+def _text_at(value: Any, *keys: str) -> str | None:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return _clean(value) if isinstance(value, str) else None
+
+
+def _clean(text: str) -> str:
+    """With Unix line endings, and without what neither Python nor UTF-8 can hold."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    return text.encode("utf-8", errors="replace").decode("utf-8")
+
+
+def _looks_like_python(text: str) -> bool:
+    """Prose may have a line that starts with "class" too, but no indented block under it."""
+    return any(body.strip() for _, body in definitions(_clean(text)))

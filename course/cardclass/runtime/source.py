@@ -1,0 +1,117 @@
+"""Finds the student's own lines behind a function or a traceback."""
+
+import ast
+import linecache
+import re
+from functools import lru_cache
+from traceback import walk_tb
+from types import CodeType
+from typing import Any
+
+from cardclass.results import SourceLine
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+#: A function of the student's, and a line in it.
+Spot = tuple[CodeType, int]
+
+_MARK = "<your "
+_DEFINITION = re.compile(r"^(?:class|def)[ \t]+(\w+).*((?:\n(?:[ \t#].*)?$)*+)", re.MULTILINE)
+
+
+def register(label: str, source: str) -> str:
+    """Keep `source` for tracebacks, and return the file name to compile it under."""
+    filename = f"{_MARK}{label}>"
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[filename] = (len(source), None, lines, filename)
+    return filename
+
+
+def spots(error: BaseException, namespace: dict[str, Any]) -> list[Spot]:
+    """The student's part of a traceback, outermost first, without a recursion's repeats."""
+    found = (
+        (frame.f_code, number)
+        for frame, number in walk_tb(error.__traceback__)
+        if frame.f_globals is namespace and frame.f_code.co_filename != "<string>"
+    )
+    return list(dict.fromkeys(found))
+
+
+def line_at(code: CodeType, number: int | None) -> SourceLine:
+    number = number or code.co_firstlineno
+    line = line_in(code.co_filename, number)
+    name = code.co_qualname.partition(".<locals>")[0]
+    if not name.startswith("<"):
+        line.place += f", in {name}"
+    return line
+
+
+def line_in(filename: str, number: int) -> SourceLine:
+    place = f"line {number}"
+    if filename.startswith(_MARK):
+        place = f"{filename[len(_MARK) : -1]}, {place}"
+    return SourceLine(place, linecache.getline(filename, number).strip()[:300])
+
+
+def tree_of(code: CodeType) -> ast.Module:
+    """The cell or file in which `code` stands."""
+    return _parse("".join(linecache.getlines(code.co_filename)))
+
+
+def function_of(code: CodeType) -> Function | None:
+    for node in _functions(tree_of(code)):
+        first = min(part.lineno for part in (node, *node.decorator_list))
+        if node.name == code.co_name and first == code.co_firstlineno:
+            return node
+    return None
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    """Whether this is the line that nbgrader leaves where the answer goes."""
+    if not isinstance(statement, ast.Raise):
+        return False
+    error = statement.exc.func if isinstance(statement.exc, ast.Call) else statement.exc
+    return isinstance(error, ast.Name) and error.id == "NotImplementedError"
+
+
+def is_unwritten(function: Function) -> bool:
+    """Whether a function holds the placeholder and nothing else but a docstring."""
+    body = function.body[ast.get_docstring(function) is not None :]
+    return len(body) == 1 and is_placeholder(body[0])
+
+
+class SkipPlaceholders(ast.NodeTransformer):
+    """Makes a placeholder outside any function harmless, so that "Run All" gets past it."""
+
+    def visit_Module(self, node: ast.Module) -> ast.Module:
+        self._clear(node)
+        return node
+
+    def _clear(self, node: Any) -> None:
+        for index, statement in enumerate(node.body):
+            if is_placeholder(statement):
+                node.body[index] = ast.copy_location(ast.Pass(), statement)
+                node.body[index].was_placeholder = True
+            elif isinstance(statement, ast.ClassDef):
+                self._clear(statement)
+
+
+@lru_cache(maxsize=64)
+def _parse(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
+@lru_cache(maxsize=64)
+def _functions(tree: ast.Module) -> list[Function]:
+    return [node for node in ast.walk(tree) if isinstance(node, Function)]
+
+
+def definitions(code: str) -> list[tuple[str, str]]:
+    """The name and the body of each class and function. The code need not be valid Python."""
+    return _DEFINITION.findall(code)
+
+
+def defined_names(code: str) -> list[str]:
+    return [name for name, _ in definitions(code)]

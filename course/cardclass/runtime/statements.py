@@ -1,0 +1,152 @@
+"""Cuts a file's code into top-level statements, keeping all that can be parsed."""
+
+import ast
+import re
+import sys
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from cardclass.runtime import source
+from cardclass.runtime.reading import Cell, Handin
+
+_DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+# IPython's own lines: %magic, !shell, name = !shell, and name? for help.
+_MAGIC = re.compile(
+    r"^([ \t]*)(?:(?:\w+ *= *)?[%!](?![= ])[%!]?.*|! .*|\??[\w.]+\?\??|\?.*)$", re.M
+)
+_CELL_MAGICS_OF_PYTHON = ("%%time", "%%capture", "%%prun")
+_CARRIES_ON = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
+
+
+@dataclass
+class Statement:
+    cell: Cell
+    filename: str
+    node: ast.stmt
+
+    @property
+    def defines(self) -> str | None:
+        return self.node.name if isinstance(self.node, _DEFINITION) else None
+
+
+@dataclass
+class Unparsed:
+    """A part of a cell that is not valid Python."""
+
+    cell: Cell
+    filename: str
+    line: int
+    message: str
+    #: The class or function that the part sets out to define.
+    defines: str | None
+
+
+@dataclass
+class Code:
+    statements: list[Statement] = field(default_factory=list)
+    unparsed: list[Unparsed] = field(default_factory=list)
+    #: The cells whose IPython commands were left out.
+    with_magics: list[Cell] = field(default_factory=list)
+
+
+def parse_code(handin: Handin) -> Code:
+    code = Code()
+    with warnings.catch_warnings(action="ignore"):
+        for cell in handin.code_cells:
+            _add_cell(code, cell, source.register(handin.label(cell), cell.source))
+    code.statements = _without_leftover_stubs(code.statements)
+    return code
+
+
+def _add_cell(code: Code, cell: Cell, filename: str) -> None:
+    text = cell.source
+    tree = _parse(text)
+    if isinstance(tree, SyntaxError):
+        text = _without_magics(text)
+        if text != cell.source:
+            code.with_magics.append(cell)
+        text = textwrap.dedent(text)
+        tree = _parse(text)
+    parts = _salvage(text) if isinstance(tree, SyntaxError) else [(text, tree)]
+    for part, parsed in parts:
+        if isinstance(parsed, SyntaxError):
+            name = next(iter(source.defined_names(part)), None)
+            code.unparsed.append(Unparsed(cell, filename, parsed.lineno or 1, parsed.msg, name))
+        else:
+            source.SkipPlaceholders().visit(parsed)
+            code.statements += [Statement(cell, filename, node) for node in parsed.body]
+
+
+def _parse(text: str) -> ast.Module | SyntaxError:
+    try:
+        return ast.parse(text)
+    except SyntaxError as error:
+        return error
+    except (RecursionError, MemoryError, ValueError):
+        return SyntaxError("the code is too deeply nested to read")
+
+
+def _without_magics(text: str) -> str:
+    first = text.lstrip()
+    if first.startswith("%%") and not first.startswith(_CELL_MAGICS_OF_PYTHON):
+        return ""
+    return _MAGIC.sub(r"\1pass", text)
+
+
+def _salvage(text: str) -> Iterator[tuple[str, ast.Module | SyntaxError]]:
+    """Parse each stretch that starts at the left edge on its own, at its own line numbers."""
+    lines = text.split("\n")
+    starts = [
+        index
+        for index, line in enumerate(lines)
+        if index == 0 or not (_CARRIES_ON.match(line) or lines[index - 1].startswith("@"))
+    ]
+    ends = [*starts[1:], len(lines)]
+    at = 0
+    while at < len(starts):
+        # A long string or a bracket may hold lines at the left edge, so try a few stretches as one.
+        tries = []
+        for end in ends[at : at + 20]:
+            part = "\n" * starts[at] + "\n".join(lines[starts[at] : end])
+            tries.append((part, _parse(part)))
+            if not _is_unclosed(tries[-1][1]):
+                break
+        parsed = isinstance(tries[-1][1], ast.Module)
+        yield tries[-1] if parsed else tries[0]
+        at += len(tries) if parsed else 1
+
+
+def _is_unclosed(parsed: ast.Module | SyntaxError) -> bool:
+    return isinstance(parsed, SyntaxError) and bool(re.search("never closed|triple", parsed.msg))
+
+
+def _without_leftover_stubs(statements: list[Statement]) -> list[Statement]:
+    """Where an answer stands in a new cell, the lesson's empty one must not replace it."""
+    versions: dict[str, list[Statement]] = {}
+    for statement in statements:
+        if statement.defines:
+            versions.setdefault(statement.defines, []).append(statement)
+    leftovers = set()
+    for same_name in versions.values():
+        if len(same_name) > 1:
+            gaps = [_gaps(statement.node) for statement in same_name]
+            pairs = zip(same_name, gaps, strict=True)
+            leftovers |= {id(statement) for statement, count in pairs if count > min(gaps)}
+    return [statement for statement in statements if id(statement) not in leftovers]
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """Whether a definition is still as the lesson left it, as far as one can tell."""
+    return _gaps(node) > 0
+
+
+def _gaps(node: ast.stmt) -> int:
+    """How many of the functions in a definition are still to be written."""
+    if isinstance(node, ast.ClassDef):
+        is_empty = all(isinstance(part, ast.Pass | ast.Expr) for part in node.body)
+        if is_empty and any(hasattr(part, "was_placeholder") for part in node.body):
+            return sys.maxsize
+        return sum(map(_gaps, node.body))
+    return isinstance(node, source.Function) and source.is_unwritten(node)

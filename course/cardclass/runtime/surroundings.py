@@ -1,0 +1,85 @@
+"""What a student's code finds around it while it is guarded: a keyboard, a screen, no way out."""
+
+import builtins
+import io
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+_REAL_SLEEP = time.sleep
+
+
+class Streams(io.TextIOBase):
+    """Standard input and output, for the guarded call that is under way."""
+
+    encoding = "utf-8"
+
+    def __init__(self, show: Callable[[str], None], ask: Callable[..., str]) -> None:
+        self._show, self.ask = show, ask
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._show(text)
+        return len(text)
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return self.ask() + "\n"
+
+    def read(self, size: int | None = -1) -> str:
+        return self.readline()
+
+    def reconfigure(self, **settings: object) -> None:
+        """Scripts call this to set an encoding, which text in memory does not need."""
+
+    def close(self) -> None:
+        """Stays open: the next guarded call needs it."""
+
+
+@contextmanager
+def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
+    """Replace all that would wait for a person, or end the process."""
+    swaps: list[tuple[dict[str, Any], str, object]] = [
+        (vars(sys), "stdin", streams),
+        (vars(sys), "stdout", streams),
+        (vars(sys), "stderr", io.StringIO()),
+        (vars(time), "sleep", _do_nothing),
+        (vars(os), "_exit", sys.exit),
+    ]
+    helpers = {"input": streams.ask, "exit": sys.exit, "quit": sys.exit}
+    for name, stand_in in {**helpers, "breakpoint": _do_nothing}.items():
+        swaps.append((vars(builtins), name, stand_in))
+        # IPython keeps some of its own among the student's names; its exit ends the kernel.
+        if _belongs_to_ipython(namespace.get(name)):
+            swaps.append((namespace, name, stand_in))
+    if namespace.get("sleep") is _REAL_SLEEP:
+        swaps.append((namespace, "sleep", _do_nothing))
+    with swapped(swaps):
+        yield
+
+
+@contextmanager
+def swapped(swaps: list[tuple[dict[str, Any], str, object]]) -> Iterator[None]:
+    """Set each (mapping, key, value) for a while."""
+    before = [(mapping, key, mapping[key]) for mapping, key, _ in swaps if key in mapping]
+    for mapping, key, value in swaps:
+        mapping[key] = value
+    try:
+        yield
+    finally:
+        for mapping, key, _ in swaps:
+            mapping.pop(key, None)
+        for mapping, key, value in before:
+            mapping[key] = value
+
+
+def _do_nothing(*arguments: object) -> None:
+    pass
+
+
+def _belongs_to_ipython(value: object) -> bool:
+    owner = type(getattr(value, "__self__", value))
+    return owner.__module__.startswith(("IPython", "ipykernel"))
