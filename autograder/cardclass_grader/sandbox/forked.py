@@ -6,6 +6,7 @@ import select
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from cardclass.limits import Limits
@@ -21,6 +22,8 @@ from cardclass_grader.sandbox.territory import Territory
 
 #: A child is short-lived, and Python's own threshold would cost it a twentieth of its time.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+#: Importing the first would cost each child a sixth of its time.
+_USED_IN_LESSONS = ("unittest.mock", "json", "tempfile")
 
 
 class Forker:
@@ -61,6 +64,8 @@ class Forker:
 
 def _rehearse(suite: Suite) -> None:
     """Mark an empty file without running a check, so that no child pays for being the first."""
+    for module in _USED_IN_LESSONS:
+        import_module(module)
     given_up = {f"check:{check.id}": Finding("") for check in suite.checks}
     mark_handin(suite, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=given_up))
 

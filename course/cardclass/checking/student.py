@@ -5,6 +5,7 @@ import builtins
 import functools
 import inspect
 import random
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -125,7 +126,14 @@ class Student(Work):
                 except TypeError:
                     return own(*arguments, **keywords)
             if member == "__init__":
-                self.call(lambda: own(*arguments, **keywords))
+                # Not through `call`, which would treble the cost of making a deck.
+                screen, sys.stdout = sys.stdout, None
+                try:
+                    own(*arguments, **keywords)
+                except Exception:
+                    pass
+                finally:
+                    sys.stdout = screen
             return stand_in(*arguments, **keywords)
 
         return method

@@ -63,10 +63,10 @@ class Judge:
         # Where a course has turned checks off, the fault may be one that it chose to forgive.
         if not result.second_try or self._suite.is_reduced:
             return result
-        others = self._seen_by(check, self._suite.checks)
-        if any(self._result(other).status != "passed" for other in others):
+        checks = self._suite.checks
+        if any(self._result(other).status != "passed" for other in checks):
             return result
-        if next(other for other in others if self._result(other).second_try) is not check:
+        if next(other for other in checks if self._result(other).second_try) is not check:
             return result
         return check.result("failed", self._failures[check.id].finding)
 
@@ -152,7 +152,8 @@ class Judge:
 
     def _paid_before(self, check: Check) -> set[Repair]:
         order = self._suite.prerequisites_first
-        earlier = self._seen_by(check, order[: order.index(check)])
+        # No hidden check pays for a visible one, so that the notebook shows the true mark.
+        earlier = [c for c in order[: order.index(check)] if check.hidden or not c.hidden]
         return {r for other in earlier for r in self._paid_for.get(self._result(other).id, ())}
 
     def _try_again(self, check: Check, repairs: set[Repair], stand_ins: StandIns) -> Failure | None:
@@ -200,11 +201,6 @@ class Judge:
     @cached_property
     def _repairs_in_classes(self) -> set[Repair]:
         return self._student.call(lambda: repairs_in_classes(self._student)).value or set()
-
-    @staticmethod
-    def _seen_by(check: Check, checks: Sequence[Check]) -> list[Check]:
-        """A visible check never depends on a hidden one, so the notebook shows its true mark."""
-        return [other for other in checks if check.hidden or not other.hidden]
 
 
 class _Broken(Exception):

@@ -1,16 +1,17 @@
 """Stops a student's code when it loops, floods the screen or asks for too many answers.
 
-The guard counts the lines that run, through `sys.settrace`. That needs no thread, signal or
-second process, so it works in a notebook on any system, and a busy machine changes nothing.
+The guard counts steps through `sys.settrace`: each line of a function that holds a loop, and each
+call of any other. That needs no thread, signal or second process, so it works in a notebook on any
+system, and a busy machine changes nothing.
 """
 
 import dis
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from traceback import walk_stack
 from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
 
@@ -25,6 +26,7 @@ _STEPS_BETWEEN_LOOKS = 64
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+_JUMPS_BACK = {opcode for name, opcode in dis.opmap.items() if "BACKWARD" in name}
 # A click on a table runs in a thread of its own, and may come while a check cell runs.
 _ONE_AT_A_TIME = threading.RLock()
 
@@ -109,18 +111,32 @@ class Guard:
         outcome.error = budget.stopped or outcome.error
         return outcome
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For code that reaches the student's only through `call`. Tracing trebles its time."""
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)
+
     def stop(self, reason: Reason) -> NoReturn:
         """Stop the current guarded call. Every further line of the student's is stopped as well."""
         budget = self._budgets[-1]
         self._look_now()
+        for frame in self._frames(sys._getframe()):
+            frame.f_trace = frame.f_trace or self._on_line
         if budget.stopped:
             raise Stopped(reason)
         budget.stopped = Stopped(reason)
         raise budget.stopped
 
-    def write(self, text: str) -> None:
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         if not self._budgets:  # a thread that outlived its guarded call
-            return
+            return len(text)
         console = self._budgets[-1].console
         size, most = console.size + len(text), self.limits.output_kb * 1000
         # A long game prints more than a runaway's share, but not between two answers.
@@ -128,6 +144,7 @@ class Guard:
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")
         console.write(text)
+        return len(text)
 
     def input(self, prompt: object = "") -> str:
         self.write(str(prompt))
@@ -144,19 +161,23 @@ class Guard:
     def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
         # Closures, since these run for every line and attribute look-ups would double the cost.
         namespace, ran, until_look = self.namespace, self.ran, 0
-        spinning: set[CodeType] = set()
+        # By name: hashing code is slow, and the sandbox audits each id().
+        known: dict[str, tuple[CodeType, bool, bool]] = {}
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            nonlocal until_look
             if frame.f_globals is not namespace:
                 return None
             code = frame.f_code
-            if ran.get(code.co_qualname) is not code:
-                ran[code.co_qualname] = code
-                if _JUMP_TO_ITSELF in code.co_code:
-                    spinning.add(code)
-            if spinning and code in spinning:
+            ran[name := code.co_qualname] = code
+            if name not in known or known[name][0] is not code:
+                loops = not _JUMPS_BACK.isdisjoint(code.co_code[::2])
+                known[name] = code, loops, _JUMP_TO_ITSELF in code.co_code
+            _, loops, spins = known[name]
+            if spins:
                 frame.f_trace_opcodes = True
-            return on_line
+            until_look -= 1
+            return on_line if loops or until_look < 0 else None
 
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal until_look
@@ -191,13 +212,14 @@ class Guard:
 
     def _entry(self, frame: FrameType) -> CodeType:
         """The function of the student's that this guarded call began with."""
-        entry = frame.f_code
-        for outer, _ in walk_stack(frame):
-            if outer.f_code is Guard._call.__code__:
-                break
-            if outer.f_globals is self.namespace:
-                entry = outer.f_code
-        return entry
+        return [frame, *self._frames(frame)][-1].f_code
+
+    def _frames(self, frame: FrameType | None) -> Iterator[FrameType]:
+        """The student's, from `frame` out to the guarded call."""
+        while frame and frame.f_code is not Guard._call.__code__:
+            if frame.f_globals is self.namespace:
+                yield frame
+            frame = frame.f_back
 
 
 class _TraceAgain:

@@ -17,14 +17,8 @@ class Streams(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, show: Callable[[str], None], ask: Callable[..., str]) -> None:
-        self._show, self.ask = show, ask
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._show(text)
-        return len(text)
+    def __init__(self, write: Callable[[str], int], ask: Callable[..., str]) -> None:
+        self.write, self.ask = write, ask  # type: ignore[method-assign, assignment]
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.ask() + "\n"

@@ -15,7 +15,7 @@ SONGS = [
 ZEBRA, RAIN, SEVEN = (f"Song{facts}" for facts in SONGS)
 
 
-@check("song", points=4, needs="song_keeps_facts", subject="Song.__init__")
+@check("song", points=4, needs="song_keeps_facts", subject="Song")
 def test_any_song_keeps_facts(student: Student) -> None:
     """Any song keeps its facts just as they were given."""
     for facts in SONGS:

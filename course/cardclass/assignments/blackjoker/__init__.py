@@ -2,9 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable
+from itertools import starmap
+from operator import attrgetter
 from typing import Any
 
 from cardclass.checking import Assignment, Names, Prediction, Program, Setup, Step
+
+RANK_AND_SUIT = attrgetter("rank", "suit")
 
 
 def stack(deck: Any, cards: Iterable[object]) -> Any:
@@ -16,13 +20,15 @@ def stack(deck: Any, cards: Iterable[object]) -> Any:
 
 def _own_deck(names: Names, setup: Setup) -> list[object]:
     make_card, deck = names["Card"], names["CardDeck"]()
+    order = list(map(RANK_AND_SUIT, next(setup.deal.orders())))
     try:
         # The deck's own cards are used, since making each a second time slows every check.
-        made = {(card.rank, card.suit): card for card in deck.cards if type(card) is make_card}
-    except (AttributeError, TypeError):
-        made = {}
-    order = [(card.rank, card.suit) for card in next(setup.deal.orders())]
-    return [stack(deck, [made[face] if face in made else make_card(*face) for face in order])]
+        made = dict(zip(map(RANK_AND_SUIT, deck.cards), deck.cards, strict=True))
+        if set(map(type, deck.cards)) == {make_card}:
+            return [stack(deck, list(map(made.__getitem__, order)))]
+    except (AttributeError, TypeError, KeyError):
+        pass
+    return [stack(deck, starmap(make_card, order))]
 
 
 _HIT_OR_STAND = r"Hit\(H or h\) or Stand\(S or s\):"

@@ -6,15 +6,14 @@ An order is a list that holds, for each place, the place which that card had bef
 from collections.abc import Sequence
 from itertools import product, starmap
 from math import factorial
-from operator import attrgetter, eq, lt
+from operator import eq, lt
 from typing import Any
 
-from cardclass.assignments.blackjoker import mistakes, stack
+from cardclass.assignments.blackjoker import RANK_AND_SUIT, mistakes, stack
 from cardclass.checking import RANKS, SUITS, Student, fail
 
 PLACES = range(52)
 _PLACE_OF = {(rank, suit): place for place, (suit, rank) in enumerate(product(SUITS, RANKS))}
-_RANK_AND_SUIT = attrgetter("rank", "suit")
 _CODE = "deck.shuffle()"
 
 
@@ -43,7 +42,7 @@ def orders_reached(student: Student, size: int, times: int) -> int | None:
 
     def shuffle() -> tuple[tuple[str, str], ...]:
         stack(deck, cards).shuffle()
-        return tuple(map(_RANK_AND_SUIT, deck.cards))
+        return tuple(map(RANK_AND_SUIT, deck.cards))
 
     seen = set()
     for _ in range(times):
@@ -75,7 +74,7 @@ def alike_neighbours(order: Sequence[int]) -> int:
 def _order_of(cards: Any) -> list[int]:
     if cards is None:
         fail("left `deck.cards` as None", mistakes.SHUFFLE_ASSIGNED, tried=_CODE)
-    order = list(map(_PLACE_OF.get, map(_RANK_AND_SUIT, cards)))
+    order = list(map(_PLACE_OF.get, map(RANK_AND_SUIT, cards)))
     if len(order) != len(PLACES) or not set(order).issuperset(PLACES):
         summary = f"left {len(order)} cards, {len(set(order))} of them different; expected 52"
         fail(summary, mistakes.SHUFFLE_LOSES, tried=_CODE)

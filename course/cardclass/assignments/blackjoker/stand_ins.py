@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
-from cardclass.assignments.blackjoker import stack
+from cardclass.assignments.blackjoker import RANK_AND_SUIT, stack
 from cardclass.checking import RANKS, Deck, Run, Student
 
 POINTS = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 10), strict=True))
 #: The hands in the recorded deals that win at once.
 WINNING_HANDS = {"Qh Jh", "Ad Qh", "Ks Qc", "Jh 10d"}
-
-
-_RANK_AND_SUIT = attrgetter("rank", "suit")
 
 
 def text_of(cards: Iterable[Any]) -> str:
@@ -69,18 +65,18 @@ def classes_and_opening(student: Student) -> None:
 
 def _deal_as_recorded(student: Student, run: Run) -> None:
     """Give each Player the cards that were theirs in `run`, in whatever order the game deals."""
-    order = list(map(_RANK_AND_SUIT, next(run.deal.orders())))
+    order = list(map(RANK_AND_SUIT, next(run.deal.orders())))
     typed = {answer.strip().casefold() for answer in run.answers}
 
     def due_to(player: Any) -> list[tuple[str, str]]:
         """Where the player's next card comes from, if it is one of their opening two."""
         if len(player.cards) == 1:
-            return order[order.index(_RANK_AND_SUIT(player.cards[0])) + 1 :]
+            return order[order.index(RANK_AND_SUIT(player.cards[0])) + 1 :]
         is_dealer = str(player.name).strip().casefold() not in typed
         return [] if player.cards or is_dealer else order[2::2]
 
     def draw_a_card(player: Any, deck: Any) -> None:
-        left = dict(zip(map(_RANK_AND_SUIT, deck.cards), deck.cards, strict=True))
+        left = dict(zip(map(RANK_AND_SUIT, deck.cards), deck.cards, strict=True))
         if drawn := next(filter(left.__contains__, due_to(player) + order), None):
             player.cards.append(left.pop(drawn))
             stack(deck, left.values())

@@ -70,7 +70,8 @@ def test_everyone_busts(student: Student) -> None:
 @check("several-players", needs=test_seats_in_order, stand_ins=CLASSES)
 def test_same_rules_for_several(student: Student) -> None:
     """All that your game for one player gets right holds for several players too."""
-    _unless_charged(student, _deals_and_shows, test_game.test_opening_deal.function)
+    if _unless_charged(student, _deals_and_shows, test_game.test_opening_deal.function):
+        classes_and_opening(student)
     _unless_charged(student, _is_spelt_right, test_game.test_wording.function)
     for name, about, mistake in _SHARED_RULES:
         several, one = (
@@ -82,8 +83,8 @@ def test_same_rules_for_several(student: Student) -> None:
 
 def _unless_charged(
     student: Student, several: Callable[[Student], None], one: Callable[[Student], None]
-) -> None:
-    """Check the game for several, but pass over a slip that the game for one has paid for."""
+) -> bool:
+    """Check the game for several, or return True for a slip that the game for one has paid for."""
     try:
         several(student)
     except Failure as failure:
@@ -91,8 +92,9 @@ def _unless_charged(
             one(student)
         except Failure as same:
             if not (same.not_started or failure.not_started):
-                return
+                return True
         raise
+    return False
 
 
 def _deals_and_shows(student: Student) -> None:

@@ -20,7 +20,7 @@ CLOSER_FACTS = ("Closer", "Chainsmokers", 240)
     "song",
     points=6,
     hint="Compare your `__init__` with Dog's, line by line.",
-    subject="Song.__init__",
+    subject="Song",
 )
 def test_song_keeps_facts(student: Student) -> None:
     """A song keeps its title, artist and duration."""
@@ -36,7 +36,7 @@ def test_song_keeps_facts(student: Student) -> None:
         expect_silence(tried)
 
 
-@check("song", points=2, needs=test_song_keeps_facts, subject="Song.__init__")
+@check("song", points=2, needs=test_song_keeps_facts, subject="Song")
 def test_songs_are_separate(student: Student) -> None:
     """Each song has facts of its own."""
     two_songs = f"first = {CLOSER}\nsecond = {HEATHENS}\n"
@@ -55,7 +55,7 @@ def test_song_text(student: Student) -> None:
     expect_silence(tried)
 
 
-@check("song-text", points=2, needs=test_song_keeps_facts, subject="Song.__init__")
+@check("song-text", points=2, needs=test_song_keeps_facts, subject="Song")
 def test_song_members(student: Student) -> None:
     """Song has no member that the class diagram lacks."""
     expect_members(student, CLOSER, FACTS)

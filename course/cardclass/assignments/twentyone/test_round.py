@@ -22,6 +22,13 @@ def test_phase_enum(student: Student) -> None:
     expect(tried, 3, hint="Members with the same number are one member. Give each its own.")
 
 
+@check("phases", stand_ins=ALL_BUT_ROUND)
+def test_own_hands(student: Student) -> None:
+    """Every round has its own list of hands."""
+    student.swap("Deck", Deck)
+    expect_own_list(student, 'Round([Gambler("Ann")], Deck("2s 3s 4s 5s"))', "hands")
+
+
 @round_check("phases", points=2)
 def test_new_round(student: Student) -> None:
     """A new round has a hand for each player and one for the bank, and waits for the first bet."""
@@ -33,13 +40,6 @@ def test_new_round(student: Student) -> None:
         )
     scene.expect_phase("BETTING", "A new round waits for bets.")
     scene.expect_turn(0, "`current` is the first hand itself, not an index or a player.")
-
-
-@check("phases", stand_ins=ALL_BUT_ROUND)
-def test_own_hands(student: Student) -> None:
-    """Every round has its own list of hands."""
-    student.swap("Deck", Deck)
-    expect_own_list(student, 'Round([Gambler("Ann")], Deck("2s 3s 4s 5s"))', "hands")
 
 
 @check("phases", stand_ins=[COUNTING, ALL_BUT_ROUND])
