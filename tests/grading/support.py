@@ -11,6 +11,8 @@ import sysconfig
 import textwrap
 from contextlib import closing
 
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.layout import open_course
 from tests.samples import notebook_bytes, worked_notebook
 
 #: For each assignment, a function or method that only some of its checks depend on.
@@ -139,6 +141,10 @@ def feedback(course, assignment, student):
 def query(course, sql, *values):
     with closing(sqlite3.connect(course / "gradebook.db")) as db:
         return db.execute(sql, values).fetchall()
+
+
+def coursework(course, assignment):
+    return Coursework.load(open_course(course), assignment)
 
 
 def gradebook(course):

@@ -5,6 +5,7 @@ from cardclass_grader.grading.register import standings
 from tests.grading.support import (
     cells_of,
     code_cell,
+    coursework,
     exported,
     feedback,
     gradebook,
@@ -53,7 +54,7 @@ def test_autograde_repairs_and_confines_ours_and_leaves_other_assignments_to_nbg
     assert [marks[A, student] for student in right] == [100] * 6
     assert marks["sums", "pasted"] == 3
     assert not (course / "planted.txt").exists()
-    statuses = {standing.student: standing.status for standing in standings(course, A)}
+    statuses = {standing.student: standing.status for standing in standings(coursework(course, A))}
     assert (statuses["writer"], statuses["empty"]) == ("review", "unreadable")
     assert "copied and pasted" in feedback(course, A, "pasted")
     assert "Test cell" in feedback(course, "sums", "pasted")

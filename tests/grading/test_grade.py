@@ -14,6 +14,7 @@ from cardclass_grader.grading.batch import grade, refresh
 from cardclass_grader.grading.register import NEWER_WORK, STALE_HAND_MARK, standings
 from tests.grading.support import (
     answered,
+    coursework,
     feedback,
     gradebook,
     scores,
@@ -143,7 +144,7 @@ def test_an_older_download_does_not_replace_a_later_attempt(course, tmp_path):
     assert "later attempt" in outcome.warnings[0]
 
     write_files(course, {f"submitted/ann/{A}/timestamp.txt": "2027-04-01 08:00:00.000000 UTC"})
-    (ann,) = standings(course, A)
+    (ann,) = standings(coursework(course, A))
     assert (ann.status, ann.notes) == ("review", [NEWER_WORK])
 
 
@@ -152,14 +153,14 @@ def test_a_file_that_the_instructor_mended_is_not_replaced_by_the_same_download(
     grade(course, A, folder)
     mended = {f"submitted/{name}/{A}/{A}.ipynb": worked_notebook(A) for name in ("ann", "bob")}
     write_files(course, mended)
-    assert standings(course, A)[1].notes[0] == NEWER_WORK
+    assert standings(coursework(course, A))[1].notes[0] == NEWER_WORK
     outcome = grade(course, A, folder)
     assert scores(course, A) == {"ann": 100, "bob": 100}
     assert "the change stands" in outcome.warnings[0]
 
     for damage in ("", '{"format": 1, "report": {}}'):
         write_files(course, {f".cardclass/assignments/{A}/records/ann.json": damage})
-        assert [(s.score, s.report) for s in standings(course, A)[:1]] == [(100, None)]
+        assert [(s.score, s.report) for s in standings(coursework(course, A))[:1]] == [(100, None)]
     assert grade(course, A).marked == 1
 
 
@@ -174,7 +175,7 @@ def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
     assert (ann.needs_hand_marking, bob.needs_hand_marking, bob.max_score) == (True, False, 105)
 
     mark_by_hand(course, "ann", "question", 4, "Well <b>put</b>.")
-    assert refresh(course, A)[0].score == ann.score + 4
+    assert refresh(coursework(course, A))[0].score == ann.score + 4
     assert "Well &lt;b&gt;put" in feedback(course, A, "ann")
     again = grade(course, A, force=True).standings[0]
     assert (again.status, again.score, again.needs_hand_marking) == ("graded", ann.score + 4, False)
@@ -184,7 +185,7 @@ def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
     assert (newer.status, newer.score, newer.notes) == ("review", 104, [STALE_HAND_MARK])
     assert newer.comments == [("Written question", "Well <b>put</b>.")]
     mark_by_hand(course, "ann", "question", 5)
-    assert refresh(course, A)[0].status == "graded"
+    assert refresh(coursework(course, A))[0].status == "graded"
 
 
 def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tmp_path):
@@ -193,9 +194,12 @@ def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tm
         *cells, last = [c.name for c in book.find_notebook(A, A).grade_cells if c.max_score]
     for cell in cells:
         mark_by_hand(course, "ann", cell, 1)
-    assert (refresh(course, A)[0].status, scores(course, A)) == ("unreadable", {"ann": None})
+    assert (refresh(coursework(course, A))[0].status, scores(course, A)) == (
+        "unreadable",
+        {"ann": None},
+    )
     mark_by_hand(course, "ann", last, 1)
-    assert refresh(course, A)[0].score == len(cells) + 1
+    assert refresh(coursework(course, A))[0].score == len(cells) + 1
 
 
 def test_taking_formgraders_flag_off_ends_a_review(course, tmp_path):
@@ -236,7 +240,9 @@ def test_the_wrong_download_is_refused_and_changes_nothing(course, tmp_path):
     with pytest.raises(CardclassError, match="is for twentyone"):
         grade(course, A, wrong)
 
-    assert [(each.status, each.score) for each in standings(course, A)] == [("graded", 100)] * 3
+    assert [(each.status, each.score) for each in standings(coursework(course, A))] == [
+        ("graded", 100)
+    ] * 3
 
 
 def test_a_due_date_that_wipes_marks_out_is_pointed_at(course, tmp_path):

@@ -19,7 +19,7 @@ from cardclass_grader.grading.batch import grade
 from cardclass_grader.store import gradebook, lock
 from cardclass_grader.store.digests import files_in
 from cardclass_grader.store.layout import open_course
-from tests.grading.support import query, scores, sheet, slipped_notebook, write_files
+from tests.grading.support import code_cell, query, scores, sheet, slipped_notebook, write_files
 from tests.marking import CARDCLASS, cardclass, mark
 from tests.samples import worked_notebook
 
@@ -41,21 +41,31 @@ def assert_whole(course):
 
 def kill_once(course, pattern, *arguments):
     """Start `grade`, and kill it as soon as the course holds a file like `pattern`."""
-    command = [CARDCLASS, "grade", A, *arguments, "--course", course]
+    assert not any(course.glob(pattern))
+    command = [CARDCLASS, "grade", A, *arguments, "--course", course, "--jobs", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-        while run.poll() is None and not any(course.glob(pattern)):
+        while not any(course.glob(pattern)):
+            assert run.poll() is None, f"the run ended before it wrote {pattern}"
             time.sleep(0.005)
         run.kill()
+    assert run.returncode != 0 and not (course / "grades").exists(), "the kill came too late"
 
 
 def test_a_rerun_finishes_after_kills_at_each_stage(many, tmp_path):
     course = tmp_path / "new"
     kill_once(course, "submitted/*", many)
     kill_once(course, "release/playlist", many)
+    # The last student's code waits until it is stopped, so the run cannot end before the kill.
+    waits = worked_notebook(A)
+    waits["cells"] += [code_cell("import threading\nthreading.Event().wait()")] * 2
+    write_files(many, {"student19.ipynb": waits})
     kill_once(course, "feedback/*", many)
     assert_whole(course)
+    saved = len(query(course, "SELECT id FROM submitted_assignment"))
+    assert 0 < saved < 20
+    write_files(many, {"student19.ipynb": worked_notebook(A)})
     outcome = grade(course, A, many)
-    assert outcome.marked < 20
+    assert 20 - saved <= outcome.marked < 20
     assert list(scores(course, A).values()) == [100] * 20
     assert len(list(course.glob("feedback/*/playlist/playlist.html"))) == 20
     assert len(list(course.glob("release/*/*.ipynb"))) == 4
@@ -144,3 +154,26 @@ def test_a_locked_gradebook_is_refused_clearly(course, tmp_path, monkeypatch, ki
             grade(course, A, folder)
     grade(course, A)
     assert scores(course, A) == {"ann": 100}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE alembic_version SET version_num = '0123456789ab'",
+        "DELETE FROM alembic_version",
+        "DROP TABLE alembic_version; DROP TABLE course",
+    ],
+)
+def test_a_gradebook_of_an_unknown_revision_is_refused_and_left_alone(course, many, change):
+    with closing(sqlite3.connect(course / "gradebook.db")) as db:
+        db.executescript(change)
+    before = (course / "gradebook.db").read_bytes()
+    export = ["export", A, "--to", "feedback", "--out", course / "out.zip", "--course"]
+    for command in (["init"], ["grade", A, many, "--course"], export):
+        ran = cardclass(*command, course)
+        assert ran.returncode == 2 and b"schema revision" in ran.stderr
+    assert (course / "gradebook.db").read_bytes() == before
+
+
+def test_the_installed_nbgrader_has_the_known_revision(course):
+    assert query(course, "SELECT * FROM alembic_version") == [(gradebook.SCHEMA_REVISION,)]

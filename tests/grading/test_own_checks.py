@@ -68,7 +68,7 @@ def test_private_checks_weights_and_an_own_assignment_count_in_both_routes(cours
     write_files(course, files)
     a_run = min((SAMPLE_IO / "playlist").iterdir())
     shutil.copytree(a_run, course / "checks/playlist/sample_io/playlist/ours")
-    assert init(course)[-1] == "dice"
+    assert list(init(course))[-1] == "dice"
     assert not list(course.glob("release/**/ours*"))
     # Without its config, nbgrader runs the notebooks in a kernel.
     plain = shutil.copytree(course, tmp_path / "plain")

@@ -14,7 +14,15 @@ from nbgrader.utils import determine_grade
 from cardclass.catalog import ASSIGNMENTS
 from cardclass_grader.grading.register import standings
 from cardclass_grader.store.notebooks import points_of, read_lesson
-from tests.grading.support import as_bytes, feedback, gradebook, scores, sheet, write_files
+from tests.grading.support import (
+    as_bytes,
+    coursework,
+    feedback,
+    gradebook,
+    scores,
+    sheet,
+    write_files,
+)
 from tests.grading.troubled_class import FEW, LESS, troubled_class
 from tests.marking import cardclass
 
@@ -87,7 +95,9 @@ def test_the_submitted_bytes_are_kept(graded):
 
 
 def test_reciting_the_sample_runs_fails_the_hidden_deals(graded):
-    (reciter,) = [s for s in standings(graded.course, graded.id) if s.student == "from-memory"]
+    (reciter,) = [
+        s for s in standings(coursework(graded.course, graded.id)) if s.student == "from-memory"
+    ]
     assert any(result.hidden and result.status != "passed" for result in reciter.report.results)
 
 

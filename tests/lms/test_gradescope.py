@@ -16,6 +16,7 @@ from cardclass_grader.integrations.gradescope import marking
 from cardclass_grader.integrations.gradescope.packing import write_autograder
 from cardclass_grader.store.suites import full_suite
 from tests import samples
+from tests.grading.support import coursework
 from tests.lms.files import write_folder
 from tests.marking import ROOT
 
@@ -101,7 +102,7 @@ def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):
 
     grade(course, "blackjoker", work, jobs=1)
     results = {}
-    for standing in standings(course, "blackjoker"):
+    for standing in standings(coursework(course, "blackjoker")):
         shutil.rmtree(root / "submission", ignore_errors=True)
         shutil.copytree(work / standing.student, root / "submission")
         subprocess.run([root / "run_autograder"], cwd=root, env=environment, check=True)

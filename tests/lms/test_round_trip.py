@@ -12,6 +12,7 @@ from cardclass.cli import cardclass
 from cardclass.errors import CardclassError
 from cardclass_grader.grading.register import standings
 from tests import samples
+from tests.grading.support import coursework
 from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, write_zip
 
 SETTINGS = """\
@@ -63,7 +64,7 @@ def test_the_sheet_comes_back_with_the_marks(graded, tmp_path):
     system, course = graded
     said = run("export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u")
 
-    by_id = {each.student: each for each in standings(course, "playlist")}
+    by_id = {each.student: each for each in standings(coursework(course, "playlist"))}
     students = [by_id.pop(student) for student in IDS[system]]
     assert not by_id
     assert [each.status for each in students] == ["graded"] * 4 + ["unreadable", "missing"]
@@ -101,7 +102,9 @@ def test_marks_and_comments_entered_by_hand_are_exported(graded, tmp_path):
     run("export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u")
     run("export", "playlist", "--course", course, "--to", "feedback", "--out", tmp_path / "f")
 
-    part = next(s for s in standings(course, "playlist") if s.student == IDS[system][1]).score
+    part = next(
+        s for s in standings(coursework(course, "playlist")) if s.student == IDS[system][1]
+    ).score
     marks = ("20", f"{part / 5:g}", "1", "20" if system == "moodle" else "18")
     assert (tmp_path / "u").read_bytes() == sheet_bytes(system, marks)
     with zipfile.ZipFile(tmp_path / "f") as archive:

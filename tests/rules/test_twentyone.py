@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardclass.assignment import Setup
 from cardclass.assignments.twentyone import PROGRAM
-from cardclass.cards import RANKS, SUITS, Card, Deal, Deck
+from cardclass.cards import RANKS, SUITS, Card, Deck
 from cardclass_solutions import twentyone
 from cardclass_solutions.twentyone import Gambler, Hand, Phase, Round, seat_players
 
@@ -158,7 +157,7 @@ def test_every_program_run_ends_and_its_chips_follow_its_results(seed, chance):
         return next(names) if prompt.endswith("name? ") else chance.choice(answers)
 
     with mock.patch("builtins.input", answer), contextlib.redirect_stdout(io.StringIO()) as printed:
-        PROGRAM.start(vars(twentyone), Setup(Deal(seed=seed)))
+        PROGRAM.start(vars(twentyone), PROGRAM.setup("", (), seed))
 
     lines = printed.getvalue().splitlines()
     assert lines[-1] == "Thank you. Bye!"

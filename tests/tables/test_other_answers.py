@@ -10,13 +10,14 @@ from cardclass import catalog
 from cardclass.limits import Limits
 from cardclass.runtime.guard import Guard
 from cardclass.runtime.source import SkipPlaceholders, register
+from tests.marking import ROOT
 from tests.samples import answer_code, untouched_notebook
 from tests.tables.support import GAMES, run_cell, shown, table_of, table_on
 
 ANSWERS = [
     (program, path)
-    for program, game in GAMES.items()
-    for path in sorted((Path(__file__).parents[1] / "answers" / game.assignment.id).glob("*.py"))
+    for program in GAMES
+    for path in sorted((ROOT / "tests/answers" / catalog.find_program(program)[0].id).glob("*.py"))
 ]
 TYPED = {
     "add": ["Closer", "Chainsmokers", "240"],

@@ -58,8 +58,9 @@ def find_shared_list(kind: type, attribute: str) -> tuple[SourceLine | None, Mis
         )
         return source.line_at(init.__code__, None), Mistake(mistakes.SHARED_LIST, advice)
     if attribute in vars(kind):
+        what = type(vars(kind)[attribute]).__name__
         advice = (
-            f"`{attribute}` is made in the class's body, so all objects share that one. "
+            f"`{attribute}` is made in the class's body, so all objects share that one {what}. "
             "What each object has for itself is made in `__init__`."
         )
         return None, Mistake(mistakes.SHARED_LIST, advice)

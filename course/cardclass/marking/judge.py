@@ -1,25 +1,22 @@
 """Runs checks on one student, and gives second tries, so that one slip costs once.
 
-A check is tried on the student's code as it is. If that fails, it is tried again with the faults
-of other code put right: by the repairs that an earlier check has paid for, and then with each set
-of stand-ins that it declares. The failure that is reported is that of the student's own code.
+A check is tried on the student's code as it is. If that fails, it is tried again with those faults
+put right that other checks pay for: by repairs, which the judge finds by itself, and then with each
+set of stand-ins that the check declares. What is reported is how the student's own code failed.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
-from traceback import walk_tb
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
 from cardclass.checking.values import Verdict
-from cardclass.diagnosis.errors import is_authors, is_students, message_of
-from cardclass.diagnosis.slips import find_slip
 from cardclass.marking.repairs import apply, repairs_in_classes
 from cardclass.marking.suite import Suite
-from cardclass.results import Failure, Finding, Repair, Report, Result, Status, out_of
+from cardclass.marking.trying import Broken, add_advice, try_check
+from cardclass.results import Failure, Finding, Repair, Report, Result, out_of
 from cardclass.runtime.loading import Watch
 
 #: How many slips, each hidden behind the last, one check can pay for.
@@ -32,8 +29,8 @@ class Judge:
     def __init__(self, suite: Suite, student: Student, watch: Watch | None = None) -> None:
         self._suite, self._student, self._watch = suite, student, watch or Watch()
         self._results: dict[str, Result] = {}
-        #: How each check failed on the student's own code.
-        self._failures: dict[str, Failure] = {}
+        #: How each check went on the student's own code. None if it passed.
+        self._first_tries: dict[str, Failure | Broken | None] = {}
         #: For a check that failed, the repairs with which it would have passed.
         self._paid_for: dict[str, set[Repair]] = {}
         #: For a check that was skipped, the prerequisite to mend first.
@@ -44,31 +41,29 @@ class Judge:
         assignment, report = self._suite.assignment, Report(self._suite.assignment.id)
         vetoes = []
         for check in self._suite.checks if checks is None else checks:
-            result = replace(self._final_result(check))
+            result = replace(self._result(check))
             report.results.append(result)
             report.steps[check.step] = assignment.heading(check.step)
             if result.status == "broken" and result.finding:
                 report.note_broken(result, result.finding.summary)
-            elif check.veto and isinstance(verdict := self._failures.get(check.id), Verdict):
+            elif check.veto and isinstance(verdict := self._first_tries.get(check.id), Verdict):
                 vetoes.append(verdict.finding.summary)
         earned = out_of(report.earned(), report.max_score())
         otherwise = f" The marks otherwise earned are {earned}." if checks is None else ""
         report.flags += [veto + otherwise for veto in vetoes]
+        report.flags += self._unpaid_for(report) if checks is None else []
         report.vetoed = bool(vetoes)
         return report
 
-    def _final_result(self, check: Check) -> Result:
-        """Second tries never make full marks: if no check fails, the first to need one does."""
-        result = self._result(check)
-        # Where a course has turned checks off, the fault may be one that it chose to forgive.
-        if not result.second_try or self._suite.is_reduced:
-            return result
-        checks = self._suite.checks
-        if any(self._result(other).status != "passed" for other in checks):
-            return result
-        if next(other for other in checks if self._result(other).second_try) is not check:
-            return result
-        return check.result("failed", self._failures[check.id].finding)
+    def _unpaid_for(self, report: Report) -> list[str]:
+        """If no check has failed, nothing shows what a second try forgave, or whether it should."""
+        rescued = [result for result in report.results if result.second_try]
+        if not (rescued and report.all_passed) or any(map(self._first_try, self._suite.turned_off)):
+            return []
+        return [
+            f"No check fails, but “{rescued[0].claim}” passes only with stand-ins. "
+            f"On the code as it is: {self._first_tries[rescued[0].id]}"
+        ]
 
     def _result(self, check: Check) -> Result:
         if check.id not in self._results:
@@ -92,63 +87,56 @@ class Judge:
         return check.result("skipped", first)
 
     def _run(self, check: Check) -> Result:
-        if finding := self._watch.given_up.get(f"check:{check.id}"):
-            return check.result("failed", finding)
-        try:
-            failure = self._first_try(check)
-            if failure is None:
-                return check.result("passed")
-            self._failures[check.id] = failure
-            if not check.veto and (failure := self._second_tries(check, failure)) is None:
-                return check.result("passed", second_try=True)
-        except _Broken as broken:
-            return check.result("broken", Finding(str(broken)))
-        status: Status = "not started" if failure.not_started else "failed"
-        return check.result(status, failure.finding)
+        failure = self._first_try(check)
+        if failure is None:
+            return check.result("passed")
+        if isinstance(failure, Failure) and not check.veto and not self._was_killed(check):
+            failure = self._second_tries(check, failure)
+        if failure is None:
+            return check.result("passed", second_try=True)
+        if isinstance(failure, Broken):
+            return check.result("broken", Finding(failure.cause))
+        return check.result("not started" if failure.not_started else "failed", failure.finding)
 
-    def _first_try(self, check: Check) -> Failure | None:
-        student = self._student
-        failure = self._try(check, lambda: None)
-        if failure is None or failure.not_started:
-            return failure
-        finding = failure.finding
-        # Advice that is missing, or only a guess from what a program printed, yields to a slip.
-        is_open = not finding.hint or (finding.difference is not None and not finding.lines)
-        ran = student.guard.ran.values()
-        if is_open and not check.veto and (slip := find_slip(ran, student.names)):
-            finding.hint = ""
-            finding.advise(slip[1]).lines = [slip[0]]
-        hint = failure.advised().advise(check.hint).hint
-        finding.hint = student.assignment.with_step_numbers(hint)
-        return failure
+    def _first_try(self, check: Check) -> Failure | Broken | None:
+        if self._was_killed(check):
+            return Failure(self._watch.given_up[f"check:{check.id}"])
+        if check.id not in self._first_tries:
+            self._watch.progress(f"check:{check.id}")
+            failure = self._first_tries[check.id] = try_check(check, self._student)
+            if isinstance(failure, Failure) and not failure.not_started:
+                add_advice(failure, check, self._student)
+        return self._first_tries[check.id]
 
-    def _second_tries(self, check: Check, own: Failure) -> Failure | None:
+    def _was_killed(self, check: Check) -> bool:
+        return f"check:{check.id}" in self._watch.given_up
+
+    def _second_tries(self, check: Check, own: Failure) -> Failure | Broken | None:
         """None if one passes. Else the student's own failure, or what they have yet to write."""
-        found = self._repairs_in_classes | {own.repair} if own.repair else self._repairs_in_classes
+        found = self._repairs_in_classes | ({own.repair} if own.repair else set())
         paid = self._paid_before(check) if found else set()
         allowed = {repair for repair in paid if not check.is_about(repair.name)}
-        tries = [*([{}] if allowed else []), *check.stand_ins] if not own.is_final else []
+        tries: list[StandIns] = [{}] if allowed else []
+        tries += check.stand_ins if check.stand_ins and self._another_kind_fails(check) else ()
         reported = own
-        for stand_ins in tries:
+        for stand_ins in () if own.is_final else tries:
             failure = self._try_again(check, allowed, stand_ins)
-            if failure is None:
-                return None
-            if failure.not_started:
-                reported = failure
-            elif failure.repair:
-                found = found | {failure.repair}
+            if failure is None or (isinstance(failure, Broken) and failure.is_certain):
+                return failure
+            if isinstance(failure, Failure):
+                reported = failure if failure.not_started else reported
+                found = found | ({failure.repair} if failure.repair else set())
         if found - allowed:
-            self._find_what_was_paid_for(check, paid | found)
+            self._find_what_it_pays_for(check, paid | found)
         return reported
 
-    def _find_what_was_paid_for(self, check: Check, repairs: set[Repair]) -> None:
-        for _ in range(_MOST_REPAIRS):
-            failure = self._try_again(check, repairs, {})
-            if failure is None:
-                self._paid_for[check.id] = repairs
-            if failure is None or failure.repair is None or failure.repair in repairs:
-                return
-            repairs = repairs | {failure.repair}
+    def _another_kind_fails(self, check: Check) -> bool:
+        """Stand-ins would hide a fault that only checks with those very stand-ins run into."""
+        return any(
+            (other.subject, other.stand_ins) != (check.subject, check.stand_ins)
+            and self._first_try(other)
+            for other in (*self._suite.checks, *self._suite.turned_off)
+        )
 
     def _paid_before(self, check: Check) -> set[Repair]:
         order = self._suite.prerequisites_first
@@ -156,7 +144,18 @@ class Judge:
         earlier = [c for c in order[: order.index(check)] if check.hidden or not c.hidden]
         return {r for other in earlier for r in self._paid_for.get(self._result(other).id, ())}
 
-    def _try_again(self, check: Check, repairs: set[Repair], stand_ins: StandIns) -> Failure | None:
+    def _find_what_it_pays_for(self, check: Check, repairs: set[Repair]) -> None:
+        for _ in range(_MOST_REPAIRS):
+            failure = self._try_again(check, repairs, {})
+            if failure is None:
+                self._paid_for[check.id] = repairs
+            if not isinstance(failure, Failure) or not failure.repair or failure.repair in repairs:
+                return
+            repairs = repairs | {failure.repair}
+
+    def _try_again(
+        self, check: Check, repairs: set[Repair], stand_ins: StandIns
+    ) -> Failure | Broken | None:
         student = self._student
 
         def put_right() -> None:
@@ -168,48 +167,9 @@ class Judge:
             else:
                 stand_ins(student)
 
-        try:
-            return self._try(check, put_right)
-        except _Broken as broken:
-            # The student's code may make a right stand-in fail, but cannot misspell a name in it.
-            if is_authors(broken.__cause__, student):
-                raise
-            return Failure(Finding(str(broken)))
-
-    def _try(self, check: Check, prepare: Callable[[], None]) -> Failure | None:
-        student = self._student
-
-        def run() -> None:
-            prepare()
-            check.function(student)
-
         self._watch.progress(f"check:{check.id}")
-        # Chance is fixed, so that the same code gets the same marks every time.
-        with student.isolated(seed=0):
-            error = student.call(run).error
-            if error is None:
-                return None
-            if is_authors(cause := error.__cause__ or error, student):
-                error = cause
-            elif is_students(error, student):
-                return student.failure(error)
-            message = message_of(error, student)
-        if isinstance(error, AssertionError):
-            return Failure(Finding(message or "This is not so."))
-        raise _Broken(f"{type(error).__name__}: {message} ({_place(error, check)}).") from error
+        return try_check(check, student, put_right)
 
     @cached_property
     def _repairs_in_classes(self) -> set[Repair]:
         return self._student.call(lambda: repairs_in_classes(self._student)).value or set()
-
-
-class _Broken(Exception):
-    """The check's own code raised an error that nothing shows to be the student's."""
-
-
-def _place(error: BaseException, check: Check) -> str:
-    """The last line that ran in the check's own file."""
-    code = check.function.__code__
-    frames = walk_tb(error.__traceback__)
-    lines = [number for frame, number in frames if frame.f_code.co_filename == code.co_filename]
-    return f"{Path(code.co_filename).name}, line {lines[-1] if lines else code.co_firstlineno}"

@@ -17,8 +17,8 @@ class Suite:
     checks: tuple[Check, ...] = ()
     #: Those whose work may be handed in by mistake.
     other_assignments: tuple[Assignment, ...] = ()
-    #: Whether the course has turned any check off.
-    is_reduced: bool = False
+    #: They count for nothing, but a fault that they find is still forgiven in other checks.
+    turned_off: tuple[Check, ...] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Check]:
@@ -55,7 +55,7 @@ class Suite:
         ids = {check.id for check in kept}
         return replace(
             self,
-            is_reduced=len(kept) < len(self.checks),
+            turned_off=tuple(check for check in self.checks if check.id not in ids),
             checks=tuple(
                 replace(
                     check,

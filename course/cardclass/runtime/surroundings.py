@@ -18,7 +18,7 @@ class Streams(io.TextIOBase):
     encoding = "utf-8"
 
     def __init__(self, write: Callable[[str], int], ask: Callable[..., str]) -> None:
-        self.write, self.ask = write, ask  # type: ignore[method-assign, assignment]
+        self.write, self.ask = write, ask  # type: ignore[method-assign]
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.ask() + "\n"

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardclass.assignments.blackjoker import stack
-from cardclass.checking import Advice, Deck, Student, Tried, expect
+from cardclass.checking import Advice, Student, Tried, expect
 
 
 def deck_of(student: Student, cards: str) -> Any:
@@ -13,7 +13,7 @@ def deck_of(student: Student, cards: str) -> Any:
 
 def ask_player(student: Student, code: str, cards: str, name: str = "Peter") -> Tried:
     """Run `code` on a `player` who has drawn `cards`."""
-    player, deck = student["Player"](name), Deck(_own_cards(student, cards))
+    player, deck = student["Player"](name), deck_of(student, cards)
     for _ in cards.split():
         player.draw_a_card(deck)
     tried = student.try_code(code, player=player)
