@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count
 
 from cardclass.errors import CardclassError
@@ -83,18 +82,14 @@ class Deal:
         """Every card of each deck in turn, top first, without end."""
         pack = _WITH_JOKERS if self.jokers else _PLAIN
         for top in self.tops:
-            yield list(_with_the_rest(top, self.jokers))
+            # By rank and suit, since a dataclass hashes slowly and every game makes a deck.
+            yield list({(each.rank, each.suit): each for each in top + pack}.values())
         chance = random.Random(self.seed)
         for _ in count():
             yield chance.sample(pack, len(pack))
 
     def __str__(self) -> str:
         return " / ".join(" ".join(map(str, top)) for top in self.tops)
-
-
-@lru_cache(maxsize=1024)
-def _with_the_rest(top: tuple[Card, ...], jokers: bool) -> tuple[Card, ...]:
-    return tuple(dict.fromkeys(top + (_WITH_JOKERS if jokers else _PLAIN)))
 
 
 def _top_cards(text: str, jokers: bool) -> tuple[Card, ...]:

@@ -79,20 +79,19 @@ def expect_run(
     and by meaning, so a misspelling passes; the program must still ask as many questions.
     `diagnose` may name the mistake behind a difference; `hint` is for the rest.
     """
-    with student.guard.paused():
-        for run in _shortest_first(runs):
-            said = play(student, run, arguments)
-            if about is None:
-                mismatch = compare.exact_mismatch(run, said.lines)
-            else:
-                mismatch = compare.meaning_mismatch(run, said.lines, about)
-            if said.error and not _out_of_step(run, said, mismatch):
-                raise _broken_off(student, run, said, said.error, hint)
-            if mismatch:
-                finding = _differing(student, run, said.lines, mismatch)
-                if diagnose and finding.difference:
-                    finding.advise(diagnose(finding.difference))
-                raise Failure(finding, hint or _plain_advice(run, said.lines, mismatch))
+    for run in _shortest_first(runs):
+        said = play(student, run, arguments)
+        if about is None:
+            mismatch = compare.exact_mismatch(run, said.lines)
+        else:
+            mismatch = compare.meaning_mismatch(run, said.lines, about)
+        if said.error and not _out_of_step(run, said, mismatch):
+            raise _broken_off(student, run, said, said.error, hint)
+        if mismatch:
+            finding = _differing(student, run, said.lines, mismatch)
+            if diagnose and finding.difference:
+                finding.advise(diagnose(finding.difference))
+            raise Failure(finding, hint or _plain_advice(run, said.lines, mismatch))
 
 
 def expect_wording(
@@ -107,9 +106,8 @@ def expect_wording(
     A wrong rule passes, so that it costs only the check of that rule. So does a misspelling that
     shows in the runs `charged` too, whose wording another check marks.
     """
-    with student.guard.paused():
-        failure = _misspelling(student, runs, arguments)
-        earlier = _misspelling(student, charged, arguments) if failure and charged else None
+    failure = _misspelling(student, runs, arguments)
+    earlier = _misspelling(student, charged, arguments) if failure and charged else None
     if failure and not (earlier and _line_at_fault(earlier) == _line_at_fault(failure) is not None):
         raise failure
 

@@ -8,7 +8,7 @@ from cardclass.assignment import Assignment, check_cell_id
 from cardclass.marking.suite import Suite
 from cardclass.runtime.reading import Handin
 from cardclass.runtime.source import defined_names
-from cardclass.runtime.statements import Code, Statement, is_stub
+from cardclass.runtime.statements import Code, Statement
 
 _OFF_LIMITS = re.compile(r"^\s*(?:from|import)\s+(cardclass_solutions|cardclass_grader)\b", re.M)
 
@@ -75,7 +75,7 @@ def _answers_out_of_place(handin: Handin, code: Code, assignment: Assignment) ->
     last: dict[str, Statement] = {s.defines: s for s in code.statements if s.defines}
     for name in assignment.names:
         statement, step = last.get(name), assignment.step_of(name)
-        if statement is None or step is None or is_stub(statement.node):
+        if statement is None or step is None or statement.gaps:
             continue
         cell = statement.cell
         if cell.number > positions.get(check_cell_id(step.id), len(handin.cells)):

@@ -2,7 +2,8 @@
 
 The guard counts steps through `sys.settrace`: each line of a function that holds a loop, and each
 call of any other. That needs no thread, signal or second process, so it works in a notebook on any
-system, and a busy machine changes nothing.
+system, and a busy machine changes nothing. Code that counts for itself (see `counting`) runs
+untraced for a start.
 """
 
 import dis
@@ -10,7 +11,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
@@ -58,6 +58,8 @@ class _Budget:
     console: Console
     steps: int
     deadline: float
+    #: How many more calls and turns of loops may count themselves before tracing begins.
+    untraced: int
     stopped: Stopped | None = None
     #: How much had been printed when the last answer was typed.
     size_at_answer: int = 0
@@ -74,6 +76,8 @@ class Guard:
         self.limits = limits
         #: The student's functions that have run since a caller last cleared this, by name.
         self.ran: dict[str, CodeType] = {}
+        #: Whether all of the code calls `count`.
+        self.counts_itself = False
         self._budgets: list[_Budget] = []
         self._runaways: set[CodeType] = set()
         self._streams = Streams(self.write, self.input)
@@ -90,12 +94,12 @@ class Guard:
     def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
         outcome = Outcome(answers if isinstance(answers, Console) else Console(answers))
         deadline = time.process_time() + self.limits.check_seconds
-        budget = _Budget(outcome.console, self.limits.steps, deadline)
+        budget = _Budget(outcome.console, self.limits.steps, deadline, self.limits.steps // 100)
         self._budgets.append(budget)
         Guard.depth += 1
         tracer = sys.gettrace()
         self._look_now()
-        sys.settrace(self._on_call)
+        sys.settrace(None if self.counts_itself else self._on_call)
         try:
             outcome.value = function()
         except KeyboardInterrupt as error:
@@ -111,22 +115,29 @@ class Guard:
         outcome.error = budget.stopped or outcome.error
         return outcome
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """For code that reaches the student's only through `call`. Tracing trebles its time."""
-        tracer = sys.gettrace()
-        sys.settrace(None)
-        try:
-            yield
-        finally:
-            sys.settrace(tracer)
+    def count(self, function: str) -> bool:
+        """What code that counts for itself calls. Always True, so that it fits into an `if`."""
+        if function not in self.ran:
+            self.ran[function] = sys._getframe(1).f_code
+        if self._budgets:
+            budget = self._budgets[-1]
+            budget.untraced = left = budget.untraced - 1
+            if left % _STEPS_BETWEEN_LOOKS == 0 and (
+                left <= 0 or time.process_time() > budget.deadline
+            ):
+                self._trace_from_here()
+        return True
+
+    def _trace_from_here(self) -> None:
+        for frame in self._frames(sys._getframe()):
+            frame.f_trace = frame.f_trace or self._on_line
+        sys.settrace(self._on_call)
 
     def stop(self, reason: Reason) -> NoReturn:
         """Stop the current guarded call. Every further line of the student's is stopped as well."""
         budget = self._budgets[-1]
         self._look_now()
-        for frame in self._frames(sys._getframe()):
-            frame.f_trace = frame.f_trace or self._on_line
+        self._trace_from_here()
         if budget.stopped:
             raise Stopped(reason)
         budget.stopped = Stopped(reason)
@@ -153,7 +164,7 @@ class Guard:
         if answer is None:
             self.stop("input")
         # A game may go on for as long as somebody answers.
-        budget.steps = self.limits.steps
+        budget.steps, budget.untraced = self.limits.steps, self.limits.steps // 100
         budget.size_at_answer = budget.console.size
         budget.deadline = time.process_time() + self.limits.check_seconds
         return answer

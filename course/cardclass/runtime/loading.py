@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from cardclass.results import Finding, Mistake
 from cardclass.runtime import source
+from cardclass.runtime.counting import COUNTER, add_counting, can_count
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.reading import Handin
 from cardclass.runtime.statements import Code, Statement, parse_code
@@ -48,6 +49,10 @@ def load(handin: Handin, work: Work, watch: Watch) -> Loaded:
     """Run the file's code, which leaves its classes and functions in `work.names`."""
     work.names.update(__name__="__main__", __builtins__=builtins, display=print)
     loader = _Loader(handin, work, watch)
+    if all(can_count(cell.source) for cell in handin.code_cells):
+        for statement in loader.code.statements:
+            add_counting(statement.node, statement.filename)
+        work.names[COUNTER], work.guard.counts_itself = work.guard.count, True
     random.seed(0)
     with warnings.catch_warnings(action="ignore"):
         # One outer call replaces input and output once, and not for every statement.

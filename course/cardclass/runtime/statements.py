@@ -25,6 +25,8 @@ class Statement:
     cell: Cell
     filename: str
     node: ast.stmt
+    #: How many of the functions that it defines are still as the lesson left them.
+    gaps: int
 
     @property
     def defines(self) -> str | None:
@@ -76,7 +78,9 @@ def _add_cell(code: Code, cell: Cell, filename: str) -> None:
             code.unparsed.append(Unparsed(cell, filename, parsed.lineno or 1, parsed.msg, name))
         else:
             source.SkipPlaceholders().visit(parsed)
-            code.statements += [Statement(cell, filename, node) for node in parsed.body]
+            code.statements += [
+                Statement(cell, filename, node, _gaps(node)) for node in parsed.body
+            ]
 
 
 def _parse(text: str) -> ast.Module | SyntaxError:
@@ -124,22 +128,10 @@ def _is_unclosed(parsed: ast.Module | SyntaxError) -> bool:
 
 def _without_leftover_stubs(statements: list[Statement]) -> list[Statement]:
     """Where an answer stands in a new cell, the lesson's empty one must not replace it."""
-    versions: dict[str, list[Statement]] = {}
+    fewest: dict[str | None, int] = {}
     for statement in statements:
-        if statement.defines:
-            versions.setdefault(statement.defines, []).append(statement)
-    leftovers = set()
-    for same_name in versions.values():
-        if len(same_name) > 1:
-            gaps = [_gaps(statement.node) for statement in same_name]
-            pairs = zip(same_name, gaps, strict=True)
-            leftovers |= {id(statement) for statement, count in pairs if count > min(gaps)}
-    return [statement for statement in statements if id(statement) not in leftovers]
-
-
-def is_stub(node: ast.stmt) -> bool:
-    """Whether a definition is still as the lesson left it, as far as one can tell."""
-    return _gaps(node) > 0
+        fewest[statement.defines] = min(statement.gaps, fewest.get(statement.defines, sys.maxsize))
+    return [statement for statement in statements if statement.gaps == fewest[statement.defines]]
 
 
 def _gaps(node: ast.stmt) -> int:

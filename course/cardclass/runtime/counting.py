@@ -1,0 +1,45 @@
+"""Makes a file's code count its own calls and loops, so that it is traced only if it runs long.
+
+Tracing more than doubles the time of marking. A notebook's live code is compiled already, so it is
+always traced.
+"""
+
+import ast
+import re
+from typing import Any
+
+#: The global that is called. Python's syntax does not allow the name, so it hides none.
+COUNTER = "<count>"
+#: With these a student can make code that would count nothing.
+_COMPILING = re.compile(r"\b(exec|eval|compile)\b")
+
+
+def can_count(source: str) -> bool:
+    return not _COMPILING.search(source)
+
+
+def add_counting(statement: ast.stmt, filename: str) -> None:
+    """Call the counter at the start of each function, and on each turn of each loop."""
+    waiting: list[Any] = [statement]
+    for node in waiting:
+        kind = type(node)
+        if kind in (ast.Name, ast.Constant):  # half of all nodes, and ast.walk is slow
+            continue
+        waiting += ast.iter_child_nodes(node)
+        if kind in (ast.For, ast.While, ast.AsyncFor):
+            node.body.insert(0, ast.copy_location(ast.Expr(_count("", node)), node))
+        elif kind in (ast.FunctionDef, ast.AsyncFunctionDef):
+            call = ast.copy_location(ast.Expr(_count(f"{filename}{node.lineno}", node)), node)
+            node.body.insert(ast.get_docstring(node, clean=False) is not None, call)
+        elif kind is ast.comprehension:
+            node.ifs.insert(0, _count("", node.iter))
+        elif kind is ast.Lambda:
+            node.body = ast.copy_location(
+                ast.BoolOp(ast.And(), [_count("", node), node.body]), node
+            )
+
+
+def _count(function: str, at: ast.AST) -> ast.Call:
+    name, argument = ast.Name(COUNTER, ast.Load()), ast.Constant(function)
+    call = ast.Call(ast.copy_location(name, at), [ast.copy_location(argument, at)], [])
+    return ast.copy_location(call, at)
