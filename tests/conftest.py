@@ -8,3 +8,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+#: Where the time goes, mostly to kernels and to nbgrader. `-m quick` leaves these out.
+SLOW = (
+    *("assignments/test_lessons", "assignments/test_sample_runs", "test_wrong_answer_is_named"),
+    *("grading/", "releases/", "packaging/", "reports/test_demo", "lms/test_round_trip"),
+    *("sandbox/test_real_class", "sandbox/test_runaways", "test_own_assignment"),
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not item.get_closest_marker("browser") and not any(part in item.nodeid for part in SLOW):
+            item.add_marker("quick")

@@ -20,12 +20,12 @@ _LEFT, _RIGHT, _SHOWN = "<left>", "<right>", "<shown>"
 def import_path(path: Path, name: str) -> ModuleType:
     """Run a file, or the package in a folder, as the module `name`."""
     file = (path / "__init__.py" if path.is_dir() else path).resolve()
-    spec = spec_from_file_location(name, file, loader=_Loader(name, str(file)))
+    spec = spec_from_file_location(name, file, loader=_ChecksLoader(name, str(file)))
     assert spec and spec.loader
     for loaded in [other for other in sys.modules if other.startswith(f"{name}.")]:
         del sys.modules[loaded]
     for folder in spec.submodule_search_locations or ():
-        sys.path_importer_cache[folder] = FileFinder(folder, (_Loader, [".py"]))
+        sys.path_importer_cache[folder] = FileFinder(folder, (_ChecksLoader, [".py"]))
     module = sys.modules[name] = module_from_spec(spec)
     with naming_the_line(file):
         spec.loader.exec_module(module)
@@ -42,10 +42,11 @@ def naming_the_line(file: Path) -> Iterator[None]:
         places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
         own = [place for place in places if Path(place[0]).parent == file.parent]
         where, line = own[-1] if own else (str(file), 1)
-        raise CardclassError(f"{where}, line {line}: {type(error).__name__}: {error}") from None
+        kind = "" if isinstance(error, CardclassError) else f"{type(error).__name__}: "
+        raise CardclassError(f"{where}, line {line}: {kind}{error}") from None
 
 
-class _Loader(SourceFileLoader):
+class _ChecksLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         # Never cached: nbgrader would hand a __pycache__ out with the lesson.
         tree = _ShowValues().visit(ast.parse(self.get_data(self.path), self.path))

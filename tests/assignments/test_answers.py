@@ -1,11 +1,13 @@
 """Right answers earn everything, and each wrong one is named and costs no more than it should."""
 
+import re
+
 import pytest
 
-from cardclass.catalog import ASSIGNMENTS
+from cardclass.catalog import ASSIGNMENTS, python_name
 from cardclass.display.text import report_text, result_text
 from tests import samples
-from tests.marking import ROOT, lost, mark
+from tests.marking import ROOT, lost, mark, suite_of
 
 RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix == ".py")
 WRONG = [
@@ -36,7 +38,7 @@ def test_untouched_notebook_earns_nothing_and_is_not_started(assignment):
 def test_right_answer_earns_everything(path):
     report = mark(path.parent.name, path.read_text(encoding="utf-8"))
     assert report.score() == 100, "\n".join(map(result_text, lost(report)))
-    assert not report.flags
+    assert not report.flags and not any(result.second_try for result in report.results)
 
 
 @pytest.mark.parametrize(("assignment", "wrong"), WRONG)
@@ -47,6 +49,8 @@ def test_wrong_answer_is_named(assignment, wrong):
     # The student's first sight is of the visible checks, where one of them fails.
     failed = sorted(lost(report) or report.results, key=lambda r: (r.status != "failed", r.hidden))
     assert wrong.says in result_text(failed[0]), feedback
+    assert not re.search(r"<locals>|<lambda>|\{[Ss]tep:|stand.in", feedback)
+    assert not [flag for flag in report.flags if "Blackjack" not in flag]
     if wrong.slip:
         assert report.score() >= 100 * 2 / 3, feedback
     if wrong.failed is not None:
@@ -57,6 +61,15 @@ def test_members_that_broken_code_may_use_are_not_called_unused():
     code = samples.answer_code(samples.worked_notebook("blackjoker"))
     report = mark("blackjoker", code.replace("int(self.rank)", "int(self.rank))"))
     assert lost(report) and "each_member_is_used" not in [result.id for result in lost(report)]
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_hints_name_steps_by_their_ids(assignment):
+    files = [*ROOT.glob(f"*/*/*/{python_name(assignment)}/*.py")]
+    text = "\n".join(path.read_text(encoding="utf-8") for path in files)
+    named = set(re.findall(r"\{[Ss]tep:(.*?)\}", text))
+    assert named and named <= {step.id for step in suite_of(assignment).assignment.steps}
+    assert not re.findall(r"[Ss]teps? \d.*", text)
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)

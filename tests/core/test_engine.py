@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from cardclass.checking import Assignment, Step, check, expect, expect_members, fail
+from cardclass.checking.members import expect_own_list
 from cardclass.checking.values import same
 from cardclass.display.html import step_html
 from cardclass.display.text import result_text
@@ -144,3 +145,39 @@ def test_a_faulty_check_is_refused(step, needs, says):
 
     with pytest.raises(CardclassError, match=says):
         SUITE.with_checks([check(step, needs=needs)(extra)])
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "loosely", "strictly"),
+    [
+        (0.1 + 0.2, 0.3, True, True),
+        (sum([0.1] * 10), 1, True, True),
+        (0.1 + 0.2 - 0.3, 0, True, True),
+        ({"a": [1.1 * 3]}, {"a": [3.3]}, True, True),
+        (1_000_000_000.01, 1_000_000_000.0, False, False),
+        (10**15 + 1, 10**15, False, False),
+        (10**400, 0.5, False, False),
+        (float("nan"), 0.5, False, False),
+        ((1, 2), [1, 2], True, False),
+        ({"a": [(1, 2)]}, {"a": [[1, 2]]}, True, False),
+        ([1, 2], (1, 2), True, False),
+    ],
+)
+def test_floats_may_be_off_by_rounding_and_a_tuple_can_be_refused(got, expected, loosely, strictly):
+    assert (same(got, expected), same(got, expected, strict=True)) == (loosely, strictly)
+
+
+@pytest.mark.parametrize("empty", ["[]", "{}", "set()"])
+def test_objects_must_not_share_a_list_dict_or_set(empty):
+    def own(student):
+        """Each box has its own."""
+        expect_own_list(student, "Box()", "things")
+
+    suite = Suite(SUITE.assignment).with_checks([check("box")(own)])
+    right = f"class Box:\n    def __init__(self):\n        self.things = {empty}"
+    assert mark(suite, right).all_passed
+    for shared in (
+        f"class Box:\n    things = {empty}",
+        right.replace(empty, "t").replace("(self)", f"(self, t={empty})"),
+    ):
+        assert mark(suite, shared).results[0].finding.mistake == "One list shared by all objects"

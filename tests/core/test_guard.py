@@ -6,15 +6,28 @@ import time
 
 import pytest
 
+from cardclass.assignment import Assignment
 from cardclass.limits import Limits
 from cardclass.runtime.console import Line
-from cardclass.runtime.guard import Guard
+from cardclass.runtime.loading import Watch, load
+from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.work import Work
 
 
-def attempt(body, answers=(), **limits):
-    names = {}
-    exec("import os, sys, time\ndef f():\n" + "".join(f"    {line}\n" for line in body), names)
-    return Guard(names, Limits(**limits)).call(names["f"], answers)
+@pytest.fixture(params=["live", "from a file"])
+def attempt(request):
+    """A notebook's live code is traced, and a file's counts for itself until it has run long."""
+
+    def call(body, answers=(), **limits):
+        code = "import os, sys, time\ndef f():\n" + "".join(f"    {line}\n" for line in body)
+        work = Work(Assignment("a", "A", []), {}, Limits(**limits))
+        if request.param == "live":
+            exec(code, work.names)
+        else:
+            load(parse_handin(code.encode(), "work.py"), work, Watch())
+        return work.call(work.names["f"], answers)
+
+    return call
 
 
 @pytest.mark.parametrize(
@@ -26,30 +39,33 @@ def attempt(body, answers=(), **limits):
         (["try:", "    while True: pass", "except BaseException: return 1"], "steps"),
         (["return [n for n in iter(int, 1)]"], "steps"),
         (["while True: time.sleep(60)"], "steps"),
+        (["g = lambda n: n and g(n - 1) + g(n - 1)", "g(99)"], "steps"),
+        (["def g(n): return n and g(n - 1) + g(n - 1)", "g(99)"], "steps"),
+        (["exec('while True: pass')"], "steps"),
         (["while True: print('x' * 100)"], "output"),
         (["while True:", "    try: input()", "    except: print('again')"], "input"),
         (["while sys.stdin.readline() != 'q': pass"], "input"),
     ],
 )
-def test_runaway_code_is_stopped(body, reason):
+def test_runaway_code_is_stopped(attempt, body, reason):
     assert attempt(body).error.reason == reason
 
 
-def test_slow_lines_are_stopped_by_cpu_time():
+def test_slow_lines_are_stopped_by_cpu_time(attempt):
     stopped = attempt(["while True: sum(range(100_000))"], check_seconds=0.05, steps=10**9)
     assert stopped.error.reason == "time"
 
 
 @pytest.mark.parametrize("line", ["sys.exit()", "exit()", "quit(1)", "os._exit(0)"])
-def test_exits_are_caught(line):
+def test_exits_are_caught(attempt, line):
     assert isinstance(attempt([line]).error, SystemExit)
 
 
-def test_an_interrupt_that_the_code_raises_is_its_error():
+def test_an_interrupt_that_the_code_raises_is_its_error(attempt):
     assert isinstance(attempt(["raise KeyboardInterrupt"]).error, KeyboardInterrupt)
 
 
-def test_everything_is_put_back():
+def test_everything_is_put_back(attempt):
     def state():
         return sys.stdin, sys.stdout, sys.stderr, builtins.input, time.sleep, sys.gettrace()
 
@@ -68,7 +84,7 @@ def test_everything_is_put_back():
         ["print('noise', file=sys.stderr)", 'input("Hello\\nWho\'s there?")'],
     ],
 )
-def test_ways_to_ask_make_the_same_conversation(body):
+def test_ways_to_ask_make_the_same_conversation(attempt, body):
     assert attempt(body, ["Al"]).console.lines() == [
         Line("Hello"),
         Line("Who's there?", True, "Al"),

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import pytest
 
@@ -11,8 +12,13 @@ pytestmark = pytest.mark.installs
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(install, awkward_folder):
     uv("build", "--wheel", "--out-dir", awkward_folder, ROOT)
-    run = install(next(awkward_folder.glob("*.whl")))
-
+    wheel = next(awkward_folder.glob("*.whl"))
+    shipped = zipfile.ZipFile(wheel).namelist()
+    assert sorted(name.rpartition("/")[2] for name in shipped if name.endswith(".toml")) == [
+        "mistakes.toml",  # the demo's
+        "template.toml",
+    ]
+    run = install(wheel)
     ran = run("demo", "démo")
 
     assert ran.returncode == 0, ran.stderr

@@ -37,8 +37,8 @@ class Check:
         )
 
     def is_about(self, name: str) -> bool:
-        """Whether replacing `name` would replace some of the subject."""
-        return any(f"{name}.".startswith(f"{s}.") or s.startswith(f"{name}.") for s in self.subject)
+        """Whether `name` is a subject, or a member of one."""
+        return name in self.subject or name.partition(".")[0] in self.subject
 
 
 def check(

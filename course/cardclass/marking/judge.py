@@ -148,7 +148,9 @@ class Judge:
         for _ in range(_MOST_REPAIRS):
             failure = self._try_again(check, repairs, {})
             if failure is None:
-                self._paid_for[check.id] = repairs
+                # Only for those that it needs. The others are left to the checks that meet them.
+                needed = {r for r in repairs if self._try_again(check, repairs - {r}, {})}
+                self._paid_for[check.id] = needed
             if not isinstance(failure, Failure) or not failure.repair or failure.repair in repairs:
                 return
             repairs = repairs | {failure.repair}
@@ -160,10 +162,12 @@ class Judge:
 
         def put_right() -> None:
             apply(repairs, student)
-            for name in check.subject:
-                student[name.partition(".")[0]]
+            owners = {name.partition(".")[0] for name in check.subject}
+            for owner in sorted(owners):
+                student[owner]  # No stand-in makes up for a subject that is not written.
             if isinstance(stand_ins, Mapping):
-                student.stand_in({n: s for n, s in stand_ins.items() if not check.is_about(n)})
+                kept = (name for name in stand_ins if not (name in owners or check.is_about(name)))
+                student.stand_in({name: stand_ins[name] for name in kept})
             else:
                 stand_ins(student)
 

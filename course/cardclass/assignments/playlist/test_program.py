@@ -20,7 +20,7 @@ BLANK = ["Please type something"]
 BAD_DURATION = ["whole number"]
 
 MENU_RUNS = RUNS.named("exit-at-once", "empty-playlist", "bad-choice")
-# These stop before the total, whose wording belongs to step 7.
+# These stop before the total, whose wording belongs to the menu's step.
 ADDING_RUNS = [RUNS["one-song"].first(5), RUNS["three-songs"].first(13)]
 
 

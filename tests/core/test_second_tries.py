@@ -1,0 +1,185 @@
+"""One slip costs once, with and without the help of the checks' author."""
+
+import pytest
+
+from cardclass import catalog
+from cardclass.catalog import ASSIGNMENTS
+from cardclass.checking import Assignment, Step, check, expect, expect_own_list
+from cardclass.display.text import report_text
+from cardclass.marking.files import load_student
+from cardclass.marking.judge import Judge
+from cardclass.marking.suite import Suite
+from cardclass.runtime.reading import parse_handin
+from tests import samples
+from tests.marking import lost, mark, suite_of
+
+SHOP = """
+class Item:
+    def __init__(self, price):
+        self.price = price
+
+    def __str__(self):
+        return f"{self.price} each"
+
+    def with_tax(self):
+        return self.price * 2
+
+class Basket:
+    def __init__(self):
+        self.items = []
+
+    def add(self, item):
+        self.items.append(item)
+
+    def total(self):
+        return sum(item.with_tax() for item in self.items)
+"""
+FILLED = "basket = Basket()\nbasket.add(Item(3))\n"
+ASSIGNMENT = Assignment(
+    "shop", "Shop", [Step("item", "An item", ["Item"]), Step("basket", "A basket", ["Basket"])]
+)
+
+
+def asking(name, step, code, value, **options):
+    def function(student):
+        """A claim."""
+        expect(student.run(code), value)
+
+    function.__name__ = name
+    return check(step, **options)(function)
+
+
+def own_list(student):
+    """Each basket has its own list."""
+    expect_own_list(student, "Basket()", "items")
+
+
+def shop(tax=None, basket=None):
+    """Checks as an author writes them who has never heard of second tries."""
+    basket = basket or {}
+    return Suite(ASSIGNMENT).with_checks(
+        [
+            asking("price", "item", "Item(3).price", 3),
+            asking("text", "item", "str(Item(3))", "3 each", needs="price"),
+            asking("texts", "item", "f'{Item(1)}, {Item(2)}'", "1 each, 2 each", needs="text"),
+            asking("tax", "item", "Item(3).with_tax()", 6, **{"needs": "price", **(tax or {})}),
+            check("basket")(own_list),
+            asking("count", "basket", f"{FILLED}len(Basket().items), len(basket.items)", [0, 1]),
+            asking("total", "basket", f"{FILLED}basket.total()", 6, **basket),
+            asking("twice", "basket", f"{FILLED}basket.total() + basket.total()", 12, **basket),
+        ]
+    )
+
+
+def lost_ids(suite, *edits):
+    code = SHOP
+    for old, new in edits:
+        assert old in code
+        code = code.replace(old, new)
+    return [result.id for result in lost(mark(suite, code))]
+
+
+SHARED = ("    def __init__(self):\n        self.items = []", "    items = []")
+LOOSE = ("    def total(self):\n    ", "def total(self):\n")
+
+
+@pytest.mark.parametrize(
+    ("edits", "pays"),
+    [
+        ([("__init__(self, price", "_init_(self, price")], ["price"]),
+        ([("__init__(self, price", "__init_(self, price")], ["price"]),
+        ([("__init__(self, price", "__int__(self, price")], ["price"]),
+        ([("__init__(self)", "init(self)")], ["own_list"]),
+        ([("__str__", "_str_")], ["text"]),
+        ([("class Item", "class item")], ["price"]),
+        ([("self.price = ", "self.prize = ")], ["price"]),
+        ([("def with_tax", "def withTax")], ["tax"]),
+        ([("def add", "def Add")], ["count"]),
+        ([LOOSE], ["total"]),
+        ([SHARED], ["own_list"]),
+        ([SHARED, ("in self.items)", "in self.items)\nBasket().add(Item(9))")], ["own_list"]),
+        (
+            [("(self):\n        self.items = []", "(self, i=[]):\n        self.items = i")],
+            ["own_list"],
+        ),
+        ([("__init__", "_init_"), ("def add", "def Add")], ["price", "own_list", "count"]),
+    ],
+)
+def test_a_slip_of_naming_or_sharing_costs_the_first_check_that_meets_it(edits, pays):
+    assert lost_ids(shop(), *edits) == pays
+
+
+def test_a_repair_hides_no_other_fault():
+    edits = [("__init__", "_init_"), ("* 2", "* 3")]
+    assert lost_ids(shop(), *edits) == ["price", "tax", "own_list", "total", "twice"]
+
+
+def test_a_subject_is_never_repaired_or_replaced():
+    suite = shop(tax={"subject": "Item", "stand_ins": {"Item.with_tax": lambda item: 6}})
+    assert lost_ids(suite, ("__init__(self, p", "_init_(self, p")) == ["price", "tax"]
+    assert "tax" in lost_ids(suite, ("* 2", "* 3"), ("each", "apiece"))
+
+
+TAXED = {"stand_ins": {"Item.with_tax": lambda item: 6}}
+
+
+def test_stand_ins_forgive_only_the_fault_of_other_code():
+    assert lost_ids(shop(), ("* 2", "* 3")) == ["tax", "total", "twice"]
+    assert lost_ids(shop(basket=TAXED), ("* 2", "* 3")) == ["tax"]
+    both = [("* 2", "* 3"), ("return sum", "return 1 + sum")]
+    assert lost_ids(shop(basket=TAXED), *both) == ["tax", "total", "twice"]
+
+
+def test_the_failure_that_is_reported_is_that_of_the_students_own_code():
+    code = SHOP.replace("* 2", "* 3").replace("return sum", "return 1 + sum")
+    report = mark(shop(basket=TAXED), code)
+    assert report.results[-2].finding.summary == "gave 10, expected 6"
+
+
+def test_a_second_try_is_shown_and_leaves_the_students_classes_as_they_were():
+    suite = shop(basket=TAXED)
+    student, _ = load_student(parse_handin(SHOP.replace("* 2", "* 3").encode(), "a.py"), ASSIGNMENT)
+    before = dict(vars(student["Item"]))
+    assert report_text(Judge(suite, student).report()).count("(on a second try)") == 2
+    assert dict(vars(student["Item"])) == before
+
+
+def test_a_fault_that_no_other_check_finds_is_not_forgiven():
+    once = ("return self.price * 2", "self.price *= 2\n        return self.price")
+    assert lost_ids(shop(basket=TAXED), once) == ["twice"]
+
+
+def test_a_fault_is_forgiven_where_the_course_turns_its_own_check_off():
+    report = mark(shop(basket=TAXED).adjusted({}, ["tax"]), SHOP.replace("* 2", "* 3"))
+    assert report.all_passed and not report.flags
+
+
+def test_full_marks_that_rest_on_stand_ins_alone_ask_for_a_review():
+    report = mark(
+        shop(tax={"stand_ins": [lambda s: s.stand_in(TAXED["stand_ins"])]}, basket=TAXED),
+        SHOP.replace("* 2", "* 3"),
+    )
+    assert report.all_passed and "only with stand-ins" in report.flags[0]
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_a_step_checked_alone_gets_the_marks_that_it_gets_among_all(assignment):
+    suite = catalog.visible_suite(assignment)
+    wrong = samples.wrong_answers(assignment)
+    slip = wrong.get("init-misspelt") or wrong["round-init-misspelt"]
+    notebook = samples.worked_notebook(assignment, slip)
+    whole = {result.id: result.status for result in mark(assignment, notebook).results}
+    student, _ = load_student(parse_handin(samples.notebook_bytes(notebook), "a"), suite.assignment)
+    for step in suite.assignment.steps:
+        alone = Judge(suite, student).report([c for c in suite.checks if c.step == step.id])
+        assert [r.status for r in alone.results] == [whole[r.id] for r in alone.results]
+
+
+def test_no_stand_ins_name_reaches_a_message():
+    edit = (
+        '== "h":\n            player.draw_a_card(deck)',
+        '== "h":\n            player.draw_a_card()',
+    )
+    slip = samples.WrongAnswer("", [edit], "")
+    text = report_text(mark(suite_of("blackjoker"), samples.worked_notebook("blackjoker", slip)))
+    assert "Player.draw_a_card() missing" in text and "<locals>" not in text
