@@ -3,7 +3,9 @@
 While a notebook's file is being loaded for marking, they all do nothing.
 """
 
+import importlib
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from cardclass.cards import Deck
 from cardclass.runtime.guard import Guard as _Guard
@@ -13,38 +15,22 @@ __all__ = ["Deck", "check", "experiment", "predict", "start", "summary", "table"
 
 def start(assignment: str) -> object:
     """Get a lesson ready. This is its first cell."""
-    if _Guard.depth:
-        return None
-    from cardclass.notebook import cells
-
-    return cells.start(assignment)
+    return None if _Guard.depth else _notebook("cells").start(assignment)
 
 
 def check(assignment: str, step: str) -> object:
     """Run the checks of one step on the code in this notebook, and show the result."""
-    if _Guard.depth:
-        return None
-    from cardclass.notebook import cells
-
-    return cells.check(assignment, step)
+    return None if _Guard.depth else _notebook("cells").check(assignment, step)
 
 
 def predict(assignment: str, question: str, guess: object = ...) -> object:
     """Say whether a guess about the rules is right. It earns no marks."""
-    if _Guard.depth:
-        return None
-    from cardclass.notebook import cells
-
-    return cells.predict(assignment, question, guess)
+    return None if _Guard.depth else _notebook("cells").predict(assignment, question, guess)
 
 
 def summary(assignment: str) -> object:
     """Show the marks of every step so far."""
-    if _Guard.depth:
-        return None
-    from cardclass.notebook import cells
-
-    return cells.summary(assignment)
+    return None if _Guard.depth else _notebook("cells").summary(assignment)
 
 
 def table(program: str, deal: str | None = None, **switches: bool) -> None:
@@ -53,9 +39,7 @@ def table(program: str, deal: str | None = None, **switches: bool) -> None:
     `switches` turn rules of the program off, as the lesson says.
     """
     if not _Guard.depth:
-        from cardclass.notebook.showing import show_table
-
-        show_table(program, deal, **switches)
+        _notebook("showing").show_table(program, deal, **switches)
 
 
 def experiment(
@@ -70,6 +54,8 @@ def experiment(
     """Plot the numbers that `measure()` returns in a dict, once the steps `needs` are written."""
     if _Guard.depth:
         return None
-    from cardclass.notebook import experiments
+    return _notebook("experiments").experiment(assignment, measure, needs, title, x_label, y_label)
 
-    return experiments.experiment(assignment, measure, needs, title, x_label, y_label)
+
+def _notebook(module: str) -> Any:
+    return importlib.import_module(f"cardclass.notebook.{module}")

@@ -11,10 +11,10 @@ from nbclient import NotebookClient
 
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader.authoring.answers import Reference
-from cardclass_grader.authoring.sync import synced
 from cardclass_grader.store.lessons import read_source, source_notebook, student_copy
 from tests import samples
+from tests.authoring.answers import Reference
+from tests.authoring.sync import synced
 from tests.marking import suite_of
 
 
@@ -36,7 +36,7 @@ def members_of(definition):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_notebook_is_in_step_with_reference_and_checks(lesson):
-    assert synced(lesson) == read_source(lesson), "run: python -m cardclass_grader.authoring"
+    assert synced(lesson) == read_source(lesson), "run: python -m tests.authoring"
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -64,13 +64,13 @@ def test_the_zip_holds_no_answer_and_no_students_data(autograder):
 
 
 def test_an_assignment_of_the_courses_own_goes_in_too(tmp_path):
-    write_autograder("tally", ROOT / "docs" / "examples", tmp_path / "autograder.zip")
+    write_autograder("bank", ROOT / "docs" / "examples", tmp_path / "autograder.zip")
     shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "source")
-    lesson = ROOT / "docs" / "examples" / "source" / "tally" / "tally.ipynb"
+    lesson = ROOT / "docs" / "examples" / "source" / "bank" / "bank.ipynb"
     write_folder(tmp_path / "submission", {"mine.ipynb": lesson.read_bytes()})
     marking.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
     results = json.loads((tmp_path / "results.json").read_bytes())
-    assert results["score"] == 10
+    assert results["score"] == 50
     assert {test["visibility"] for test in results["tests"]} == {"visible", "after_published"}
 
 

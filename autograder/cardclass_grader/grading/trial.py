@@ -34,7 +34,8 @@ def try_source(work: Coursework, basis: str) -> Trial:
             work.id, work.course.root, [("", source)], limits=limits, jobs=1
         )
         record = Record("", basis).with_outcome(outcome)
-        work.records.save_trial(record)
+        if work.course.store.is_dir():  # An export must not begin a course.
+            work.records.save_trial(record)
     if record.report is None or nothing_begun(record.report.results):
         why = record.unreadable or "It holds no answers."
         return Trial([f"The checks could not be tried on {source.name} in source/. {why}"])

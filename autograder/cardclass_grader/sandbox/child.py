@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -24,7 +25,7 @@ from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
 from cardclass_grader.sandbox.launch import own_folder_variables
 from cardclass_grader.sandbox.scratch import MB
-from cardclass_grader.sandbox.stops import GivenUp, Stop
+from cardclass_grader.sandbox.stops import Stop, finding_for
 from cardclass_grader.sandbox.territory import Territory
 
 #: What must be left of the memory after a task, for the next one to have a fair chance.
@@ -66,8 +67,8 @@ def mark_and_exit(
         confine()
         skip_harmless_commands()
         Auditor(territory, job.folder, journal.flag).install()
-        report = mark_handin(suite, handin, limits, Watch(progress, GivenUp(job.stops, limits)))
-        journal.write(report=report)
+        watch = Watch(progress, partial(finding_for, job.stops, limits))
+        journal.write(report=mark_handin(suite, handin, limits, watch))
     except Unreadable as error:
         journal.write(unreadable=str(error))
     except MemoryError:

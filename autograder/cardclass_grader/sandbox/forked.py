@@ -66,8 +66,9 @@ def _rehearse(suite: Suite) -> None:
     """Mark an empty file without running a check, so that no child pays for being the first."""
     for module in _USED_IN_LESSONS:
         import_module(module)
-    given_up = {f"check:{check.id}": Finding("") for check in suite.checks}
-    mark_handin(suite, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=given_up))
+    mark_handin(
+        suite, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=lambda _: Finding(""))
+    )
 
 
 class ForkedChild:

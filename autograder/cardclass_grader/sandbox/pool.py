@@ -1,4 +1,4 @@
-"""Starts the workers, keeps them fed, and gathers what they find."""
+"""Starts the workers, hands each a file at a time, and gathers what they find."""
 
 import json
 import queue
@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Sized
+from collections.abc import Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,9 +21,6 @@ from cardclass_grader.sandbox.scratch import remove_folder
 
 Job = tuple[str, Path]
 Answer = tuple[str, Report | Unreadable]
-
-#: A worker holds its next file already, so that it never waits for a caller who is busy.
-_FILES_IN_HAND = 2
 
 
 def mark_each(
@@ -41,25 +38,17 @@ def mark_each(
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
     orders = Orders(assignment_id, course_dir.resolve() if course_dir else None, limits)
-    marking = _mark(orders, files, min(jobs, len(files)) if isinstance(files, Sized) else jobs)
+    marking = _mark(orders, deque((name, path.absolute()) for name, path in files), jobs)
     next(marking)
     return marking  # type: ignore[return-value]
 
 
-def _mark(orders: Orders, files: Iterable[Job], jobs: int) -> Generator[Answer | None, None, None]:
+def _mark(orders: Orders, waiting: deque[Job], jobs: int) -> Generator[Answer | None, None, None]:
     """Yields None once all is under way, and then the reports."""
-    waiting: queue.Queue[Job | None] = queue.Queue()
     answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()
-    feeders: list[_Feeder] = []
+    count = len(waiting)
+    feeders = [_Feeder(orders, waiting, answers) for _ in range(min(jobs, count))]
     try:
-        for _ in range(jobs):
-            feeders.append(_Feeder(orders, waiting, answers))
-        count = 0
-        for name, path in files:
-            waiting.put((name, path.absolute()))
-            count += 1
-        for _ in feeders:
-            waiting.put(None)
         yield None
         for _ in range(count):
             answer = answers.get()
@@ -70,7 +59,6 @@ def _mark(orders: Orders, files: Iterable[Job], jobs: int) -> Generator[Answer |
         # While Python exits the feeders no longer run. The workers then clear up by themselves.
         if not sys.is_finalizing():
             for feeder in feeders:
-                waiting.put(None)
                 feeder.stop()
             for feeder in feeders:
                 feeder.join()
@@ -91,117 +79,83 @@ class _Feeder(threading.Thread):
     def __init__(
         self,
         orders: Orders,
-        waiting: "queue.Queue[Job | None]",
+        waiting: deque[Job],
         answers: "queue.Queue[tuple[str, bytes] | Exception]",
     ) -> None:
         super().__init__(daemon=True)
-        self._orders = orders
-        self._waiting = waiting
-        self._answers = answers
-        self._in_hand: deque[Job] = deque()
-        self._no_more = False
+        self._orders, self._waiting, self._answers = orders, waiting, answers
+        self._worker: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._starting = threading.Lock()
-        self._start_worker()
         self.start()
 
     def stop(self) -> None:
         with self._starting:
             self._stopped = True
-            if self._worker.poll() is None:
-                if self._in_hand:
-                    # Suspended first, or it would answer its child's death with a new child.
-                    with suppress(psutil.Error):
-                        psutil.Process(self._worker.pid).suspend()
-                    end_descendants(self._worker.pid)
-                self._worker.kill()
+            if (worker := self._worker) and worker.poll() is None:
+                # Suspended first, or it would answer its child's death with a new child.
+                with suppress(psutil.Error):
+                    psutil.Process(worker.pid).suspend()
+                end_descendants(worker.pid)
+                worker.kill()
 
     def run(self) -> None:
         try:
-            self._keep_marking()
+            with suppress(IndexError):  # none is waiting
+                while not self._stopped:
+                    name, path = self._waiting.popleft()
+                    self._answers.put((name, self._ask(path)))
         except Exception as error:
             self._answers.put(error)
+        finally:
+            self._clear_up()
 
-    def _keep_marking(self) -> None:
-        deaths: dict[Job, int] = {}
-        while True:
-            try:
-                self._feed()
-            finally:
-                last_words = self._clear_up()
+    def _ask(self, path: Path) -> bytes:
+        """If two workers die over a file, it is to blame only if it got them killed."""
+        for _ in range(2):
             with self._starting:
-                if self._stopped or not self._in_hand:
-                    return
-                job = self._in_hand[0]
-                deaths[job] = deaths.get(job, 0) + 1
-                if deaths[job] > 1:
-                    self._give_up(last_words)
-                self._start_worker()
-
-    def _give_up(self, last_words: str) -> None:
-        """Two workers died over the same file. It is to blame only if it got them killed."""
-        if not self._was_ready or last_words:
+                if self._stopped:
+                    return b""
+                is_new = self._worker is None
+                worker = self._worker = self._worker or self._start_worker()
+            assert worker.stdin and worker.stdout
+            with suppress(OSError):  # A dead worker is noticed when its answer is read.
+                worker.stdin.write(json.dumps(as_worker_spells(path)).encode() + b"\n")
+                worker.stdin.flush()
+            line = worker.stdout.readline()
+            if was_ready := not is_new or line == b"\n":
+                line = worker.stdout.readline() if is_new else line
+            if line.endswith(b"\n"):
+                return line
+            last_words = self._clear_up()
+        if not was_ready or last_words:
             raise CardclassError(
                 f"A grading process failed: {last_words or 'it gave no reason'}. "
                 "Check the installation and the free memory, then grade again."
             )
         reason = "The process that graded this file died, twice. Look at the file by hand."
-        self._answers.put((self._in_hand.popleft()[0], json.dumps({"unreadable": reason}).encode()))
+        return json.dumps({"unreadable": reason}).encode()
 
-    def _start_worker(self) -> None:
+    def _start_worker(self) -> "subprocess.Popen[bytes]":
         try:
             self._scratch = Path(tempfile.mkdtemp(prefix="cardclass-")).resolve()
             self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-            self._worker = launch(
+            return launch(
                 "worker", self._orders, self._scratch, stdout=subprocess.PIPE, stderr=self._errors
             )
         except OSError as error:
             raise CardclassError(
                 f"A grading process could not start: {error}. Mend that, then grade again."
             ) from error
-        self._was_ready = False
-
-    def _feed(self) -> None:
-        """Pass files to the worker and its answers on, until either runs out."""
-        assert self._worker.stdout
-        for job in self._in_hand:
-            self._send(job)
-        while self._take_more():
-            line = self._worker.stdout.readline()
-            if line == b"\n":
-                self._was_ready = True
-            elif line.endswith(b"\n"):
-                self._answers.put((self._in_hand.popleft()[0], line))
-            else:
-                return
-
-    def _take_more(self) -> bool:
-        # Until it is ready a worker takes one file, so that a small class is shared out evenly.
-        wanted = _FILES_IN_HAND if self._was_ready else 1
-        while len(self._in_hand) < wanted and not self._no_more:
-            try:
-                job = self._waiting.get(block=not self._in_hand)
-            except queue.Empty:
-                break
-            if job is None:
-                self._no_more = True
-            else:
-                self._in_hand.append(job)
-                self._send(job)
-        return bool(self._in_hand)
-
-    def _send(self, job: Job) -> None:
-        assert self._worker.stdin
-        # A dead worker is noticed when its answer is read.
-        with suppress(OSError):
-            self._worker.stdin.write(json.dumps(as_worker_spells(job[1])).encode() + b"\n")
-            self._worker.stdin.flush()
 
     def _clear_up(self) -> str:
         """End the worker and remove its files. Returns the last line of its errors."""
-        with suppress(OSError), self._worker:
-            self._worker.kill()
-        self._worker.wait()
+        worker, self._worker = self._worker, None
+        if worker is None:
+            return ""
+        with suppress(OSError), worker:
+            worker.kill()
+        worker.wait()
         remove_folder(self._scratch)
         with self._errors:
             self._errors.seek(0)

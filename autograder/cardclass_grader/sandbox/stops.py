@@ -1,6 +1,6 @@
 """Why a statement or a check was given up, and how the student is told."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -44,29 +44,18 @@ class Stop:
     stack: list[Frame] = field(default_factory=list)
 
 
-class GivenUp(Mapping[str, Finding]):
-    """Words each stop when it is asked for, since only then are the student's lines loaded."""
-
-    def __init__(self, stops: Mapping[str, Stop], limits: Limits) -> None:
-        self._stops = stops
-        self._limits = limits
-
-    def __getitem__(self, task: str) -> Finding:
-        stop = self._stops[task]
-        what = stop.excess.words(self._limits)
-        if not task.startswith("check:"):
-            return Finding(f"it {what}")
-        if stop.excess is Excess.TOTAL_TIME:
-            return Finding(f"This was not tried, because your code {what}.")
-        finding = Finding(f"Your code {what}, so this check was stopped.")
-        for filename, number, function in reversed(list(dict.fromkeys(stop.stack))[:_LINES_SHOWN]):
-            line = source.line_in(filename, number)
-            line.place += "" if function.startswith("<") else f", in {function}"
-            finding.lines.append(line)
-        return finding.advise(_MISTAKES.get(stop.excess))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._stops)
-
-    def __len__(self) -> int:
-        return len(self._stops)
+def finding_for(stops: Mapping[str, Stop], limits: Limits, task: str) -> Finding | None:
+    """A stop is worded when it is asked for, since only then are the student's lines loaded."""
+    if (stop := stops.get(task)) is None:
+        return None
+    what = stop.excess.words(limits)
+    if not task.startswith("check:"):
+        return Finding(f"it {what}")
+    if stop.excess is Excess.TOTAL_TIME:
+        return Finding(f"This was not tried, because your code {what}.")
+    finding = Finding(f"Your code {what}, so this check was stopped.")
+    for filename, number, function in reversed(list(dict.fromkeys(stop.stack))[:_LINES_SHOWN]):
+        line = source.line_in(filename, number)
+        line.place += "" if function.startswith("<") else f", in {function}"
+        finding.lines.append(line)
+    return finding.advise(_MISTAKES.get(stop.excess))

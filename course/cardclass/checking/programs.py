@@ -1,13 +1,12 @@
 """Expectations about a console program's conversation."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from cardclass.assignment import Names, Setup, flag_of
 from cardclass.checking.student import Student
-from cardclass.checking.values import Advice, advice_for_text
+from cardclass.checking.values import Advice, advice_for_text, steady
 from cardclass.diagnosis import mistakes
 from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
@@ -181,7 +180,7 @@ def _differing(
         summary = "Your program should wait for an answer at the prompts, and only there."
     else:
         summary = "Your program's conversation differs from the sample."
-    text = None if got is None else _steady(got.text)
+    text = None if got is None else steady(got.text[:500])
     difference = _difference(student, run, lines[: mismatch.at], mismatch.expected, text)
     return Finding(summary, difference=difference).advise(advice_for_text(got.text if got else ""))
 
@@ -209,7 +208,7 @@ def _plain_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Ad
 def _difference(
     student: Student, run: Run, before: list[Line], expected: str | None, got: str | None
 ) -> Difference:
-    shown = [(_steady(line.text), line.answer) for line in before[-_LINES_SHOWN:]]
+    shown = [(steady(line.text[:500]), line.answer) for line in before[-_LINES_SHOWN:]]
     if len(before) > _LINES_SHOWN:
         shown.insert(0, (f"… {len(before) - _LINES_SHOWN} earlier lines", None))
     difference = Difference(shown, expected, got, str(run.deal))
@@ -221,8 +220,3 @@ def _difference(
         switches = "".join(f", {switch}=False" for switch in off)
         difference.table = f'cardclass.table("{name}", deal="{run.deal}"{switches})'
     return difference
-
-
-def _steady(text: str) -> str:
-    """Without memory addresses, so that the same work always gets the same feedback."""
-    return re.sub(r" at 0x[0-9A-Fa-f]+", "", text[:500])

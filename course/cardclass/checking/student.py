@@ -15,10 +15,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from cardclass.assignment import Assignment
 from cardclass.diagnosis.errors import explain
 from cardclass.diagnosis.names import explain_missing
-from cardclass.limits import Limits
 from cardclass.results import Failure
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.sharing import init_with_copies, shared_by
@@ -41,10 +39,8 @@ class Tried:
 class Student(Work):
     """What a check is given: `student["Card"]`, `student.run('Card("Q", "h").points()')`."""
 
-    def __init__(
-        self, assignment: Assignment, names: dict[str, Any], limits: Limits | None = None
-    ) -> None:
-        super().__init__(assignment, names, limits)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         #: Each is called with a sample run just before it is played, until the check ends.
         self.before_each_run: list[Callable[[Run], None]] = []
         self._undo = ExitStack()

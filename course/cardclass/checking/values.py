@@ -107,10 +107,15 @@ def _close(got: float, expected: float) -> bool:
 
 def shown(value: object) -> str:
     """A value as a student would write it, and the same in every run."""
-    text = re.sub(r"(__main__\.| at 0x[0-9A-Fa-f]+)", "", repr(value))
+    text = steady(repr(value)).replace("__main__.", "")
     if text.startswith("<bound method"):
         return "a method"
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def steady(text: str) -> str:
+    """Without memory addresses, so that the same work always gets the same feedback."""
+    return re.sub(r" at 0x[0-9A-Fa-f]+", "", text)
 
 
 def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
@@ -170,7 +175,7 @@ def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
 def _block(text: str) -> str:
     if not text:
         return "nothing, "
-    lines = re.sub(r" at 0x[0-9A-Fa-f]+", "", text[:_LONGEST_SHOWN]).split("\n")
+    lines = steady(text[:_LONGEST_SHOWN]).split("\n")
     return "".join(f"\n    {line}" for line in lines) + "\n"
 
 

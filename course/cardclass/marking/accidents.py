@@ -23,14 +23,14 @@ def accidents(handin: Handin, code: Code, suite: Suite) -> list[str]:
     if code.with_magics:
         places = ", ".join(handin.label(cell) for cell in code.with_magics)
         notes.append(f"Commands that start with % or ! were not run ({places}).")
-    for package in sorted(set(_OFF_LIMITS.findall(_all_code(handin)))):
+    for package in sorted(set(_OFF_LIMITS.findall(handin.all_code))):
         notes.append(f"{package} is the instructor's, and cannot be imported in grading.")
     return notes
 
 
 def other_assignment(handin: Handin, suite: Suite) -> str | None:
     """The assignment that this file belongs to, if it is plainly not the one given."""
-    text, assignment = _all_code(handin), suite.assignment
+    text, assignment = handin.all_code, suite.assignment
     named = Counter(re.findall(r"""cardclass\.(?:check|start)\(\s*["']([\w-]+)["']""", text))
     defined = set(defined_names(text))
     own = len(defined & set(assignment.names))
@@ -82,7 +82,3 @@ def _answers_out_of_place(handin: Handin, code: Code, assignment: Assignment) ->
             yield f"{name} stands below its check, in cell {cell.number}, and was marked there."
         elif not cell.grade_id:
             yield f"{name} stands in a new cell, number {cell.number}, and was marked there."
-
-
-def _all_code(handin: Handin) -> str:
-    return "\n".join(cell.source for cell in handin.code_cells)

@@ -83,14 +83,14 @@ class Judge:
             return check.result("not started", deepcopy(cause.finding))
         number = self._suite.assignment.number(cause.step)
         where = "" if cause.step == check.step else f" (step {number})"
-        first = Finding(f"First fix: “{cause.claim}”{where}")
-        return check.result("skipped", first)
+        return check.result("skipped", Finding(f"First fix: “{cause.claim}”{where}"))
 
     def _run(self, check: Check) -> Result:
         failure = self._first_try(check)
         if failure is None:
             return check.result("passed")
-        if isinstance(failure, Failure) and not check.veto and not self._was_killed(check):
+        was_killed = check.id not in self._first_tries
+        if isinstance(failure, Failure) and not (check.veto or was_killed):
             failure = self._second_tries(check, failure)
         if failure is None:
             return check.result("passed", second_try=True)
@@ -99,17 +99,14 @@ class Judge:
         return check.result("not started" if failure.not_started else "failed", failure.finding)
 
     def _first_try(self, check: Check) -> Failure | Broken | None:
-        if self._was_killed(check):
-            return Failure(self._watch.given_up[f"check:{check.id}"])
+        if stop := self._watch.given_up(f"check:{check.id}"):
+            return Failure(stop)
         if check.id not in self._first_tries:
             self._watch.progress(f"check:{check.id}")
             failure = self._first_tries[check.id] = try_check(check, self._student)
             if isinstance(failure, Failure) and not failure.not_started:
                 add_advice(failure, check, self._student)
         return self._first_tries[check.id]
-
-    def _was_killed(self, check: Check) -> bool:
-        return f"check:{check.id}" in self._watch.given_up
 
     def _second_tries(self, check: Check, own: Failure) -> Failure | Broken | None:
         """None if one passes. Else the student's own failure, or what they have yet to write."""

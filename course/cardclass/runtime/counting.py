@@ -11,11 +11,7 @@ from typing import Any
 #: The global that is called. Python's syntax does not allow the name, so it hides none.
 COUNTER = "<count>"
 #: With these a student can make code that would count nothing.
-_COMPILING = re.compile(r"\b(exec|eval|compile)\b")
-
-
-def can_count(source: str) -> bool:
-    return not _COMPILING.search(source)
+COMPILING = re.compile(r"\b(exec|eval|compile)\b")
 
 
 def add_counting(statement: ast.stmt, filename: str) -> None:

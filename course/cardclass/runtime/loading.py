@@ -4,12 +4,12 @@ import ast
 import builtins
 import random
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from cardclass.results import Finding, Mistake
 from cardclass.runtime import source
-from cardclass.runtime.counting import COUNTER, add_counting, can_count
+from cardclass.runtime.counting import COMPILING, COUNTER, add_counting
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.reading import Handin
 from cardclass.runtime.statements import Code, Statement, parse_code
@@ -33,8 +33,8 @@ class Watch:
 
     #: Told of each task before the student's code runs in it: "load:<n>" or "check:<id>".
     progress: Callable[[str], None] = lambda task: None
-    #: The tasks not to try again, each with what became of it.
-    given_up: Mapping[str, Finding] = field(default_factory=dict)
+    #: What became of a task that is not to be tried again. None for any other.
+    given_up: Callable[[str], Finding | None] = lambda task: None
 
 
 @dataclass
@@ -49,7 +49,7 @@ def load(handin: Handin, work: Work, watch: Watch) -> Loaded:
     """Run the file's code, which leaves its classes and functions in `work.names`."""
     work.names.update(__name__="__main__", __builtins__=builtins, display=print)
     loader = _Loader(handin, work, watch)
-    if all(can_count(cell.source) for cell in handin.code_cells):
+    if not COMPILING.search(handin.all_code):
         for statement in loader.code.statements:
             add_counting(statement.node, statement.filename)
         work.names[COUNTER], work.guard.counts_itself = work.guard.count, True
@@ -98,8 +98,8 @@ class _Loader:
         if name and self.defined_at.get(name, -1) > index:
             return None
         task = f"load:{index}"
-        if task in self.watch.given_up:
-            summary = self.watch.given_up[task].summary.rstrip(".")
+        if stop := self.watch.given_up(task):
+            summary = stop.summary.rstrip(".")
             self._note(statement.cell.number, f"{self._place(statement)} was left out: {summary}")
             return None
         self.watch.progress(task)

@@ -48,6 +48,10 @@ class Handin:
     def code_cells(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.kind == "code"]
 
+    @property
+    def all_code(self) -> str:
+        return "\n".join(cell.source for cell in self.code_cells)
+
     def label(self, cell: Cell) -> str:
         return f"cell {cell.number}" if self.is_notebook else "file"
 

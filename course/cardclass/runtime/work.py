@@ -1,6 +1,7 @@
 """A student's code once it is loaded."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
@@ -11,14 +12,15 @@ from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard, Outcome
 
 
+@dataclass(eq=False)
 class Work:
-    def __init__(
-        self, assignment: Assignment, names: dict[str, Any], limits: Limits | None = None
-    ) -> None:
-        self.assignment = assignment
-        #: The globals of the student's code.
-        self.names = names
-        self.guard = Guard(names, limits or Limits())
+    assignment: Assignment
+    #: The globals of the student's code.
+    names: dict[str, Any]
+    limits: Limits | None = None
+
+    def __post_init__(self) -> None:
+        self.guard = Guard(self.names, self.limits or Limits())
         #: Why a name that a file sets out to define is not there.
         self.unloaded: dict[str, Finding] = {}
 

@@ -9,15 +9,6 @@ from cardclass.tables.game import Control, Field, Game, Move, Refused, Screen
 from cardclass.tables.talking import Talk, talk
 
 __all__ = [
-    "Control",
-    "Field",
-    "Game",
-    "Move",
-    "Refused",
-    "Screen",
-    "Talk",
-    "attribute",
-    "attribute_text",
-    "cards_of",
-    "talk",
-]
+    "Control", "Field", "Game", "Move", "Refused", "Screen", "Talk", "attribute", "attribute_text",
+    "cards_of", "talk",
+]  # fmt: skip

@@ -3,10 +3,10 @@
 from itertools import product
 
 from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.coaches import coach
 from cardclass.assignments.blackjoker.games import facts
 from cardclass.assignments.blackjoker.hands import ask_player, deck_of, expect_blackjoker
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, POINTS, text_of
+from cardclass.assignments.blackjoker.stand_ins import POINTS, class_check, text_of
+from cardclass.assignments.blackjoker.test_own_test import coach
 from cardclass.checking import (
     RANKS,
     SUITS,
@@ -22,19 +22,18 @@ from cardclass.checking import (
 RED = ("h", "d")
 
 
-@check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points", stand_ins=CLASSES)
+@class_check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points")
 def test_every_number_card(student: Student) -> None:
     """Every number card counts its number, whatever its suit."""
     for number in range(2, 11):
         expect(student.run(f'Card("{number}", "{SUITS[number % 4]}").points()'), number)
 
 
-@check(
+@class_check(
     "deck",
     points=2,
     hint="Make new cards for each deck, and leave `ranks` and `suits` whole.",
     subject="CardDeck.__init__",
-    stand_ins=CLASSES,
 )
 def test_later_decks_are_whole(student: Student) -> None:
     """A second deck has as many cards as the first, even once the first is empty."""
@@ -47,13 +46,12 @@ def test_later_decks_are_whole(student: Student) -> None:
     expect(student.run("# another deck has been used up\nlen(CardDeck().cards)"), size)
 
 
-@check(
+@class_check(
     "draw",
     points=2,
     needs="draws_the_top_card",
     hint=mistakes.NOT_REMOVED,
     subject="CardDeck.draw_next_card",
-    stand_ins=CLASSES,
 )
 def test_draws_to_the_last_card(student: Student) -> None:
     """The cards come off the deck in order, down to the last one."""
@@ -64,7 +62,7 @@ def test_draws_to_the_last_card(student: Student) -> None:
     expect(tried, cards)
 
 
-@check("player", points=2, hint=mistakes.HAND_VALUE, subject="Player.hand_value", stand_ins=CLASSES)
+@class_check("player", points=2, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
 def test_more_hand_values(student: Student) -> None:
     """hand_value is right for short and long hands, however often it is asked."""
     for cards, total in [("", 0), ("Jc", 10), ("2s 2h 2d 3c 3h 4d 5s", 21), ("Kd Qs 10c", 30)]:
@@ -72,13 +70,7 @@ def test_more_hand_values(student: Student) -> None:
     expect(ask_player(student, "player.hand_value(); player.hand_value()", "8d 5c"), 13)
 
 
-@check(
-    "player",
-    points=2,
-    hint=mistakes.HAND_LINE,
-    subject="Player.display_all_cards",
-    stand_ins=CLASSES,
-)
+@class_check("player", points=2, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
 def test_displays_any_hand(student: Student) -> None:
     """display_all_cards shows any player's name, all of their cards in order, and the total."""
     for name, cards, total in [("Mary Ann", "10d 2s 7c 3h", "22"), ("Dealer", "9c", "9")]:
@@ -88,7 +80,7 @@ def test_displays_any_hand(student: Student) -> None:
             expect_printed(tried, f"{name}'s hand: {cards} Total: {total}")
 
 
-@check("has-blackjoker", points=2, subject="Player.has_blackjoker", stand_ins=CLASSES)
+@class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
 def test_blackjoker_by_rank(student: Student) -> None:
     """Any rank that counts 10 can be either card of a BlackJoker, and no other rank can."""
     for rank in RANKS:
@@ -97,12 +89,7 @@ def test_blackjoker_by_rank(student: Student) -> None:
                 expect_blackjoker(student, cards, POINTS[rank] == 10, mistakes.NOT_BOTH_TENS)
 
 
-@check(
-    "has-blackjoker",
-    needs="blackjoker_shares_a_colour",
-    subject="Player.has_blackjoker",
-    stand_ins=CLASSES,
-)
+@class_check("has-blackjoker", needs="blackjoker_shares_a_colour", subject="Player.has_blackjoker")
 def test_blackjoker_by_suit(student: Student) -> None:
     """For every two suits, BlackJoker goes by their colours."""
     for first, second in product(SUITS, repeat=2):

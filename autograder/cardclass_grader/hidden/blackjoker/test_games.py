@@ -4,8 +4,8 @@ from pathlib import Path
 
 from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS, games, mistakes
 from cardclass.assignments.blackjoker.games import expect_dealers_hand, expect_game
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, classes_and_opening
-from cardclass.checking import Mistake, Student, check, expect_run, play, runs_in
+from cardclass.assignments.blackjoker.stand_ins import class_check, game_check
+from cardclass.checking import Mistake, Student, expect_run, play, runs_in
 
 ONE = runs_in(Path(__file__).with_name("sample_io"), ONE_PLAYER)
 SEVERAL = runs_in(Path(__file__).with_name("sample_io"), SEVERAL_PLAYERS)
@@ -20,7 +20,7 @@ _NEEDLESS_DRAW = Mistake(
 )
 
 
-@check("opening", stand_ins=CLASSES)
+@class_check("opening")
 def test_name_as_typed(student: Student) -> None:
     """A name is shown as it was typed, without the spaces around it."""
     run = ONE["name-with-spaces"].first(1)
@@ -29,19 +29,19 @@ def test_name_as_typed(student: Student) -> None:
         expect_run(student, run, hint=_NAME_CHANGED)
 
 
-@check("turn", needs="asked_at_20", stand_ins=classes_and_opening)
+@game_check("turn", needs="asked_at_20")
 def test_asked_at_an_opening_20(student: Student) -> None:
     """A player who opens with 20, in two colours, is asked too."""
     expect_game(student, [ONE["opens-with-20"].first(1)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
-@check("turn", needs="bad_answer", stand_ins=classes_and_opening)
+@game_check("turn", needs="bad_answer")
 def test_near_answers(student: Student) -> None:
     """A blank answer, or a word such as "hit", is a bad answer too."""
     expect_game(student, [ONE["near-answers"].first(6)], games.ANSWERS, mistakes.BAD_ANSWER)
 
 
-@check("ending", points=2, stand_ins=classes_and_opening)
+@game_check("ending", points=2)
 def test_other_deals(student: Student) -> None:
     """Other deals end as the rules say."""
     expect_game(student, [ONE["dealer-draws-when-ahead"]], games.RESULTS, mistakes.DEALER_LIMIT)
@@ -49,21 +49,21 @@ def test_other_deals(student: Student) -> None:
     expect_game(student, runs, games.RESULTS, mistakes.WINNER)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_blackjoker_beats_twenty(student: Student) -> None:
     """BlackJoker beats an ordinary 20, on either side."""
     runs = ONE.named("blackjoker-beats-20", "blackjoker-against-20")
     expect_game(student, runs, games.RESULTS, mistakes.BLACKJOKER_RESULT)
 
 
-@check("several-players", stand_ins=classes_and_opening)
+@game_check("several-players")
 def test_odd_numbers_of_players(student: Student) -> None:
     """Eleven may play, and nothing but a whole number from 1 to 11 is accepted."""
     runs = [SEVERAL["odd-counts"].first(5), SEVERAL["eleven-players"].first(11)]
     expect_game(student, runs, ["from 1 to", "name?"], mistakes.BAD_COUNT)
 
 
-@check("several-players", points=2, stand_ins=classes_and_opening)
+@game_check("several-players", points=2)
 def test_other_tables(student: Student) -> None:
     """Other tables end as the rules say: a full one, namesakes, and busts in a row."""
     names = ["eleven-players", "namesakes", "busts-in-a-row", "dealer-reaches-20"]
@@ -71,7 +71,7 @@ def test_other_tables(student: Student) -> None:
     expect_game(student, runs, games.RESULTS, mistakes.SEVERAL_RESULTS)
 
 
-@check("several-players", stand_ins=classes_and_opening)
+@game_check("several-players")
 def test_dealer_draws_only_against_someone(student: Student) -> None:
     """The dealer does not draw when all who are left have BlackJoker."""
     runs = SEVERAL.named("all-blackjoker", "only-blackjoker-left")

@@ -17,8 +17,8 @@ from cardclass.assignments.blackjoker.shuffles import (
     shuffled_orders,
     stayed,
 )
-from cardclass.assignments.blackjoker.stand_ins import CLASSES
-from cardclass.checking import Student, check, fail
+from cardclass.assignments.blackjoker.stand_ins import class_check
+from cardclass.checking import Student, fail
 
 SHUFFLES = 160
 #: What is allowed in all the shuffles together.
@@ -30,7 +30,7 @@ MOST_IN_ONE_PLACE = 20
 FEW_CARDS = 3
 
 
-@check("draw", points=2, needs="shuffle_mixes", subject="CardDeck.shuffle", stand_ins=CLASSES)
+@class_check("draw", points=2, needs="shuffle_mixes", subject="CardDeck.shuffle")
 def test_shuffle_is_fair(student: Student) -> None:
     """Over many shuffles, no order is favoured."""
     orders = shuffled_orders(student, SHUFFLES)

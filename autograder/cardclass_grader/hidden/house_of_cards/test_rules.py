@@ -10,7 +10,7 @@ from cardclass.assignments.house_of_cards.games import (
     game_check,
     own_score,
 )
-from cardclass.assignments.house_of_cards.purses import purse
+from cardclass.assignments.house_of_cards.test_own_test import purse
 from cardclass.assignments.house_of_cards.trying import ask, game_code, house_with
 from cardclass.checking import Deck, Student, check, expect, expect_catches
 

@@ -1,10 +1,9 @@
 """The classes again, with other songs and other broken volume controls."""
 
 from cardclass.assignments.playlist import mistakes
-from cardclass.assignments.playlist.helpers import playlist_of
-from cardclass.assignments.playlist.stand_ins import CLASSES, FACTS, SONG, line_for
-from cardclass.assignments.playlist.test_own_test import EDGE_NOT_TESTED
-from cardclass.assignments.playlist.volumes import volume_class
+from cardclass.assignments.playlist.helpers import playlist_check, playlist_of
+from cardclass.assignments.playlist.stand_ins import FACTS, SONG, line_for
+from cardclass.assignments.playlist.test_own_test import EDGE_NOT_TESTED, volume_class
 from cardclass.checking import Student, check, expect, expect_catches, expect_printed
 
 SONGS = [
@@ -30,7 +29,7 @@ def test_any_song_text(student: Student) -> None:
         expect(student.run(f"str(Song{facts})"), line_for(*facts), hint=mistakes.EXAMPLE_TYPED_IN)
 
 
-@check("playlist", points=3, needs="add_song", subject="Playlist.add_song", stand_ins=CLASSES)
+@playlist_check("playlist", points=3, needs="add_song", subject="Playlist.add_song")
 def test_same_song_twice(student: Student) -> None:
     """A song that is added twice is there twice."""
     code = f"seven = {SEVEN}\n" + playlist_of("seven", ZEBRA, "seven", SEVEN)
@@ -38,7 +37,7 @@ def test_same_song_twice(student: Student) -> None:
     expect(tried, ["7", "Zebra Crossing", "7", "7"], hint=mistakes.REPEAT_DROPPED)
 
 
-@check("total", points=2, needs="total", subject="Playlist.total_play_time", stand_ins=CLASSES)
+@playlist_check("total", points=2, needs="total", subject="Playlist.total_play_time")
 def test_any_total(student: Student) -> None:
     """The play time is right for one song, and for many with repeats."""
     for songs, seconds in [([SEVEN], 1), ([ZEBRA, RAIN, ZEBRA, SEVEN, ZEBRA], 3887)]:
@@ -47,7 +46,7 @@ def test_any_total(student: Student) -> None:
         expect(tried, seconds, hints={3697: mistakes.REPEAT_DROPPED}, hint=hint)
 
 
-@check("total", points=2, needs="total", subject="Playlist.total_play_time", stand_ins=CLASSES)
+@playlist_check("total", points=2, needs="total", subject="Playlist.total_play_time")
 def test_total_again(student: Student) -> None:
     """Asking for the play time changes nothing."""
     code = playlist_of(RAIN, ZEBRA) + f"playlist.total_play_time()\nplaylist.add_song({SEVEN})\n"
@@ -55,7 +54,7 @@ def test_total_again(student: Student) -> None:
     expect(tried, 3697, hint=mistakes.SUM_CARRIED_OVER)
 
 
-@check("display", points=3, needs="display", subject="Playlist.display", stand_ins=CLASSES)
+@playlist_check("display", points=3, needs="display", subject="Playlist.display")
 def test_any_display(student: Student) -> None:
     """Any playlist displays all its songs, as often as it is asked."""
     for songs in [SONGS[:1], [*SONGS, SONGS[0]]]:

@@ -3,12 +3,7 @@
 from pathlib import Path
 
 from cardclass.assignments.playlist import PLAYLIST, mistakes
-from cardclass.assignments.playlist.helpers import (
-    before_exit,
-    expect_menu,
-    expect_menu_wording,
-    program_check,
-)
+from cardclass.assignments.playlist.helpers import before_exit, playlist_check
 from cardclass.assignments.playlist.test_program import (
     ADDING_RUNS,
     BAD_CHOICE,
@@ -18,7 +13,7 @@ from cardclass.assignments.playlist.test_program import (
     SONG_LINES,
     TOTAL,
 )
-from cardclass.checking import Mistake, Student, runs_in
+from cardclass.checking import Mistake, Student, expect_run, expect_wording, runs_in
 
 RUNS = runs_in(Path(__file__).with_name("sample_io"), PLAYLIST)
 OTHER_SONGS = before_exit(
@@ -26,7 +21,7 @@ OTHER_SONGS = before_exit(
 )
 
 
-@program_check(
+@playlist_check(
     "menu",
     points=2,
     needs="bad_choice",
@@ -37,21 +32,20 @@ OTHER_SONGS = before_exit(
 )
 def test_odd_choices(student: Student) -> None:
     """A choice that is empty, or only looks like a good one, gets the complaint."""
-    expect_menu(student, before_exit(RUNS["odd-choices"]), BAD_CHOICE)
+    expect_run(student, before_exit(RUNS["odd-choices"]), about=BAD_CHOICE)
 
 
-@program_check(
+@playlist_check(
     "menu",
-    points=1,
     needs=["choice_lists", "choice_totals"],
     hint="Each time round the loop, the reply depends only on the choice that was just typed.",
 )
 def test_choices_in_any_order(student: Student) -> None:
     """Choices can come in any order, and more than once."""
-    expect_menu(student, before_exit(RUNS["choices-repeated"]), SONG_LINES + TOTAL)
+    expect_run(student, before_exit(RUNS["choices-repeated"]), about=SONG_LINES + TOTAL)
 
 
-@program_check(
+@playlist_check(
     "adding",
     points=2,
     needs="added_songs_are_totalled",
@@ -60,29 +54,29 @@ def test_choices_in_any_order(student: Student) -> None:
 )
 def test_other_songs(student: Student) -> None:
     """Other songs are listed and added up, also between one song and the next."""
-    expect_menu(student, OTHER_SONGS, SONG_LINES + TOTAL)
+    expect_run(student, OTHER_SONGS, about=SONG_LINES + TOTAL)
 
 
-@program_check("adding", points=1, needs="added_songs_are_listed")
+@playlist_check("adding", needs="added_songs_are_listed")
 def test_capitals_are_kept(student: Student) -> None:
     """A title and an artist keep their capitals as typed."""
     runs = before_exit(RUNS["odd-capitals"])
-    expect_menu_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
+    expect_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
 
 
-@program_check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
+@playlist_check("bad-answers", needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
 def test_blank_again_and_again(student: Student) -> None:
     """A title or artist is asked for as often as it takes."""
-    expect_menu(student, before_exit(RUNS["blank-again-and-again"]), BLANK)
+    expect_run(student, before_exit(RUNS["blank-again-and-again"]), about=BLANK)
 
 
-@program_check("bad-answers", points=1, needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
+@playlist_check("bad-answers", needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
 def test_only_spaces(student: Student) -> None:
     """A title or artist of only spaces counts as empty."""
-    expect_menu(student, before_exit(RUNS["only-spaces"]), BLANK)
+    expect_run(student, before_exit(RUNS["only-spaces"]), about=BLANK)
 
 
-@program_check(
+@playlist_check(
     "bad-answers",
     points=2,
     needs="zero_is_refused",
@@ -95,4 +89,4 @@ def test_only_spaces(student: Student) -> None:
 def test_odd_durations(student: Student) -> None:
     """Fractions, negative numbers and empty durations are asked for again, in any order."""
     runs = before_exit(*RUNS.named("odd-durations", "zero-among-words"))
-    expect_menu(student, runs, BAD_DURATION)
+    expect_run(student, runs, about=BAD_DURATION)

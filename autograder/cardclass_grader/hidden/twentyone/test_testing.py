@@ -1,6 +1,6 @@
 """The rest of the ways in which a shuffling machine can be broken."""
 
-from cardclass.assignments.twentyone.shufflers import TEST, UNTRIED_BOX, shuffler
+from cardclass.assignments.twentyone.test_testing import TEST, UNTRIED_BOX, shuffler
 from cardclass.checking import Mistake, Student, check, expect_catches
 
 

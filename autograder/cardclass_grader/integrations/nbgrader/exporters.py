@@ -39,7 +39,10 @@ class Autograder(NotebookExporter):
         self, filename: str, resources: Resources | None = None, **kw: Any
     ) -> tuple[Any, Resources]:
         assert resources
-        assignment_id, student = _subject(resources)
+        assignment_id, student = (
+            resources["nbgrader"]["assignment"],
+            resources["nbgrader"]["student"],
+        )
         if not is_ours(self._course, assignment_id):
             return super().from_filename(filename, resources, **kw)
         autograded = self._course.notebook("autograded", assignment_id, student)
@@ -61,7 +64,10 @@ class FeedbackWriter(HTMLExporter):
         self, filename: str, resources: Resources | None = None, **kw: Any
     ) -> tuple[Any, Resources]:
         assert resources
-        assignment_id, student = _subject(resources)
+        assignment_id, student = (
+            resources["nbgrader"]["assignment"],
+            resources["nbgrader"]["student"],
+        )
         if not is_ours(self._course, assignment_id):
             return super().from_filename(filename, resources, **kw)
         work, everyone = self._class(assignment_id)
@@ -85,7 +91,3 @@ def _class_of(course: Course, assignment_id: str) -> tuple[Coursework, dict[str,
 def _course_of(converter: Any) -> Course:
     places = converter.coursedir
     return Course(Path(places.root).resolve(), places.trait_values(config=True))
-
-
-def _subject(resources: Resources) -> tuple[str, str]:
-    return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]

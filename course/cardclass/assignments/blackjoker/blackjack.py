@@ -5,9 +5,10 @@ Each needs positive evidence: a game that is unfinished, crashes or is merely wr
 
 import re
 
-from cardclass.assignments.blackjoker.games import ONE, facts
-from cardclass.assignments.blackjoker.stand_ins import POINTS, classes_and_opening
 from cardclass.checking import CARD, Student, play
+
+from .games import ONE, facts
+from .stand_ins import POINTS, classes_and_opening
 
 _HITS, _STANDS = ONE["player-busts-at-21"], ONE["stands"]
 _SOMEONE_WINS = re.compile(r"\b(peter|dealer|player|you|house)\W+(\w+\W+)?(wins?|won|los[et])")

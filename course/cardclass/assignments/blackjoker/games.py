@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
 from cardclass.checking import (
     CARD,
     Advice,
@@ -16,6 +15,8 @@ from cardclass.checking import (
     play,
     sample_runs,
 )
+
+from . import ONE_PLAYER, SEVERAL_PLAYERS
 
 ONE = sample_runs(ONE_PLAYER)
 SEVERAL = sample_runs(SEVERAL_PLAYERS)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from cardclass.assignments.blackjoker import stack
 from cardclass.checking import Advice, Student, Tried, expect
+
+from . import stack
 
 
 def deck_of(student: Student, cards: str) -> Any:
     """A CardDeck that holds just `cards`, such as "Ah 4c"."""
-    return stack(student["CardDeck"](), _own_cards(student, cards))
+    return stack(student["CardDeck"](), [student["Card"](c[:-1], c[-1]) for c in cards.split()])
 
 
 def ask_player(student: Student, code: str, cards: str, name: str = "Peter") -> Tried:
@@ -29,8 +30,3 @@ def expect_blackjoker(student: Student, cards: str, expected: bool, hint: Advice
     if (tried.value is None and not expected) or type(tried.value) is int:
         tried.value = bool(tried.value)
     expect(tried, expected, hint=hint)
-
-
-def _own_cards(student: Student, cards: str) -> list[Any]:
-    make_card = student["Card"]
-    return [make_card(word[:-1], word[-1]) for word in cards.split()]

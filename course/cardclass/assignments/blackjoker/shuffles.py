@@ -9,8 +9,9 @@ from math import factorial
 from operator import eq, lt
 from typing import Any
 
-from cardclass.assignments.blackjoker import RANK_AND_SUIT, mistakes, stack
 from cardclass.checking import RANKS, SUITS, Student, fail
+
+from . import RANK_AND_SUIT, mistakes, stack
 
 PLACES = range(52)
 _PLACE_OF = {(rank, suit): place for place, (suit, rank) in enumerate(product(SUITS, RANKS))}

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from cardclass.assignments.blackjoker import RANK_AND_SUIT, stack
-from cardclass.checking import RANKS, Deck, Run, Student
+from cardclass.checking import RANKS, Deck, Run, Student, check
+
+from . import RANK_AND_SUIT, stack
 
 POINTS = dict(zip(RANKS, (2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10, 10), strict=True))
 #: The hands in the recorded deals that win at once.
@@ -84,3 +85,7 @@ def _deal_as_recorded(student: Student, run: Run) -> None:
             deck.draw_next_card()
 
     student.swap("Player.draw_a_card", draw_a_card)
+
+
+class_check = partial(check, stand_ins=CLASSES)
+game_check = partial(check, stand_ins=classes_and_opening)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
-from cardclass.assignments.blackjoker.seats import Seat, Seats
 from cardclass.checking import Line, Setup, Student, sample_runs
 from cardclass.tables import Control, Field, Game, Move, Screen, Talk, talk
+
+from . import ONE_PLAYER, SEVERAL_PLAYERS
+from .seats import Seat, Seats
 
 _LETTERS = {"hit": "h", "stand": "s"}
 

@@ -1,8 +1,9 @@
 """Card."""
 
-from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.stand_ins import CLASSES
 from cardclass.checking import Student, check, expect, expect_members
+
+from . import mistakes
+from .stand_ins import class_check
 
 
 @check(
@@ -18,14 +19,14 @@ def test_card_keeps_rank_and_suit(student: Student) -> None:
     expect(student.run('seven = Card("7", "c")\nking = Card("K", "s")\nseven.rank'), "7")
 
 
-@check("card", points=2, hint=mistakes.CARD_TEXT, subject="Card.__str__", stand_ins=CLASSES)
+@class_check("card", points=2, hint=mistakes.CARD_TEXT, subject="Card.__str__")
 def test_card_as_text(student: Student) -> None:
     """A card is written as its rank and then its suit."""
     expect(student.run('str(Card("10", "d"))'), "10d")
     expect(student.run('str(Card("A", "s"))'), "As")
 
 
-@check("card", hint=mistakes.CARD_POINTS, subject="Card.points", stand_ins=CLASSES)
+@class_check("card", hint=mistakes.CARD_POINTS, subject="Card.points")
 def test_numbers_and_pictures(student: Student) -> None:
     """A number card counts its number, and J, Q and K count 10."""
     expect(student.run('Card("7", "c").points()'), 7)
@@ -33,7 +34,7 @@ def test_numbers_and_pictures(student: Student) -> None:
         expect(student.run(f'Card("{rank}", "h").points()'), 10)
 
 
-@check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points", stand_ins=CLASSES)
+@class_check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points")
 def test_ace_counts_ten(student: Student) -> None:
     """An ace counts 10."""
     blackjack = {11: mistakes.BLACKJACK_ACE, 1: mistakes.BLACKJACK_ACE}

@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from textwrap import shorten
 
-from cardclass.assignments.blackjoker import mistakes, shuffles
-from cardclass.assignments.blackjoker.hands import deck_of
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, text_of
 from cardclass.checking import (
     RANKS,
     SUITS,
@@ -20,6 +17,10 @@ from cardclass.checking import (
     fail,
     shown,
 )
+
+from . import mistakes, shuffles
+from .hands import deck_of
+from .stand_ins import class_check, text_of
 
 _NOT_CLASS_ATTRIBUTE = Mistake(
     "Not a class attribute",
@@ -63,7 +64,7 @@ def test_ranks_and_suits(student: Student) -> None:
         _expect_each_once(code, found, wanted)
 
 
-@check("deck", points=3, subject="CardDeck.__init__", stand_ins=CLASSES)
+@class_check("deck", points=3, subject="CardDeck.__init__")
 def test_deck_has_52_cards(student: Student) -> None:
     """A new deck holds one Card for every rank and suit."""
     student.unshare("CardDeck")
@@ -78,18 +79,17 @@ def test_deck_has_52_cards(student: Student) -> None:
     _expect_each_once(code, text_of(cards).split(), pack)
 
 
-@check("deck", subject="CardDeck.__init__", stand_ins=CLASSES)
+@class_check("deck", subject="CardDeck.__init__")
 def test_each_deck_has_its_own_cards(student: Student) -> None:
     """Each deck has its own list of cards."""
     expect_own_list(student, "CardDeck()", "cards")
 
 
-@check(
+@class_check(
     "draw",
     points=2,
     hint="`draw_next_card` returns the Card object that was `cards[0]`.",
     subject="CardDeck.draw_next_card",
-    stand_ins=CLASSES,
 )
 def test_draws_the_top_card(student: Student) -> None:
     """draw_next_card returns the top card."""
@@ -102,13 +102,7 @@ def test_draws_the_top_card(student: Student) -> None:
     expect(tried, "4c", hints={"Ks": mistakes.WRONG_END})
 
 
-@check(
-    "draw",
-    points=2,
-    hint=mistakes.NOT_REMOVED,
-    subject="CardDeck.draw_next_card",
-    stand_ins=CLASSES,
-)
+@class_check("draw", points=2, hint=mistakes.NOT_REMOVED, subject="CardDeck.draw_next_card")
 def test_drawn_card_leaves_the_deck(student: Student) -> None:
     """Each draw leaves one card fewer in the deck."""
     deck = deck_of(student, "4c 9h Ks")
@@ -116,11 +110,10 @@ def test_drawn_card_leaves_the_deck(student: Student) -> None:
     expect(student.run(code, deck=deck), 2)
 
 
-@check(
+@class_check(
     "draw",
     hint="Let the error out: don't catch it, and don't return or print instead.",
     subject="CardDeck.draw_next_card",
-    stand_ins=CLASSES,
 )
 def test_empty_deck(student: Student) -> None:
     """Drawing from an empty deck raises IndexError."""
@@ -128,7 +121,7 @@ def test_empty_deck(student: Student) -> None:
     expect_raises(student, code, IndexError, deck=deck_of(student, ""))
 
 
-@check("draw", points=3, subject="CardDeck.shuffle", stand_ins=CLASSES)
+@class_check("draw", points=3, subject="CardDeck.shuffle")
 def test_shuffle_mixes(student: Student) -> None:
     """A shuffle mixes the same 52 cards well, and differently each time."""
     orders = [shuffles.shuffled_orders(student, 1)[0] for _ in range(DECKS_SHUFFLED)]
@@ -144,7 +137,7 @@ def test_shuffle_mixes(student: Student) -> None:
             fail("left long runs of the old order", mistakes.SHUFFLE_BIASED, tried=tried)
 
 
-@check("draw", subject="CardDeck", stand_ins=CLASSES)
+@class_check("draw", subject="CardDeck")
 def test_deck_members(student: Student) -> None:
     """CardDeck has the members of the class diagram, and no others."""
     expect_members(student, "CardDeck()", _MEMBERS)

@@ -3,10 +3,6 @@
 Each check's deals reach one rule's boundary and stay clear of the others'.
 """
 
-from cardclass.assignments.blackjoker import games, mistakes
-from cardclass.assignments.blackjoker.blackjack import signs_of_blackjack
-from cardclass.assignments.blackjoker.games import ONE, expect_game, expect_hands
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, classes_and_opening
 from cardclass.checking import (
     Difference,
     Mistake,
@@ -17,6 +13,11 @@ from cardclass.checking import (
     fail,
     play,
 )
+
+from . import games, mistakes
+from .blackjack import signs_of_blackjack
+from .games import ONE, expect_game, expect_hands
+from .stand_ins import class_check, game_check
 
 _NO_OPENING = Mistake(
     "The opening is not shown",
@@ -49,14 +50,14 @@ _METHODS = {
 _ATTRIBUTES = ["Card.rank", "Card.suit", "CardDeck.cards", "Player.name", "Player.cards"]
 
 
-@check("opening", points=2, stand_ins=classes_and_opening)
+@game_check("opening", points=2)
 def test_asks_for_a_name(student: Student) -> None:
     """The game welcomes the player, and asks for a name until one is typed."""
     runs = [ONE["blank-name"].first(2)]
     expect_game(student, runs, ["Welcome", *games.NAMES], mistakes.BLANK_NAME)
 
 
-@check("opening", points=3, stand_ins=CLASSES)
+@class_check("opening", points=3)
 def test_opening_deal(student: Student) -> None:
     """The dealer draws two cards and shows the first; then the player draws two and shows both."""
 
@@ -70,44 +71,44 @@ def test_opening_deal(student: Student) -> None:
     expect_hands(student, run, lambda hands: hands[:2], mistakes.DEAL_ORDER, diagnose)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_hit(student: Student) -> None:
     """A hit draws a card, prints the hand, and asks again."""
     runs = [ONE["player-wins"].first(3)]
     expect_game(student, runs, [*games.PLAYERS_HAND, *games.ANSWERS], mistakes.AFTER_A_HIT)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_stand(student: Student) -> None:
     """A stand ends the turn."""
     expect_game(student, [ONE["stands"]], [*games.PLAYERS_HAND, *games.ANSWERS], _AFTER_A_STAND)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_player_busts(student: Student) -> None:
     """A hit that takes the hand over 20 is a bust."""
     expect_game(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_asked_at_20(student: Student) -> None:
     """The player is still asked at 20."""
     expect_game(student, [ONE["asked-at-20"].first(2)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_bad_answer(student: Student) -> None:
     """A bad answer gets its one line, and the question again."""
     expect_game(student, [ONE["bad-answer"].first(3)], games.ANSWERS, mistakes.BAD_ANSWER)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_capitals_and_spaces(student: Student) -> None:
     """Capitals count, and spaces around an answer do not matter."""
     expect_game(student, [ONE["capitals-and-spaces"]], games.ANSWERS, mistakes.UNTIDY_ANSWER)
 
 
-@check("turn", stand_ins=classes_and_opening)
+@game_check("turn")
 def test_not_asked_at_blackjoker(student: Student) -> None:
     """The player is asked, unless one side has BlackJoker."""
     expect_game(student, [ONE["stands"].first(1)], ["Hit("], "Does the game start the turn?")
@@ -115,54 +116,54 @@ def test_not_asked_at_blackjoker(student: Student) -> None:
     expect_game(student, runs, ["Hit("], _ASKED_AT_BLACKJOKER)
 
 
-@check("ending", points=2, stand_ins=classes_and_opening)
+@game_check("ending", points=2)
 def test_higher_hand_wins(student: Student) -> None:
     """The higher hand wins, unless it is a bust."""
     expect_game(student, ONE.named("stands", "stands-and-wins"), games.RESULTS, mistakes.WINNER)
     expect_game(student, [ONE["hits-and-busts"]], ["wins"], _PLAYS_ON)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_dealer_draws_below_17(student: Student) -> None:
     """The dealer draws while below 17, and no further."""
     runs = ONE.named("dealer-draws", "dealer-draws-on-16", "dealer-stands-on-17")
     expect_game(student, runs, games.RESULTS, mistakes.DEALER_LIMIT)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_dealer_busts(student: Student) -> None:
     """A dealer who goes over 20 busts."""
     expect_game(student, [ONE["dealer-busts-at-24"]], games.RESULTS, _DEALERS_BUST)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_21_is_a_bust(student: Student) -> None:
     """21 is a bust, for the player and for the dealer."""
     expect_game(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
     expect_game(student, [ONE["dealer-busts-at-21"]], ["Dealer busts!"], mistakes.BLACKJACK_BUST)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_player_wins_a_tie(student: Student) -> None:
     """The player wins a tie."""
     expect_game(student, [ONE["tie"]], games.RESULTS, mistakes.TIE)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_blackjoker_wins(student: Student) -> None:
     """BlackJoker wins at once, and the player's beats the dealer's."""
     runs = ONE.named("player-blackjoker", "dealer-blackjoker", "both-blackjoker")
     expect_game(student, runs, games.RESULTS, mistakes.BLACKJOKER_RESULT)
 
 
-@check("ending", stand_ins=classes_and_opening)
+@game_check("ending")
 def test_dealers_final_hand(student: Student) -> None:
     """The dealer's final hand is printed once, unless the player has bust."""
     runs = ONE.named("dealer-draws", "player-blackjoker", "dealer-blackjoker", "hits-and-busts")
     games.expect_dealers_hand(student, runs, mistakes.FINAL_HAND)
 
 
-@check("ending", stand_ins=CLASSES)
+@class_check("ending")
 def test_wording(student: Student) -> None:
     """Every line is worded and spelt as in the lesson."""
     endings = ["stands", "player-wins", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
@@ -173,7 +174,7 @@ def test_wording(student: Student) -> None:
     expect_wording(student, runs)
 
 
-@check("ending", points=2, stand_ins=classes_and_opening)
+@game_check("ending", points=2)
 def test_each_member_is_used(student: Student) -> None:
     """Your code uses every member of the class diagram."""
     # Until the game is begun, most members have no use.

@@ -1,8 +1,15 @@
 """The student's own test."""
 
-from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.coaches import coach
+from collections.abc import Callable
+
 from cardclass.checking import Student, check, expect_accepts, expect_catches
+
+from . import mistakes
+
+
+def coach(last_hit: int = 14, last_stand: int = 20) -> Callable[[int], str]:
+    """A coach with these two boundaries. The defaults are the lesson's."""
+    return lambda total: "hit" if total <= last_hit else "stand" if total <= last_stand else "bust"
 
 
 @check("write-a-test", points=2)

@@ -1,8 +1,5 @@
 """Player."""
 
-from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.hands import ask_player, deck_of, expect_blackjoker
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, text_of
 from cardclass.checking import (
     Mistake,
     Student,
@@ -14,6 +11,10 @@ from cardclass.checking import (
     fail,
     shown,
 )
+
+from . import mistakes
+from .hands import ask_player, deck_of, expect_blackjoker
+from .stand_ins import class_check, text_of
 
 _DRAW = Mistake(
     "A draw that moves the wrong cards",
@@ -45,7 +46,7 @@ def test_each_player_has_own_cards(student: Student) -> None:
     expect_own_list(student, 'Player("Peter")', "cards")
 
 
-@check("player", points=2, hint=_DRAW, subject="Player.draw_a_card", stand_ins=CLASSES)
+@class_check("player", points=2, hint=_DRAW, subject="Player.draw_a_card")
 def test_draw_a_card(student: Student) -> None:
     """draw_a_card moves the deck's top card to the end of the hand."""
     draws = '# the deck holds 4c 9h Ks 2d\nplayer = Player("Peter")\n'
@@ -59,7 +60,7 @@ def test_draw_a_card(student: Student) -> None:
             fail(f"holds {held or 'nothing'}, expected {expected}", tried=tried.code)
 
 
-@check("player", points=3, hint=mistakes.HAND_VALUE, subject="Player.hand_value", stand_ins=CLASSES)
+@class_check("player", points=3, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
 def test_hand_value(student: Student) -> None:
     """hand_value adds up the points of the cards."""
     expect(ask_player(student, "player.hand_value()", "9d 3c Qs"), 22)
@@ -67,20 +68,14 @@ def test_hand_value(student: Student) -> None:
     expect(ask_player(student, "player.hand_value()", "Ah 4c"), 14, hints=blackjack)
 
 
-@check(
-    "player",
-    points=2,
-    hint=mistakes.HAND_LINE,
-    subject="Player.display_all_cards",
-    stand_ins=CLASSES,
-)
+@class_check("player", points=2, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
 def test_display_all_cards(student: Student) -> None:
     """display_all_cards prints the name, the cards and the total on one line."""
     tried = ask_player(student, "player.display_all_cards()", "Ah 4c")
     expect_printed(tried, "Peter's hand: Ah 4c Total: 14")
 
 
-@check("has-blackjoker", points=2, subject="Player.has_blackjoker", stand_ins=CLASSES)
+@class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
 def test_spots_blackjoker(student: Student) -> None:
     """Two cards of one suit that count 10 are BlackJoker, and lower cards are not."""
     expect_blackjoker(student, "Kh Qh", True, "Follow these two cards through your code.")
@@ -88,7 +83,7 @@ def test_spots_blackjoker(student: Student) -> None:
     expect_blackjoker(student, "9h Qh", False, mistakes.NOT_BOTH_TENS)
 
 
-@check("has-blackjoker", points=2, subject="Player.has_blackjoker", stand_ins=CLASSES)
+@class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
 def test_blackjoker_shares_a_colour(student: Student) -> None:
     """The two cards must share a colour, but need not share a suit."""
     expect_blackjoker(student, "Qh Ks", False, mistakes.COLOURS)
@@ -97,12 +92,7 @@ def test_blackjoker_shares_a_colour(student: Student) -> None:
     expect_blackjoker(student, "Qc Ks", True, mistakes.SUIT_FOR_COLOUR)
 
 
-@check(
-    "has-blackjoker",
-    needs=test_spots_blackjoker,
-    subject="Player.has_blackjoker",
-    stand_ins=CLASSES,
-)
+@class_check("has-blackjoker", needs=test_spots_blackjoker, subject="Player.has_blackjoker")
 def test_three_cards_are_not_blackjoker(student: Student) -> None:
     """Three cards that make 20 are not BlackJoker."""
     expect_blackjoker(student, "10h 6h 4d", False, _ANY_TWENTY)

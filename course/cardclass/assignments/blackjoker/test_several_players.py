@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from cardclass.assignments.blackjoker import games, mistakes, test_game
-from cardclass.assignments.blackjoker.games import ONE, SEVERAL, expect_game
-from cardclass.assignments.blackjoker.stand_ins import CLASSES, classes_and_opening
-from cardclass.checking import Failure, Mistake, Student, check, expect_run, expect_wording
+from cardclass.checking import Failure, Mistake, Student, expect_run, expect_wording
+
+from . import games, mistakes, test_game
+from .games import ONE, SEVERAL, expect_game
+from .stand_ins import class_check, classes_and_opening, game_check
 
 _SEATS = Mistake(
     "The seats are dealt or shown wrongly",
@@ -30,33 +31,33 @@ _SHARED_RULES = [
 ]
 
 
-@check("several-players", stand_ins=classes_and_opening)
+@game_check("several-players")
 def test_number_of_players(student: Student) -> None:
     """The game asks how many play until it gets a number from 1 to 11."""
     runs = [SEVERAL["bad-count"].first(5)]
     expect_game(student, runs, ["Welcome", "How many", "from 1 to", "name?"], mistakes.BAD_COUNT)
 
 
-@check("several-players", stand_ins=CLASSES)
+@class_check("several-players")
 def test_wording_for_several(student: Student) -> None:
     """The questions about the players are worded and spelt as in the lesson."""
     expect_wording(student, [SEVERAL["bad-count"].first(5)], charged=[ONE["stands"].first(0)])
 
 
-@check("several-players", stand_ins=classes_and_opening)
+@game_check("several-players")
 def test_seats_in_order(student: Student) -> None:
     """The players take their turns, and see their hands again at the end, in seat order."""
     expect_game(student, [SEVERAL["three-players"]], games.PLAYERS_HAND, _SEATS)
 
 
-@check("several-players", points=2, stand_ins=classes_and_opening)
+@game_check("several-players", points=2)
 def test_each_player_gets_a_result(student: Student) -> None:
     """A bust is told at once, and every other player gets a result after the dealer has played."""
     names = ["two-players", "one-busts", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
     expect_game(student, SEVERAL.named(*names), games.RESULTS, mistakes.SEVERAL_RESULTS)
 
 
-@check("several-players", stand_ins=classes_and_opening)
+@game_check("several-players")
 def test_everyone_busts(student: Student) -> None:
     """If everyone has bust, the game ends there."""
     hint = Mistake(
@@ -67,16 +68,18 @@ def test_everyone_busts(student: Student) -> None:
     games.expect_dealers_hand(student, [SEVERAL["all-bust"]], hint)
 
 
-@check("several-players", needs=test_seats_in_order, stand_ins=CLASSES)
+@class_check("several-players", needs=test_seats_in_order)
 def test_same_rules_for_several(student: Student) -> None:
     """All that your game for one player gets right holds for several players too."""
-    if _unless_charged(student, _deals_and_shows, test_game.test_opening_deal.function):
+    deals = partial(expect_run, runs=SEVERAL["three-players"], about=games.HANDS, hint=_SEATS)
+    if _unless_charged(student, deals, test_game.test_opening_deal.function):
         classes_and_opening(student)
-    _unless_charged(student, _is_spelt_right, test_game.test_wording.function)
+    runs = SEVERAL.named("blank-name", "bad-answer", "dealer-busts", "both-blackjoker")
+    _unless_charged(student, partial(expect_wording, runs=runs), test_game.test_wording.function)
     for name, about, mistake in _SHARED_RULES:
         several, one = (
-            partial(expect_game, runs=[runs[name]], about=about, hint=mistake)
-            for runs in (SEVERAL, ONE)
+            partial(expect_game, runs=[game[name]], about=about, hint=mistake)
+            for game in (SEVERAL, ONE)
         )
         _unless_charged(student, several, one)
 
@@ -95,12 +98,3 @@ def _unless_charged(
                 return True
         raise
     return False
-
-
-def _deals_and_shows(student: Student) -> None:
-    expect_run(student, SEVERAL["three-players"], about=games.HANDS, hint=_SEATS)
-
-
-def _is_spelt_right(student: Student) -> None:
-    names = ["blank-name", "bad-answer", "dealer-busts", "both-blackjoker"]
-    expect_wording(student, SEVERAL.named(*names))

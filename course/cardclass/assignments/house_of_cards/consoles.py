@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cardclass.assignments.house_of_cards import (
-    mistakes,
-)
-from cardclass.assignments.house_of_cards.stand_ins import (
-    recorded_game,
-    recorded_game_and_hall,
-    recorded_hall,
-)
-from cardclass.assignments.house_of_cards.trying import fresh_houses
 from cardclass.checking import Advice, Line, Run, Student, check, expect_run, play
 
+from . import mistakes
+from .stand_ins import recorded
+from .trying import fresh_houses
+
 # One class at a time first, since the console may use extra members of the other.
-console_check = partial(check, stand_ins=[recorded_game, recorded_hall, recorded_game_and_hall])
+_REPLACED = [["HouseOfCards"], ["HallOfFame"], ["HouseOfCards", "HallOfFame"]]
+console_check = partial(check, stand_ins=[partial(recorded, names) for names in _REPLACED])
 
 #: Pieces of the lines that a check may be about.
 STATE = ["Welcome", "| Score:", "Card:"]

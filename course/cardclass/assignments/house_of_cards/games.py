@@ -2,16 +2,11 @@
 
 from functools import partial
 
-from cardclass.assignments.house_of_cards import mistakes
-from cardclass.assignments.house_of_cards.stand_ins import House
-from cardclass.assignments.house_of_cards.trying import (
-    ask,
-    expect_value_error,
-    fresh_houses,
-    game_code,
-    texts,
-)
 from cardclass.checking import Deck, Mistake, Student, check, expect, fail
+
+from . import mistakes
+from .stand_ins import House
+from .trying import ask, expect_value_error, fresh_houses, game_code, texts
 
 #: Sixteen number cards, and the moves with which they close every house.
 CLOSING_CARDS = "10s 9s 8s 7s 10c 9c 8c 7c 10d 9d 8d 7d 10h 9h 8h 7h"

@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from cardclass.assignments.house_of_cards import mistakes
-from cardclass.assignments.house_of_cards.trying import expect_value_error
 from cardclass.checking import Mistake, Student, Tried, fail
+
+from . import mistakes
+from .trying import expect_value_error
 
 OPEN = "hall = HallOfFame(path)\n"
 NAMES = '[entry["name"] for entry in hall.entries]'

@@ -5,6 +5,7 @@ They know no rule: each only plays back what the checks' own cases and the sampl
 
 import functools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from types import SimpleNamespace
@@ -15,17 +16,14 @@ from cardclass.checking import Run, Student
 _ENDINGS = {"Wrong": "wrong joker", "All": "all closed", "You": "won"}
 
 
-def recorded_game(student: Student) -> None:
-    student.before_each_run.append(lambda run: student.swap("HouseOfCards", partial(_Game, run)))
+def recorded(names: Sequence[str], student: Student) -> None:
+    """Replace these classes with ones that play each run back."""
 
+    def put_in(run: Run) -> None:
+        kinds = {"HouseOfCards": _Game, "HallOfFame": _Hall}
+        student.stand_in({name: partial(kinds[name], run) for name in names})
 
-def recorded_hall(student: Student) -> None:
-    student.before_each_run.append(lambda run: student.swap("HallOfFame", partial(_Hall, run)))
-
-
-def recorded_game_and_hall(student: Student) -> None:
-    recorded_game(student)
-    recorded_hall(student)
+    student.before_each_run.append(put_in)
 
 
 @dataclass

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
-from cardclass.assignments.house_of_cards.hall_panel import HallPanel
 from cardclass.checking import Deck, Setup, Student
 from cardclass.tables import (
     Control,
@@ -19,6 +17,9 @@ from cardclass.tables import (
     attribute_text,
     cards_of,
 )
+
+from . import HOUSE_OF_CARDS
+from .hall_panel import HallPanel
 
 _HOUSES = {"s": "Spades", "c": "Clubs", "d": "Diamonds", "h": "Hearts"}
 _ENDINGS = {

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS, mistakes
-from cardclass.assignments.house_of_cards.consoles import (
+from cardclass.checking import Student, expect_wording, sample_runs
+
+from . import HOUSE_OF_CARDS, mistakes
+from .consoles import (
     ENDINGS,
     HALL,
     MOVE_LINES,
@@ -13,8 +15,7 @@ from cardclass.assignments.house_of_cards.consoles import (
     expect_console,
     turns_of,
 )
-from cardclass.assignments.house_of_cards.trying import fresh_houses
-from cardclass.checking import Student, expect_wording, sample_runs
+from .trying import fresh_houses
 
 RUNS = sample_runs(HOUSE_OF_CARDS)
 

@@ -1,7 +1,9 @@
 """HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
 
-from cardclass.assignments.house_of_cards import mistakes
-from cardclass.assignments.house_of_cards.games import (
+from cardclass.checking import Student, expect
+
+from . import mistakes
+from .games import (
     CLOSING_CARDS,
     CLOSING_MOVES,
     cards_in,
@@ -12,8 +14,7 @@ from cardclass.assignments.house_of_cards.games import (
     game_check,
     own_score,
 )
-from cardclass.assignments.house_of_cards.trying import ask, expect_property, game_code, texts
-from cardclass.checking import Student, expect
+from .trying import ask, expect_property, game_code, texts
 
 NEW = game_code("8s 5h 9d 2c")
 SPADES_CLOSED = game_code("10s 10h 10d 2c 5h 6h", "ssss")

@@ -3,8 +3,10 @@
 import json
 from pathlib import Path
 
-from cardclass.assignments.house_of_cards import mistakes
-from cardclass.assignments.house_of_cards.halls import (
+from cardclass.checking import Mistake, Student, check, expect, fail, same
+
+from . import mistakes
+from .halls import (
     NAMES,
     OPEN,
     SCORES,
@@ -16,7 +18,6 @@ from cardclass.assignments.house_of_cards.halls import (
     with_new_file,
     writing,
 )
-from cardclass.checking import Mistake, Student, check, expect, fail, same
 
 ANN = [("Ann", 120)]
 ANN_AND_BOB = [("Ann", 120), ("Bob", 90)]

@@ -1,8 +1,9 @@
 """House."""
 
-from cardclass.assignments.house_of_cards import mistakes
-from cardclass.assignments.house_of_cards.trying import expect_property, house_with
 from cardclass.checking import Student, check, expect, expect_own_list
+
+from . import mistakes
+from .trying import expect_property, house_with
 
 
 @check("house", hint="Look at what `__init__` stores on `self`.", subject="House")
@@ -22,8 +23,7 @@ def test_houses_have_own_cards(student: Student) -> None:
 @check("house", points=2, hint="`total` adds up every card of the house, starting from 0.")
 def test_total_of_numbers(student: Student) -> None:
     """`total` is a property that adds up the number cards."""
-    total = house_with(student, "2s 7h 10d", "house.total")
-    expect_property(total)
+    expect_property(total := house_with(student, "2s 7h 10d", "house.total"))
     expect(total, 19, hints={0: mistakes.STALE_VALUE})
     expect(student.run('House("s").total'), 0)
 
@@ -62,8 +62,7 @@ def test_joker_counts_nothing(student: Student) -> None:
 @check("house", needs=test_total_of_numbers, hint=mistakes.CLOSING_POINT)
 def test_closed_above_31(student: Student) -> None:
     """`closed` is a property: False up to 31, and True above."""
-    closed = house_with(student, "10s 10h 10d 10c", "house.closed")
-    expect_property(closed)
+    expect_property(closed := house_with(student, "10s 10h 10d 10c", "house.closed"))
     expect(closed, True, hints={False: mistakes.STALE_VALUE})
     expect(house_with(student, "10s 10h 10d 2c", "house.closed"), True)
     expect(house_with(student, "10s 10h 9d 2c", "house.closed"), False)

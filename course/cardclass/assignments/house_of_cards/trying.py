@@ -1,7 +1,8 @@
 """Short pieces of code that the checks try. A failure shows them, ready to paste into a cell."""
 
-from cardclass.assignments.house_of_cards import mistakes
 from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises, fail
+
+from . import mistakes
 
 _WENT_ON = ("KeyError", "IndexError", "TypeError", "AttributeError", "RecursionError")
 

@@ -1,6 +1,16 @@
 """Playlist: a first class, an object that holds others, and a menu that checks its input."""
 
-from cardclass.checking import Assignment, Prediction, Program, Step
+from cardclass.checking import Assignment, Names, Prediction, Program, Setup, Step, Student
+
+
+def _afresh(names: Names, setup: Setup) -> list[object]:
+    """Replace any playlist made outside the program, which would keep the last run's songs."""
+    if isinstance(names, Student):
+        for name, value in list(names.names.items()):
+            if type(value).__name__ == "Playlist":
+                names.swap(name, names["Playlist"]())
+    return []
+
 
 PLAYLIST = Program(
     name="playlist",
@@ -11,6 +21,7 @@ PLAYLIST = Program(
         r"Name of the artist: ",
         r"Duration \(seconds\): ",
     ],
+    arguments=_afresh,
 )
 
 ASSIGNMENT = Assignment(

@@ -23,8 +23,7 @@ STORED_ON_THE_CLASS = Mistake(
     "songs. What is stored on `self` belongs to one.",
 )
 SONG_TEXT = Mistake(
-    "A song's text differs",
-    "Compare the marked characters. Capitals, colons and spaces all count.",
+    "A song's text differs", "Compare the marked characters. Capitals, colons and spaces all count."
 )
 EXAMPLE_TYPED_IN = Mistake(
     "Works only for the example",

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cardclass.assignments.playlist import PLAYLIST
 from cardclass.checking import Finding, Setup, Student
 from cardclass.tables import Control, Field, Game, Move, Refused, Screen, Talk, talk
+
+from . import PLAYLIST
 
 _ADD, _LIST, _TOTAL, _EXIT = "1", "2", "3", "4"
 _SONG_FIELDS = (Field("Title"), Field("Artist"), Field("Seconds"))

@@ -1,7 +1,25 @@
 """The student's test of a volume control."""
 
-from cardclass.assignments.playlist.volumes import volume_class
 from cardclass.checking import Failure, Mistake, Student, check, expect_accepts, expect_catches
+
+
+def volume_class(
+    *, start: int = 5, rise: int = 1, fall: int = 1, top: int = 10, bottom: int = 0
+) -> type:
+    """A class that keeps the lesson's rules, except for those that are given."""
+
+    class Volume:
+        def __init__(self) -> None:
+            self.level = start
+
+        def up(self) -> None:
+            self.level = min(self.level + rise, top)
+
+        def down(self) -> None:
+            self.level = max(self.level - fall, bottom)
+
+    return Volume
+
 
 WRONG_LEVEL_EXPECTED = Mistake(
     "A test that expects the wrong thing",

@@ -1,14 +1,5 @@
 """The class Playlist."""
 
-from cardclass.assignments.playlist import mistakes
-from cardclass.assignments.playlist.helpers import (
-    CLOSER,
-    COLD_WATER,
-    HEATHENS,
-    expect_silence,
-    playlist_of,
-)
-from cardclass.assignments.playlist.stand_ins import CLASSES, CLOSER_LINE, EMPTY_LINE, line_for
 from cardclass.checking import (
     Hints,
     Student,
@@ -19,6 +10,10 @@ from cardclass.checking import (
     expect_own_list,
     expect_printed,
 )
+
+from . import mistakes
+from .helpers import CLOSER, COLD_WATER, HEATHENS, expect_silence, playlist_check, playlist_of
+from .stand_ins import CLOSER_LINE, EMPTY_LINE, line_for
 
 THREE_SONGS = playlist_of(CLOSER, HEATHENS, COLD_WATER)
 LINES = [
@@ -43,9 +38,7 @@ def test_playlist_starts_empty(student: Student) -> None:
     expect_silence(tried)
 
 
-@check(
-    "playlist", points=3, hint=mistakes.NOT_THE_SONG, subject="Playlist.add_song", stand_ins=CLASSES
-)
+@playlist_check("playlist", points=3, hint=mistakes.NOT_THE_SONG, subject="Playlist.add_song")
 def test_add_song(student: Student) -> None:
     """`add_song` puts the song at the end of `songs`."""
     expect_method(student, "Playlist", "add_song")
@@ -65,13 +58,12 @@ def test_playlists_are_separate(student: Student) -> None:
     expect_own_list(student, "Playlist()", "songs")
 
 
-@check(
+@playlist_check(
     "total",
     points=4,
     hint="Follow your sum by hand. What does it start from, and does each turn of the loop add "
     "a number? A song is not a number, but its duration is.",
     subject="Playlist.total_play_time",
-    stand_ins=CLASSES,
 )
 def test_total(student: Student) -> None:
     """`total_play_time` returns the sum of the durations."""
@@ -87,7 +79,7 @@ def test_total(student: Student) -> None:
     expect_silence(tried)
 
 
-@check("total", points=2, needs=test_total, subject="Playlist.total_play_time", stand_ins=CLASSES)
+@playlist_check("total", points=2, needs=test_total, subject="Playlist.total_play_time")
 def test_total_of_nothing(student: Student) -> None:
     """An empty playlist's play time is 0."""
     tried = student.run("Playlist().total_play_time()")
@@ -95,7 +87,7 @@ def test_total_of_nothing(student: Student) -> None:
     expect_silence(tried)
 
 
-@check("display", points=3, subject="Playlist.display", stand_ins=CLASSES)
+@playlist_check("display", points=3, subject="Playlist.display")
 def test_display(student: Student) -> None:
     """`display` prints a line for each song, in order."""
     expect_method(student, "Playlist", "display")
@@ -115,7 +107,7 @@ def test_display(student: Student) -> None:
     )
 
 
-@check("display", points=2, subject="Playlist.display", stand_ins=CLASSES)
+@playlist_check("display", points=2, subject="Playlist.display")
 def test_display_nothing(student: Student) -> None:
     """An empty playlist says that it is empty."""
     expect_method(student, "Playlist", "display")

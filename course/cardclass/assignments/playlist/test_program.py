@@ -1,15 +1,10 @@
 """The program, on the sample runs."""
 
-from cardclass.assignments.playlist import mistakes
-from cardclass.assignments.playlist.helpers import (
-    RUNS,
-    before_exit,
-    expect_menu,
-    expect_menu_wording,
-    program_check,
-)
-from cardclass.assignments.playlist.stand_ins import EMPTY_LINE
-from cardclass.checking import Difference, Failure, Mistake, Student, expect_run
+from cardclass.checking import Difference, Failure, Mistake, Student, expect_run, expect_wording
+
+from . import mistakes
+from .helpers import RUNS, before_exit, playlist_check
+from .stand_ins import EMPTY_LINE
 
 MENU = ["Add a new song", "List all songs", "Display total playtime", "4 - exit"]
 QUESTIONS = ["Title of the song", "Name of the artist", "Duration (seconds)"]
@@ -28,17 +23,15 @@ def song_not_kept(difference: Difference) -> Mistake | None:
     return mistakes.SONG_NOT_KEPT if difference.got == EMPTY_LINE else None
 
 
-@program_check(
-    "menu",
-    points=1,
-    hint="First comes the welcome, then the four lines of the menu, then one `input`.",
+@playlist_check(
+    "menu", hint="First comes the welcome, then the four lines of the menu, then one `input`."
 )
 def test_program_opens(student: Student) -> None:
     """The program shows the menu and asks for a choice."""
-    expect_menu(student, [RUNS["exit-at-once"].first(0)], MENU[:1])
+    expect_run(student, RUNS["exit-at-once"].first(0), about=MENU[:1])
 
 
-@program_check(
+@playlist_check(
     "menu",
     points=2,
     hint=Mistake(
@@ -48,12 +41,11 @@ def test_program_opens(student: Student) -> None:
 )
 def test_exit(student: Student) -> None:
     """Choice 4 says goodbye and ends the program."""
-    expect_menu(student, [RUNS["exit-at-once"]], ["Bye"])
+    expect_run(student, RUNS["exit-at-once"], about=["Bye"])
 
 
-@program_check(
+@playlist_check(
     "menu",
-    points=1,
     needs=test_program_opens,
     hint=Mistake(
         "A line on the wrong side of the loop",
@@ -63,26 +55,23 @@ def test_exit(student: Student) -> None:
 )
 def test_menu_repeats(student: Student) -> None:
     """The welcome comes once, and the menu before every choice."""
-    expect_menu(student, [RUNS["empty-playlist"].first(1)], ["Welcome", *MENU])
+    expect_run(student, RUNS["empty-playlist"].first(1), about=["Welcome", *MENU])
 
 
-@program_check("menu", points=1, hint="Choice 2 should ask your playlist to display itself.")
+@playlist_check("menu", hint="Choice 2 should ask your playlist to display itself.")
 def test_choice_lists(student: Student) -> None:
     """Choice 2 displays the playlist."""
-    expect_menu(student, [RUNS["empty-playlist"].first(1)], SONG_LINES)
+    expect_run(student, RUNS["empty-playlist"].first(1), about=SONG_LINES)
 
 
-@program_check(
-    "menu", points=1, hint="`total_play_time` only returns the number. Choice 3 prints it."
-)
+@playlist_check("menu", hint="`total_play_time` only returns the number. Choice 3 prints it.")
 def test_choice_totals(student: Student) -> None:
     """Choice 3 prints the total play time."""
-    expect_menu(student, before_exit(RUNS["empty-playlist"]), TOTAL)
+    expect_run(student, before_exit(RUNS["empty-playlist"]), about=TOTAL)
 
 
-@program_check(
+@playlist_check(
     "menu",
-    points=1,
     hint=Mistake(
         "The complaint about a choice",
         "The complaint is for a choice that matches none of the four, and for no other. Use one "
@@ -91,33 +80,32 @@ def test_choice_totals(student: Student) -> None:
 )
 def test_bad_choice(student: Student) -> None:
     """Any other choice gets a complaint, and a good one does not."""
-    expect_menu(student, before_exit(*RUNS.named("bad-choice", "empty-playlist")), BAD_CHOICE)
+    expect_run(student, before_exit(*RUNS.named("bad-choice", "empty-playlist")), about=BAD_CHOICE)
 
 
-@program_check("menu", points=1, needs=test_choice_totals, hint=mistakes.NOT_TRIMMED)
+@playlist_check("menu", needs=test_choice_totals, hint=mistakes.NOT_TRIMMED)
 def test_choice_is_trimmed(student: Student) -> None:
     """Spaces around a choice do not matter."""
-    expect_menu(student, before_exit(RUNS["spaces-around-choice"]), TOTAL)
+    expect_run(student, before_exit(RUNS["spaces-around-choice"]), about=TOTAL)
 
 
-@program_check("menu", points=2)
+@playlist_check("menu", points=2)
 def test_menu_wording(student: Student) -> None:
     """Every line of the menu and its replies is spelt as in the lesson."""
-    expect_menu_wording(student, MENU_RUNS)
+    expect_wording(student, MENU_RUNS)
 
 
-@program_check(
+@playlist_check(
     "adding",
-    points=1,
     hint="Choice 1 asks for the title, the artist and the duration, in that order, and then "
     "goes back to the menu.",
 )
 def test_adding_asks(student: Student) -> None:
     """Choice 1 asks its three questions."""
-    expect_menu(student, [RUNS["one-song"].first(4)], QUESTIONS)
+    expect_run(student, RUNS["one-song"].first(4), about=QUESTIONS)
 
 
-@program_check(
+@playlist_check(
     "adding",
     points=2,
     needs=test_adding_asks,
@@ -126,35 +114,36 @@ def test_adding_asks(student: Student) -> None:
 )
 def test_added_songs_are_listed(student: Student) -> None:
     """Choice 2 lists the songs that were typed in."""
-    expect_menu(student, ADDING_RUNS, SONG_LINES, song_not_kept)
+    expect_run(student, ADDING_RUNS, about=SONG_LINES, diagnose=song_not_kept)
 
 
-@program_check(
+@playlist_check(
     "adding",
-    points=1,
     needs=[test_added_songs_are_listed, test_choice_totals],
     hint="Choice 3 should ask the playlist for its total each time that it is chosen.",
 )
 def test_added_songs_are_totalled(student: Student) -> None:
     """Choice 3 adds up the songs that were typed in."""
-    expect_menu(student, before_exit(*RUNS.named("one-song", "three-songs")), TOTAL)
+    expect_run(student, before_exit(*RUNS.named("one-song", "three-songs")), about=TOTAL)
 
 
-@program_check("adding", points=1, needs=test_added_songs_are_listed)
+@playlist_check("adding", needs=test_added_songs_are_listed)
 def test_each_run_starts_empty(student: Student) -> None:
     """Each run of the program starts with an empty playlist."""
-    expect_menu(student, ADDING_RUNS[:1], SONG_LINES)
+    expect_run(student, ADDING_RUNS[:1], about=SONG_LINES)
     again = RUNS["empty-playlist"].first(1)
-    expect_run(student, again, about=SONG_LINES, hint=mistakes.PLAYLIST_OUTSIDE)
+    expect_run(
+        student, again, about=SONG_LINES, arguments=lambda *_: (), hint=mistakes.PLAYLIST_OUTSIDE
+    )
 
 
-@program_check("adding", points=1, needs=test_adding_asks)
+@playlist_check("adding", needs=test_adding_asks)
 def test_adding_wording(student: Student) -> None:
     """Adding a song and listing it go as in the lesson, letter for letter."""
-    expect_menu_wording(student, ADDING_RUNS, charged=MENU_RUNS)
+    expect_wording(student, ADDING_RUNS, charged=MENU_RUNS)
 
 
-@program_check(
+@playlist_check(
     "bad-answers",
     points=2,
     needs=test_adding_asks,
@@ -169,31 +158,30 @@ def test_blank_is_refused(student: Student) -> None:
     title, artist = RUNS.named("blank-title", "blank-artist")
     # Stop at the blank first: if it is accepted, later answers land on the wrong questions.
     runs = [title.first(2), artist.first(3), *before_exit(title, artist)]
-    expect_menu(student, runs, BLANK + QUESTIONS)
+    expect_run(student, runs, about=BLANK + QUESTIONS)
 
 
-@program_check("bad-answers", points=1, needs=test_adding_asks, hint=mistakes.ASKED_AGAIN_ONCE)
+@playlist_check("bad-answers", needs=test_adding_asks, hint=mistakes.ASKED_AGAIN_ONCE)
 def test_words_are_refused(student: Student) -> None:
     """A duration that is not a number is asked for again."""
-    expect_menu(student, before_exit(RUNS["duration-in-words"]), BAD_DURATION)
+    expect_run(student, before_exit(RUNS["duration-in-words"]), about=BAD_DURATION)
 
 
-@program_check("bad-answers", points=1, needs=test_words_are_refused, hint=mistakes.ZERO_ACCEPTED)
+@playlist_check("bad-answers", needs=test_words_are_refused, hint=mistakes.ZERO_ACCEPTED)
 def test_zero_is_refused(student: Student) -> None:
     """A duration of 0 is asked for again."""
-    expect_menu(student, before_exit(RUNS["duration-zero"]), BAD_DURATION)
+    expect_run(student, before_exit(RUNS["duration-zero"]), about=BAD_DURATION)
 
 
-@program_check(
+@playlist_check(
     "bad-answers",
-    points=1,
     needs=[test_blank_is_refused, test_words_are_refused, test_added_songs_are_listed],
     hint=mistakes.FIRST_ANSWER_KEPT,
 )
 def test_good_answer_is_kept(student: Student) -> None:
     """The song is made from the good answers that follow the bad ones."""
     try:
-        expect_menu(student, before_exit(RUNS["second-tries"]), SONG_LINES)
+        expect_run(student, before_exit(RUNS["second-tries"]), about=SONG_LINES)
     except Failure as failure:
         # First answers are kept, so a None here comes from asking again, and not from a print.
         difference = failure.finding.difference
@@ -203,14 +191,14 @@ def test_good_answer_is_kept(student: Student) -> None:
         raise
 
 
-@program_check("bad-answers", points=1, needs=test_words_are_refused, hint=mistakes.NOT_TRIMMED)
+@playlist_check("bad-answers", needs=test_words_are_refused, hint=mistakes.NOT_TRIMMED)
 def test_answers_are_trimmed(student: Student) -> None:
     """Spaces around an answer do not matter."""
-    expect_menu(student, [RUNS["spaces-around-answers"].first(4)], BLANK + BAD_DURATION)
+    expect_run(student, RUNS["spaces-around-answers"].first(4), about=BLANK + BAD_DURATION)
 
 
-@program_check("bad-answers", points=1, needs=[test_blank_is_refused, test_words_are_refused])
+@playlist_check("bad-answers", needs=[test_blank_is_refused, test_words_are_refused])
 def test_complaint_wording(student: Student) -> None:
     """The lines for bad answers are spelt as in the lesson."""
     runs = before_exit(*RUNS.named("blank-title", "blank-artist", "duration-in-words"))
-    expect_menu_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
+    expect_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])

@@ -1,8 +1,5 @@
 """The class Song."""
 
-from cardclass.assignments.playlist import mistakes
-from cardclass.assignments.playlist.helpers import CLOSER, HEATHENS, expect_silence
-from cardclass.assignments.playlist.stand_ins import CLOSER_LINE, FACTS, SONG
 from cardclass.checking import (
     Failure,
     Student,
@@ -13,15 +10,14 @@ from cardclass.checking import (
     expect_text,
 )
 
+from . import mistakes
+from .helpers import CLOSER, HEATHENS, expect_silence
+from .stand_ins import CLOSER_LINE, FACTS, SONG
+
 CLOSER_FACTS = ("Closer", "Chainsmokers", 240)
 
 
-@check(
-    "song",
-    points=6,
-    hint="Compare your `__init__` with Dog's, line by line.",
-    subject="Song",
-)
+@check("song", points=6, hint="Compare your `__init__` with Dog's, line by line.", subject="Song")
 def test_song_keeps_facts(student: Student) -> None:
     """A song keeps its title, artist and duration."""
     error = student.try_code(CLOSER).error

@@ -159,8 +159,7 @@ SPLITS_AGAIN = Mistake(
     "A player splits once a round, so neither of the two hands may be split again.",
 )
 ONE_SPLIT_A_TABLE = Mistake(
-    "One player's split stops the others",
-    "Each player may split once, whatever the others did.",
+    "One player's split stops the others", "Each player may split once, whatever the others did."
 )
 SPLIT_PLACE = Mistake(
     "The new hand is in the wrong place",

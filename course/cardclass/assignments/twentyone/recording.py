@@ -7,13 +7,9 @@ from itertools import islice, pairwise
 from types import FunctionType
 from typing import Any
 
-from cardclass.assignments.twentyone.stand_ins import (
-    ALL_BUT_ROUND,
-    Phase,
-    counting,
-    with_dealing_order,
-)
 from cardclass.checking import Deck, Line, Run, Student
+
+from .stand_ins import ALL_BUT_ROUND, Phase, counting, with_dealing_order
 
 _HAND = re.compile(r"(.+)'s hand(?: \d)?: (.+) Total: (\d+)")
 _RESULT = re.compile(r".+ (wins|loses) (\d+)")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from cardclass.assignments.twentyone import mistakes
 from cardclass.checking import (
     Advice,
     Deck,
@@ -16,6 +15,8 @@ from cardclass.checking import (
     fail,
     shown,
 )
+
+from . import mistakes
 
 BETS = "[hand.bet for hand in game.hands]"
 CARDS = "[hand.cards for hand in game.hands]"

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cardclass.assignments.twentyone import PROGRAM
-from cardclass.assignments.twentyone.round_view import RoundView, view_round
 from cardclass.checking import Deck, Setup, Student
 from cardclass.tables import Control, Field, Game, Move, Refused, Screen, attribute, attribute_text
+
+from . import PROGRAM
+from .round_view import RoundView, view_round
 
 _MOST_NAMES = 60
 

@@ -1,8 +1,9 @@
 """A hand's total, and who sits where."""
 
-from cardclass.assignments.twentyone import mistakes
-from cardclass.assignments.twentyone.scenes import try_hand
 from cardclass.checking import Student, check, expect, expect_own_list
+
+from . import mistakes
+from .scenes import try_hand
 
 POINTS = "Look again at the points in {step:hand}."
 

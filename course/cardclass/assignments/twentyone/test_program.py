@@ -1,14 +1,9 @@
 """The console program. Each check reads only the lines that it is about."""
 
-from cardclass.assignments.twentyone import PROGRAM
-from cardclass.assignments.twentyone.conversations import (
-    TO_THE_BETS,
-    TO_THE_MOVES,
-    expect_part,
-    expect_results,
-    program_check,
-)
 from cardclass.checking import Student, expect_wording, sample_runs
+
+from . import PROGRAM
+from .conversations import TO_THE_BETS, TO_THE_MOVES, expect_part, expect_results, program_check
 
 RUNS = sample_runs(PROGRAM)
 

@@ -2,10 +2,11 @@
 
 from enum import EnumType
 
-from cardclass.assignments.twentyone import mistakes
-from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, cards
-from cardclass.assignments.twentyone.stand_ins import ALL_BUT_ROUND, COUNTING, round_check
 from cardclass.checking import Deck, Mistake, Student, check, expect, expect_own_list, fail
+
+from . import mistakes
+from .scenes import BETS, CARDS, Scene, cards
+from .stand_ins import ALL_BUT_ROUND, COUNTING, round_check
 
 DEAL = "7s 8h 10d 5s 6h 8d 3c 9c 10c 10s"
 PAIR = "8s 9h 10d 8h 5h 8d 9c 7c 10c 10s"

@@ -14,7 +14,7 @@ from typing import Any
 
 from cardclass.catalog import python_name
 from cardclass.errors import CardclassError
-from cardclass_grader.authoring.annotations import first_line, with_light_annotations
+from tests.authoring.annotations import first_line, with_light_annotations
 
 _PACKAGE = "cardclass_solutions"
 _BEGIN, _END = "### BEGIN SOLUTION", "### END SOLUTION"

@@ -4,8 +4,8 @@ import click
 import nbformat
 
 from cardclass import catalog
-from cardclass_grader.authoring.sync import synced
 from cardclass_grader.store.lessons import read_source, source_notebook
+from tests.authoring.sync import synced
 
 
 @click.command(help=__doc__)
