@@ -9,6 +9,7 @@ import pytest
 from cardclass.assignment import Assignment
 from cardclass.limits import Limits
 from cardclass.runtime.console import Line
+from cardclass.runtime.guard import Guard
 from cardclass.runtime.loading import Watch, load
 from cardclass.runtime.reading import parse_handin
 from cardclass.runtime.work import Work
@@ -89,3 +90,15 @@ def test_ways_to_ask_make_the_same_conversation(attempt, body):
         Line("Hello"),
         Line("Who's there?", True, "Al"),
     ]
+
+
+def test_an_observer_sees_each_line_and_an_endless_loop_is_still_stopped():
+    names, seen = {}, []
+    exec("def twice(n):\n    m = n + n\n    return m\ndef spin():\n    while True: twice(1)", names)
+    guard = Guard(names, Limits(steps=1000))
+    with guard.observed(lambda frame, event, arg: seen.append((event, frame.f_lineno, arg))):
+        guard.call(lambda: names["twice"](2))
+        assert seen == [("call", 1, None), ("line", 2, None), ("line", 3, None), ("return", 3, 4)]
+        assert guard.call(names["spin"]).error.reason == "steps"
+    seen.clear()
+    assert (guard.call(lambda: names["twice"](2)).value, seen) == (4, [])

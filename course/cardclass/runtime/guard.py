@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
@@ -20,6 +21,8 @@ from cardclass.runtime.console import Console
 from cardclass.runtime.surroundings import Streams, surrounded
 
 Reason = Literal["steps", "time", "output", "input"]
+#: Is called as a function for `sys.settrace` is, with a frame, an event and its argument.
+Observer = Callable[[FrameType, str, Any], None]
 
 _STEPS_BETWEEN_LOOKS = 64
 # A function that has run on without end once gets this share of the limits from then on.
@@ -114,6 +117,34 @@ class Guard:
             self._budgets.pop()
         outcome.error = budget.stopped or outcome.error
         return outcome
+
+    @property
+    def console(self) -> Console:
+        """That of the innermost guarded call that is under way."""
+        return self._budgets[-1].console
+
+    @contextmanager
+    def observed(self, observer: Observer) -> Iterator[None]:
+        """Tell `observer` of each call, line and return in the guarded calls that begin now."""
+        before = guard_call, guard_line, _ = self._on_call, self._on_line, self.counts_itself
+
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            if frame.f_globals is not self.namespace:
+                return None
+            guard_call(frame, event, arg)
+            observer(frame, event, arg)
+            return on_line
+
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            guard_line(frame, event, arg)
+            observer(frame, event, arg)
+            return on_line
+
+        self._on_call, self._on_line, self.counts_itself = on_call, on_line, False
+        try:
+            yield
+        finally:
+            self._on_call, self._on_line, self.counts_itself = before
 
     def count(self, function: str) -> bool:
         """What code that counts for itself calls. Always True, so that it fits into an `if`."""
