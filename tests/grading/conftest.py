@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from cardclass_grader.grading.preparing import init
+from tests.grading.term import Term, make_course, reports_of, reuse_reports
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +16,18 @@ def blank_course(tmp_path_factory):
 @pytest.fixture
 def course(blank_course, tmp_path):
     return shutil.copytree(blank_course, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def tiny_course(tmp_path_factory):
+    folder = make_course(tmp_path_factory.mktemp("tiny") / "course")
+    return folder, reports_of(folder)
+
+
+@pytest.fixture
+def term(tiny_course, tmp_path, monkeypatch):
+    folder, reports = tiny_course
+    reuse_reports(monkeypatch, reports)
+    term = Term(shutil.copytree(folder, tmp_path / "course"))
+    term.settings()
+    return term

@@ -175,7 +175,7 @@ def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
     assert (ann.needs_hand_marking, bob.needs_hand_marking, bob.max_score) == (True, False, 105)
 
     mark_by_hand(course, "ann", "question", 4, "Well <b>put</b>.")
-    assert refresh(coursework(course, A))[0].score == ann.score + 4
+    assert refresh(coursework(course, A)).standings[0].score == ann.score + 4
     assert "Well &lt;b&gt;put" in feedback(course, A, "ann")
     again = grade(course, A, force=True).standings[0]
     assert (again.status, again.score, again.needs_hand_marking) == ("graded", ann.score + 4, False)
@@ -185,7 +185,7 @@ def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
     assert (newer.status, newer.score, newer.notes) == ("review", 104, [STALE_HAND_MARK])
     assert newer.comments == [("Written question", "Well <b>put</b>.")]
     mark_by_hand(course, "ann", "question", 5)
-    assert refresh(coursework(course, A))[0].status == "graded"
+    assert refresh(coursework(course, A)).standings[0].status == "graded"
 
 
 def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tmp_path):
@@ -194,12 +194,12 @@ def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tm
         *cells, last = [c.name for c in book.find_notebook(A, A).grade_cells if c.max_score]
     for cell in cells:
         mark_by_hand(course, "ann", cell, 1)
-    assert (refresh(coursework(course, A))[0].status, scores(course, A)) == (
+    assert (refresh(coursework(course, A)).standings[0].status, scores(course, A)) == (
         "unreadable",
         {"ann": None},
     )
     mark_by_hand(course, "ann", last, 1)
-    assert refresh(coursework(course, A))[0].score == len(cells) + 1
+    assert refresh(coursework(course, A)).standings[0].score == len(cells) + 1
 
 
 def test_taking_formgraders_flag_off_ends_a_review(course, tmp_path):

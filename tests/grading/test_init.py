@@ -23,6 +23,7 @@ from tests.grading.support import (
     set_question_points,
     write_files,
 )
+from tests.grading.term import make_course, run
 from tests.marking import cardclass
 from tests.samples import notebook_bytes, worked_notebook
 
@@ -129,6 +130,24 @@ def test_it_joins_a_course_with_a_config_and_a_layout_of_its_own(tmp_path):
         assert db.execute("SELECT name, course_id FROM assignment").fetchall() == [
             ("playlist", "cs101")
         ]
+
+
+@pytest.mark.parametrize("names_the_root", [True, False])
+def test_a_jupyterhubs_config_is_followed_and_not_hidden(tmp_path, monkeypatch, names_the_root):
+    course = tmp_path / "cs101"
+    config = f"c.CourseDirectory.root = {str(course)!r}\n" * names_the_root + (
+        "c.CourseDirectory.course_id = 'hub101'\nc.CourseDirectory.release_directory = 'out'\n"
+        f"c.Exchange.root = {str(tmp_path / 'shared')!r}\n"
+    )
+    write_files(tmp_path, {"jupyter/nbgrader_config.py": config})
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path / "jupyter"))
+    make_course(course)
+    assert not (course / "nbgrader_config.py").exists() and not (course / "exchange").exists()
+    assert (course / "out/sums/sums.ipynb").is_file()
+    assert query(course, "SELECT course_id FROM assignment") == [("hub101",)]
+    assert f"{tmp_path / 'jupyter/nbgrader_config.py'} is followed" in run("init", course, "sums")
+    if names_the_root:
+        assert (make_course(tmp_path / "another") / "nbgrader_config.py").is_file()
 
 
 def test_an_ordinary_assignment_of_the_same_name_is_left_alone(course):

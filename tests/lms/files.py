@@ -4,6 +4,8 @@ The class has accents, a comma in a name, two namesakes, a resubmission, a text-
 student who handed nothing in. `full`, `part` and `blank` are the contents of three notebooks.
 """
 
+import csv
+import io
 import zipfile
 
 
@@ -112,6 +114,24 @@ IDS = {
     "blackboard": ["j_nunez", "slee1", "slee2", "pobrien", "ttext", "aabsent"],
 }
 NO_MARKS = ("",) * 4
+
+
+def upload_text(system, marks):
+    """The sheet with the marks, and without other assignments and totals."""
+    text = SHEETS[system].format(*marks)
+    if system == "blackboard":
+        rows = (line.split("\t") for line in text.splitlines())
+        return "".join("\t".join(row[:4] + row[5:]) + "\n" for row in rows)
+    if system == "canvas":
+        out = io.StringIO()
+        rows = ([*row[:5], row[6]] for row in csv.reader(io.StringIO(text)))
+        csv.writer(out, lineterminator="\n").writerows(rows)
+        return out.getvalue()
+    return text
+
+
+def upload_bytes(system, marks):
+    return upload_text(system, marks).encode(ENCODINGS[system])
 
 
 def sheet_bytes(system, marks=NO_MARKS):

@@ -13,7 +13,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.grading.register import standings
 from tests import samples
 from tests.grading.support import coursework
-from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, write_zip
+from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, upload_bytes, write_zip
 
 SETTINGS = """\
 time_zone = "America/Chicago"
@@ -71,7 +71,7 @@ def test_the_sheet_comes_back_with_the_marks(graded, tmp_path):
     assert 0 < students[1].score < 100
     late = "20" if system == "moodle" else "18"  # Moodle's download says nothing of times.
     marks = ("20", f"{students[1].score / 5:g}", "0", late)
-    assert (tmp_path / "u").read_bytes() == sheet_bytes(system, marks)
+    assert (tmp_path / "u").read_bytes() == upload_bytes(system, marks)
     assert "Unreadable, left empty: T" in said
     assert "Missing, left empty: Ab" in said
 
@@ -106,7 +106,7 @@ def test_marks_and_comments_entered_by_hand_are_exported(graded, tmp_path):
         s for s in standings(coursework(course, "playlist")) if s.student == IDS[system][1]
     ).score
     marks = ("20", f"{part / 5:g}", "1", "20" if system == "moodle" else "18")
-    assert (tmp_path / "u").read_bytes() == sheet_bytes(system, marks)
+    assert (tmp_path / "u").read_bytes() == upload_bytes(system, marks)
     with zipfile.ZipFile(tmp_path / "f") as archive:
         assert b"Hm?" in archive.read(f"{student}/playlist-feedback.html")
 

@@ -2,18 +2,24 @@
 
 import csv
 import io
+from datetime import timedelta
+from pathlib import Path
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass_grader.lms.roster import apply_roster, read_roster
+from cardclass_grader.lms.enrolments import enrolments
+from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
 from cardclass_grader.lms.upload import fill_sheet
 from cardclass_grader.model.standing import Standing
-from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes
+from cardclass_grader.lms.worksheet import read_status
+from cardclass_grader.model.students import ClassList, Identity
+from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes, upload_text
 
 PLAYLIST = Assignment("playlist", "Playlist", [])
 MARKS = ("20", "13.33", "0", "18")
@@ -49,6 +55,14 @@ def fill(save):
     return fill
 
 
+def rows_found(path, identities):
+    """The chief id of the row that each identity is, or None."""
+    students = ClassList()
+    students.add_rows(enrolments(read_roster(path), PLAYLIST))
+    found = (each.student.rows for each in students.recognise(identities))
+    return [rows[0].chief_id if rows else None for rows in found]
+
+
 def resaved(text, **style):
     rows = csv.reader(io.StringIO(text), delimiter="\t" if "\t" in text else ",")
     out = io.StringIO()
@@ -74,20 +88,64 @@ WAYS_TO_SAVE = {
 @pytest.mark.parametrize("way", WAYS_TO_SAVE)
 @pytest.mark.parametrize("system", SHEETS)
 def test_only_the_marks_change(fill, system, way):
-    before, after = (WAYS_TO_SAVE[way](SHEETS[system].format(*m)) for m in (NO_MARKS, MARKS))
+    before, after = (WAYS_TO_SAVE[way](upload_text(system, m)) for m in (NO_MARKS, MARKS))
     assert fill(system, before).content == after
+
+
+@pytest.mark.parametrize("system", SHEETS)
+def test_no_other_assignment_goes_into_the_upload(fill, system):
+    upload = fill(system, SHEETS[system].format(*NO_MARKS))
+    assert upload.content.decode() == upload_text(system, MARKS)
+
+
+@pytest.mark.parametrize("system", SHEETS)
+def test_a_workbook_is_read_as_its_csv_is(save, tmp_path, system):
+    text = SHEETS[system].format(*NO_MARKS)
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes on the term"])
+    page = workbook.create_sheet()
+    for row in csv.reader(io.StringIO(resaved(text))):
+        page.append([int(cell) if cell in IDS["canvas"] else cell or None for cell in row])
+    workbook.save(tmp_path / "class.xlsx")
+    from_csv, from_workbook = (read_roster(path) for path in (save(text), tmp_path / "class.xlsx"))
+    assert enrolments(from_workbook, PLAYLIST) == enrolments(from_csv, PLAYLIST)
+    assert fill_sheet(tmp_path / "class.xlsx", system, standings_of(system), PLAYLIST).marks == 4
+
+
+def test_a_sheet_that_excel_holds_is_said_to_be_open(save, monkeypatch):
+    def held(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    path = save("id\n1\n")
+    monkeypatch.setattr(Path, "read_bytes", held)
+    with pytest.raises(CardclassError, match="open in Excel"):
+        read_roster(path)
+
+
+@pytest.mark.parametrize(
+    ("status", "hours", "is_draft"),
+    [
+        ("Submitted for grading - 3 days 2 hours late - Graded", 74, False),
+        ("Draft (not submitted) - 1 hour 30 mins late", 1.5, True),
+        ("Zur Bewertung abgegeben - 2 Tage 1 Stunde später", 49, False),
+        ("Ingestuurd om te beoordelen - 1 dag 3 uren laat", 27, False),
+        ("Brouillon (non remis)", 0, True),
+        ("Submitted for grading - Extension granted until: Monday, 8 March 2027, 12:00", 0, False),
+        ("No submission - Assignment is overdue by: 5 days 1 hour", 0, False),
+    ],
+)
+def test_moodles_status(status, hours, is_draft):
+    read = read_status(status)
+    assert (read.late_by or timedelta(), read.is_draft) == (timedelta(hours=hours), is_draft)
 
 
 @pytest.mark.parametrize("way", WAYS_TO_SAVE)
 @pytest.mark.parametrize("system", SHEETS)
 def test_a_sheet_serves_as_the_roster(save, system, way):
-    roster = read_roster(save(WAYS_TO_SAVE[way](SHEETS[system].format(*NO_MARKS))))
-    standings = apply_roster(standings_of(system)[:5], roster, 100)
-    names = {each.student.lower(): each.name.lower() for each in standings}
-    assert sorted(names) == sorted(IDS[system])
-    assert "núñez" in names[IDS[system][0]]
-    (missing,) = (each for each in standings if each.status == "missing")
-    assert (missing.student.lower(), missing.score) == (IDS[system][5], None)
+    path = save(WAYS_TO_SAVE[way](SHEETS[system].format(*NO_MARKS)))
+    found = rows_found(path, [Identity({system: each}) for each in IDS[system]])
+    assert [each.lower() for each in found] == IDS[system]
+    assert "núñez" in read_roster(path).members[0].name.lower()
 
 
 @given(st.text(alphabet='a é,;\t"\r\n'), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
@@ -112,7 +170,9 @@ def test_moodle_in_the_teachers_language(fill, sheet):
 
 
 def test_entries_already_in_the_sheet(fill):
-    sheet = SHEETS["canvas"].replace("aabsent,B,,,", "aabsent,B,,7,")
+    sheet = upload_text("canvas", [f"{{{n}}}" for n in range(4)]).replace(
+        "aabsent,B,", "aabsent,B,7"
+    )
     upload = fill("canvas", sheet.format("EX", "2", "", "18.00"))
     assert upload.content.decode() == sheet.format("EX", *MARKS[1:])
     assert upload.warnings == [
@@ -155,9 +215,7 @@ def test_the_maximum_when_the_sheet_has_none_or_an_unclear_one(fill):
     ("system", "content", "cause"),
     [
         ("canvas", sheet_bytes("moodle"), "Use --to moodle"),
-        ("moodle", sheet_bytes("moodle").replace(b"t 10", b"t 20"), "another assignment"),
         ("moodle", sheet_bytes("moodle").replace(b"Maximum Grade", b"Scale"), "scale of words"),
-        ("canvas", "Student,ID,Section,Playlist (71)\nNobody,9,A,\n", "No student"),
         ("canvas", b"PK\x03\x04 a workbook", "Save it as CSV"),
         ("canvas", "", "no column of students' ids"),
         ("canvas", "id,name\n1,Al\n1,Bo\n", "rows 2 and 3"),
@@ -172,10 +230,8 @@ def test_a_sheet_that_does_not_fit_is_refused_with_the_cause(fill, system, conte
 
 def test_plain_files_find_their_rows_by_any_id_or_a_name_that_nobody_shares(save):
     students = ["JNunez", "72", "Abe_Absent", "Sam Lee", "stranger"]
-    standings = [Standing(student, "graded", 100) for student in students]
-    matches = read_roster(save(sheet_bytes("canvas"))).match(standings)
-    rows = {student: member.student for student, member in matches.items()}
-    assert rows == {"JNunez": "101", "72": "102", "Abe_Absent": "106"}
+    found = rows_found(save(sheet_bytes("canvas")), [Identity({"plain": s}) for s in students])
+    assert found == ["101", "102", "106", None, None]
 
 
 def test_a_plain_roster_that_a_spreadsheet_touched(save):
@@ -184,13 +240,13 @@ def test_a_plain_roster_that_a_spreadsheet_touched(save):
 
 
 def test_canvass_names_find_their_rows_in_a_roster_without_its_ids(save):
-    roster = read_roster(save("login,name\njn,José Núñez\nsl1,Sam Lee\nsl2,Sam Lee\n"))
-    names = {"1": "núñezjosé", "2": "leesam"}
-    standings = [Standing(n, "graded", 100, names[n], lms_ids={"canvas": n}) for n in names]
-    assert {key: each.student for key, each in roster.match(standings).items()} == {"1": "jn"}
+    roster = save("login,name\njn,José Núñez\nsl1,Sam Lee\nsl2,Sam Lee\n")
+    senders = [Identity({"canvas": "1"}, "núñezjosé"), Identity({"canvas": "2"}, "leesam")]
+    assert rows_found(roster, senders) == ["jn", None]
 
 
-def test_a_canvas_number_is_not_taken_for_another_students_number(save):
-    roster = read_roster(save("Student,ID,SIS User ID\nAl,1,2\nBo,2,3\n"))
-    standings = [Standing(each, "graded", 100, lms_ids={"canvas": each}) for each in "23"]
-    assert {key: each.name for key, each in roster.match(standings).items()} == {"2": "Bo"}
+def test_one_systems_number_is_not_taken_for_another_students_number(save):
+    roster = save("Student,ID,SIS User ID\nAl,1,2\nBo,2,3\n")
+    assert rows_found(roster, [Identity({"canvas": each}) for each in "23"]) == ["2", None]
+    senders = [Identity({"moodle": "1"}, "Bo Sample"), Identity({"moodle": "2"}, "Cy Sample")]
+    assert rows_found(save("id,name\n1,Al Sample\n2,Bo Sample\n"), senders) == ["2", None]

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-FORMATS = ["canvas", "moodle", "blackboard", "gradescope", "feedback"]
+from cardclass_grader.commands.terminal import echo_lines
+
+FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback"]
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -37,8 +39,8 @@ def export(
 ) -> None:
     """Write marks and feedback for an LMS, or an autograder for Gradescope.
 
-    canvas, moodle and blackboard fill in that system's own sheet, and put a zip of the feedback
-    beside it. feedback writes the zip alone. gradescope writes the autograder's zip.
+    canvas, moodle, blackboard and brightspace fill in that system's own sheet, and put a zip of
+    the feedback beside it. feedback writes the zip alone. gradescope writes the autograder's zip.
     """
     from cardclass_grader.grading import exporting
     from cardclass_grader.integrations.gradescope.packing import write_autograder
@@ -52,4 +54,4 @@ def export(
         lines = exporting.export_feedback(assignment, course_dir, out)
     else:
         lines = exporting.export_marks(assignment, course_dir, to, out, sheet, column, out_of)
-    click.echo("\n".join(lines))
+    echo_lines(lines)

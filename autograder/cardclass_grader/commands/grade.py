@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardclass.catalog import LESSONS
+from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
     from cardclass_grader.grading.batch import Graded, Progress
@@ -21,6 +22,7 @@ _STATUSES: dict["Status", str] = {
     "review": "to review",
     "unreadable": "unreadable",
     "missing": "missing",
+    "excused": "excused",
 }
 
 
@@ -47,9 +49,10 @@ def grade(
 ) -> None:
     """Grade a class's work on ASSIGNMENT.
 
-    SUBMISSIONS is a Canvas, Moodle or Blackboard download, or a folder or zip of
-    <student>.ipynb, <student>.py or <student>/ folders. Without it, what is in DIR/submitted is
-    graded. A rerun marks only what has changed, and keeps what was entered by hand.
+    SUBMISSIONS is a Canvas, Moodle, Blackboard or Brightspace download, GitHub Classroom's clones,
+    or a folder or zip of <student>.ipynb, <student>.py or <student>/ folders. Without it, what is
+    in DIR/submitted is graded. A rerun marks only what has changed, keeps what was entered by
+    hand, and says whose mark rose or fell.
     """
     if submissions and str(submissions) in LESSONS and assignment not in LESSONS:
         raise click.UsageError(f"The assignment comes first: grade {submissions} {assignment}")
@@ -75,9 +78,7 @@ def grade_and_tell(
         click.echo(f"Made a new course in {course_dir}, with the default settings.")
     if outcome.marked and not confinement().complete:
         click.echo(confinement().description, err=True)
-    for line in _summary(outcome, assignment_id, course_dir):
-        # Names and notes come from students, and must not steer the terminal.
-        click.echo("".join(char if char.isprintable() else "?" for char in line))
+    echo_lines(_summary(outcome, assignment_id, course_dir))
     return outcome
 
 
@@ -104,13 +105,14 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
 
 
 def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterator[str]:
+    from cardclass_grader.grading.register import NOT_ON_ROSTER
     from cardclass_grader.lms.upload import listed
     from cardclass_grader.model.lateness import lateness_in_all
 
     standings, course = outcome.standings, outcome.course
     counts = Counter(standing.status for standing in standings)
     tally = ", ".join(f"{counts[key]} {word}" for key, word in _STATUSES.items() if counts[key])
-    unchanged = len(standings) - counts["missing"] - outcome.marked
+    unchanged = sum(bool(standing.file) for standing in standings) - outcome.marked
     kept = f" {outcome.marked} marked now, {unchanged} unchanged." if unchanged else ""
     yield f"{assignment_id}: {tally}.{kept}"
     yield from _some(
@@ -120,14 +122,22 @@ def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterato
             if standing.status in ("review", "unreadable")
         ]
     )
+    if strangers := [each for each in standings if NOT_ON_ROSTER in each.notes]:
+        yield from _some([f"  Not on the roster: {listed([each])}" for each in strangers])
     yield from _some([f"  Belongs to nobody: {stray}" for stray in outcome.strays])
     yield from _some([f"  {warning}" for warning in outcome.warnings])
+    if outcome.changes:
+        yield f"Marks changed since the last run: {len(outcome.changes)}."
+        # Those that fell come first, since they are the ones that students ask about.
+        by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
+        yield from _some([f"  {change}" for change in by_change])
     yield from lateness_in_all(standings)
     if waiting := sum(standing.needs_hand_marking for standing in standings):
         yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"
     for label, path in (
         ("Report:", course.class_report(assignment_id)),
         ("Sheet:", course.grade_sheet(assignment_id)),
+        ("History:", course.history_sheet(assignment_id)),
         ("Feedback:", course.feedback_page(assignment_id, "<student>")),
     ):
         shown = course_dir / path.relative_to(course.root) if course.root in path.parents else path

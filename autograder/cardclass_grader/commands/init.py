@@ -17,6 +17,7 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     It names each check that a source notebook fails.
     """
     from cardclass_grader.grading import preparing
+    from cardclass_grader.store.configuration import config_files
 
     ready = preparing.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")
@@ -24,8 +25,8 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
         click.echo(f"  ! {warning}")
     if lines := preparing.missing_config(folder):
         click.echo(
-            "Your nbgrader_config.py was left as it is. For nbgrader's own commands to repair "
-            "notebooks and confine students' code, add:"
+            f"Your {config_files(folder.resolve())[-1]} is followed, and was left as it is. For "
+            "nbgrader's own commands to repair notebooks and confine students' code, add:"
         )
         click.echo("\n".join(f"  {line}" for line in lines))
     course = shlex.quote(str(folder))

@@ -1,18 +1,21 @@
 """`cardclass grade`, from the download to the class report."""
 
 import os
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.grading import preparing
-from cardclass_grader.grading.intake import take_in
-from cardclass_grader.grading.publishing import Publisher
-from cardclass_grader.grading.register import roster_of
+from cardclass_grader.grading.filing import Filing
+from cardclass_grader.grading.identifying import Roll, Rows, roster_of
+from cardclass_grader.grading.publishing import Published, Publisher
 from cardclass_grader.grading.sequence import grading
+from cardclass_grader.model.changes import MarkChange
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.digests import digest
 from cardclass_grader.store.layout import Course, open_course
 from cardclass_grader.store.lock import changing
 from cardclass_grader.store.suites import full_suite
@@ -29,6 +32,7 @@ class Graded:
     marked: int
     warnings: list[str]
     strays: list[str]
+    changes: list[MarkChange]
 
 
 def grade(
@@ -47,7 +51,10 @@ def grade(
         others = preparing.adopt(course, assignment_id)
         work = Coursework.load(course, assignment_id)
         roster = roster_of(work)  # A fault in it should not have to wait for the marking.
-        warnings = take_in(work, download, scratch) if download else []
+        filing = Filing(work, roster, scratch)
+        if download:
+            filing.take_in(download)
+        filed = filing.finish()
         students = course.who_submitted(assignment_id)
         with grading(work, students, jobs or _cores(), force) as run:
             progress(0, run.count)
@@ -58,20 +65,49 @@ def grade(
             for done, marked in enumerate(run.saved, start=1):
                 publisher.publish(marked.student, marked.handin)
                 progress(done, run.count)
-            standings, warnings = publisher.finish([*run.warnings, *warnings])
-    return Graded(course, standings, run.count, warnings, work.records.strays() if download else [])
+            published = publisher.finish([*run.warnings, *filed.warnings])
+    return Graded(
+        course, published.standings, run.count, published.warnings, filed.strays, published.changes
+    )
 
 
-def refresh(work: Coursework) -> list[Standing]:
-    """Write the sheet, the report and the feedback again, with what was entered by hand since."""
-    with changing(work.course), work.gradebook() as gradebook:
-        if not gradebook.students():
-            raise CardclassError(
-                f"Nothing is graded for {work.id} in {work.course.root}. "
-                f"Run `cardclass grade {work.id}` first."
-            )
-        standings, _ = Publisher(work, gradebook, roster_of(work)).finish()
-    return standings
+def refresh(work: Coursework, sheet: tuple[Path, Rows] | None = None) -> Published:
+    """Write the sheet, the report and the feedback again, with what was entered by hand since.
+
+    `sheet` is the LMS's, with its rows. Where it shows whose work something is, the work is moved
+    and marked there.
+    """
+    with changing(work.course) as scratch:
+        with work.gradebook() as gradebook:
+            if not gradebook.students():
+                raise CardclassError(
+                    f"Nothing is graded for {work.id} in {work.course.root}. "
+                    f"Run `cardclass grade {work.id}` first."
+                )
+        roster = roster_of(work)
+        filing = Filing(work, roster, scratch)
+        if sheet:
+            filing.ledger.sheet, filing.ledger.roster_then = list(sheet[1]), digest(roster)
+            _require_fit(sheet[0], filing.roll())
+        filed = filing.finish()
+        if filed.written:
+            with grading(work, filed.written, _cores(), force=False) as run:
+                deque(run.saved, maxlen=0)
+        with work.gradebook() as gradebook:
+            return Publisher(work, gradebook, roster).finish(filed.warnings)
+
+
+def _require_fit(sheet: Path, roll: Roll) -> None:
+    if roll.is_sheet_foreign:
+        raise CardclassError(
+            f"{sheet} does not have the download's participant numbers or groups, so it belongs "
+            "to another assignment. Download this assignment's grading worksheet."
+        )
+    if not {*roll.in_sheet} & {*roll.attempts, *roll.owners.values()}:
+        raise CardclassError(
+            f"No student in {sheet} has the id or the name of one who was graded. "
+            "Use this class's sheet; an anonymous download fits none."
+        )
 
 
 def _download(course: Course, assignment_id: str, submissions: Path | None) -> Path | None:

@@ -6,9 +6,12 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass.marking.suite import Suite
 from cardclass_grader.grading.batch import refresh
+from cardclass_grader.grading.overwriting import require_free
+from cardclass_grader.grading.publishing import Published
+from cardclass_grader.lms.enrolments import enrolments
 from cardclass_grader.lms.feedback_zip import feedback_zip, is_delivered
-from cardclass_grader.lms.upload import fill_sheet, listed
-from cardclass_grader.model.lateness import lateness_in_all, unknown_students
+from cardclass_grader.lms.upload import fill_sheet, listed, read_sheet
+from cardclass_grader.model.lateness import lateness_in_all
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import existing_course
@@ -18,10 +21,12 @@ _SHEETS = {
     "canvas": "Grades > Export",
     "moodle": "the assignment's Download grading worksheet",
     "blackboard": "the gradebook's Download",
+    "brightspace": "Grades > Enter Grades > Export",
 }
 _FEEDBACK_GOES = {
     "canvas": "the assignment's Re-Upload Submissions",
     "moodle": "the assignment's Upload multiple feedback files in a zip",
+    "brightspace": "the assignment's Add Feedback Files",
 }
 
 
@@ -36,6 +41,7 @@ def export_marks(
 ) -> list[str]:
     """Write the filled sheet and the feedback zip. Returns the lines to show."""
     work = Coursework.load(existing_course(course_dir), assignment_id)
+    is_roster = sheet is None
     sheet = sheet or work.rules.roster
     if sheet is None:
         raise CardclassError(
@@ -46,40 +52,51 @@ def export_marks(
         raise CardclassError(
             f"{sheet} is cardclass's own sheet. Get {system.capitalize()}'s from {_SHEETS[system]}."
         )
+    zip_path = out.with_name(f"{out.stem}-feedback.zip")
+    require_free(out, work, sheet)
+    require_free(zip_path, work)
+    roster, _ = read_sheet(sheet, system, work.assignment, column, out_of)
     # Marks and comments may have been entered in Formgrader since the last grading.
-    standings = refresh(work)
+    published = refresh(work, (sheet, enrolments(roster, work.assignment, column)))
+    standings = published.standings
     upload = fill_sheet(
         sheet, system, standings, work.assignment, column_name=column, out_of=out_of
     )
-    for standing in standings:
-        if member := upload.members.get(standing.student):
-            standing.name = member.name or standing.name
-            standing.lms_ids |= member.ids
+    if is_roster and system == "canvas" and upload.marks < len(roster.members):
+        upload.warnings.append(
+            "The roster served as the sheet, and Canvas puts a row without a new mark back to what "
+            "the roster has. If you have entered this assignment's marks there since, use --sheet."
+        )
     with explaining_disk_errors(out):
         write_whole(out, upload.content)
-    zip_path = out.with_name(f"{out.stem}-feedback.zip")
     return [
         f'Wrote {out}: {upload.marks} marks out of {upload.maximum:g}, under "{upload.heading}".',
         *_write_feedback(work, system, standings, zip_path),
         *upload.warnings,
         *lateness_in_all(standings),
         *_still_to_do(standings, work.suite),
-        *unknown_students(standings, work.rules),
+        *_news(published),
     ]
 
 
 def export_feedback(assignment_id: str, course_dir: Path, out: Path) -> list[str]:
     """Write the feedback zip alone, a folder a student. Returns the lines to show."""
     work = Coursework.load(existing_course(course_dir), assignment_id)
-    standings = refresh(work)
-    return [*_write_feedback(work, "plain", standings, out), *_still_to_do(standings, work.suite)]
+    require_free(out, work)
+    published = refresh(work)
+    wrote = _write_feedback(work, "plain", published.standings, out)
+    return [*wrote, *_still_to_do(published.standings, work.suite), *_news(published)]
+
+
+def _news(published: Published) -> list[str]:
+    return [*published.warnings, *(f"Changed: {change}" for change in published.changes)]
 
 
 def _write_feedback(
     work: Coursework, system: str, standings: Sequence[Standing], out: Path
 ) -> list[str]:
     paths = {each.student: work.course.feedback_page(work.id, each.student) for each in standings}
-    ready = [s for s in standings if s.status != "missing" and paths[s.student].is_file()]
+    ready = [s for s in standings if s.file and paths[s.student].is_file()]
     with explaining_disk_errors(out):
         pages = ((each, paths[each.student].read_text(encoding="utf-8")) for each in ready)
         write_whole(out, feedback_zip(system, work.id, pages))

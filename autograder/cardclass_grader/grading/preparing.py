@@ -12,9 +12,10 @@ from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
 from cardclass_grader.grading.trial import try_source
 from cardclass_grader.model.settings import SETTINGS_FILE
+from cardclass_grader.store.configuration import CONFIG_NAME, config_files, read_config
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest_files, files_in
-from cardclass_grader.store.layout import CONFIG_NAME, Course, open_course, read_config
+from cardclass_grader.store.layout import Course, open_course
 from cardclass_grader.store.lessons import source_notebook
 from cardclass_grader.store.lock import changing
 from cardclass_grader.store.notebooks import grade_id, points_of, read_lesson, role_of, text_of
@@ -52,7 +53,7 @@ def adopt(course: Course, assignment_id: str) -> list[str]:
 
     Returns the other assignments that a new course still has to prepare.
     """
-    is_new = not (course.root / CONFIG_NAME).exists() and not course.gradebook.exists()
+    is_new = not config_files(course.root) and not course.gradebook.exists()
     if is_new:
         for name in catalog.ASSIGNMENTS:
             Records(course, name).save_released_source(_UNFINISHED)
@@ -75,7 +76,7 @@ def lay_out(course: Course, assignment_ids: Sequence[str]) -> None:
             write_whole(folder / lesson.name, lesson.read_bytes())
     if not (course.root / SETTINGS_FILE).exists():
         write_whole(course.root / SETTINGS_FILE, SETTINGS_TEMPLATE)
-    if not (course.root / CONFIG_NAME).exists():
+    if not config_files(course.root):
         write_whole(course.root / CONFIG_NAME, _CONFIG.substitute(course_id=_course_id(course)))
     if read_config(course.root).Exchange.get("root") == str(course.root / "exchange"):
         (course.root / "exchange").mkdir(exist_ok=True)
@@ -83,7 +84,7 @@ def lay_out(course: Course, assignment_ids: Sequence[str]) -> None:
 
 def missing_config(course_dir: Path) -> list[str]:
     """The lines of our nbgrader_config.py that a course's own still needs."""
-    config = read_config(course_dir)
+    config = read_config(course_dir.resolve())
     lines = re.finditer(r'^c\.(\w+)\.exporter_class = "(.+)"$', _CONFIG.template, re.MULTILINE)
     return [line[0] for line in lines if config[line[1]].get("exporter_class") != line[2]]
 

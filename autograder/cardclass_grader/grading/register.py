@@ -1,23 +1,33 @@
-"""Where each student stands: the gradebook, with the stored reports, the roster and lateness."""
+"""Where each student stands: the gradebook, with the stored reports, the class and lateness."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from cardclass.assignment import check_cell_id
-from cardclass_grader.lms.roster import Roster, apply_roster, read_roster
-from cardclass_grader.model.lateness import charge_late
+from cardclass_grader.grading.adopting import placements_of
+from cardclass_grader.grading.identifying import Roll, Rows, roster_of
+from cardclass_grader.grading.timing import timing_of
+from cardclass_grader.lms.names import safe_id, with_fingerprint
+from cardclass_grader.model.changes import Grounds
+from cardclass_grader.model.lateness import charge_late, is_excused
 from cardclass_grader.model.standing import CellMark, Standing
+from cardclass_grader.model.students import Student
 from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import digest_files
+from cardclass_grader.store.digests import digest, digest_files
 from cardclass_grader.store.gradebook import Grade, Gradebook, GradebookEntry
 from cardclass_grader.store.layout import handed_in, read_timestamp
+from cardclass_grader.store.ledger import Ledger
 from cardclass_grader.store.records import Record
 
+NO_WORK = "Nothing was handed in."
+NOT_ON_ROSTER = "Not found on the roster."
 NOT_GRADED = "Handed in, but not graded yet. Run `cardclass grade`."
 NEWER_WORK = "The submission has changed since it was marked. Run `cardclass grade`."
 FLAGGED = "Flagged in Formgrader."
 STALE_HAND_MARK = "A mark by hand is older than the work or its checks; confirm it in Formgrader."
+EXCUSED = "Excused from this assignment."
 
 
 def standings(work: Coursework) -> list[Standing]:
@@ -27,51 +37,148 @@ def standings(work: Coursework) -> list[Standing]:
         return [register.standing(student) for student in register.students]
 
 
-def roster_of(work: Coursework) -> Roster | None:
-    return read_roster(work.rules.roster) if work.rules.roster else None
-
-
 class Register:
     """The class, from which a student's standing can be had as soon as their work is marked."""
 
-    def __init__(self, work: Coursework, gradebook: Gradebook, roster: Roster | None) -> None:
+    def __init__(self, work: Coursework, gradebook: Gradebook, roster: Rows) -> None:
         self._work, self._gradebook = work, gradebook
         self._max_score = round(sum(gradebook.points.values()), 6)
+        rules = work.rules
+        self._settings = digest(
+            [work.settings.limits, sorted(rules.points.items()), sorted(rules.off)]
+        )
 
-        present = sorted({*gradebook.students(), *work.course.who_submitted(work.id)})
-        self._receipts = {student: self._work.records.receipt(student) for student in present}
-        # Matching with the roster needs the whole class, but none of its marks.
-        people = [
-            Standing(student, "graded", self._max_score, receipt.name, lms_ids=receipt.lms_ids)
-            for student, receipt in self._receipts.items()
-        ]
-        if roster:
-            people = apply_roster(people, roster, self._max_score)
-        self._people = {person.student: person for person in people}
-        self.students = list(self._people)
+        self._present = {*gradebook.students(), *work.course.who_submitted(work.id)}
+        self._ledger = Ledger.load(work.records.folder)
+        self._placements = placements_of(work, self._ledger, sorted(self._present))
+        self._roll = Roll(work, roster, self._ledger, self._placements)
+        self._listed = set(self._roll.listed)
+        self._people: dict[str, Student] = {}
+        self._sharing = defaultdict(list)
+        for student in sorted(self._present):
+            placement = self._placements[student]
+            unknown = Student(placement.owner.name, placement.owner.ids)
+            self._people[student] = self._roll.owners.get(student, unknown)
+            if self._people[student] in self._roll.groups and placement.attempt:
+                self._sharing[placement.attempt].append(student)
+        self._add_absent()
+        self.students = sorted(self._people)
+        self.warnings = self._roll.warnings
+        #: For each student whose doubts are not those that were last flagged, their digest.
+        self._to_flag: dict[str, str] = {}
+
+    def partners(self, student: str) -> list[str]:
+        """The others who have this student's work as a group."""
+        sharing = self._sharing.get(self._placements[student].attempt, ())
+        return [each for each in sharing if each != student]
 
     def standing(self, student: str) -> Standing:
         person = self._people[student]
-        if student not in self._receipts:
-            return person
-        standing = replace(person, name=person.name or self._gradebook.name_of(student), notes=[])
-        entry = self._gradebook.entry(student)
-        if entry is None:
-            return replace(standing, status="missing", notes=[NOT_GRADED])
-        record = self._work.records.record(student)
-        receipt = self._receipts[student]
-        notes = receipt.notes if record is None or record.files == receipt.files else []
-        if record and not record.explains(entry):
-            record = None
-
-        submitted = self._work.notebook("submitted", student)
-        standing.file = submitted.parent / record.file if record else submitted
-        self._add_marks(standing, entry, record)
-        standing.notes += [*notes, *person.notes]
-        charge_late(standing, self._work.rules, receipt.late_flag)
+        name = person.name or (self._gradebook.name_of(student) if self._gradebook.points else "")
+        standing = Standing(student, "missing", self._max_score, name, lms_ids=dict(person.ids))
+        if student not in self._present:
+            standing.notes.append(NO_WORK)
+        elif entry := self._entry(student):
+            self._add_work(standing, person, entry)
+        else:
+            standing.notes.append(NOT_GRADED)
+        in_sheet = (row.excused for row in self._roll.rows_of(person) if row.excused is not None)
+        if next(in_sheet, False) or is_excused(standing, self._work.rules):
+            standing.status, standing.needs_hand_marking = "excused", False
+            standing.notes.insert(0, EXCUSED)
+            standing.grounds = replace(standing.grounds, excused=True)
         return standing
 
-    def _add_marks(self, standing: Standing, entry: GradebookEntry, record: Record | None) -> None:
+    def save_flags(self) -> None:
+        """Raise Formgrader's flag for new doubts, so that taking it off there ends the review."""
+        for student, doubts in self._to_flag.items():
+            record = self._work.records.record(student)
+            if doubts or not (record and record.flags):
+                self._gradebook.set_flag(student, bool(doubts))
+            self._placements[student].flagged_for = doubts
+        if self._to_flag:
+            self._ledger.save()
+
+    def _add_absent(self) -> None:
+        here, taken = set(self._people.values()), self._roll.taken_ids() | self._present
+        for person in [*self._roll.listed, *self._roll.groups]:
+            if person not in here:
+                here.add(person)
+                student = next(iter(person.filed_as), "") or safe_id(person.label)
+                while student in self._people or (student in taken and not person.filed_as):
+                    student = with_fingerprint(student, person.name)
+                self._people[student] = person
+
+    def _entry(self, student: str) -> GradebookEntry | None:
+        """What was entered by hand for one member holds for those who have nothing there."""
+        entry = self._gradebook.entry(student)
+        for other in filter(None, map(self._gradebook.entry, self.partners(student))):
+            if entry:
+                shared = {
+                    cell: replace(grade, auto=entry.grades[cell].auto)
+                    for cell, grade in other.grades.items()
+                    if _by_hand(grade) and cell in entry.grades and not _by_hand(entry.grades[cell])
+                }
+                comments = other.comments | entry.comments
+                entry = replace(entry, grades=entry.grades | shared, comments=comments)
+        return entry
+
+    def _add_work(self, standing: Standing, person: Student, entry: GradebookEntry) -> None:
+        student, rules = standing.student, self._work.rules
+        record, placement = self._work.records.record(student), self._placements[student]
+        marked = record.files if record else placement.files
+        notes = placement.notes if marked == placement.files else []
+        if record and not record.explains(entry):
+            record = None
+        submitted = self._work.notebook("submitted", student)
+        standing.file = submitted.parent / record.file if record else submitted
+        attempts, attempt = (
+            self._roll.attempts.get(person, []),
+            self._ledger.attempts.get(placement.attempt),
+        )
+        standing.uploads = self._roll.uploads_of(person)
+        timing = timing_of(
+            placement, attempt, attempts, self._roll.rows_of(person), standing, rules
+        )
+
+        automatic = round(sum(grade.auto or 0 for grade in entry.grades.values()), 6)
+        doubts = [*placement.doubts, *timing.doubts]
+        if record and record.report and automatic < (placement.replaced_score or 0):
+            doubts.append(
+                f"This work scores less than the work that it replaced "
+                f"({placement.replaced_score:g}), and has no time to show that it is the later."
+            )
+        flag_for = digest([placement.attempt, doubts]) if doubts else ""
+        if flag_for != placement.flagged_for:
+            self._to_flag[student] = flag_for
+            is_flagged = bool(doubts) or (entry.flagged and bool(record and record.flags))
+            entry = replace(entry, flagged=is_flagged)
+        standing.status = "graded"
+        self._add_marks(standing, entry, record, doubts)
+        standing.notes += [*notes, *timing.notes]
+        if self._listed and person not in self._listed:
+            standing.notes.append(NOT_ON_ROSTER)
+        members = self._roll.groups[person].members if person in self._roll.groups else []
+        partners = [each for m in members for each in (*m.filed_as, *m.ids.values())]
+        charge_late(standing, rules, timing.late_flag, timing.late_by, partners)
+        standing.grounds = Grounds(
+            marked,
+            attempt.origin if attempt else "",
+            automatic,
+            self._max_score,
+            {cell: grade.score or 0 for cell, grade in entry.grades.items() if _by_hand(grade)},
+            standing.days_late,
+            rules.penalty_per_day if standing.days_late else 0,
+            settings=self._settings,
+        )
+
+    def _add_marks(
+        self,
+        standing: Standing,
+        entry: GradebookEntry,
+        record: Record | None,
+        unsure: Sequence[str],
+    ) -> None:
         standing.submitted = entry.submitted
         standing.comments = [(self._title(cell), text) for cell, text in entry.comments.items()]
         unmarked = [g for g in entry.grades.values() if g.score is None and g.max_score > 0]
@@ -80,6 +187,7 @@ class Register:
             # Such work has a score only once a person has marked all of it.
             if unmarked or all(grade.manual is None for grade in entry.grades.values()):
                 standing.status = "unreadable"
+                standing.notes += unsure
                 return
             standing.notes.append("It was marked by hand.")
         standing.report = record.report if record else None
@@ -91,15 +199,14 @@ class Register:
         standing.score_before_late = round(sum(cell.score or 0 for cell in standing.cells), 6)
         standing.needs_hand_marking = bool(unmarked)
 
-        flags = record.flags if record else []
-        doubts = list(self._doubts(standing.student, entry, record))
+        flags = [*(record.flags if record else []), *unsure]
+        doubts = [FLAGGED] if entry.flagged and not flags else []
+        doubts += self._doubts(standing.student, entry, record)
         if entry.flagged or doubts:
             standing.status = "review"
         standing.notes += [*flags, *doubts, *(standing.report.notes if standing.report else [])]
 
     def _doubts(self, student: str, entry: GradebookEntry, record: Record | None) -> Iterator[str]:
-        if entry.flagged and not (record and record.flags):
-            yield FLAGGED
         if any(grade.manual is not None and grade.unresolved for grade in entry.grades.values()):
             yield STALE_HAND_MARK
         folder = self._work.folder("submitted", student)

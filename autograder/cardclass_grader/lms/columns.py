@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.headings import column_named
-from cardclass_grader.lms.names import words
 from cardclass_grader.lms.roster import Roster
+from cardclass_grader.model.spelling import words
 
 # What follows an assignment's name: "Playlist (71)", "Playlist [Total Pts: 10 Score] |71".
 _SUFFIXES = {
     "canvas": re.compile(r"\s*\(\d+\)$"),
     "blackboard": re.compile(r"\s*(\[[^\[\]]*\]\s*(\|\d+)?|\|\d+)$"),
+    "brightspace": re.compile(r"\s*Points Grade\s*(<.*>)?$", re.IGNORECASE),
 }
 _NUMBER = r"\d(?:[\d.,\s]*\d)?"
 
@@ -29,10 +30,22 @@ class Column:
 def find_column(roster: Roster, system: str, assignment: Assignment, wanted: str | None) -> Column:
     headings = roster.headings.row.cells
     if system == "moodle" and wanted is None:
-        index = _moodle_grade(roster)
+        index = moodle_grade(roster)
     else:
         index = _by_name(roster, system, [wanted] if wanted else [assignment.id, assignment.title])
     return Column(index, headings[index], _maximum(roster, system, index))
+
+
+def other_marks(roster: Roster, system: str, column: Column) -> set[int]:
+    """The columns of other assignments and of totals, which an upload would write back too."""
+    if system not in _SUFFIXES:
+        return set()
+    headings = roster.headings.row
+    is_graded = re.compile(f"{_SUFFIXES[system].pattern}|<.*>$", re.IGNORECASE).search
+    first = next((at for at, cell in enumerate(headings.cells) if is_graded(cell)), column.index)
+    needed = {column.index, *roster.headings.ids.values(), *roster.headings.names}
+    ending = column_named(headings, "endoflineindicator")
+    return {at for at in range(first, len(headings.raw)) if at not in needed and at != ending}
 
 
 def read_number(text: str) -> float | None:
@@ -77,7 +90,7 @@ def _runs_of(title: list[str]) -> set[str]:
     return {"".join(title[first : last + 1]) for first in places for last in places[first:]}
 
 
-def _moodle_grade(roster: Roster) -> int:
+def moodle_grade(roster: Roster) -> int:
     named = column_named(roster.headings.row, "grade")
     if named is not None:
         return named
@@ -97,6 +110,9 @@ def _maximum(roster: Roster, system: str, index: int) -> str:
     headings = roster.headings.row
     if system == "blackboard":
         found = re.search(rf"\[[^\[\]\d]*({_NUMBER})[^\[\]]*\][^\[\]]*$", headings[index])
+        return found[1] if found else ""
+    if system == "brightspace":
+        found = re.search(r"MaxPoints:\s*(\d(?:[\d.,]*\d)?)", headings[index], re.IGNORECASE)
         return found[1] if found else ""
     if system == "moodle":
         if column_named(headings, "scale") is not None:

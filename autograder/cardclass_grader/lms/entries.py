@@ -10,7 +10,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -30,6 +31,11 @@ class DownloadedFile:
     open: Callable[[], IO[bytes]]
     #: Why it may not be opened, if so.
     refusal: str = ""
+    #: When it was last changed, in seconds.
+    dated: float | None = None
+    is_zipped: bool = False
+    #: The folders down to the outermost Git repository that holds it, if any.
+    repository: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return "/".join(self.parts) + (f" (refused: {self.refusal})" if self.refusal else "")
@@ -80,9 +86,34 @@ def entries_of(path: Path, limits: Limits) -> Iterator[list[DownloadedFile]]:
         yield _without_clutter(_in_zip(archive))
 
 
-def _without_clutter(entries: Iterator[DownloadedFile]) -> list[DownloadedFile]:
-    kept = (entry for entry in entries if entry.refusal or not any(map(_is_clutter, entry.parts)))
-    return sorted(kept, key=lambda entry: entry.parts)
+def split_off_kit(
+    entries: list[DownloadedFile],
+) -> tuple[list[DownloadedFile], list[DownloadedFile]]:
+    """The student's own files, and those of the students' bundle or a virtual environment."""
+    folders = {e.parts[:-1] for e in entries if e.name == "pyvenv.cfg"}
+    for entry in entries:
+        if entry.parts[-2:] == ("cardclass", "__init__.py"):
+            folders |= {entry.parts[:-1], (*entry.parts[:-2], "sample_io")}
+    own, kit = list[DownloadedFile](), list[DownloadedFile]()
+    for entry in entries:
+        is_inside = any(entry.parts[: len(folder)] == folder for folder in folders if folder)
+        (kit if is_inside and not entry.name.endswith(".ipynb") else own).append(entry)
+    return own, kit
+
+
+def _without_clutter(found: Iterator[DownloadedFile]) -> list[DownloadedFile]:
+    entries = sorted(found, key=lambda entry: entry.parts)
+    clones = {e.parts[: e.parts.index(".git")] for e in entries if ".git" in e.parts} - {()}
+    kept = [
+        entry
+        for entry in entries
+        if ".git" not in entry.parts[-1:]
+        and (entry.refusal or not any(map(_is_clutter, entry.parts)))
+    ]
+    for at, entry in enumerate(kept if clones else ()):
+        above = (entry.parts[:depth] for depth in range(len(entry.parts)))
+        kept[at] = replace(entry, repository=next((each for each in above if each in clones), ()))
+    return kept
 
 
 def _is_clutter(name: str) -> bool:
@@ -91,14 +122,17 @@ def _is_clutter(name: str) -> bool:
 
 def _in_folder(root: Path) -> Iterator[DownloadedFile]:
     for folder, subfolders, files in os.walk(root):
+        # Git's folder is listed, to show a clone, but never entered.
+        clone = [".git"] if ".git" in subfolders else []
         subfolders[:] = [name for name in subfolders if not _is_clutter(name)]
-        for name in (*subfolders, *files):
+        for name in (*clone, *subfolders, *files):
             path = Path(folder, name)
             parts = tuple(map(_readable, path.relative_to(root).parts))
             # A link could lead to a classmate's file or to the answers.
             refusal = "it is a link" if path.is_symlink() else ""
-            if refusal or path.is_file():
-                yield DownloadedFile(parts, partial(io.FileIO, path), refusal)
+            if refusal or name in clone or path.is_file():
+                dated = path.lstat().st_mtime
+                yield DownloadedFile(parts, partial(io.FileIO, path), refusal, dated)
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[DownloadedFile]:
@@ -110,7 +144,14 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[DownloadedFile]:
         outside = ".." in parts or re.match(r"/|[A-Za-z]:/", name)
         refusal = "it points outside its folder" if outside else ""
         if parts:
-            yield DownloadedFile(parts, partial(archive.open, member), refusal)
+            yield DownloadedFile(parts, partial(archive.open, member), refusal, _date(member), True)
+
+
+def _date(member: zipfile.ZipInfo) -> float | None:
+    # A program that leaves the date out writes the first day that a zip can hold.
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime(*member.date_time).timestamp() if member.date_time[0] > 1980 else None
+    return None
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

@@ -5,34 +5,36 @@ import json
 import zipfile
 from collections.abc import Iterable
 
-from cardclass_grader.lms.downloads import CANVAS_UPLOAD
 from cardclass_grader.lms.names import safe_file_name
 from cardclass_grader.model.standing import Standing
 
 
 def feedback_zip(system: str, assignment_id: str, pages: Iterable[tuple[Standing, str]]) -> bytes:
-    buffer = io.BytesIO()
+    buffer, file_name = io.BytesIO(), f"{assignment_id}-feedback.html"
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for standing, page in pages:
-            name = _entry_name(system, standing, f"{assignment_id}-feedback.html")
+            name = _entry_name(system, standing, file_name)
+            if name in archive.NameToInfo:  # Two folders of one student.
+                name = f"{standing.student}/{file_name}"
             archive.writestr(name, _as_notebook(page) if name.endswith(".ipynb") else page)
     return buffer.getvalue()
 
 
 def is_delivered(system: str, standing: Standing) -> bool:
     """Whether the LMS will know whose feedback this is."""
-    key = {"canvas": CANVAS_UPLOAD, "moodle": "moodle"}.get(system)
-    return key in standing.lms_ids
+    return system in (standing.lms_ids if system == "moodle" else standing.uploads)
 
 
 def _entry_name(system: str, standing: Standing, file_name: str) -> str:
     if not is_delivered(system, standing):
         return f"{standing.student}/{file_name}"
-    # Both systems split a name at "_", and look for the ids among the pieces.
+    if system == "brightspace":
+        return standing.uploads[system] + file_name
+    # Canvas and Moodle split a name at "_", and look for the ids among the pieces.
     name = safe_file_name(standing.name or "Participant").replace("_", " ")
     if system == "moodle":
         return f"{name}_{standing.lms_ids['moodle']}_assignsubmission_file_/{file_name}"
-    return f"feedback_{standing.lms_ids[CANVAS_UPLOAD]}"
+    return f"feedback_{standing.uploads[system]}"
 
 
 def _as_notebook(page: str) -> str:

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.lms.names import words
 from cardclass_grader.lms.sheet import Row, Sheet, readings
+from cardclass_grader.model.spelling import words
 
 # Headings are compared without case, accents, spaces or punctuation. Within a kind, the
 # earlier spelling wins.
 _ID_HEADINGS = {
-    "id": "id studentid studentnumber studentno idnumber sisuserid matrikelnummer",
+    "id": "id studentid studentnumber studentno idnumber sisuserid orgdefinedid matrikelnummer",
     "login": "username userid login loginid sisloginid netid user benutzername nombredeusuario "
     "nomdutilisateur gebruikersnaam",
-    "email": "email emailaddress mail emailadresse",
+    "email": "email emailaddress mail emailadresse adressedecourriel direcciondecorreo",
+    "github": "githubusername github",
 }
 _FULL_NAME = "fullname name studentname student"
 _FIRST_NAME = "firstname givenname first forename vorname prenom nombre voornaam"
@@ -28,7 +29,7 @@ _ROWS_ABOVE_HEADINGS = 30
 @dataclass(frozen=True)
 class Headings:
     row: Row
-    #: "canvas", "moodle", "blackboard" or "plain".
+    #: "canvas", "moodle", "blackboard", "brightspace" or "plain".
     system: str
     #: The column of each kind of id, the chief one first.
     ids: dict[str, int]
@@ -36,9 +37,9 @@ class Headings:
     names: list[int]
 
     def ids_in(self, row: Row) -> dict[str, str]:
-        # A spreadsheet may have made 4021.0 of an id.
+        # A spreadsheet may have made 4021.0 of an id, and Brightspace leads one with "#".
         ids = {
-            kind: re.sub(r"^(\d+)[.,]0+$", r"\1", row[column])
+            kind: re.sub(r"^(\d+)[.,]0+$", r"\1", row[column].removeprefix("#"))
             for kind, column in self.ids.items()
             if words(row[column])
         }
@@ -49,7 +50,10 @@ class Headings:
         return ids if self.system != "canvas" or "canvas" in ids else {}
 
     def name_in(self, row: Row) -> str:
-        return " ".join(filter(None, (row[column] for column in self.names)))
+        name = " ".join(filter(None, (row[column] for column in self.names)))
+        # GitHub Classroom's identifier is often the name, and its name whatever a profile says.
+        identifier = row[self.ids.get("student")] if "github" in self.ids else ""
+        return identifier if " " in identifier else name
 
 
 def column_named(row: Row, spellings: str) -> int | None:
@@ -74,6 +78,10 @@ def find_headings(path: Path) -> tuple[Sheet, Headings]:
 
 
 def _canvas(row: Row) -> Headings | None:
+    # The export of a set of groups.
+    if (own_id := column_named(row, "canvasuserid")) is not None:
+        others = {"id": "userid", "login": "loginid"}
+        return Headings(row, "plain", {"canvas": own_id} | _id_columns(row, others), _names(row))
     own_id = column_named(row, "id")
     if own_id is None or column_named(row, "sisuserid sisloginid section") is None:
         return None
@@ -84,6 +92,8 @@ def _canvas(row: Row) -> Headings | None:
 
 
 def _moodle(row: Row, sheet: Sheet) -> Headings | None:
+    if column_named(row, "githubusername endoflineindicator") is not None:
+        return None
     column = column_named(row, "identifier")
     below = [each for each in sheet.rows[row.number : row.number + 5] if any(each.cells)]
     if column is None:
@@ -108,8 +118,10 @@ def _other(row: Row) -> Headings | None:
     ids, names = _id_columns(row, _ID_HEADINGS), _names(row)
     if "login" in ids and any(re.search(r"\] *\|\d+$", cell) for cell in row.cells):
         return Headings(row, "blackboard", {"blackboard": ids.pop("login")} | ids, names)
+    if ids and column_named(row, "endoflineindicator") is not None:
+        return Headings(row, "brightspace", ids, names)
     # "student" heads the ids in our own grade sheet, and the names in Canvas's.
-    student = column_named(row, "student identifier")
+    student = column_named(row, "student identifier rosteridentifier")
     if student is not None and (not ids or student not in names):
         ids = {"student": student} | ids
     if not ids and len(names) == 1:

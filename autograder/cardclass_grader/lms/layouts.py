@@ -1,104 +1,123 @@
-"""How each LMS names the files of its download, and so whose they are."""
+"""How Moodle, Blackboard and Brightspace name the files of a download, and so whose they are."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from dateutil import parser
+
 from cardclass_grader.lms.entries import DownloadedFile
+from cardclass_grader.model.attempts import Attempt
+from cardclass_grader.model.students import GROUP, MOODLE, Identity
+
+#: Whether the class has a student or a group with this id or name.
+IsKnown = Callable[[str], bool]
 
 
 @dataclass
 class Claim:
-    """A file, with what its name says about it."""
+    """An attempt, as the names of its files describe it."""
 
-    entry: DownloadedFile
-    student: str
-    #: The name that the student gave the file. Empty for the system's own records.
-    file_name: str
-    name: str = ""
-    #: Files of one attempt share a number, and a later attempt has a higher one.
-    attempt: int = 0
-    submitted: datetime | None = None
-    late_flag: bool | None = None
-    #: Canvas's name for the upload, from the ids on. It files feedback under the same name.
-    upload: str = ""
+    attempt: Attempt
+    #: Each file, with the name that the student gave it. That is empty for a system's own record.
+    files: list[tuple[DownloadedFile, str]]
 
 
-_CANVAS_TAIL = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-_CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>)anon_(?P<id>[^\W_]+){_CANVAS_TAIL}")
-_CANVAS = re.compile(rf"(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<id>\d+){_CANVAS_TAIL}")
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_MOODLE = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?",
+)
+# The word before the time is "attempt", in the course's language.
 _BLACKBOARD = re.compile(
-    r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r"(?P<head>.+?_.+?)_[^\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 # A receipt begins "Name: Sam Lee (slee)", in the course's language.
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<user>[^()\n]+)\)\s*$", re.MULTILINE)
-
-
-def canvas(entries: list[DownloadedFile]) -> Iterator[Claim]:
-    uploads = defaultdict(list)
-    for entry in entries:
-        if found := _find(entry, _CANVAS_ANONYMOUS) or _find(entry, _CANVAS):
-            uploads[found["id"]].append((int(found["attachment"] or 0), found, entry))
-    # Plain names can look like Canvas's: in al_2027_03_01.py and bo_2027_03_02.py, 2027 is no id.
-    folders = {entry.parts[:-1] for files in uploads.values() for _, _, entry in files}
-    for student, files in uploads.items():
-        if len({found["name"] for _, found, _ in files}) > 1 or len(folders) > len(uploads):
-            continue
-        # Canvas numbers files as they arrive. One download holds one attempt a student, but two
-        # unpacked into one folder hold more: a name that comes again starts a new attempt.
-        attempt, late, seen = 0, False, dict[str, int]()
-        for attachment, found, entry in sorted(files, key=lambda f: (bool(f[1]["late"]), f[0])):
-            own_name = found["file"] or found["typed"]
-            first_name = re.sub(r"-\d+(?=\.\w+$)", "", own_name)
-            if seen.get(first_name, attachment) != attachment or bool(found["late"]) != late:
-                attempt, late, seen = attempt + 1, bool(found["late"]), {}
-            seen[first_name] = attachment
-            file_name = own_name if found.string == entry.name else entry.name
-            claim = Claim(entry, student, file_name, found["name"], attempt, late_flag=late)
-            if attachment:
-                claim.upload = found.string[found.end("name") :].lstrip("_")
-            yield claim
+_BRIGHTSPACE = re.compile(
+    r"(?P<stem>(?P<id>\d+)-\d+ - (?P<who>.+?) ?- "
+    r"(?P<day>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?) (?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)"
+    r"(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?: ?\(\d+\))?)(?: - (?P<file>.+))?"
+)
+_STUDENT_NUMBER = re.compile(r"\(?\b([A-Za-z]*\d{4,})\b\)?")
+_FEWEST_BLIND = 3
 
 
 def moodle(entries: list[DownloadedFile]) -> Iterator[Claim]:
-    for entry in entries:
-        if found := _find(entry, _MOODLE):
-            file_name = found["file"] if found.string == entry.name else None
-            # Under blind marking, Moodle puts this word for every name.
-            name = "" if found["name"] == "Participant" else found["name"]
-            yield Claim(entry, found["id"], file_name or entry.name, name)
+    attempts = _by_attempt(entries, _MOODLE, "name", "id")
+    # Under blind marking every name is "Participant", in the teacher's language.
+    names = {files[0][0]["name"] for files in attempts}
+    blind = {"Participant", *(names if len(names) == 1 and len(attempts) >= _FEWEST_BLIND else ())}
+    for files in attempts:
+        name, number = files[0][0].group("name", "id")
+        # Only the default group has no number.
+        ids = {MOODLE: number} if number else {GROUP: name}
+        dates = [entry.dated for _, entry in files if entry.is_zipped and entry.dated]
+        sender = Identity(ids, "" if name in blind else name)
+        yield Claim(Attempt(MOODLE, sender, dated=max(dates, default=None)), _own_names(files))
 
 
 def blackboard(entries: list[DownloadedFile]) -> Iterator[Claim]:
-    matches = [(found, entry) for entry in entries if (found := _find(entry, _BLACKBOARD))]
+    attempts = _by_attempt(entries, _BLACKBOARD, "head", "time")
     # The title and a user name may both hold "_". A receipt tells where one ends.
     receipts = {
         found["head"]: receipt
-        for found, entry in matches
+        for files in attempts
+        for found, entry in files
         if not found["file"]
         and (receipt := _RECEIPT.match(entry.beginning()))
         and found["head"].endswith(f"_{receipt['user']}")
     }
     titles = [head.removesuffix(receipt["user"]) for head, receipt in receipts.items()]
-    titles = titles or [_shared_title([found["head"] for found, _ in matches])]
-    for found, entry in matches:
-        head = found["head"]
+    titles = titles or [_shared_title([files[0][0]["head"] for files in attempts])]
+    for files in attempts:
+        head, time = files[0][0].group("head", "time")
         try:
-            submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+            submitted = datetime.strptime(time, "%Y-%m-%d-%H-%M-%S")
         except ValueError:
             continue
         title = next((title for title in titles if head.startswith(title)), "")
-        yield Claim(
-            entry,
-            student=head.removeprefix(title) if title else head.rpartition("_")[2],
-            file_name=(found["file"] or "") if found.string == entry.name else entry.name,
-            name=receipts[head]["name"] if head in receipts else "",
-            attempt=int(found["time"].replace("-", "")),
-            submitted=submitted,
-        )
+        user = head.removeprefix(title) if title else head.rpartition("_")[2]
+        sender = Identity({"blackboard": user}, receipts[head]["name"] if head in receipts else "")
+        attempt = Attempt("blackboard", sender, _as_order(submitted), submitted)
+        yield Claim(attempt, _own_names(files, is_record=True))
+
+
+def brightspace(entries: list[DownloadedFile]) -> Iterator[Claim]:
+    for files in _by_attempt(entries, _BRIGHTSPACE, "stem"):
+        found = files[0][0]
+        attempt = Attempt("brightspace", _brightspace_sender(found))
+        attempt.upload = found["stem"] + (" - " if found["file"] else "/")
+        with suppress(ValueError, OverflowError):
+            clock = f"{found['hour']}:{found['minute']}{found['half'] or ''}"
+            attempt.submitted = _without_doubt(f"{found['day']} {clock}")
+            attempt.order = _as_order(attempt.submitted)
+        if not attempt.submitted:
+            attempt.doubts.append(f"Its date, {found['day']}, could not be read. Is it late?")
+        yield Claim(attempt, _own_names(files))
+
+
+def _brightspace_sender(found: re.Match[str]) -> Identity:
+    number = _STUDENT_NUMBER.search(found["who"])
+    pieces = (each.strip(" -_") for each in _STUDENT_NUMBER.sub("", found["who"]).split(" - "))
+    *group, name = [each for each in pieces if each] or [""]
+    # A group's folder has its number and its name, and then the member who handed in.
+    if group:
+        return Identity({GROUP: " - ".join(group)}, name)
+    return Identity({"brightspace": found["id"]} | ({"id": number[1]} if number else {}), name)
+
+
+def _without_doubt(text: str) -> datetime:
+    """Raises ValueError if the day and the month could be swapped."""
+    moment = parser.parse(text)
+    if not re.match(r"\d{4}", text) and moment != parser.parse(text, dayfirst=True):
+        raise ValueError(text)
+    return moment
+
+
+def _as_order(local_time: datetime) -> int:
+    return int(f"{local_time:%Y%m%d%H%M%S}")
 
 
 def _shared_title(heads: list[str]) -> str:
@@ -111,6 +130,27 @@ def _shared_title(heads: list[str]) -> str:
     return "".join(shared)
 
 
-def _find(entry: DownloadedFile, pattern: re.Pattern[str]) -> re.Match[str] | None:
+_Matches = list[tuple[re.Match[str], DownloadedFile]]
+
+
+def _by_attempt(
+    entries: list[DownloadedFile], pattern: re.Pattern[str], *keys: str
+) -> list[_Matches]:
     """Match the outermost name that fits: a student chooses the names further in."""
-    return next(filter(None, map(pattern.fullmatch, entry.parts)), None)
+    attempts = defaultdict(list)
+    for entry in entries:
+        for depth, part in enumerate(entry.parts):
+            if found := pattern.fullmatch(part):
+                attempts[entry.parts[:depth], found.group(*keys)].append((found, entry))
+                break
+    return list(attempts.values())
+
+
+def _own_names(files: _Matches, is_record: bool = False) -> list[tuple[DownloadedFile, str]]:
+    """`is_record` says whether a file with no name of the student's is the system's own."""
+    return [
+        (entry, entry.name)
+        if found.string != entry.name
+        else (entry, found["file"] or ("" if is_record else entry.name))
+        for found, entry in files
+    ]

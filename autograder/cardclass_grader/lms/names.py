@@ -1,4 +1,4 @@
-"""Student ids and file names that are safe on every system, and names made comparable."""
+"""Student ids and file names that are safe on every system."""
 
 import hashlib
 import re
@@ -35,20 +35,3 @@ def _storable(name: str) -> str:
     """With "?" for each character that file names cannot hold under this locale."""
     encoding = sys.getfilesystemencoding()
     return name.encode(encoding, errors="replace").decode(encoding)
-
-
-def words(text: str) -> list[str]:
-    """The words of a name or a heading, without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
-
-
-def run_together(name: str) -> set[str]:
-    """The ways in which a file's name may hold a person's: "samlee" and "leesam"."""
-    parts = words(name)
-    return {"".join(parts[first:] + parts[:first]) for first in range(len(parts))}
-
-
-def name_key(name: str) -> tuple[str, ...]:
-    """The same for "Núñez, José" and "Jose Nunez"."""
-    return tuple(sorted(words(name)))

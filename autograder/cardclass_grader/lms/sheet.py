@@ -1,16 +1,19 @@
 """A CSV file whose cells can be changed while every other byte stays as it was.
 
 The csv module cannot do this: it forgets which cells were quoted and how each line ended.
+An Excel workbook is read as if it had been saved as CSV.
 """
 
+import io
 import re
+import warnings
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass.text_files import Encoding, encoding_of, read_bytes
+from cardclass.text_files import Encoding, encoding_of
 
 _SEPARATORS = ",;\t|"
 
@@ -51,6 +54,10 @@ class Sheet:
             text = '"' + text.replace('"', '""') + '"'
         row.raw[column] = text
 
+    def remove(self, columns: set[int]) -> None:
+        for row in self.rows:
+            row.raw = [cell for column, cell in enumerate(row.raw) if column not in columns]
+
     def to_bytes(self) -> bytes:
         lines = (self.separator.join(row.raw) + row.ending for row in self.rows)
         return self.encoding.encode("".join(lines))
@@ -58,7 +65,11 @@ class Sheet:
 
 def readings(path: Path) -> Iterator[Sheet]:
     """The file as read with each separator. Its headings show which reading is right."""
-    text, encoding = _read_reversibly(path)
+    data = _read(path)
+    if data.startswith(b"PK\x03\x04"):
+        yield from _worksheets(path, data)
+        return
+    text, encoding = _decode_reversibly(path, data)
     for separator in _SEPARATORS:
         yield Sheet(path, list(_rows(text, separator)), separator, encoding)
 
@@ -76,12 +87,40 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             return
 
 
-def _read_reversibly(path: Path) -> tuple[str, Encoding]:
-    """The file's text, and the encoding that turns it into the same bytes again."""
-    data = read_bytes(path)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        # Windows lets nobody else read a file that Excel has open.
+        is_held = isinstance(error, PermissionError)
+        advice = "If it is open in Excel, close it." if is_held else "Check its path."
+        raise CardclassError(f"Cannot read {path}: {error.strerror}. {advice}") from None
+
+
+def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+    except Exception as error:  # The library lets every error of its zip and XML readers through.
         raise CardclassError(
-            f"{path} is a workbook or a zip, not text. Save it as CSV, or download it as CSV."
+            f"{path} is not a whole Excel workbook. Save it as CSV or as .xlsx."
+        ) from error
+    for page in (each for each in workbook.worksheets if each.sheet_state == "visible"):
+        sheet = Sheet(path, [], ",", Encoding("utf-8", BOM_UTF8))
+        for number, values in enumerate(page.iter_rows(values_only=True), start=1):
+            sheet.rows.append(Row([], "\r\n", number))
+            for column, value in enumerate(values):
+                sheet.put(sheet.rows[-1], column, "" if value is None else str(value))
+        yield sheet
+
+
+def _decode_reversibly(path: Path, data: bytes) -> tuple[str, Encoding]:
+    """The file's text, and the encoding that turns it into the same bytes again."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise CardclassError(
+            f"{path} is an old or a protected workbook. Save it as CSV or as .xlsx."
         )
     encoding = encoding_of(data)
     # A sheet that claims to be UTF-8 and is not would be uploaded with its names garbled.

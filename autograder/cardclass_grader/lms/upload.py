@@ -1,6 +1,7 @@
 """Fills the marks into an LMS's own sheet."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -8,11 +9,11 @@ from pathlib import Path
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass_grader.lms.columns import Column, find_column, read_number
+from cardclass_grader.lms.columns import Column, find_column, other_marks, read_number
+from cardclass_grader.lms.enrolments import EXCUSED, enrolments
 from cardclass_grader.lms.roster import Member, Roster, read_roster
 from cardclass_grader.model.standing import Standing
-
-_EXCUSED = {"ex", "excused", "exempt"}
+from cardclass_grader.model.students import PLAIN, ClassList, Enrolment, Identity
 
 
 @dataclass
@@ -22,10 +23,28 @@ class Upload:
     maximum: float
     #: How many marks were written.
     marks: int
-    #: Each student's row, by their id here.
-    members: dict[str, Member]
     #: What the instructor should know before uploading.
     warnings: list[str]
+
+
+def read_sheet(
+    path: Path,
+    system: str,
+    assignment: Assignment,
+    column_name: str | None = None,
+    out_of: float | None = None,
+) -> tuple[Roster, Column]:
+    """The sheet, if marks can go into it, and the column for them."""
+    roster = read_roster(path)
+    actual = roster.headings.system
+    if actual not in (system, PLAIN):
+        raise CardclassError(
+            f"{path} is a sheet from {actual.capitalize()}. Use --to {actual}, or another sheet."
+        )
+    column = find_column(roster, system, assignment, column_name)
+    if not out_of:
+        _stated_maximum(column, path)
+    return roster, column
 
 
 def fill_sheet(
@@ -37,31 +56,40 @@ def fill_sheet(
     column_name: str | None = None,
     out_of: float | None = None,
 ) -> Upload:
-    """The sheet with the marks scaled to its maximum. No other cell changes."""
-    roster = read_roster(path)
-    members = _match(roster, system, standings)
-    column = find_column(roster, system, assignment, column_name)
+    """The sheet with the marks scaled to its maximum, and without any other assignment."""
+    roster, column = read_sheet(path, system, assignment, column_name, out_of)
+    rows = _rows_of(standings, roster, enrolments(roster, assignment))
+    claims = Counter(member for member, _ in rows.values())
     stated = out_of or _stated_maximum(column, path)
     maximum = stated or max(standing.max_score for standing in standings)
     decimal_mark = _decimal_mark(roster, column)
 
     written, concerns = 0, dict[str, list[Standing]]()
     for standing in standings:
-        member = members.get(standing.student)
+        member, row = rows.get(standing.student, (None, Enrolment()))
         before = member.row[column.index] if member else ""
         concern = ""
-        if standing.score is None:
+        if before.casefold() in EXCUSED:
+            concern = "Excused in the sheet, and left so"
+        elif standing.status == "excused" and member and system == "canvas":
+            roster.sheet.put(member.row, column.index, "EX")
+            concern = "Excused, and entered as EX"
+        elif standing.status == "excused":
+            concern = "Excused, which you must also enter in the LMS"
+        elif standing.score is None:
             fate = "the sheet's own entry stays" if before else "left empty"
             concern = f"{standing.status.capitalize()}, {fate}"
         elif member is None:
             concern = "Not found in the sheet, so enter these marks by hand"
-        elif before.casefold() in _EXCUSED:
-            concern = "Excused in the sheet, and left so"
+        elif claims[member] > 1:
+            concern = "One row fits several of these, so it got none of their marks"
         else:
             mark = _scaled(standing.score, standing.max_score, maximum)
             roster.sheet.put(member.row, column.index, mark.replace(".", decimal_mark))
             written += 1
-            if read_number(before) not in (None, float(mark)):
+            if row.locked:
+                concern = "The grade cannot be changed in Moodle; unlock it, or it is passed over"
+            elif read_number(before) not in (None, float(mark)):
                 concern = "The sheet had another mark, now replaced"
         if concern:
             concerns.setdefault(concern, []).append(standing)
@@ -71,7 +99,8 @@ def fill_sheet(
         warnings.append(
             f"The sheet states no maximum, so marks are out of {maximum:g}. --out-of sets another."
         )
-    return Upload(roster.sheet.to_bytes(), column.heading, maximum, written, members, warnings)
+    roster.sheet.remove(other_marks(roster, system, column))
+    return Upload(roster.sheet.to_bytes(), column.heading, maximum, written, warnings)
 
 
 def listed(standings: Sequence[Standing]) -> str:
@@ -82,28 +111,17 @@ def listed(standings: Sequence[Standing]) -> str:
     return "".join(filter(str.isprintable, names))  # A name must not steer the terminal.
 
 
-def _match(roster: Roster, system: str, standings: Sequence[Standing]) -> dict[str, Member]:
-    path, actual = roster.sheet.path, roster.headings.system
-    if actual not in (system, "plain"):
-        raise CardclassError(
-            f"{path} is a sheet from {actual.capitalize()}. Use --to {actual}, or another sheet."
-        )
-    participants = {s.student for s in standings if s.lms_ids.get("moodle") == s.student}
-    participants -= {s.student for s in standings if s.status == "missing"}
-    if actual == "moodle" and participants:
-        in_sheet = {member.student for member in roster.members}
-        if not participants & in_sheet:
-            raise CardclassError(
-                f"{path} has none of the download's participant numbers, so it belongs to "
-                "another assignment. Download this assignment's grading worksheet."
-            )
-    members = roster.match(standings)
-    if not members:
-        raise CardclassError(
-            f"No student in {path} has the id or the name of one who was graded, such as "
-            f"{listed(standings[:1])}. Use this class's sheet; an anonymous download fits none."
-        )
-    return members
+def _rows_of(
+    standings: Sequence[Standing], roster: Roster, rows: Sequence[Enrolment]
+) -> dict[str, tuple[Member, Enrolment]]:
+    sheet = ClassList()
+    members = dict(zip(sheet.add_rows(rows), roster.members, strict=True))
+    found = sheet.recognise([Identity(s.lms_ids or {PLAIN: s.student}, s.name) for s in standings])
+    return {
+        standing.student: (members[each.student], each.student.rows[0])
+        for standing, each in zip(standings, found, strict=True)
+        if each.student in members
+    }
 
 
 def _stated_maximum(column: Column, path: Path) -> float | None:

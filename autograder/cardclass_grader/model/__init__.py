@@ -1,1 +1,1 @@
-"""Plain data, and the rules that need nothing else: settings, standings and lateness."""
+"""Plain data, and the rules that need nothing else: students, attempts, lateness and settings."""

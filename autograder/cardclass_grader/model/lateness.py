@@ -1,4 +1,4 @@
-"""The penalty for late work."""
+"""The penalty for late work, and the other settings that name a student."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,19 +6,30 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from cardclass_grader.model.settings import SETTINGS_FILE, AssignmentSettings
+from cardclass_grader.model.spelling import id_key
 from cardclass_grader.model.standing import Standing
 
 T = TypeVar("T")
 
 
-def charge_late(standing: Standing, rules: AssignmentSettings, late_flag: bool | None) -> None:
+def charge_late(
+    standing: Standing,
+    rules: AssignmentSettings,
+    late_flag: bool | None,
+    late_by: timedelta | None = None,
+    partners: Sequence[str] = (),
+) -> None:
     """Work out `days_late` and `score` from `score_before_late`, and note the reason.
 
-    `late_flag` is the LMS's own word on a submission that has no time, or None if it has none.
+    `late_flag` and `late_by` are the LMS's own word on a submission that has no time, if it has
+    any. `partners` holds the ids of the student's group, which shares its members' extensions.
     """
     if standing.score_before_late is None:
         return
-    standing.days_late, reason = _lateness(standing, rules, late_flag)
+    ids = _ids(standing)
+    standing.days_late, reason = _lateness(
+        standing.submitted, [ids, {*map(id_key, partners)}], rules, late_flag, late_by
+    )
     penalty = standing.max_score * rules.penalty_per_day * standing.days_late / 100
     penalty = min(penalty, standing.score_before_late)
     standing.score = round(standing.score_before_late - penalty, 6)
@@ -38,29 +49,56 @@ def lateness_in_all(standings: Sequence[Standing]) -> list[str]:
     return [line]
 
 
+def has_stated_days(standing: Standing, rules: AssignmentSettings) -> bool:
+    return _entry_for([_ids(standing)], rules.days_late) is not None
+
+
+def is_past_due(standing: Standing, rules: AssignmentSettings, local_time: datetime) -> bool:
+    due = _entry_for([_ids(standing)], rules.extensions) or rules.due
+    return due is not None and _days_begun(due, local_time.replace(tzinfo=rules.zone)) > 0
+
+
+def is_excused(standing: Standing, rules: AssignmentSettings) -> bool:
+    return bool(rules.excused) and not _ids(standing).isdisjoint(map(id_key, rules.excused))
+
+
 def unknown_students(standings: Sequence[Standing], rules: AssignmentSettings) -> list[str]:
-    """A warning for each extension that reaches nobody, as when an id is mistyped."""
+    """A warning for each setting that reaches nobody, as when an id is mistyped."""
     known = {each for standing in standings for each in _ids(standing)}
+    tables = {
+        "extensions": rules.extensions,
+        "days_late": rules.days_late,
+        "excused": rules.excused,
+    }
     return [
         f"{SETTINGS_FILE} has {student!r} under {table}, but no student here has that id."
-        for table, students in (("extensions", rules.extensions), ("days_late", rules.days_late))
+        for table, students in tables.items()
         for student in students
-        if student.strip().casefold() not in known
+        if id_key(student) not in known
     ]
 
 
 def _lateness(
-    standing: Standing, rules: AssignmentSettings, late_flag: bool | None
+    submitted: datetime | None,
+    whose: Sequence[set[str]],
+    rules: AssignmentSettings,
+    late_flag: bool | None,
+    late_by: timedelta | None,
 ) -> tuple[int, str]:
-    if (stated := _entry_for(standing, rules.days_late)) is not None:
+    if (stated := _entry_for(whose, rules.days_late)) is not None:
         return stated, f"{_days(stated)} late, as the instructor entered" if stated else ""
-    extension = _entry_for(standing, rules.extensions)
+    extension = _entry_for(whose, rules.extensions)
     due = extension or rules.due
-    if due and standing.submitted:
-        days = _days_begun(due, standing.submitted)
+    if late_by and rules.due:
+        submitted = rules.due + late_by
+    elif late_by and not extension:
+        days = math.ceil(late_by / timedelta(days=1))
+        return days, f"{_days(days)} late"
+    if due and submitted:
+        days = _days_begun(due, submitted)
         if days:
             return days, f"{_days(days)} late{', even with the extension' if extension else ''}"
-        used_extension = extension and rules.due and _days_begun(rules.due, standing.submitted)
+        used_extension = extension and rules.due and _days_begun(rules.due, submitted)
         return 0, "On time, with the extension" if used_extension else ""
     if late_flag and extension:
         return 0, "Flagged late by the LMS, which gives no time; the extension is taken to cover it"
@@ -83,9 +121,9 @@ def _days(count: int) -> str:
 
 
 def _ids(standing: Standing) -> set[str]:
-    return {each.casefold() for each in (standing.student, *standing.lms_ids.values())}
+    return {id_key(each) for each in (standing.student, *standing.lms_ids.values())}
 
 
-def _entry_for(standing: Standing, table: Mapping[str, T]) -> T | None:
-    ids = _ids(standing)
-    return next((value for key, value in table.items() if key.strip().casefold() in ids), None)
+def _entry_for(whose: Sequence[set[str]], table: Mapping[str, T]) -> T | None:
+    """The entry for the first set of ids that has one."""
+    return next((table[key] for ids in whose for key in table if id_key(key) in ids), None)

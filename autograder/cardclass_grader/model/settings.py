@@ -23,6 +23,12 @@ class AssignmentSettings:
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     #: Days late as the instructor states them, for downloads that hold no times.
     days_late: Mapping[str, int] = field(default_factory=dict)
+    #: The ids of each group's members, by the group's name.
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: A sheet that says who is in which group, in place of `groups`.
+    group_sheet: Path | None = None
+    #: The ids of those who need not hand it in.
+    excused: Sequence[str] = ()
     #: This assignment's class list, or else the course's.
     roster: Path | None = None
     #: The zone of times that name none. None stands for this computer's.

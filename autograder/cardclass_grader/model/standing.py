@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from cardclass.results import Report
+from cardclass_grader.model.changes import Grounds
 
-Status = Literal["graded", "review", "unreadable", "missing"]
+Status = Literal["graded", "review", "unreadable", "missing", "excused"]
 
 
 @dataclass
@@ -44,5 +45,8 @@ class Standing:
     report: Report | None = None
     #: The other ids by which an LMS knows the student, such as {"canvas": "4021"}.
     lms_ids: dict[str, str] = field(default_factory=dict)
+    #: By system, its name for the student's upload, under which it takes the feedback back.
+    uploads: dict[str, str] = field(default_factory=dict)
     #: The file that was marked.
     file: Path | None = None
+    grounds: Grounds = field(default_factory=Grounds, repr=False)

@@ -2,6 +2,6 @@
 
 from cardclass_grader.reports.class_page import class_report
 from cardclass_grader.reports.feedback import feedback_page
-from cardclass_grader.reports.sheet import grade_sheet
+from cardclass_grader.reports.sheet import grade_sheet, history_sheet
 
-__all__ = ["class_report", "feedback_page", "grade_sheet"]
+__all__ = ["class_report", "feedback_page", "grade_sheet", "history_sheet"]

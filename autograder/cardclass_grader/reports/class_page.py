@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
 from cardclass.assignment import Assignment
+from cardclass_grader.model.changes import MarkChange
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.reports.tallies import commonest_mistakes, pass_rates, spread
 from cardclass_grader.reports.templating import render
@@ -19,6 +20,7 @@ def class_report(
     confinement: str,
     strays: Sequence[str],
     warnings: Sequence[str] = (),
+    changes: Sequence[MarkChange] = (),
     page_of: Callable[[str], str] | None = None,
 ) -> str:
     """`page_of` gives the path from the report to a student's feedback, if not nbgrader's usual."""
@@ -31,6 +33,7 @@ def class_report(
     scores = [standing.score for standing in standings if standing.score is not None]
     # Work that passes no check is more often the wrong file than the student's best.
     to_look_at = [s for s in standings if s.status != "graded" or s.score_before_late == 0]
+    to_look_at = [standing for standing in to_look_at if standing.status != "excused"]
     return render(
         "class.html",
         assignment=assignment,
@@ -48,4 +51,5 @@ def class_report(
         confinement=confinement,
         strays=strays,
         warnings=warnings,
+        changes=changes[::-1],
     )

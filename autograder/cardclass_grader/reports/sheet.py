@@ -1,10 +1,11 @@
-"""The grade sheet: a row a student."""
+"""The grade sheet: a row a student. The history: a row a change of mark."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from cardclass_grader.model.changes import MarkChange
 from cardclass_grader.model.standing import Standing
 
 _COLUMNS = [
@@ -14,23 +15,39 @@ _COLUMNS = [
 
 
 def grade_sheet(standings: Sequence[Standing]) -> bytes:
+    rows = (
+        [
+            _as_text(standing.student),
+            _as_text(standing.name),
+            standing.status,
+            _number(standing.score),
+            _number(standing.max_score),
+            _number(standing.score_before_late),
+            "" if standing.score is None else str(standing.days_late),
+            standing.submitted.isoformat(timespec="seconds") if standing.submitted else "",
+            _as_text(" ".join(standing.notes)),
+        ]
+        for standing in standings
+    )
+    return _csv(_COLUMNS, rows)
+
+
+def history_sheet(changes: Sequence[MarkChange]) -> bytes:
+    rows = (
+        [
+            c.time,
+            *map(_as_text, (c.student, c.name)),
+            *map(_number, (c.before, c.after)),
+            _as_text(c.why),
+        ]
+        for c in changes
+    )
+    return _csv(["time", "student", "name", "before", "after", "why"], rows)
+
+
+def _csv(columns: list[str], rows: Iterable[list[str]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_COLUMNS)
-    for standing in standings:
-        writer.writerow(
-            [
-                _as_text(standing.student),
-                _as_text(standing.name),
-                standing.status,
-                _number(standing.score),
-                _number(standing.max_score),
-                _number(standing.score_before_late),
-                "" if standing.score is None else standing.days_late,
-                standing.submitted.isoformat(timespec="seconds") if standing.submitted else "",
-                _as_text(" ".join(standing.notes)),
-            ]
-        )
+    csv.writer(text).writerows([columns, *rows])
     # Without a byte-order mark Excel garbles accents, and with one a script's first column has
     # the wrong name. Scripts win: Excel can be told the encoding when it opens the file.
     return text.getvalue().encode("utf-8", errors="replace")

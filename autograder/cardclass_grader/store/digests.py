@@ -26,7 +26,13 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 
 def digest_files(files: Mapping[str, Path]) -> str:
-    return digest(part for name in sorted(files) for part in (name, _digest_file(files[name])))
+    return digests_of(files)[0]
+
+
+def digests_of(files: Mapping[str, Path]) -> tuple[str, str]:
+    """One of the files with their names, and one of their contents alone."""
+    each = {name: _digest_file(files[name]) for name in sorted(files)}
+    return digest(part for pair in each.items() for part in pair), digest(sorted(each.values()))
 
 
 def digest(parts: Iterable[object]) -> str:

@@ -10,8 +10,9 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 
 from cardclass.errors import CardclassError
+from cardclass_grader.store.configuration import read_config
 from cardclass_grader.store.gradebook import connect
-from cardclass_grader.store.layout import Course, read_config
+from cardclass_grader.store.layout import Course
 
 
 class _Failures(logging.Handler):

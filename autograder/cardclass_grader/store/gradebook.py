@@ -13,6 +13,7 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.model.standing import Standing
+from cardclass_grader.store.refiling import refile
 from cardclass_grader.store.storage import NOTHING_LOST, disk_full
 
 PATIENCE_SECONDS = 15
@@ -177,6 +178,19 @@ class Gradebook:
                     for s in standings
                 ],
             )
+
+    def set_flag(self, student: str, flagged: bool) -> None:
+        with self._db:
+            self._db.execute(
+                "UPDATE submitted_notebook SET flagged = ? WHERE assignment_id ="
+                " (SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?)",
+                (flagged, self._assignment, student),
+            )
+
+    def refile(self, heirs: Mapping[str, str]) -> None:
+        """Take these students' submissions out. What was entered by hand goes to each heir."""
+        if self._assignment:
+            refile(self._db, self._assignment, heirs)
 
     def _save_submission(self, marks: Marks) -> str:
         self._db.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (marks.student,))

@@ -6,15 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
-
 from cardclass.errors import CardclassError
 from cardclass_grader.model.timestamps import TIMESTAMP_NAME, parse_timestamp
+from cardclass_grader.store.configuration import CONFIG_NAME, read_config
 from cardclass_grader.store.digests import files_in
 from cardclass_grader.store.storage import write_whole
 
-CONFIG_NAME = "nbgrader_config.py"
 #: The file in which nbgrader keeps the key to return a submission's feedback.
 SECRET_NAME = "submission_secret.txt"
 
@@ -78,6 +75,9 @@ class Course:
     def grade_sheet(self, assignment_id: str) -> Path:
         return self.root / "grades" / f"{assignment_id}.csv"
 
+    def history_sheet(self, assignment_id: str) -> Path:
+        return self.root / "grades" / f"{assignment_id}-history.csv"
+
     def class_report(self, assignment_id: str) -> Path:
         return self.root / "grades" / f"{assignment_id}.html"
 
@@ -109,17 +109,6 @@ def existing_course(course_dir: Path) -> Course:
             "Run `cardclass grade` first, or name another folder with --course."
         )
     return course
-
-
-def read_config(root: Path) -> Config:
-    if not (root / CONFIG_NAME).is_file():
-        return Config()
-    try:
-        return PyFileConfigLoader(CONFIG_NAME, path=str(root)).load_config()
-    except Exception as error:  # The file is a program, and may fail in any way.
-        raise CardclassError(
-            f"{root / CONFIG_NAME} does not run: {type(error).__name__}: {error}. Mend that file."
-        ) from error
 
 
 def write_timestamp(folder: Path, moment: datetime) -> None:

@@ -17,7 +17,7 @@ _DAMAGED = (KeyError, TypeError)
 
 @dataclass
 class Receipt:
-    """What a download said about a student's attempt."""
+    """What a download said about a student's attempt, in a course that has no ledger yet."""
 
     #: The digest of the files in submitted/ that `notes` are about.
     files: str = ""
@@ -74,21 +74,24 @@ class Records:
             return Receipt(**read_json(self._path("receipts", student)))
         return Receipt()
 
-    def save_receipt(self, student: str, receipt: Receipt) -> None:
-        write_json(self._path("receipts", student), vars(receipt))
-
     def record(self, student: str) -> Record | None:
         return _record_in(self._path("records", student))
 
     def save_record(self, student: str, record: Record) -> None:
         write_json(self._path("records", student), vars(record))
 
-    def strays(self) -> list[str]:
-        """The files of the last download that belong to nobody."""
-        return list(read_json(self.folder / "strays.json").get("files", []))
+    def forget(self, student: str) -> None:
+        for kind in ("records", "receipts"):
+            self._path(kind, student).unlink(missing_ok=True)
 
-    def save_strays(self, files: list[str]) -> None:
-        write_json(self.folder / "strays.json", {"files": files})
+    def strays(self) -> dict[str, list[str]]:
+        """The files that belong to nobody, by the name of their download."""
+        stored = read_json(self.folder / "strays.json")
+        return dict(stored.get("downloads") or {"": stored.get("files", [])})
+
+    def save_strays(self, download: str, files: list[str]) -> None:
+        earlier = {name: each for name, each in self.strays().items() if name and each}
+        write_json(self.folder / "strays.json", {"downloads": earlier | {download: files}})
 
     def trial(self) -> Record | None:
         """How the source notebook was marked."""

@@ -58,6 +58,11 @@ def explaining_disk_errors(root: Path) -> Iterator[None]:
         place = os.fsdecode(error.filename2 or error.filename or root)
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise disk_full(place) from error
+        if isinstance(error, PermissionError) and place.lower().endswith((".csv", ".xlsx")):
+            raise CardclassError(
+                f"Could not write {place}. If it is open in Excel, close it; if not, check its "
+                f"permissions, {NOTHING_LOST}."
+            ) from error
         raise CardclassError(
             f"Could not use {place}: {error.strerror or error}. Mend that, {NOTHING_LOST}."
         ) from error

@@ -15,6 +15,7 @@ import cardclass
 import cardclass_grader
 from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
+from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.trial import try_source
 from cardclass_grader.model.settings import SETTINGS_FILE, Settings
 from cardclass_grader.store.coursework import Coursework
@@ -26,7 +27,7 @@ from cardclass_grader.store.storage import explaining_disk_errors, write_whole
 _SCRIPTS = ("setup.sh", "run_autograder")
 #: The lessons and the sample answers give the answers away, and the rest is a tool's leavings.
 _LEFT_OUT = re.compile(r"^(source|demo|sample_io)/|(^|/)(\.|__pycache__/)")
-_UNUSED_IN_MARKING = {"jupyterlab", "nbgrader"}
+_UNUSED_IN_MARKING = {"jupyterlab", "nbgrader", "openpyxl"}
 _SOLUTION = re.compile(r"(?<=BEGIN SOLUTION).*?(?=END SOLUTION)", re.DOTALL)
 
 
@@ -35,6 +36,7 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     if not course_dir.is_dir():
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
     work = Coursework.load(open_course(course_dir), assignment_id)
+    require_free(out, work)
     buffer = io.BytesIO()
     with explaining_disk_errors(out):
         with zipfile.ZipFile(buffer, "w") as archive:

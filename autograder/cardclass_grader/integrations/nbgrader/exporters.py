@@ -10,9 +10,10 @@ from typing import Any
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 
+from cardclass_grader.grading.identifying import roster_of
 from cardclass_grader.grading.marking import read_if_possible
 from cardclass_grader.grading.preparing import is_ours
-from cardclass_grader.grading.register import Register, roster_of, standings
+from cardclass_grader.grading.register import Register, standings
 from cardclass_grader.grading.sequence import grading
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.reports import feedback_page

@@ -21,7 +21,7 @@ _FORMAT = 1
 _COURSE_KEYS = ["format", "time_zone", "roster", "limits", "assignments"]
 _ASSIGNMENT_KEYS = [
     *("due", "time_zone", "penalty_per_day", "extensions", "days_late"),
-    *("roster", "off", "points"),
+    *("roster", "off", "points", "groups", "excused"),
 ]
 _DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)\s*(?:d|days?)?", re.IGNORECASE)
 
@@ -39,7 +39,7 @@ def load_settings(course_dir: Path | None) -> Settings:
         )
     section = section.with_keys(_COURSE_KEYS)
     zone = section.get("time_zone", read_zone, None)
-    roster = _roster(section, None)
+    roster = _path(section, "roster", None)
     assignments = section.section("assignments")
     # A misspelt assignment would lose its due date without a word.
     if sources := sorted(path.name for path in course_dir.glob("source/*") if path.is_dir()):
@@ -75,6 +75,7 @@ def _assignment(section: Section, zone: tzinfo | None, roster: Path | None) -> A
     zone = section.get("time_zone", read_zone, zone)
     due = section.get("due", lambda value: read_moment(value, zone), None)
     zone = zone or (due.tzinfo if due else None)
+    has_sheet = isinstance(section.values.get("groups"), str)
     return AssignmentSettings(
         points=section.section("points").each(_number),
         off=section.get("off", _names, []),
@@ -82,16 +83,19 @@ def _assignment(section: Section, zone: tzinfo | None, roster: Path | None) -> A
         penalty_per_day=section.get("penalty_per_day", _percentage, 0.0),
         extensions=section.section("extensions").each(lambda value: _extension(value, due, zone)),
         days_late=section.section("days_late").each(_whole),
-        roster=_roster(section, roster),
+        groups={} if has_sheet else section.get("groups", _groups, {}),
+        group_sheet=_path(section, "groups", None) if has_sheet else None,
+        excused=section.get("excused", _names, []),
+        roster=_path(section, "roster", roster),
         zone=zone,
     )
 
 
-def _roster(section: Section, default: Path | None) -> Path | None:
+def _path(section: Section, key: str, default: Path | None) -> Path | None:
     def read(value: object) -> Path:
         return section.path.parent / Path(str(value).strip().replace("\\", "/")).expanduser()
 
-    return section.get("roster", read, default)
+    return section.get(key, read, default)
 
 
 def _known_format(value: object) -> int:
@@ -133,6 +137,14 @@ def _percentage(value: object) -> float:
 def _names(value: object) -> list[str]:
     names = value if isinstance(value, list) else str(value).split(",")
     return [name for each in names if (name := str(each).strip())]
+
+
+def _groups(value: object) -> dict[str, list[str]]:
+    if isinstance(value, list) and all(isinstance(each, list) for each in value):
+        value = {" and ".join(_names(members)): members for members in value}
+    if not isinstance(value, dict) or any(isinstance(each, dict) for each in value.values()):
+        raise ValueError('does not list groups. Write it like [["4021", "4022"], ["slee", "jo"]].')
+    return {name: _names(members) for name, members in value.items()}
 
 
 def _extension(value: object, due: datetime | None, zone: tzinfo | None) -> datetime:
