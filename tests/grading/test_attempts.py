@@ -53,6 +53,7 @@ def test_e_mailed_work_stands_when_a_later_download_only_adds_a_student(term, sy
     said = term.grade(first | {NAMES[system](102, 1): work(2)})
     assert term.marks() == {"101": "3", "102": "2"}
     assert "101: the course has a later attempt" in said
+    assert "went from no mark to 2: new work (download3.zip)" in said
 
 
 @each_system

@@ -16,8 +16,8 @@ from cardclass_grader.lms.enrolments import enrolments
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
 from cardclass_grader.lms.upload import fill_sheet
-from cardclass_grader.model.standing import Standing
 from cardclass_grader.lms.worksheet import read_status
+from cardclass_grader.model.standing import Standing
 from cardclass_grader.model.students import ClassList, Identity
 from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes, upload_text
 
@@ -130,6 +130,7 @@ def test_a_sheet_that_excel_holds_is_said_to_be_open(save, monkeypatch):
         ("Zur Bewertung abgegeben - 2 Tage 1 Stunde später", 49, False),
         ("Ingestuurd om te beoordelen - 1 dag 3 uren laat", 27, False),
         ("Brouillon (non remis)", 0, True),
+        ("Entwurf (nicht abgegeben) - Abgabe ist überfällig seit: 9 Tage 1 Stunde", 0, True),
         ("Submitted for grading - Extension granted until: Monday, 8 March 2027, 12:00", 0, False),
         ("No submission - Assignment is overdue by: 5 days 1 hour", 0, False),
     ],

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.enrolments import enrolments, is_test_student
+from cardclass_grader.lms.participants import are_groups, numbers_fit, without_numbers
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.model.attempts import Attempt
 from cardclass_grader.model.groups import Group
 from cardclass_grader.model.settings import SETTINGS_FILE
-from cardclass_grader.model.spelling import id_key, may_be_one_name, name_forms, squashed
+from cardclass_grader.model.spelling import name_forms, squashed
 from cardclass_grader.model.students import (
     GROUP,
     MOODLE,
@@ -56,20 +57,15 @@ class Roll:
         attempts = list(ledger.attempts.values())
         senders = [a.sender for a in attempts if a.source == MOODLE or a.migrated]
         participants = [who for who in senders if who.kind == MOODLE]
-        # An assignment in Moodle is for groups or is not, so one group's folder shows them all.
-        names = {form for row in [*roster, *ledger.sheet] for form in name_forms(row.name)}
-        by_groups = any(
-            squashed(who.name) in self._group_names and not name_forms(who.name) & names
-            for who in participants
-        )
+        by_groups = are_groups(participants, self._group_names, [*roster, *ledger.sheet])
         self._moodle_groups = {(who.chief_id, who.name) for who in participants if by_groups}
         participants = [] if by_groups else participants
 
         #: Whether the last export's sheet is Moodle's worksheet for another assignment.
-        self.is_sheet_foreign = not _numbers_fit(ledger.sheet, participants)
+        self.is_sheet_foreign = not numbers_fit(ledger.sheet, participants)
         numbered = [] if self.is_sheet_foreign else [r for r in ledger.sheet if MOODLE in r.ids]
-        if not _numbers_fit(roster, participants or numbered):
-            roster = _without_numbers(roster)
+        if not numbers_fit(roster, participants or numbered):
+            roster = without_numbers(roster)
         students = self._class.add_rows(roster)
         #: Those on the roster, and those in the last export's sheet.
         self.listed = [
@@ -223,27 +219,3 @@ def _with_known_ids(who: Identity, known: Identity | None) -> Identity:
     if known is None or is_other:
         return who
     return Identity(who.ids | known.ids | who.ids, known.name or who.name, who.filed_as)
-
-
-def _numbers_fit(rows: Rows, participants: Sequence[Identity]) -> bool:
-    """False for Moodle's worksheet of another assignment, which numbers the same people anew."""
-    by_number = {id_key(row.ids[MOODLE]): row.name for row in rows if MOODLE in row.ids}
-    if not (by_number and participants):
-        return True
-    names = {form for name in by_number.values() for form in name_forms(name)}
-    pairs = [
-        (who.name, by_number[number])
-        for who in participants
-        if (number := id_key(who.ids[MOODLE])) in by_number
-    ]
-    is_moved = any(name_forms(a) & names and not name_forms(a) & name_forms(b) for a, b in pairs)
-    return not is_moved and any(may_be_one_name(a, b) for a, b in pairs)
-
-
-def _without_numbers(rows: Rows) -> Rows:
-    """Who is in the class, without what the worksheet says about its own assignment."""
-    kept = (
-        Enrolment({kind: each for kind, each in row.ids.items() if kind != MOODLE}, row.name)
-        for row in rows
-    )
-    return [row for row in kept if row.ids or row.name]

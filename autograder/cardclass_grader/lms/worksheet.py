@@ -38,6 +38,9 @@ def read_status(text: str) -> SubmissionStatus:
     spans = [part for part in numbered if not re.search(r"\d{4}", part)]
     has_extension = len(spans) < len(numbered)
     spans = [span for span in spans if not {"early", "overdue"} & {*words(span)}]
+    # A draft's span says how long it has been overdue, and grows until it is submitted.
+    if is_draft and not any("late" in words(span) for span in spans):
+        spans = []
     if not spans:
         return SubmissionStatus(None, "", is_draft, has_extension)
     late_by = _duration(spans[0])

@@ -71,7 +71,8 @@ def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
     """
     last = [a for a in attempts if not any(_follows(b, a) for b in attempts if b is not a)]
     last = last or list(attempts)  # The evidence contradicts itself.
-    return sorted(last[::-1], key=lambda a: any(_is_dated_later(b, a) for b in last))
+    last.reverse()
+    return sorted(last, key=lambda a: any(_is_dated_later(b, a) for b in last))
 
 
 def is_shown_later(attempt: Attempt, other: Attempt) -> bool:

@@ -33,7 +33,7 @@ class MarkChange:
     after: float | None
     why: str
     grounds: Grounds
-    #: Whether the student had no entry in the history before this one.
+    #: Whether it is of the assignment's first run, when every mark is new.
     is_first: bool = False
 
     @property

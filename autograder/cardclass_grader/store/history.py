@@ -30,7 +30,7 @@ class History:
             if (score, grounds) != (before, rested_on):
                 why = why_first or "; ".join(reasons(rested_on, grounds)) or "marked again"
                 changes.append(
-                    MarkChange(time, student, name, before, score, why, grounds, not then)
+                    MarkChange(time, student, name, before, score, why, grounds, not last)
                 )
         return changes
 
