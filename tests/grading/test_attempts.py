@@ -111,6 +111,29 @@ def test_a_still_later_file_by_e_mail_is_still_late(term, system, mark):
     assert term.marks() == {"101": mark}
 
 
+def test_an_e_mailed_file_may_be_given_alone_or_put_beside_the_download(term):
+    download = write_files(term.folder / "in", {NAMES["canvas"](n, 1): work(0) for n in (101, 102)})
+    term.grade(download)
+    term.grade(write_files(term.folder, {"101.ipynb": work(3)}) / "101.ipynb")
+    said = term.grade(write_files(download, {"102.ipynb": work(2), "stranger.ipynb": work(1)}))
+    assert term.marks() == {"101": "3", "102": "2"}
+    assert "Belongs to nobody: stranger.ipynb" in said
+
+
+def test_a_folder_that_is_replaced_by_hand_stays_late_until_its_time_is_deleted(term):
+    term.settings(PENALTY)
+    term.grade({NAMES["blackboard"](101, 4): work(1)})
+    folder = term.course / "submitted/101" / A
+    shutil.rmtree(folder)
+    write_files(folder, {"sums.ipynb": work(3)})
+    for _ in range(2):
+        term.grade()
+        assert term.marks() == {"101": "2.1"}
+    (folder / "timestamp.txt").unlink()
+    term.grade()
+    assert term.marks() == {"101": "3"}
+
+
 @pytest.mark.parametrize("as_roster", [True, False])
 def test_what_moodles_worksheet_says_is_heeded(term, as_roster):
     worksheet = moodle_sheet(
@@ -132,7 +155,8 @@ def test_what_moodles_worksheet_says_is_heeded(term, as_roster):
     assert "cannot be changed in Moodle; unlock it, or it is passed over: Cy Sample (3)" in said
 
 
-def test_every_run_says_whose_mark_moved_and_why_and_the_course_keeps_it(term):
+def test_every_run_says_whose_mark_moved_and_why_and_the_course_keeps_it(term, monkeypatch):
+    monkeypatch.undo()  # Reused reports would not follow the weights.
     assert "changed" not in term.grade({NAMES["canvas"](101, 1): work(1)})
     said = term.grade({NAMES["canvas"](101, 2): work(2)})
     assert "s (101) rose from 1 to 2: new work (download2.zip); days late from 0 to 1." in said
@@ -143,14 +167,14 @@ def test_every_run_says_whose_mark_moved_and_why_and_the_course_keeps_it(term):
     assert "rose from 1.7 to 2.6: the settings changed." in term.grade()
     check = "from cardclass.checking import check\n@check('sums')\ndef test_x(student):\n    'X.'\n"
     write_files(term.course, {"checks/sums/more.py": check})
-    assert "fell from 2.6 to 2.5: the checks changed." in term.grade()
+    assert "rose from 2.6 to 3.5: the checks changed." in term.grade()
     term.mark_by_hand("101", 5)
-    assert "rose from 2.5 to 4.5: a mark by hand." in term.export(
+    assert "rose from 3.5 to 4.5: a mark by hand." in term.export(
         "canvas", canvas_sheet(("S", 101, "s"))
     )
 
     history = read_rows(term.course / "grades" / f"{A}-history.csv")
-    assert [row["after"] for row in history] == ["1", "2", "1.7", "2.6", "2.5", "4.5"]
+    assert [row["after"] for row in history] == ["1", "2", "1.7", "2.6", "3.5", "4.5"]
     assert "A mark by hand" in (term.course / "grades" / f"{A}.html").read_text("utf-8")
 
 

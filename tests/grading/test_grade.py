@@ -145,7 +145,7 @@ def test_an_older_download_does_not_replace_a_later_attempt(course, tmp_path):
 
     write_files(course, {f"submitted/ann/{A}/timestamp.txt": "2027-04-01 08:00:00.000000 UTC"})
     (ann,) = standings(coursework(course, A))
-    assert (ann.status, ann.notes) == ("review", [NEWER_WORK])
+    assert (ann.status, ann.notes[0]) == ("review", NEWER_WORK)
 
 
 def test_a_file_that_the_instructor_mended_is_not_replaced_by_the_same_download(course, tmp_path):

@@ -91,6 +91,11 @@ def test_sections_are_not_students_and_namesakes_in_two_are_reviewed(term):
     assert term.marks() == dict.fromkeys(["al", "ann", "bea", "bo"], "3") | {"sam": "3 review"}
 
 
+def test_folders_that_may_be_sections_are_reviewed(term):
+    term.grade({f"{name}.ipynb": work(3, name) for name in ["Mon/ann", "Mon/al", "Tue/bo"]})
+    assert term.marks() == {"Mon": "3 review", "Tue": "3 review"}
+
+
 @pytest.mark.parametrize("roster", ["list", "first worksheet", "none"])
 def test_moodles_new_numbers_for_each_assignment_are_the_same_students(
     tiny_course, tmp_path, monkeypatch, roster

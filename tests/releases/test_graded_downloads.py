@@ -54,6 +54,6 @@ def test_a_migrated_course_goes_on_from_what_it_had(graded):
         assert "feedback_LATE_102_9003_tally.ipynb" in archive.namelist()
     slip = (term.course / "submitted/104" / A / f"{A}.ipynb").read_bytes()
     term.grade({"samplea_101_9100_tally.ipynb": slip, "sampleb_102_8000_tally.ipynb": slip}, A)
-    assert [term.marks(A)[student] for student in ("101", "102")] == ["5", "9"]
+    assert [term.marks(A)[student] for student in ("101", "102")] == ["5", "7.2"]
     history = read_rows(term.course / "grades" / f"{A}-history.csv")
-    assert [row["after"] for row in history if row["student"] == "101"] == ["10", "5"]
+    assert [row["after"] for row in history if row["student"] == "101"] == ["8", "5"]

@@ -50,9 +50,9 @@ def grade(
     """Grade a class's work on ASSIGNMENT.
 
     SUBMISSIONS is a Canvas, Moodle, Blackboard or Brightspace download, GitHub Classroom's clones,
-    or a folder or zip of <student>.ipynb, <student>.py or <student>/ folders. Without it, what is
-    in DIR/submitted is graded. A rerun marks only what has changed, keeps what was entered by
-    hand, and says whose mark rose or fell.
+    a folder or zip of <student>.ipynb, <student>.py or <student>/ folders, or one such file.
+    Without it, what is in DIR/submitted is graded. A rerun marks only what has changed, keeps what
+    was entered by hand, and says whose mark rose or fell.
     """
     if submissions and str(submissions) in LESSONS and assignment not in LESSONS:
         raise click.UsageError(f"The assignment comes first: grade {submissions} {assignment}")

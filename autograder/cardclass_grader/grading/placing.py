@@ -131,7 +131,7 @@ class Placer:
         earlier = sum(is_shown_later(chosen, each) for each in attempts)
         if earlier and not (chosen.is_by_hand or chosen.migrated):
             yield f"This is the latest of {earlier + 1} attempts; only it counts."
-        if chosen.source == PLAIN and not chosen.submitted and (now.submitted or now.late_flag):
+        if chosen.is_by_hand and not chosen.submitted and (now.submitted or now.late_flag):
             yield NO_TIME
 
     def _doubts(

@@ -77,7 +77,10 @@ def _recognise(
         claims = list(layout(entries))
         claimed = {entry for claim in claims for entry, _ in claim.files}
         if claims and len(claimed) >= len(work - claimed):
-            return claims[0].attempt.source, claims
+            # An e-mailed file may have been put beside the LMS's own.
+            added = plain.claims([entry for entry in entries if entry not in claimed])
+            known = [claim for claim in added if is_known(claim.attempt.sender.chief_id)]
+            return claims[0].attempt.source, [*claims, *known]
     return PLAIN, list(plain.claims(entries))
 
 

@@ -73,6 +73,10 @@ def entries_of(path: Path, limits: Limits) -> Iterator[list[DownloadedFile]]:
     if path.is_dir():
         yield _without_clutter(_in_folder(path))
         return
+    if path.suffix.lower() in (".ipynb", ".py") and path.is_file():
+        opener = partial(io.FileIO, path)
+        yield [DownloadedFile((_readable(path.name),), opener, dated=path.stat().st_mtime)]
+        return
     try:
         archive = zipfile.ZipFile(path)
     except OSError as error:

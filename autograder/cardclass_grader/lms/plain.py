@@ -57,23 +57,33 @@ class PlainLayout:
         with_work = {name: each for name, each in folders.items() if any(map(is_work, each))}
         logins = self._github_logins(folders, depth)
         sections = self._sections(with_work, depth, is_all=not loose) - logins.keys()
+        crowded = {
+            name
+            for name, files in with_work.items()
+            if name not in sections and self._could_be_students(files, depth + 1)
+        }
+        # Where half of the folders look like sections, one with a single notebook may be too.
+        unsure = with_work.keys() if 2 * len(crowded) >= len(with_work) else crowded
         for name, files in folders.items():
             if name in sections or self._names_nobody(name):
                 yield from self.claims(files, depth + 1)
             elif name in logins:
                 yield self._claim(Identity({"github": logins[name], PLAIN: name}), files)
             else:
-                yield from self._folder(name, files, depth + 1)
+                yield from self._folder(name, files, depth + 1, name in unsure)
 
-    def _folder(self, name: str, entries: list[DownloadedFile], depth: int) -> Iterator[Claim]:
+    def _folder(
+        self, name: str, entries: list[DownloadedFile], depth: int, is_unsure: bool
+    ) -> Iterator[Claim]:
         # In nbgrader's submitted/, a student's folder holds a folder for each assignment.
         stamped = {e.parts[depth] for e in entries if e.parts[depth + 1 :] == (TIMESTAMP_NAME,)}
         others = stamped - {self._assignment_id}
         if own := [entry for entry in entries if entry.parts[depth] not in others]:
             claim = self._claim(self._sender(name), own)
-            if self._could_be_students(own, depth) and not self._is_known(name):
+            is_titled = any(map(self._names_nobody, _children(own, depth)))
+            if is_unsure and not (is_titled or self._is_known(name)):
                 claim.attempt.doubts.append(
-                    f"The folder {name} was read as one student's, but may hold several students."
+                    f"The folder {name} was read as one student's, but may be a section's."
                 )
             yield claim
 

@@ -92,7 +92,11 @@ def time_and_flag(
     """Work that came by hand, with no time, is at least as late as what it replaces."""
     if attempt.submitted or not attempt.is_by_hand:
         return attempt.submitted, attempt.late_flag
-    times = [each.submitted for each in attempts if each.submitted and attempt.source == PLAIN]
+    # Deleting timestamp.txt, and changing nothing else, is a way to take the time off.
+    is_undated = attempt.source == IN_PLACE and any(
+        each.contents == attempt.contents for each in attempts if each is not attempt
+    )
+    times = [each.submitted for each in attempts if each.submitted and not is_undated]
     flags = [each.late_flag for each in attempts if each.late_flag is not None]
     return max(times, default=None), max(flags, default=None)
 
