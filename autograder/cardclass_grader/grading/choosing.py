@@ -8,7 +8,7 @@ from pathlib import Path
 from cardclass.assignment import Assignment
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
-from cardclass.runtime.reading import read_handin
+from cardclass.runtime.reading import Cell, read_handin
 from cardclass.runtime.source import definitions
 from cardclass_grader.store.notebooks import Notebook, role_of, text_of
 
@@ -31,12 +31,18 @@ class _Written:
 
     names: frozenset[str]
     lines: frozenset[str]
+    #: The other files that are marked with it.
+    files: frozenset[Path]
+    #: How many of those it imports. The main file imports the most.
+    imports: int
 
     @property
-    def size(self) -> tuple[int, int]:
-        return len(self.names), len(self.lines)
+    def size(self) -> tuple[int, int, int]:
+        return len(self.names), len(self.lines), self.imports
 
-    def rivals(self, chosen: "_Written") -> bool:
+    def rivals(self, chosen: "_Written", name: str) -> bool:
+        if self.names - chosen.names and name.lower().endswith(".py"):
+            return True
         # Another assignment's notebook may share a helper's name with this one, but not half.
         return self.lines != chosen.lines and 2 * len(self.names) >= len(chosen.names)
 
@@ -57,10 +63,11 @@ class Chooser:
             return Choice(likeliest[0], self._notes(likeliest[0], []))
         best = max(readable, key=lambda name: readable[name].size)
         chosen = readable.pop(best)
-        if rivals := [name for name, work in readable.items() if work.rivals(chosen)]:
+        others = [name for name in read if name != best and files[name] not in chosen.files]
+        if rivals := [n for n in others if n in readable and readable[n].rivals(chosen, n)]:
             flag = f"Several files hold work. {best} was graded, and not {', '.join(rivals)}."
             return Choice(best, flags=[flag])
-        return Choice(best, self._notes(best, [n for n in read if n != best and _is_code(n)]))
+        return Choice(best, self._notes(best, list(filter(_is_code, others))))
 
     def _notes(self, chosen: str, passed_over: list[str]) -> list[str]:
         if passed_over:
@@ -78,15 +85,23 @@ class Chooser:
             cells = read_handin(path, self._limits).cells
         except Unreadable:
             return None
-        names: set[str] = set()
-        lines: set[str] = set()
-        for cell in cells:
-            for name, body in definitions(cell.source if cell.kind == "code" else ""):
-                own = _code_lines(body) - self._given
-                if name in self._names and own:
-                    names.add(name)
-                    lines |= own
-        return _Written(frozenset(names), frozenset(lines))
+        answers = [(cell, self._answers_in(cell)) for cell in cells if cell.kind == "code"]
+        reached = {name for cell, found in answers if cell.is_imported for name in found}
+        # A file that is not imported counts only if it adds answers, and repeats none.
+        used = [(c, found) for c, found in answers if c.is_imported or reached.isdisjoint(found)]
+        return _Written(
+            frozenset(name for _, found in used for name in found),
+            frozenset(line for _, found in used for lines in found.values() for line in lines),
+            frozenset(path.parent / cell.file for cell, _ in used if cell.file),
+            sum(cell.is_imported for cell in cells if cell.file),
+        )
+
+    def _answers_in(self, cell: Cell) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name, body in definitions(cell.source):
+            if name in self._names and (own := _code_lines(body) - self._given):
+                found.setdefault(name, set()).update(own)
+        return found
 
 
 def _is_code(name: str) -> bool:

@@ -13,6 +13,7 @@ from cardclass.diagnosis.mistakes import SHARED_LIST
 from cardclass.diagnosis.names import did_you_mean, lookalike, unmangled
 from cardclass.diagnosis.slips import find_shared_list
 from cardclass.results import Failure, Finding, Mistake
+from cardclass.runtime.namespaces import is_defined_in
 
 # What abc and NamedTuple put into a class.
 _ADDED_BY_PYTHON = {"_abc_impl", "_fields", "_field_defaults", "_make", "_replace", "_asdict"}
@@ -138,7 +139,7 @@ def _reachable(roots: list[Any], student: Student) -> Iterator[CodeType]:
             yield value
             roots += [inner for inner in value.co_consts if isinstance(inner, CodeType)]
             roots += [student.names.get(name) for name in value.co_names]
-        elif getattr(value, "__module__", None) == student.names.get("__name__"):
+        elif is_defined_in(value, student.names):
             roots += [function.__code__ for function in _functions(value)]
             if isinstance(value, type):
                 roots += value.__bases__

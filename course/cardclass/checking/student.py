@@ -4,7 +4,6 @@ import ast
 import builtins
 import functools
 import inspect
-import random
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,7 +17,9 @@ from typing import Any
 from cardclass.diagnosis.errors import explain
 from cardclass.diagnosis.names import explain_missing
 from cardclass.results import Failure
+from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
+from cardclass.runtime.namespaces import holders_of
 from cardclass.runtime.sharing import init_with_copies, shared_by
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
@@ -90,7 +91,8 @@ class Student(Work):
         """Replace "Card", or a member such as "Card.points", until the check ends."""
         owner_name, _, member = name.rpartition(".")
         if not owner_name:
-            self._undo.enter_context(swapped([(self.names, name, stand_in)]))
+            holders = holders_of(name, self.names)
+            self._undo.enter_context(swapped([(h, name, stand_in) for h in holders]))
             return
         owner = self[owner_name]
         before = vars(owner).get(member, _ABSENT)
@@ -153,8 +155,7 @@ class Student(Work):
         """Chance is seeded. Afterwards it, the swaps and what objects share are as they were."""
         self.guard.ran.clear()
         with self._undo:
-            self._undo.callback(random.setstate, random.getstate())
-            random.seed(seed)
+            self._undo.enter_context(fixed_chance(seed))
             for name in self.assignment.names:
                 for shared in shared_by(k) if isinstance(k := self.names.get(name), type) else ():
                     self._undo.callback(_refill, shared, shared.copy())

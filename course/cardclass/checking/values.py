@@ -76,6 +76,7 @@ def expect_raises(
 
 def same(got: object, expected: object, *, strict: bool = False) -> bool:
     """Equality that the student's `__eq__` has no say in."""
+    got = _plain(got)
     if expected is None or isinstance(expected, bool):
         return got is expected
     if isinstance(expected, int | float):
@@ -98,6 +99,16 @@ def same(got: object, expected: object, *, strict: bool = False) -> bool:
     return got is expected or (type(got) is type(expected) and expected == got)
 
 
+def _plain(value: Any) -> Any:
+    """Text, a number, a truth value or an array of another type, as Python's own."""
+    if issubclass(type(value), str):
+        return str.__str__(value)
+    library = type(value).__module__
+    if library == "numpy" and hasattr(value, "tolist"):
+        return value.tolist()
+    return float(value) if library in ("decimal", "fractions") else value
+
+
 def _close(got: float, expected: float) -> bool:
     """Whole numbers must be equal. The tolerance is far below a cent in a billion."""
     if got == expected or float not in (type(got), type(expected)):
@@ -107,7 +118,7 @@ def _close(got: float, expected: float) -> bool:
 
 def shown(value: object) -> str:
     """A value as a student would write it, and the same in every run."""
-    text = steady(repr(value)).replace("__main__.", "")
+    text = steady(repr(_plain(value))).replace("__main__.", "")
     if text.startswith("<bound method"):
         return "a method"
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"

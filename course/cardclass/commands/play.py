@@ -1,7 +1,6 @@
 """`cardclass play`: a console program on standard input and output."""
 
 import io
-import random
 import signal
 import sys
 from collections.abc import Iterable
@@ -16,6 +15,7 @@ from cardclass import catalog
 from cardclass.assignment import Assignment, Program, Setup, flag_of
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.extensions import extension
+from cardclass.runtime import chance
 from cardclass.runtime.console import Terminal
 from cardclass.text_files import encoding_of, read_text
 
@@ -115,7 +115,7 @@ def _play_file(path: Path, assignment: Assignment, program: Program, setup: Setu
         student, _ = load_student(read_handin(path), assignment)
     except Unreadable as error:
         raise CardclassError(f"{path}: {error}") from None
-    random.seed(setup.deal.seed)
+    chance.restart(setup.deal.seed)
     terminal = Terminal(sys.stdin, sys.stdout)
     signal.signal(signal.SIGINT, terminal.interrupt)
     outcome = student.call(lambda: program.start(student, setup), terminal)

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import inspect
 import re
 from traceback import walk_tb
 from types import CodeType
@@ -11,6 +12,7 @@ from cardclass.diagnosis import mistakes, names
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
+from cardclass.runtime.namespaces import is_own
 from cardclass.runtime.work import Work
 
 _SHOWN_LINES = 4
@@ -108,7 +110,7 @@ def is_authors(error: BaseException | None, work: Work) -> bool:
     if not isinstance(error, NameError):
         return False
     frame = list(walk_tb(error.__traceback__))[-1][0]
-    return frame.f_globals is not work.names and not frame.f_code.co_filename.startswith("<")
+    return not (is_own(frame.f_globals, work.names) or frame.f_code.co_filename.startswith("<"))
 
 
 def message_of(error: BaseException, work: Work) -> str:
@@ -118,11 +120,16 @@ def message_of(error: BaseException, work: Work) -> str:
 
 
 def _unfinished(error: BaseException, spots: list[source.Spot], work: Work) -> Failure | None:
-    if isinstance(error, NameError) and error.name and error.name in work.assignment.names:
-        return names.explain_missing(error.name, work)
+    if isinstance(error, NameError) and error.name:
+        # Outside any function, it is a statement that failed, and is shown as that.
+        in_function = not spots or spots[-1][0].co_flags & inspect.CO_NEWLOCALS
+        if work.why_missing(error.name) or (in_function and error.name in work.assignment.names):
+            return names.explain_missing(error.name, work)
     if isinstance(error, NotImplementedError) and spots:
         code = spots[-1][0]
         if (function := source.function_of(code)) and source.is_unwritten(function):
+            if (owner := code.co_qualname.partition(".")[0]) in work.unloaded:
+                return names.explain_missing(owner, work)
             return names.not_started(code.co_qualname, work.assignment)
     return None
 

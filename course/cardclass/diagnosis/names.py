@@ -40,8 +40,8 @@ def not_started(name: str, assignment: Assignment) -> Failure:
 
 def explain_missing(name: str, work: Work) -> Failure:
     """Why the student's code has no class or function called `name`."""
-    if name in work.unloaded:
-        return Failure(deepcopy(work.unloaded[name]))
+    if cause := work.why_missing(name):
+        return Failure(deepcopy(cause))
     asked_for = work.assignment.names
     own = [other for other, value in work.names.items() if isinstance(value, type | FunctionType)]
     failure = Failure(Finding(f"There is no `{name}`.", missing=name))

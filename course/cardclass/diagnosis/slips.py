@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cardclass.diagnosis import mistakes
 from cardclass.results import Mistake, SourceLine
 from cardclass.runtime import source
+from cardclass.runtime.namespaces import is_defined_in
 from cardclass.runtime.sharing import CONTAINERS
 
 _TEXT_METHODS = {"lower", "upper", "strip", "casefold"}
@@ -158,7 +159,7 @@ def _method_names(names: Mapping[str, Any]) -> set[str]:
     methods: set[str] = set()
     others: set[str] = set()
     for kind in names.values():
-        if isinstance(kind, type) and kind.__module__ == names.get("__name__"):
+        if isinstance(kind, type) and is_defined_in(kind, names):
             for name, member in vars(kind).items():
                 (methods if isinstance(member, FunctionType) else others).add(name)
                 if name == "__init__" and isinstance(member, FunctionType):

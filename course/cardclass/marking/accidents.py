@@ -75,7 +75,7 @@ def _answers_out_of_place(handin: Handin, code: Code, assignment: Assignment) ->
     last: dict[str, Statement] = {s.defines: s for s in code.statements if s.defines}
     for name in assignment.names:
         statement, step = last.get(name), assignment.step_of(name)
-        if statement is None or step is None or statement.gaps:
+        if statement is None or step is None or statement.gaps or statement.cell.module:
             continue
         cell = statement.cell
         if cell.number > positions.get(check_cell_id(step.id), len(handin.cells)):

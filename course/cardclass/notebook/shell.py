@@ -7,6 +7,7 @@ from typing import Any
 
 from cardclass import catalog
 from cardclass.checking.student import Student
+from cardclass.runtime.namespaces import with_own_modules
 from cardclass.runtime.source import SkipPlaceholders
 
 
@@ -27,6 +28,7 @@ def live_student(assignment_id: str) -> Student:
     """The classes and functions as the cells that have been run have left them."""
     shell = _shell()
     names = shell.user_ns if shell else vars(sys.modules["__main__"])
+    names = with_own_modules(names, Path.cwd())
     return Student(catalog.find_assignment(assignment_id, Path.cwd()), names)
 
 

@@ -1,8 +1,12 @@
 """The consoles at which a student's program runs: answers typed in advance, or a real one."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple, TextIO
+
+#: What a terminal obeys and does not show: colours, clearing the screen, the bell.
+_CONTROL_CODES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|c|\(B)|\a")
 
 
 class Line(NamedTuple):
@@ -40,7 +44,7 @@ class Console:
 
     @property
     def printed(self) -> str:
-        return "".join([*(text for text, _ in self._turns), *self._pending])
+        return without_codes("".join([*(text for text, _ in self._turns), *self._pending]))
 
     def lines(self) -> list[Line]:
         """The tidied lines that are not blank. The last one before an answer is its prompt."""
@@ -78,4 +82,9 @@ class Terminal(Console):
 
 
 def tidy_lines(text: str) -> list[str]:
-    return [line for line in map(tidy, text.splitlines()) if line]
+    return [line for line in map(tidy, without_codes(text).splitlines()) if line]
+
+
+def without_codes(text: str) -> str:
+    """`text` as it reads on a terminal."""
+    return _CONTROL_CODES.sub("", text) if "\x1b" in text or "\a" in text else text

@@ -11,13 +11,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
 
 from cardclass.limits import Limits
 from cardclass.runtime.console import Console
+from cardclass.runtime.namespaces import Joined, is_own
 from cardclass.runtime.surroundings import Streams, surrounded
 
 Reason = Literal["steps", "time", "output", "input"]
@@ -81,6 +82,8 @@ class Guard:
         self.ran: dict[str, CodeType] = {}
         #: Whether all of the code calls `count`.
         self.counts_itself = False
+        #: Each is entered for as long as an outermost call lasts.
+        self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
         self._runaways: set[CodeType] = set()
         self._streams = Streams(self.write, self.input)
@@ -91,7 +94,9 @@ class Guard:
         with _ONE_AT_A_TIME:
             if self._budgets:
                 return self._call(function, answers)
-            with surrounded(self.namespace, self._streams):
+            with surrounded(self.namespace, self._streams), ExitStack() as entered:
+                for context in self.around:
+                    entered.enter_context(context())
                 return self._call(function, answers)
 
     def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
@@ -129,7 +134,7 @@ class Guard:
         before = guard_call, guard_line, _ = self._on_call, self._on_line, self.counts_itself
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            if frame.f_globals is not self.namespace:
+            if not is_own(frame.f_globals, self.namespace):
                 return None
             guard_call(frame, event, arg)
             observer(frame, event, arg)
@@ -177,7 +182,7 @@ class Guard:
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if not self._budgets:  # a thread that outlived its guarded call
+        if not self._budgets or self._streams.is_aside(sys._getframe(1)):
             return len(text)
         console = self._budgets[-1].console
         size, most = console.size + len(text), self.limits.output_kb * 1000
@@ -189,6 +194,8 @@ class Guard:
         return len(text)
 
     def input(self, prompt: object = "") -> str:
+        if not self._budgets or self._streams.is_aside(sys._getframe(1)):
+            raise EOFError
         self.write(str(prompt))
         budget = self._budgets[-1]
         answer = budget.console.answer()
@@ -203,12 +210,14 @@ class Guard:
     def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
         # Closures, since these run for every line and attribute look-ups would double the cost.
         namespace, ran, until_look = self.namespace, self.ran, 0
+        is_joined = isinstance(namespace, Joined)
         # By name: hashing code is slow, and the sandbox audits each id().
         known: dict[str, tuple[CodeType, bool, bool]] = {}
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
             nonlocal until_look
-            if frame.f_globals is not namespace:
+            found = frame.f_globals
+            if found is not namespace and not (is_joined and is_own(found, namespace)):
                 return None
             code = frame.f_code
             ran[name := code.co_qualname] = code
@@ -259,7 +268,7 @@ class Guard:
     def _frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         """The student's, from `frame` out to the guarded call."""
         while frame and frame.f_code is not Guard._call.__code__:
-            if frame.f_globals is self.namespace:
+            if is_own(frame.f_globals, self.namespace):
                 yield frame
             frame = frame.f_back
 

@@ -2,29 +2,34 @@
 
 import ast
 import builtins
-import random
+import copy
+import sys
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
 
-from cardclass.results import Finding, Mistake
+from cardclass.results import Finding
 from cardclass.runtime import source
+from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.counting import COMPILING, COUNTER, add_counting
-from cardclass.runtime.guard import Stopped
-from cardclass.runtime.reading import Handin
-from cardclass.runtime.statements import Code, Statement, parse_code
+from cardclass.runtime.guard import Outcome, Stopped
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.loaded import Loaded
+from cardclass.runtime.names_used import called_or_used_as_types, names_in
+from cardclass.runtime.namespaces import Joined, Namespace, parts_of
+from cardclass.runtime.overwriting import Libraries, OwnState
+from cardclass.runtime.own_modules import OwnModules
+from cardclass.runtime.statements import LAZY_HINTS, Statement, parse_code
+from cardclass.runtime.surroundings import do_nothing
 from cardclass.runtime.work import Work
 
-_SYNTAX = Mistake(
-    "A syntax error", "Python cannot read this line, so none of that class or function exists."
-)
-_STOPS = {
-    "steps": "ran on without end",
-    "time": "took too long",
-    "output": "kept printing",
-    "input": "starts a game or asks for input",
-}
-_NOTES_SHOWN = 5
+__all__ = ["Loaded", "Watch", "empty_names", "load"]
+
+#: From this version on, Python works a type hint out only when it is asked for.
+_LAZY_HINTS_SINCE = (3, 14)
+_HINT_PASSED_OVER = "has a type hint that needs Python 3.14, so Python {}.{} passed over it"
 
 
 @dataclass
@@ -37,93 +42,151 @@ class Watch:
     given_up: Callable[[str], Finding | None] = lambda task: None
 
 
-@dataclass
-class Loaded:
-    code: Code
-    notes: list[str]
-    #: What each class or function raised that could not be defined.
-    errors: dict[str, BaseException]
+def empty_names(handin: Handin) -> Namespace:
+    """The names of a `Work` into which this can be loaded."""
+    return Joined({}) if handin.has_modules else {}
 
 
 def load(handin: Handin, work: Work, watch: Watch) -> Loaded:
     """Run the file's code, which leaves its classes and functions in `work.names`."""
-    work.names.update(__name__="__main__", __builtins__=builtins, display=print)
     loader = _Loader(handin, work, watch)
     if not COMPILING.search(handin.all_code):
-        for statement in loader.code.statements:
+        for statement in loader.statements:
             add_counting(statement.node, statement.filename)
-        work.names[COUNTER], work.guard.counts_itself = work.guard.count, True
-    random.seed(0)
-    with warnings.catch_warnings(action="ignore"):
+        work.guard.counts_itself = True
+    work.guard.around += [loader.modules.installed, loader.libraries.protected]
+    with fixed_chance(0), warnings.catch_warnings(action="ignore"):
         # One outer call replaces input and output once, and not for every statement.
         if error := work.call(loader.run).error:
             raise error
-    notes = [note for _, note in sorted(loader.notes.items())]
-    if len(notes) > _NOTES_SHOWN:
-        notes[_NOTES_SHOWN:] = [f"{len(notes) - _NOTES_SHOWN} more cells did not run to their end."]
-    return Loaded(loader.code, notes, loader.errors)
+    return loader.loaded
 
 
 class _Loader:
     def __init__(self, handin: Handin, work: Work, watch: Watch) -> None:
         self.handin, self.work, self.watch = handin, work, watch
-        self.code = parse_code(handin)
+        self.loaded = Loaded(parse_code(handin))
+        self.statements = self.loaded.code.statements
         self.wanted = work.assignment.names
-        self.errors: dict[str, BaseException] = {}
-        #: The first thing that went wrong in each cell, by the cell's number.
-        self.notes: dict[int, str] = {}
-        self.defined_at: dict[str, int] = {}
+        self.main = parts_of(work.names)[0]
+        self.modules = OwnModules(handin, self.main, self._run_import)
+        self.libraries = Libraries(handin.all_code, work.names)
+        self.task = ""
 
     def run(self) -> None:
-        # A statement may need a name from a cell that was moved below it, so it gets more tries.
-        waiting = dict(enumerate(self.code.statements))
-        errors: dict[int, BaseException] = {}
-        while waiting:
-            tried = {index: self._run(index, statement) for index, statement in waiting.items()}
-            errors = {index: error for index, error in (errors | tried).items() if error}
-            again = {i: waiting[i] for i in waiting if isinstance(errors.get(i), NameError)}
-            waiting = again if len(again) < len(waiting) else {}
-        self._uncover_builtins()
-        for index, error in errors.items():
-            self._failed(self.code.statements[index], error)
-        for part in self.code.unparsed:
-            line = source.line_in(part.filename, part.line)
-            self._note(part.cell.number, f"{line.place} has a syntax error, and was left out")
-            finding = Finding(f"SyntaxError: {part.message}", lines=[line], error="SyntaxError")
-            if part.defines:
-                self.work.unloaded.setdefault(part.defines, finding.advise(_SYNTAX))
+        self.main.update(__name__="__main__", __doc__=None, __spec__=None, display=do_nothing)
+        if not self.handin.is_notebook:
+            path = Path(self.handin.name).absolute()
+            self.main.update(__file__=str(path), __package__=self.handin.folder)
+        self._run_module("", self.main)
+        self.modules.main_is_loaded = True
+        # An answer may stand in a file that the main one does not import, such as its tests.
+        for statement in self.statements:
+            name, module = statement.defines, statement.cell.module
+            if module and name in self.wanted and not self._is_bound(name):
+                self.work.call(lambda: import_module(module))  # noqa: B023
+        if isinstance(self.work.names, Joined):
+            self.work.names.refresh()
+        # The lesson's empty class must not hide why the student's own is missing.
+        stubs = {statement.defines for statement in self.statements if statement.gaps}
+        for name in set(filter(self._is_bound, self.loaded.causes)) - stubs:
+            del self.loaded.causes[name]
+        # What a function imports later is loaded in the time of the check that calls it.
+        self.watch = replace(self.watch, progress=lambda task: None)
 
-    def _run(self, index: int, statement: Statement) -> BaseException | None:
-        names, name = self.work.names, statement.defines
-        if name and self.defined_at.get(name, -1) > index:
-            return None
-        task = f"load:{index}"
+    def _is_bound(self, name: str | None) -> bool:
+        return any(name in part for part in parts_of(self.work.names))
+
+    def _run_import(self, module: str, names: Namespace) -> None:
+        task = self.task
+        parts_of(self.work.names).append(names)
+        self._run_module(module, names)
+        self._begin(task)
+
+    def _run_module(self, module: str, names: Namespace) -> None:
+        names.update({"__builtins__": builtins, COUNTER: self.work.guard.count})
+        own = {i: s for i, s in enumerate(self.statements) if s.cell.module == module}
+        errors: dict[int, BaseException] = {}
+        defined_at: dict[str | None, int] = {}
+        # A statement may need a name from a cell that was moved below it, so it gets more tries.
+        waiting = list(own)
+        while waiting:
+            for index in waiting:
+                errors.pop(index, None)
+                name = own[index].defines
+                if name and defined_at.get(name, -1) > index:
+                    continue
+                if error := self._run(index, names):
+                    errors[index] = error
+                else:
+                    defined_at[name] = index
+            again = [index for index in waiting if isinstance(errors.get(index), NameError)]
+            waiting = again if len(again) < len(waiting) else []
+        self._uncover_builtins(list(own.values()), names)
+        for part in self.loaded.code.unparsed:
+            if part.cell.module == module:
+                self.loaded.note_unparsed(part)
+        for index in sorted(errors):
+            self._failed(own[index], errors[index])
+
+    def _run(self, index: int, names: Namespace) -> BaseException | None:
+        statement, task = self.statements[index], f"load:{index}"
         if stop := self.watch.given_up(task):
-            summary = stop.summary.rstrip(".")
-            self._note(statement.cell.number, f"{self._place(statement)} was left out: {summary}")
+            what = f"was left out: {stop.summary.rstrip('.')}"
+            self.loaded.note(statement, what)
+            line = source.line_in(statement.filename, statement.node.lineno)
+            self.loaded.blame(statement.binds, Finding(f"This line {what}.", lines=[line]))
             return None
-        self.watch.progress(task)
+        self._begin(task)
+        if isinstance(statement.node, ast.Import | ast.ImportFrom):
+            return self._import(statement, names)
         before = {wanted: names[wanted] for wanted in self.wanted if callable(names.get(wanted))}
-        built_in = dict(vars(builtins))
-        module = ast.Module([statement.node], [])
-        outcome = self.work.call(
-            lambda: exec(compile(module, statement.filename, "exec", dont_inherit=True), names)
-        )
-        vars(builtins).update(built_in)
+        own = None if statement.defines else OwnState(names, self.work.names)
+        with self.libraries.protected() as undone:
+            outcome = self._execute(statement, names)
+        if undone:
+            self.loaded.note(statement, f"overwrites {undone[0]}, which was undone")
         for wanted, definition in before.items():
             if not callable(names.get(wanted)):
                 names[wanted] = definition
-                note = f"{self._place(statement)} gives the name {wanted} away, which was undone"
-                self._note(statement.cell.number, note)
-        if name and not outcome.error:
-            self.defined_at[name] = index
+                self.loaded.note(statement, f"gives the name {wanted} away, which was undone")
+        if own and (changed := [*own.changed_members(), *own.rebound_globals()]):
+            self.loaded.changes[index] = changed
         if isinstance(outcome.error, MemoryError | Stopped) and not outcome.waiting:
-            self._free_memory(statement, outcome.error)
+            self._free_memory(statement, outcome.error, names)
         return outcome.error
 
-    def _uncover_builtins(self) -> None:
+    def _begin(self, task: str) -> None:
+        self.task = task
+        self.watch.progress(task)
+
+    def _execute(self, statement: Statement, names: Namespace) -> Outcome:
+        outcome = self.work.call(lambda: exec(statement.compile(), names))
+        written_with = self.handin.python or _LAZY_HINTS_SINCE
+        if (
+            isinstance(outcome.error, Exception)
+            and (statement.defines or isinstance(statement.node, ast.AnnAssign))
+            and sys.version_info < _LAZY_HINTS_SINCE <= written_with
+        ):
+            lazy = replace(statement, flags=LAZY_HINTS)
+            outcome = self.work.call(lambda: exec(lazy.compile(), names))
+            if not outcome.error:
+                statement.flags = LAZY_HINTS
+                self.loaded.note(statement, _HINT_PASSED_OVER.format(*sys.version_info))
+        return outcome
+
+    def _import(self, statement: Statement, names: Namespace) -> BaseException | None:
+        """One name at a time, so that a missing one does not take the others with it."""
+        assert isinstance(statement.node, ast.Import | ast.ImportFrom)
+        errors = []
+        for alias in statement.node.names:
+            single = copy.copy(statement.node)
+            single.names = [alias]
+            errors.append(self._execute(replace(statement, node=single), names).error)
+        return next(filter(None, errors), None)
+
+    def _uncover_builtins(self, statements: list[Statement], names: Namespace) -> None:
         """Undo a spare `sum = 0` or `input = fake`, where a function needs the real one."""
-        names = self.work.names
         covered = {
             name
             for name in names.keys() & vars(builtins).keys()
@@ -131,61 +194,28 @@ class _Loader:
         }
         if not covered:
             return
-        definitions = [statement.node for statement in self.code.statements if statement.defines]
-        covered &= _called_or_used_as_types(definitions)
-        for statement in self.code.statements:
+        covered &= called_or_used_as_types([s.node for s in statements if s.defines])
+        for statement in statements:
             if not statement.defines:
-                for name in sorted(covered & _names_in([statement.node], ast.Store)):
+                for name in sorted(covered & names_in([statement.node], ast.Store)):
                     names.pop(name, None)
-                    note = f"{self._place(statement)} hides Python's {name}, which was undone"
-                    self._note(statement.cell.number, note)
+                    self.loaded.note(statement, f"hides Python's {name}, which was undone")
 
     def _failed(self, statement: Statement, error: BaseException) -> None:
-        if isinstance(error, Stopped):
-            if error.reason == "input" and not self.handin.is_notebook:
-                return  # a script is meant to start its program
-            what = f"{_STOPS[error.reason]}, and was stopped"
-        elif isinstance(error, SystemExit):
-            what = "exits, which was ignored"
-        elif isinstance(error, NotImplementedError) or self._lacks_an_answer(error):
+        if isinstance(error, NotImplementedError):
             return  # the checks say what is not written yet
-        else:
-            what = f"failed with {type(error).__name__}, and the rest was run"
-        self._note(statement.cell.number, f"{self._place(statement)} {what}")
-        if statement.defines:
-            self.errors.setdefault(statement.defines, error)
+        lacks_an_answer = isinstance(error, NameError) and error.name in self.wanted
+        is_example = lacks_an_answer and not statement.defines
+        self.loaded.blame([n for n in statement.binds if n in self.wanted or not is_example], error)
+        asks = isinstance(error, Stopped) and error.reason == "input"
+        # A lesson's example fails until its answer is there, and a script is meant to start.
+        if not (is_example or (asks and not self.handin.is_notebook)):
+            self.loaded.note_error(statement, error)
 
-    def _lacks_an_answer(self, error: BaseException) -> bool:
-        return isinstance(error, NameError) and error.name in self.wanted
-
-    def _free_memory(self, statement: Statement, error: BaseException) -> None:
+    def _free_memory(self, statement: Statement, error: BaseException, names: Namespace) -> None:
         """Let go of what a runaway statement piled up, unless a class or function needs it."""
         error.__traceback__ = None
-        definitions = [other.node for other in self.code.statements if other.defines]
-        for name in _names_in([statement.node]) - _names_in(definitions):
-            if isinstance(self.work.names.get(name), list | dict | set | str | bytes | bytearray):
-                del self.work.names[name]
-
-    def _place(self, statement: Statement) -> str:
-        return source.line_in(statement.filename, statement.node.lineno).place
-
-    def _note(self, cell: int, text: str) -> None:
-        self.notes.setdefault(cell, f"{text[0].upper()}{text[1:]}.")
-
-
-def _names_in(nodes: list[ast.stmt], use: type[ast.expr_context] = ast.expr_context) -> set[str]:
-    parts = (part for node in nodes for part in ast.walk(node))
-    return {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, use)}
-
-
-def _called_or_used_as_types(nodes: list[ast.stmt]) -> set[str]:
-    uses: list[ast.expr] = []
-    for part in (part for node in nodes for part in ast.walk(node)):
-        match part:
-            case ast.Call(ast.Name("isinstance"), [_, kinds]):
-                uses += [part.func, *getattr(kinds, "elts", [kinds])]
-            case ast.Call(called):
-                uses.append(called)
-            case ast.Compare(ast.Call(ast.Name("type")), _, [kinds]):
-                uses += getattr(kinds, "elts", [kinds])
-    return {use.id for use in uses if isinstance(use, ast.Name)}
+        definitions = [other.node for other in self.statements if other.defines]
+        for name in names_in([statement.node]) - names_in(definitions):
+            if isinstance(names.get(name), list | dict | set | str | bytes | bytearray):
+                del names[name]

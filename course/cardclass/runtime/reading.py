@@ -2,14 +2,17 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
+from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.own_files import add_own_files
 from cardclass.runtime.source import definitions
 from cardclass.text_files import encoding_of
+
+__all__ = ["Cell", "Handin", "parse_handin", "read_handin"]
 
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -21,53 +24,37 @@ _SIGNATURES = {
 }
 _NEXT_STEP = "Hand in the notebook itself, the .ipynb file."
 _LARGE_OUTPUT_MB = 5
-
-
-@dataclass
-class Cell:
-    #: "code", "markdown" or "raw".
-    kind: str
-    source: str
-    #: Counted from 1, over cells of every kind.
-    number: int
-    #: From the nbgrader metadata, where the cell still has it.
-    grade_id: str | None = None
-    id: str | None = None
-
-
-@dataclass
-class Handin:
-    cells: list[Cell]
-    #: False for a Python file, which is one code cell.
-    is_notebook: bool = True
-    kernel: str | None = None
-    #: What was forgiven in reading the file.
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def code_cells(self) -> list[Cell]:
-        return [cell for cell in self.cells if cell.kind == "code"]
-
-    @property
-    def all_code(self) -> str:
-        return "\n".join(cell.source for cell in self.code_cells)
-
-    def label(self, cell: Cell) -> str:
-        return f"cell {cell.number}" if self.is_notebook else "file"
+_WRITES_A_MODULE = re.compile(r"""\s*%%(?:write)?file +(?:-a +)?["']?(?:\./)?([\w/]+)\.py\b""")
 
 
 def read_handin(path: Path, limits: Limits | None = None) -> Handin:
+    """The notebook or script at `path`, with the student's own files that it imports."""
     file_mb = (limits or Limits()).file_mb
-    try:
-        if path.stat().st_size > file_mb * 1_000_000:
-            raise Unreadable(
-                f"The file is larger than the limit of {file_mb} MB. Clear the outputs and save."
-            )
-        if not path.is_file():
-            raise Unreadable(f"This is a folder or a device, not a file. {_NEXT_STEP}")
-        return parse_handin(path.read_bytes(), path.name)
-    except OSError as error:
-        raise Unreadable(f"The file cannot be opened: {error.strerror}.") from None
+    bytes_left = file_mb * 1_000_000
+
+    def read(file: Path) -> bytes:
+        nonlocal bytes_left
+        what = "The file" if file == path else f"The work with its {file.name}"
+        try:
+            bytes_left -= file.stat().st_size
+            if bytes_left < 0:
+                raise Unreadable(
+                    f"{what} is larger than the limit of {file_mb} MB. Clear the outputs and save."
+                )
+            if not file.is_file():
+                raise Unreadable(f"This is a folder or a device, not a file. {_NEXT_STEP}")
+            return file.read_bytes()
+        except OSError as error:
+            raise Unreadable(f"{what} cannot be opened: {error.strerror}.") from None
+
+    def read_code(file: Path) -> str:
+        data = read(file)
+        return _clean(encoding_of(data).decode(data))
+
+    handin = parse_handin(read(path), path.name)
+    handin.folder = path.absolute().parent.name
+    add_own_files(handin, path, read_code)
+    return handin
 
 
 def parse_handin(data: bytes, filename: str) -> Handin:
@@ -89,6 +76,7 @@ def parse_handin(data: bytes, filename: str) -> Handin:
         handin.notes.append("This is a Python file, not a notebook. Its code was marked.")
     else:
         raise Unreadable(f"The file is not a notebook, nor Python code. {_NEXT_STEP}")
+    handin.name = _clean(filename)
     if encoding.name.startswith(("utf-16", "utf-32")):
         handin.notes.append(f"The file is {encoding.name[:6].upper()} text, and was read as such.")
     elif encoding.name != "utf-8":
@@ -107,12 +95,17 @@ def _notebook(text: str) -> Handin:
         raise Unreadable(f"The notebook {fault}. Save it again, and hand that in.") from None
     except (RecursionError, ValueError):
         notebook = {}
-    found = notebook.get("cells")
+    found = notebook.get("cells", _cells_of_format_3(notebook))
     if not isinstance(found, list):
         raise Unreadable(f"The file is JSON, but not a notebook: it has no cells. {_NEXT_STEP}")
     cells = [_cell(cell, number) for number, cell in enumerate(found, start=1)]
     handin = Handin(cells, kernel=_text_at(notebook, "metadata", "kernelspec", "name"))
+    version = _text_at(notebook, "metadata", "language_info", "version") or ""
+    if numbers := re.match(r"(\d{1,2})\.(\d{1,3})", version):
+        handin.python = int(numbers[1]), int(numbers[2])
     for cell in cells:
+        if cell.kind == "code" and (written := _WRITES_A_MODULE.match(cell.source)):
+            cell.module = written[1].replace("/", ".").removesuffix(".__init__")
         if cell.kind != "code" and (cell.grade_id or "").startswith("answer-"):
             cell.kind = "code"
             handin.notes.append(f"Cell {cell.number} was turned into text, and was run as code.")
@@ -122,8 +115,17 @@ def _notebook(text: str) -> Handin:
     return handin
 
 
+def _cells_of_format_3(notebook: dict[str, Any]) -> list[Any] | None:
+    sheets = notebook.get("worksheets")
+    if not isinstance(sheets, list):
+        return None
+    found = (sheet.get("cells") for sheet in sheets if isinstance(sheet, dict))
+    return [cell for cells in found if isinstance(cells, list) for cell in cells]
+
+
 def _cell(cell: Any, number: int) -> Cell:
-    source = cell.get("source") if isinstance(cell, dict) else None
+    # Format 3 calls a code cell's source its input.
+    source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
     if isinstance(source, list):
         source = "".join(line for line in source if isinstance(line, str))
     kind = _text_at(cell, "cell_type")

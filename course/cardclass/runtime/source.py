@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any
 
 from cardclass.results import SourceLine
+from cardclass.runtime.namespaces import is_own
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 #: A function of the student's, and a line in it.
@@ -31,7 +32,7 @@ def spots(error: BaseException, namespace: dict[str, Any]) -> list[Spot]:
     found = (
         (frame.f_code, number)
         for frame, number in walk_tb(error.__traceback__)
-        if frame.f_globals is namespace and frame.f_code.co_filename != "<string>"
+        if is_own(frame.f_globals, namespace) and frame.f_code.co_filename != "<string>"
     )
     return list(dict.fromkeys(found))
 

@@ -1,5 +1,7 @@
 """Cuts a file's code into top-level statements, keeping all that can be parsed."""
 
+import __future__
+
 import ast
 import re
 import sys
@@ -7,17 +9,27 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from types import CodeType
 
 from cardclass.runtime import source
-from cardclass.runtime.reading import Cell, Handin
+from cardclass.runtime.handin import Cell, Handin
 
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # IPython's own lines: %magic, !shell, name = !shell, and name? for help.
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+ *= *)?[%!](?![= ])[%!]?.*|! .*|\??[\w.]+\?\??|\?.*)$", re.M
 )
+# These two run Python, which may define something.
+_TIMED = re.compile(r"^([ \t]*)%time +", re.M)
+_RUN = re.compile(r"""^([ \t]*)%run +(?:-i +)?["']?(?:\./)?(\w+)(?:\.py)?["']? *$""", re.M)
 _CELL_MAGICS_OF_PYTHON = ("%%time", "%%capture", "%%prun")
 _CARRIES_ON = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
+# A line that sets out to define or import a name, however badly it is spelt.
+_BINDING = re.compile(
+    r"^(?:\w+ +(\w+) *[(:\n]|[ \t]*class +(\w+)|(\w+) *[:=]|(?:from .*)?import\b(.*))", re.M
+)
+
+LAZY_HINTS = __future__.annotations.compiler_flag
 
 
 @dataclass
@@ -27,6 +39,18 @@ class Statement:
     node: ast.stmt
     #: How many of the functions that it defines are still as the lesson left them.
     gaps: int
+    #: The compiler's flags, for what its file imports from `__future__`.
+    flags: int = 0
+
+    def compile(self) -> CodeType:
+        module = ast.Module([self.node], [])
+        code: CodeType = compile(module, self.filename, "exec", self.flags, dont_inherit=True)
+        return code
+
+    @property
+    def binds(self) -> list[str]:
+        """The globals that it gives a value, with "*" for an import of everything."""
+        return list(_bound_by(self.node))
 
     @property
     def defines(self) -> str | None:
@@ -41,8 +65,8 @@ class Unparsed:
     filename: str
     line: int
     message: str
-    #: The class or function that the part sets out to define.
-    defines: str | None
+    #: The names that the part sets out to define.
+    binds: list[str]
 
 
 @dataclass
@@ -59,23 +83,30 @@ def parse_code(handin: Handin) -> Code:
         for cell in handin.code_cells:
             _add_cell(code, cell, source.register(handin.label(cell), cell.source))
     code.statements = _without_leftover_stubs(code.statements)
+    futures = filter(_makes_hints_lazy, code.statements)
+    lazy = {statement.cell.module for statement in futures}
+    for statement in code.statements:
+        statement.flags = LAZY_HINTS if statement.cell.module in lazy else 0
     return code
 
 
 def _add_cell(code: Code, cell: Cell, filename: str) -> None:
     text = cell.source
+    if cell.module and not cell.file:
+        text = text.replace("%%", "# ", 1)
     tree = _parse(text)
     if isinstance(tree, SyntaxError):
-        text = _without_magics(text)
-        if text != cell.source:
+        python = _RUN.sub(r"\1from \2 import *", _TIMED.sub(r"\1", text))
+        text = _without_magics(python)
+        if text != python:
             code.with_magics.append(cell)
         text = textwrap.dedent(text)
         tree = _parse(text)
     parts = _salvage(text) if isinstance(tree, SyntaxError) else [(text, tree)]
     for part, parsed in parts:
         if isinstance(parsed, SyntaxError):
-            name = next(iter(source.defined_names(part)), None)
-            code.unparsed.append(Unparsed(cell, filename, parsed.lineno or 1, parsed.msg, name))
+            names = re.findall(r"\w+", " ".join(map(" ".join, _BINDING.findall(part + "\n"))))
+            code.unparsed.append(Unparsed(cell, filename, parsed.lineno or 1, parsed.msg, names))
         else:
             source.SkipPlaceholders().visit(parsed)
             code.statements += [
@@ -127,11 +158,31 @@ def _is_unclosed(parsed: ast.Module | SyntaxError) -> bool:
 
 
 def _without_leftover_stubs(statements: list[Statement]) -> list[Statement]:
-    """Where an answer stands in a new cell, the lesson's empty one must not replace it."""
+    """Where an answer stands in a new cell or file, the lesson's empty one must not replace it."""
     fewest: dict[str | None, int] = {}
     for statement in statements:
-        fewest[statement.defines] = min(statement.gaps, fewest.get(statement.defines, sys.maxsize))
-    return [statement for statement in statements if statement.gaps == fewest[statement.defines]]
+        if statement.cell.is_imported:
+            name = statement.defines
+            fewest[name] = min(statement.gaps, fewest.get(name, sys.maxsize))
+    return [s for s in statements if s.gaps <= fewest.get(s.defines, sys.maxsize)]
+
+
+def _makes_hints_lazy(statement: Statement) -> bool:
+    node = statement.node
+    is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
+    return is_future and "annotations" in statement.binds
+
+
+def _bound_by(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, _DEFINITION):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension):
+        for part in ast.iter_child_nodes(node):
+            yield from _bound_by(part)
 
 
 def _gaps(node: ast.stmt) -> int:

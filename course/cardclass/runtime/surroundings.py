@@ -4,12 +4,17 @@ import builtins
 import io
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
+from cardclass.runtime.namespaces import parts_of
+
 _REAL_SLEEP = time.sleep
+_IPYTHON = ("IPython.core", "IPython.terminal")
 
 
 class Streams(io.TextIOBase):
@@ -19,6 +24,14 @@ class Streams(io.TextIOBase):
 
     def __init__(self, write: Callable[[str], int], ask: Callable[..., str]) -> None:
         self.write, self.ask = write, ask  # type: ignore[method-assign]
+        #: The other threads that were there before the call, such as a spare cell's timer.
+        self.bystanders: list[threading.Thread] = []
+
+    def is_aside(self, caller: FrameType) -> bool:
+        """Whether this is no part of the conversation. In a kernel, `display` is none either."""
+        return caller.f_globals.get("__package__") in _IPYTHON or (
+            bool(self.bystanders) and threading.current_thread() in self.bystanders
+        )
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.ask() + "\n"
@@ -40,17 +53,19 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
         (vars(sys), "stdin", streams),
         (vars(sys), "stdout", streams),
         (vars(sys), "stderr", io.StringIO()),
-        (vars(time), "sleep", _do_nothing),
+        (vars(time), "sleep", do_nothing),
         (vars(os), "_exit", sys.exit),
     ]
+    parts = parts_of(namespace)
     helpers = {"input": streams.ask, "exit": sys.exit, "quit": sys.exit}
-    for name, stand_in in {**helpers, "breakpoint": _do_nothing}.items():
+    for name, stand_in in {**helpers, "breakpoint": do_nothing}.items():
         swaps.append((vars(builtins), name, stand_in))
         # IPython keeps some of its own among the student's names; its exit ends the kernel.
-        if _belongs_to_ipython(namespace.get(name)):
-            swaps.append((namespace, name, stand_in))
-    if namespace.get("sleep") is _REAL_SLEEP:
-        swaps.append((namespace, "sleep", _do_nothing))
+        if _belongs_to_ipython(parts[0].get(name)):
+            swaps.append((parts[0], name, stand_in))
+    swaps += [(part, "sleep", do_nothing) for part in parts if part.get("sleep") is _REAL_SLEEP]
+    caller = threading.current_thread()
+    streams.bystanders = [thread for thread in threading.enumerate() if thread is not caller]
     with swapped(swaps):
         yield
 
@@ -70,7 +85,7 @@ def swapped(swaps: list[tuple[dict[str, Any], str, object]]) -> Iterator[None]:
             mapping[key] = value
 
 
-def _do_nothing(*arguments: object) -> None:
+def do_nothing(*arguments: object, **options: object) -> None:
     pass
 
 

@@ -10,18 +10,19 @@ from cardclass.limits import Limits
 from cardclass.results import Finding
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard, Outcome
+from cardclass.runtime.namespaces import is_defined_in
 
 
 @dataclass(eq=False)
 class Work:
     assignment: Assignment
-    #: The globals of the student's code.
+    #: The globals of the student's code, or those of all its files joined.
     names: dict[str, Any]
     limits: Limits | None = None
 
     def __post_init__(self) -> None:
         self.guard = Guard(self.names, self.limits or Limits())
-        #: Why a name that a file sets out to define is not there.
+        #: Why a name that a file sets out to define is not there. "*" stands for any.
         self.unloaded: dict[str, Finding] = {}
 
     def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
@@ -30,5 +31,8 @@ class Work:
 
     def defines(self, value: object) -> bool:
         """Whether `value` is a class or a function that the student wrote."""
-        is_definition = isinstance(value, type | FunctionType)
-        return is_definition and value.__module__ == self.names.get("__name__")
+        return isinstance(value, type | FunctionType) and is_defined_in(value, self.names)
+
+    def why_missing(self, name: str) -> Finding | None:
+        """The failure that kept `name` from being defined. None if no statement set out to."""
+        return self.unloaded.get(name) or self.unloaded.get("*")

@@ -14,6 +14,7 @@ from cardclass.diagnosis.names import not_started
 from cardclass.results import Failure, Finding
 from cardclass.runtime.console import Line
 from cardclass.runtime.guard import raised_on_purpose
+from cardclass.runtime.namespaces import is_own
 from cardclass.runtime.source import function_of, is_unwritten
 from cardclass.tables.drawing import draw
 
@@ -125,7 +126,7 @@ class Game(ABC):
         if not (isinstance(error, ValueError) and raised_on_purpose(error)):
             return ""
         frame, _ = list(walk_tb(error.__traceback__))[-1]
-        if frame.f_globals is not student.names:
+        if not is_own(frame.f_globals, student.names):
             return ""
         return message_of(error, student) or "Your code turned that move down."
 

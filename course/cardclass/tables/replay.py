@@ -10,6 +10,7 @@ from typing import Any
 from cardclass.assignment import Assignment, Setup
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
+from cardclass.runtime.namespaces import is_defined_in
 
 _STEPS_A_MOVE = 2_000
 _OUTPUT_KB_A_MOVE = 2
@@ -35,12 +36,11 @@ def replaying(
 
 def _global_state(names: dict[str, Any]) -> dict[str, Any]:
     """The global variables in which the student's functions may keep a game."""
-    module = names.get("__name__")
     own = [value for value in list(names.values()) if isinstance(value, type | FunctionType)]
     members = [
         member
         for value in own
-        if value.__module__ == module
+        if is_defined_in(value, names)
         for member in (vars(value).values() if isinstance(value, type) else [value])
     ]
     functions = [member for member in members if isinstance(member, FunctionType)]

@@ -1,0 +1,58 @@
+"""What a student hands in, once it is read: a notebook or a script, and the files it imports."""
+
+from dataclasses import dataclass, field
+
+Version = tuple[int, int]
+
+
+@dataclass
+class Cell:
+    #: "code", "markdown" or "raw".
+    kind: str
+    source: str
+    #: Counted from 1, over cells of every kind.
+    number: int
+    #: From the nbgrader metadata, where the cell still has it.
+    grade_id: str | None = None
+    id: str | None = None
+    #: The name by which this code is imported. Empty for the notebook's or the script's own.
+    module: str = ""
+    #: For a whole file beside the main one, its path from there.
+    file: str = ""
+    #: False for a file that the main one never reaches, though the two share an import.
+    is_imported: bool = True
+
+
+@dataclass
+class Handin:
+    #: The main file's, and then one for each other file.
+    cells: list[Cell]
+    #: False for a Python file, which is one code cell.
+    is_notebook: bool = True
+    kernel: str | None = None
+    #: What was forgiven in reading the file.
+    notes: list[str] = field(default_factory=list)
+    #: The Python that the notebook was last run with, if it says.
+    python: Version | None = None
+    #: The names of the main file and of its folder.
+    name: str = ""
+    folder: str = ""
+
+    @property
+    def code_cells(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def all_code(self) -> str:
+        return "\n".join(cell.source for cell in self.code_cells)
+
+    @property
+    def has_modules(self) -> bool:
+        return any(cell.module for cell in self.cells)
+
+    def label(self, cell: Cell) -> str:
+        if cell.file:
+            return cell.file
+        if self.is_notebook:
+            return f"cell {cell.number}"
+        return self.name if self.has_modules else "file"

@@ -1,0 +1,129 @@
+"""Notices what a student's code overwrites: in a library, which the judge shares, or of its own."""
+
+import builtins
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from operator import is_
+from types import ModuleType
+from typing import Any
+
+from cardclass.runtime.namespaces import Namespace, is_defined_in, is_own, parts_of
+from cardclass.runtime.own_files import imported_words
+from cardclass.runtime.sharing import CONTAINERS
+from cardclass.runtime.surroundings import swapped
+
+_ABSENT = object()
+_ASSIGNED = re.compile(r"(?<![\w.])(?!self\.)([A-Za-z_][\w.]*)\.(\w+) *[-+*/]?=(?!=)")
+_SET_RECURSION_LIMIT = sys.setrecursionlimit
+
+
+class Libraries:
+    """Puts back what the code overwrites in the modules that it names, as `random.seed = 42`."""
+
+    def __init__(self, code: str, names: Namespace) -> None:
+        self._names = names
+        self._modules = sorted(imported_words(code))
+        assigned = _ASSIGNED.findall(code)
+        self._owners = sorted({owner for owner, _ in assigned})
+        self._assigned = {member for _, member in assigned}
+        self._undone: list[str] = []
+
+    @contextmanager
+    def protected(self) -> Iterator[list[str]]:
+        """Gives a list, which afterwards names what was undone."""
+        outer, self._undone = self._undone, []
+        with swapped([(vars(sys), "setrecursionlimit", self._set_recursion_limit)]):
+            saved = [(owner, dict(vars(owner))) for owner in self._watched()]
+            try:
+                yield self._undone
+            finally:
+                # Python's own come first, and without calling one: the rest needs them.
+                before = saved[0][1]
+                now = builtins.__dict__.copy()
+                builtins.__dict__.update(before)
+                self._undone += [f"Python's {name}" for name in _changed(before, now)]
+                for owner, members in saved[1:]:
+                    self._restore(owner, members)
+                self._undone = outer
+
+    def _watched(self) -> list[Any]:
+        owners: list[object] = [builtins, sys, *map(sys.modules.get, self._modules)]
+        owners += [_at(path, part) for path in self._owners for part in parts_of(self._names)]
+        found = [owner for owner in owners if isinstance(owner, ModuleType | type)]
+        return [owner for owner in dict.fromkeys(found) if not self._is_students(owner)]
+
+    def _is_students(self, owner: ModuleType | type) -> bool:
+        if isinstance(owner, type):
+            return is_defined_in(owner, self._names)
+        return is_own(vars(owner), self._names)
+
+    def _restore(self, owner: Any, members: dict[str, Any]) -> None:
+        for name in _changed(members, vars(owner)):
+            # A library keeps state of its own, which is no function and is not assigned here.
+            is_fixed = callable(members[name]) or name in self._assigned or name.startswith("std")
+            if is_fixed and (name[0] != "_" or name in self._assigned):
+                setattr(owner, name, members[name])
+                self._undone.append(f"{owner.__name__}.{name}")
+
+    def _set_recursion_limit(self, limit: int) -> None:
+        """The code may raise it. The judge's own calls would use up a lower one."""
+        if limit < sys.getrecursionlimit():
+            self._undone.append("Python's recursion limit")
+        else:
+            _SET_RECURSION_LIMIT(limit)
+
+
+class OwnState:
+    """The student's globals and the members of their classes, as they are before a statement."""
+
+    def __init__(self, namespace: Namespace, names: Namespace) -> None:
+        self._namespace, self._globals = namespace, dict(namespace)
+        self._classes = [
+            (kind, dict(vars(kind)), _contents(vars(kind)))
+            for kind in namespace.values()
+            if isinstance(kind, type) and is_defined_in(kind, names)
+        ]
+
+    def changed_members(self) -> Iterator[str]:
+        for kind, members, contents in self._classes:
+            now = _contents(vars(kind))
+            changed = [*_changed(members, vars(kind)), *(vars(kind).keys() - members.keys())]
+            changed += [name for name in contents if not _alike(contents[name], now.get(name, ()))]
+            # Python itself keeps notes on a class, such as __slotnames__ when it is copied.
+            for name in sorted(set(changed)):
+                if not name.endswith("_") or name in members or callable(vars(kind)[name]):
+                    yield f"{kind.__name__}.{name}"
+
+    def rebound_globals(self) -> list[str]:
+        return _changed(self._globals, self._namespace)
+
+
+def _changed(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """The names that have another value now, or none."""
+    if len(now) >= len(before) and all(map(is_, before.values(), now.values())):
+        return []
+    return [name for name, value in before.items() if now.get(name, _ABSENT) is not value]
+
+
+def _contents(members: Mapping[str, Any]) -> dict[str, list[Any]]:
+    return {
+        name: [*value, *(value.values() if isinstance(value, dict) else ())]
+        for name, value in members.items()
+        if type(value) in CONTAINERS and not name.endswith("_")
+    }
+
+
+def _alike(before: list[Any], now: Iterable[Any]) -> bool:
+    items = list(now)
+    return len(before) == len(items) and all(map(is_, before, items))
+
+
+def _at(path: str, namespace: Namespace) -> object:
+    """What a dotted name stands for, as far as that runs none of the student's code."""
+    first, *rest = path.split(".")
+    value = namespace.get(first, sys.modules.get(first))
+    for name in rest:
+        value = vars(value).get(name) if isinstance(value, ModuleType | type) else None
+    return value
