@@ -6,6 +6,7 @@ in it and in its module `table`. What is heavy is imported only where it is need
 
 import pkgutil
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, cast
 from cardclass.assignment import Assignment, Program
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
+from cardclass.scheme import SUFFIX, Scheme, read_scheme
 
 if TYPE_CHECKING:
     from cardclass.marking.suite import Suite
@@ -27,11 +29,15 @@ LESSONS = ("start-here", *ASSIGNMENTS)
 #: The suffix of the spare copy of a course's own lesson, which `lab --fresh` takes.
 UNTOUCHED = ".untouched"
 
-_OWN = "_checks"
+#: What follows the id in the name of an own assignment's checks.
+OWN = "_checks"
+
+#: Where the students' bundle keeps its course's lessons. The whole kit has no such folder.
+BUNDLED = Path(__file__).with_name("lessons")
 
 
 def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignment:
-    """One of the kit's assignments, or one whose `<id>_checks` is in `folder`."""
+    """One of the kit's assignments, or one whose `<id>_checks` is in `folder` or the bundle."""
     home = _home(assignment_id, folder)
     assignment = getattr(home, "ASSIGNMENT", None)
     if not isinstance(assignment, Assignment) or assignment.id != assignment_id:
@@ -42,7 +48,27 @@ def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignmen
 
 
 def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
-    """The checks that students have."""
+    """The checks that students have, as their course weights them."""
+    scheme = find_scheme(assignment_id, folder)
+    suite = declared_suite(assignment_id, folder).adjusted(scheme.points, scheme.off)
+    return replace(suite, limits=scheme.all_limits())
+
+
+def find_scheme(assignment_id: str, folder: Path | None) -> Scheme:
+    """The one that came with the notebook, through nbgrader's exchange, or else the bundle's."""
+    for home in filter(None, (folder, BUNDLED / lesson_folder(assignment_id))):
+        if (file := home / f"{assignment_id}{SUFFIX}").is_file():
+            return read_scheme(file)
+    return Scheme()
+
+
+def lesson_folder(assignment_id: str) -> Path:
+    """Within a workbook or the bundle. An own assignment's files may have any names."""
+    return Path() if assignment_id in LESSONS else Path(assignment_id)
+
+
+def declared_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
+    """The checks that students have, as they are written."""
     from cardclass.marking.suite import Suite, checks_in
 
     others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment_id)
@@ -65,6 +91,7 @@ def find_program(
     name: str, folders: Iterable[Path] = ()
 ) -> tuple[Assignment, Program, Path | None]:
     """The program, of an assignment in one of `folders` or else of the kit's, and that folder."""
+    folders = [*folders, *sorted(BUNDLED.glob("*/"))]
     homes = [(own, folder) for folder in folders for own in own_assignments(folder)]
     # The assignment of the same name first, so that another's faulty file is not in the way.
     homes.sort(key=lambda home: home[0] != name)
@@ -99,9 +126,9 @@ def kit_programs() -> list[Program]:
 
 def own_assignments(folder: Path) -> list[str]:
     """The ids of the assignments in a folder."""
-    files = [*folder.glob(f"*{_OWN}.py"), *folder.glob(f"*{_OWN}/__init__.py")]
+    files = [*folder.glob(f"*{OWN}.py"), *folder.glob(f"*{OWN}/__init__.py")]
     names = (file.relative_to(folder).parts[0].removesuffix(".py") for file in files)
-    return sorted({name.removesuffix(_OWN) for name in names} - set(LESSONS))
+    return sorted({name.removesuffix(OWN) for name in names} - set(LESSONS))
 
 
 def modules_of(home: ModuleType, prefix: str) -> list[ModuleType]:
@@ -121,13 +148,14 @@ def python_name(assignment_id: str) -> str:
 def _home(assignment_id: str, folder: Path | None) -> ModuleType:
     if assignment_id in LESSONS:
         return import_module(f"cardclass.assignments.{python_name(assignment_id)}")
-    package = (folder or Path()) / f"{assignment_id}{_OWN}"
-    file = package.with_name(f"{package.name}.py")
-    if folder and assignment_id in own_assignments(folder):
-        path = (file if file.is_file() else package).resolve()
-        content = tuple(map(Path.read_bytes, [path] if path.is_file() else path.rglob("*.py")))
-        return _import_own(path, python_name(package.name), content)
-    own = f" An assignment of your own needs {file}." if folder else ""
+    name = f"{assignment_id}{OWN}"
+    for home in filter(None, (folder, BUNDLED / assignment_id)):
+        if assignment_id in own_assignments(home):
+            file = home / f"{name}.py"
+            path = (file if file.is_file() else home / name).resolve()
+            content = tuple(map(Path.read_bytes, [path] if path.is_file() else path.rglob("*.py")))
+            return _import_own(path, python_name(name), content)
+    own = f" An assignment of your own needs {folder / name}.py." if folder else ""
     raise CardclassError(
         f"There is no assignment {assignment_id!r}. The kit's are: {', '.join(ASSIGNMENTS)}.{own}"
     )

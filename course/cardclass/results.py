@@ -36,6 +36,8 @@ class Difference:
     #: The command, and the line for a notebook cell, that play this deal again.
     replay: str = ""
     table: str = ""
+    #: The arguments of `cardclass play`. They make a command once it is known where the file is.
+    play: list[str] = field(default_factory=list)
     #: All that was typed up to there.
     answers: list[str] = field(default_factory=list)
 
@@ -128,6 +130,8 @@ class Report:
     flags: list[str] = field(default_factory=list)
     #: Whether a failed check takes every mark away.
     vetoed: bool = False
+    #: The heading of each step that the course has turned off, by its id.
+    off: dict[str, str] = field(default_factory=dict)
 
     def of_step(self, step: str | None) -> list[Result]:
         return [result for result in self.results if step in (None, result.step)]

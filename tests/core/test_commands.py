@@ -1,5 +1,7 @@
 """`play`, `check` and the workbook, as a user meets them."""
 
+import os
+import re
 import signal
 import subprocess
 import sys
@@ -10,6 +12,7 @@ import pytest
 from cardclass import catalog
 from cardclass.commands import workbook
 from tests import samples
+from tests.grading.support import starting_with
 from tests.marking import CARDCLASS, ROOT, cardclass
 
 DEALER_WINS = ROOT / "sample_io" / "blackjoker" / "dealer-wins"
@@ -140,3 +143,28 @@ def test_the_workbook_never_touches_work(tmp_path):
     assert [path.name for path in copies] == ["playlist-fresh.ipynb", "playlist-fresh-2.ipynb"]
     assert copies[1].read_bytes() == blank
     assert (tmp_path / "playlist.ipynb").read_text() == "my work"
+
+
+@pytest.mark.parametrize(
+    ("name", "below", "words"),
+    [("workbook", "", []), ("workbook", "bank", []), ("mine", "", []), ("mine", "", ["mine"])],
+)
+def test_lab_inside_a_workbook_opens_that_one(name, below, words, tmp_path):
+    files = {tmp_path / name / f"{lesson}.ipynb" for lesson in catalog.LESSONS}
+    (tmp_path / name / below).mkdir(parents=True)
+    for file in files:
+        file.write_text("my work")
+    ran = cardclass("lab", *words, "--version", cwd=tmp_path / name / below)
+    assert ran.returncode == 0 and set(tmp_path.rglob("*.ipynb")) == files
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="runs a POSIX shell")
+def test_the_command_that_replays_a_deal_runs_as_printed(tmp_path):
+    notebook = starting_with(samples.worked_notebook("blackjoker"), "play_blackjoker", "input('?')")
+    (tmp_path / "Ann's work").mkdir()
+    saved(tmp_path, "blackjoker", notebook).rename(tmp_path / "Ann's work" / "copy (2).ipynb")
+    shell = {"cwd": tmp_path, "env": {"PATH": os.defpath}}
+    said = cardclass("check", "blackjoker", "Ann's work/copy (2).ipynb", **shell).stdout.decode()
+    command, deal = re.search(r"Play this deal: (.* --deal '(\w+) .*)", said).groups()
+    ran = subprocess.run(command, shell=True, input=b"\nAl\ns\n", capture_output=True, **shell)
+    assert ran.returncode == 0 and ran.stdout.startswith(b"?") and deal.encode() in ran.stdout, ran

@@ -9,6 +9,7 @@ from cardclass.catalog import ASSIGNMENTS, LESSONS
 from cardclass_grader.store.lessons import read_source
 from tests import samples
 from tests.marking import ROOT, cardclass, suite_of
+from tests.packaging.conftest import uv
 
 SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
 # A shorter line, such as "return total", is anybody's.
@@ -70,11 +71,11 @@ def test_it_installs_alone_and_checks_worked_notebooks(bundle, install, awkward_
         b"check",
         b"play",
     ]
-    for package in ("cardclass_solutions", "cardclass_grader", "nbgrader"):
+    for package in ("cardclass_solutions", "cardclass_grader", "nbgrader", "jupyterlab", "IPython"):
         assert b"ModuleNotFoundError" in run("-c", f"import {package}", program="python").stderr
     assert b"--from" in run("play", "playlist").stderr
 
-    assert run("lab", "--version").returncode == 0
+    assert b'".[lab]"' in run("lab").stderr
     for assignment in ASSIGNMENTS:
         notebook = awkward_folder / "workbook" / f"{assignment}.ipynb"
         assert run("check", assignment, notebook).returncode == 1
@@ -85,3 +86,6 @@ def test_it_installs_alone_and_checks_worked_notebooks(bundle, install, awkward_
     stdin = (sample / "stdin.txt").read_bytes()
     played = run("play", "playlist", "--from", "workbook/playlist.ipynb", stdin=stdin)
     assert played.stdout == (sample / "stdout.txt").read_bytes()
+
+    uv("pip", "install", "--python", awkward_folder / "environment/bin/python", f"{bundle}[lab]")
+    assert run("lab", "--version").returncode == 0

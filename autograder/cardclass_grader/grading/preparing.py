@@ -20,6 +20,7 @@ from cardclass_grader.store.lessons import source_notebook
 from cardclass_grader.store.lock import changing
 from cardclass_grader.store.notebooks import grade_id, points_of, read_lesson, role_of, text_of
 from cardclass_grader.store.records import Records
+from cardclass_grader.store.schemes import save_scheme
 from cardclass_grader.store.settings.loading import SETTINGS_TEMPLATE, load_settings
 from cardclass_grader.store.storage import write_whole
 from cardclass_grader.store.suites import full_suite
@@ -112,7 +113,7 @@ def prepare(work: Coursework) -> None:
 
 
 def set_points(work: Coursework) -> None:
-    """Make each check cell of the source worth what its checks are, and change nothing else."""
+    """Make each check cell of the source worth what its checks are, also for students."""
     assignment, suite, path = work.assignment, work.suite, work.notebook("source")
     if not path.is_file():
         raise CardclassError(f"The assignment {assignment.id} has no notebook. Put it at {path}.")
@@ -130,6 +131,7 @@ def set_points(work: Coursework) -> None:
             )
     if points_of(notebook) != before:
         write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
+    save_scheme(work)
 
 
 def release(work: Coursework) -> None:

@@ -20,7 +20,7 @@ from cardclass_grader.store.settings.loading import load_settings
 def full_suite(
     assignment_id: str, course: Path | None = None, settings: Settings | None = None
 ) -> Suite:
-    suite = catalog.visible_suite(assignment_id, course and course / "source" / assignment_id)
+    suite = catalog.declared_suite(assignment_id, course and course / "source" / assignment_id)
     if assignment_id in catalog.ASSIGNMENTS:
         home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
         suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))

@@ -215,8 +215,7 @@ def _difference(
     difference.answers = [line.answer for line in before if line.answer is not None]
     if run.deal.tops:
         name, off = run.program.name, [name for name, on in run.setup.switches.items() if not on]
-        command = f'cardclass play {name} --from {student.assignment.id}.ipynb --deal "{run.deal}"'
-        difference.replay = " ".join([command, *map(flag_of, off)])
+        difference.play = [name, "--deal", str(run.deal), *map(flag_of, off)]
         switches = "".join(f", {switch}=False" for switch in off)
         difference.table = f'cardclass.table("{name}", deal="{run.deal}"{switches})'
     return difference

@@ -1,6 +1,7 @@
 """`cardclass check`: the checks on a file, with a warning for each accident."""
 
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import click
@@ -28,6 +29,7 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
 
     The exit status is 0 only if all of them pass.
     """
+    from cardclass.display.replay import offer_replays
     from cardclass.display.text import report_text
     from cardclass.marking.files import mark_handin
     from cardclass.runtime.reading import read_handin
@@ -38,8 +40,9 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     except Unreadable as error:
         raise CardclassError(f"{file}: {error}") from None
     click.echo(f"Running {file} unconfined: its code can do whatever you can.\n", err=True)
-    junit = junit and junit.resolve()  # The student's code may change the current folder.
-    report = mark_handin(suite, handin)
+    with chdir(Path.cwd()):  # The student's code may change the current folder.
+        report = mark_handin(suite, handin)
+    offer_replays(report, file, course)
     if junit:
         from cardclass.pytest_plugin.items import write_junit
 

@@ -4,13 +4,14 @@ import os
 import subprocess
 import sys
 import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
 import click
 
-from cardclass.catalog import LESSONS
 from cardclass.commands import workbook
+from cardclass.errors import CardclassError
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -19,23 +20,24 @@ from cardclass.commands import workbook
 def lab(fresh: str | None, words: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab.
 
-    They are put in DIR ("workbook" unless given), never over your work. If DIR is a course
-    folder, Formgrader opens instead.
+    They are put in DIR ("workbook", or the workbook that you are in), never over your work. If
+    DIR is a course folder, Formgrader opens instead.
     """
-    folder, options = _folder_and_options(words)
+    asked, options = _folder_and_options(words)
+    folder = workbook.find(asked)
     if (folder / "nbgrader_config.py").is_file():
         if fresh:
             raise click.UsageError("--fresh is for a workbook, and this is a course folder.")
         page = "/formgrader"
     else:
-        for added in workbook.fill(folder) if fresh in (None, *LESSONS) else ():
+        for added in workbook.fill(folder) if fresh in (None, *workbook.lessons()) else ():
             click.echo(f"Added {added}")
-        first = workbook.fresh_copy(folder, fresh) if fresh else folder / "start-here.ipynb"
+        first = workbook.fresh_copy(folder, fresh) if fresh else folder / workbook.FIRST_LESSON
         page = f"/lab/tree/{quote(first.relative_to(folder).as_posix())}"
     _run_jupyterlab(folder, [f"--LabApp.default_url={page}", *options])
 
 
-def _folder_and_options(words: tuple[str, ...]) -> tuple[Path, list[str]]:
+def _folder_and_options(words: tuple[str, ...]) -> tuple[Path | None, list[str]]:
     if words and not words[0].startswith("-"):
         return Path(words[0]), list(words[1:])
     # The last word is the folder too, unless it may be the value of the option before it.
@@ -43,10 +45,15 @@ def _folder_and_options(words: tuple[str, ...]) -> tuple[Path, list[str]]:
         before = words[-2]
         if "=" in before or before in ("--no-browser", "--allow-root") or before[0] != "-":
             return Path(words[-1]), list(words[:-1])
-    return Path("workbook"), list(words)
+    return None, list(words)
 
 
 def _run_jupyterlab(folder: Path, options: list[str]) -> None:
+    if find_spec("jupyterlab") is None:
+        raise CardclassError(
+            "JupyterLab is not installed. In the folder that you were given, run:\n"
+            f'{sys.executable} -m pip install ".[lab]"'
+        )
     # Under pipx, or in an environment that is not activated, Jupyter's helpers are not on PATH.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
     # This environment's kernel must win over one of the same name that the user has installed.

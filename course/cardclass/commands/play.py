@@ -85,7 +85,10 @@ def play(
     setup = program.setup(text, off, seed, source=label)
     setup = replace(setup, files={n: chosen.get(n) or usual for n, usual in setup.files.items()})
     # The reference of a course's own assignment is its source notebook.
-    source = source or (folder and folder / f"{assignment.id}.ipynb")
+    if folder and not source:
+        source = (course if folder.parent == catalog.BUNDLED else folder) / f"{assignment.id}.ipynb"
+        if not source.is_file():
+            raise _whose_code(assignment)
     _forgive_redirected_files()
     try:
         if source:
@@ -96,9 +99,13 @@ def play(
         _stop("The input ended before the program did.")
 
 
+def _whose_code(assignment: Assignment) -> CardclassError:
+    return CardclassError(f"Say whose code to play, as in: --from {assignment.id}.ipynb")
+
+
 def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> None:
     if (answers := extension("grader", "answers")) is None:
-        raise CardclassError(f"Say whose code to play, as in: --from {assignment.id}.ipynb")
+        raise _whose_code(assignment)
     reference = import_module(f"{answers.__name__}.{catalog.python_name(assignment.id)}")
     try:
         program.start(vars(reference), setup)

@@ -7,7 +7,7 @@ import re
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from cardclass.display import parts
@@ -42,6 +42,11 @@ def with_code(text: str) -> Markup:
 
 @cache
 def _macros() -> Any:
+    return template("results.html").module
+
+
+@cache
+def template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("cardclass.display", "."),
         autoescape=True,
@@ -51,5 +56,5 @@ def _macros() -> Any:
     )
     environment.filters["with_code"] = with_code
     return environment.get_template(
-        "results.html", globals={"parts": parts, "out_of": out_of, "nothing_begun": nothing_begun}
-    ).module
+        name, globals={"parts": parts, "out_of": out_of, "nothing_begun": nothing_begun}
+    )

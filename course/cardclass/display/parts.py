@@ -7,6 +7,7 @@ from cardclass.results import Report, Result, Status, nothing_begun, out_of
 
 SIGNS = {"passed": "✓", "failed": "✗", "not started": "○", "skipped": "–", "broken": "?"}
 NO_LINE = "(no line here)"
+OFF = "not marked in your course"
 
 
 def overall(results: list[Result]) -> Status:

@@ -3,7 +3,15 @@
 import textwrap
 from collections.abc import Iterator
 
-from cardclass.display.parts import NO_LINE, SIGNS, labelled, marked, step_standing, without_repeats
+from cardclass.display.parts import (
+    NO_LINE,
+    OFF,
+    SIGNS,
+    labelled,
+    marked,
+    step_standing,
+    without_repeats,
+)
 from cardclass.results import Difference, Finding, Report, Result, nothing_begun, out_of
 
 _WIDTH = 88
@@ -14,6 +22,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 def report_text(report: Report) -> str:
     blocks = [step_text(report, step) for step in report.steps]
+    blocks += [_row(heading, OFF) for heading in report.off.values()]
     total = _row("Total", out_of(report.score(), report.max_score()))
     return "\n\n".join([*blocks, total])
 
@@ -41,8 +50,8 @@ def finding_text(finding: Finding) -> str:
         lines += _conversation(finding.difference)
     if finding.hint:
         lines.append(finding.hint)
-    if finding.difference and finding.difference.replay:
-        lines.append(f"Play this deal: {finding.difference.replay}")
+    if finding.difference and (replay := finding.difference.replay or finding.difference.table):
+        lines.append(f"Play this deal: {replay}")
     return "\n".join(lines).translate(_CONTROLS)
 
 

@@ -39,7 +39,7 @@ def mark_handin(
 ) -> Report:
     def judged(left_out: dict[int, str]) -> tuple[Student, Loaded, Report]:
         own_watch = leaving_out(left_out, watch or Watch())
-        student, loaded = load_student(handin, suite.assignment, limits, own_watch)
+        student, loaded = load_student(handin, suite.assignment, limits or suite.limits, own_watch)
         return student, loaded, Judge(suite, student, own_watch).report()
 
     student, loaded, report = judged({})

@@ -39,6 +39,7 @@ class Judge:
     def report(self, checks: Sequence[Check] | None = None) -> Report:
         """The marks for these checks, or for all."""
         assignment, report = self._suite.assignment, Report(self._suite.assignment.id)
+        report.off = {step: assignment.heading(step) for step in self._suite.steps_off}
         vetoes = []
         for check in self._suite.checks if checks is None else checks:
             result = replace(self._result(check))

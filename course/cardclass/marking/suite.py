@@ -9,6 +9,7 @@ from types import ModuleType
 from cardclass.assignment import Assignment
 from cardclass.checking.declare import Check
 from cardclass.errors import CardclassError
+from cardclass.limits import Limits
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Suite:
     other_assignments: tuple[Assignment, ...] = ()
     #: They count for nothing, but a fault that they find is still forgiven in other checks.
     turned_off: tuple[Check, ...] = ()
+    #: The ids of the steps that are turned off as a whole.
+    steps_off: tuple[str, ...] = ()
+    #: The course's, for marking that is given none.
+    limits: Limits | None = None
 
     @cached_property
     def by_id(self) -> dict[str, Check]:
@@ -56,6 +61,7 @@ class Suite:
         return replace(
             self,
             turned_off=tuple(check for check in self.checks if check.id not in ids),
+            steps_off=tuple(step.id for step in self.assignment.steps if step.id in off),
             checks=tuple(
                 replace(
                     check,

@@ -6,28 +6,35 @@ from pathlib import Path
 from cardclass import catalog
 from cardclass.checking.values import same
 from cardclass.display.html import notice_html, step_html, summary_html
+from cardclass.display.parts import OFF
 from cardclass.display.text import report_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.marking.judge import Judge
+from cardclass.marking.suite import Suite
 from cardclass.notebook.shell import Shown, is_grading, let_placeholders_pass, live_student
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
 
 
 def start(assignment_id: str) -> Shown:
-    title = catalog.find_assignment(assignment_id, Path.cwd()).title
     let_placeholders_pass()
     # Loading the checks now makes the first check cell as quick as the others.
-    catalog.visible_suite(assignment_id, Path.cwd())
-    return _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
+    suite = catalog.visible_suite(assignment_id, Path.cwd())
+    title = suite.assignment.title
+    shown = _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
+    for step in suite.steps_off:
+        shown.html += str(notice_html("skipped", f"{suite.assignment.heading(step)} is {OFF}."))
+    return shown
 
 
 def check(assignment_id: str, step: str) -> Shown:
     catalog.find_assignment(assignment_id, Path.cwd()).step(step)
     report = _report(assignment_id, [step])
     if step not in report.steps:
-        return Shown("0.0", notice_html("skipped", "This step is not marked in your course."))
+        is_off = step in report.off or is_grading()
+        said = f"This step is {OFF}." if is_off else "This step has no check that you can see."
+        return Shown("0.0", notice_html("skipped", said))
     html = step_html(report, step)
     if report.vetoed:
         html += notice_html("failed", "This work earns no marks.", " ".join(report.flags))
@@ -57,16 +64,15 @@ def predict(assignment_id: str, question: str, guess: object) -> Shown:
     return _notice("failed", "Not quite. Try again.", next(nudges, prediction.hint))
 
 
-def live_report(assignment_id: str, steps: Collection[str] | None) -> Report:
-    suite = catalog.visible_suite(assignment_id, Path.cwd())
+def live_report(suite: Suite, steps: Collection[str] | None) -> Report:
     checks = None if steps is None else [check for check in suite.checks if check.step in steps]
-    return Judge(suite, live_student(assignment_id)).report(checks)
+    return Judge(suite, live_student(suite.assignment.id)).report(checks)
 
 
 def _report(assignment_id: str, steps: Collection[str] | None) -> Report:
     """Under `nbgrader autograde`, the grader marks the whole file, with the hidden checks."""
     if not is_grading():
-        return live_report(assignment_id, steps)
+        return live_report(catalog.visible_suite(assignment_id, Path.cwd()), steps)
     autograde_report = extension("grader", "autograde_report")
     if autograde_report is None:
         raise CardclassError("Grading needs the whole cardclass kit, not the students' bundle.")

@@ -29,7 +29,8 @@ def live_student(assignment_id: str) -> Student:
     shell = _shell()
     names = shell.user_ns if shell else vars(sys.modules["__main__"])
     names = with_own_modules(names, Path.cwd())
-    return Student(catalog.find_assignment(assignment_id, Path.cwd()), names)
+    limits = catalog.find_scheme(assignment_id, Path.cwd()).all_limits()
+    return Student(catalog.find_assignment(assignment_id, Path.cwd()), names, limits)
 
 
 def is_grading() -> bool:

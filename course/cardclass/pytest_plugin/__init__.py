@@ -27,18 +27,28 @@ def pytest_configure(config: pytest.Config) -> None:
     if request is None:
         return
     from cardclass import catalog
+    from cardclass.checking.declare import Check
+    from cardclass.display.replay import offer_replays
     from cardclass.errors import CardclassError
     from cardclass.marking.files import load_student
     from cardclass.marking.judge import Judge
     from cardclass.pytest_plugin.items import Collector
+    from cardclass.results import Report
     from cardclass.runtime.reading import read_handin
 
     assignment_id, _, filename = request.partition("=")
     path = Path(filename or f"{assignment_id}.ipynb")
+    course = config.getoption("--cardclass-course")
     try:
-        suite = catalog.suite_for(assignment_id, path, config.getoption("--cardclass-course"))
-        student, _ = load_student(read_handin(path), suite.assignment)
+        suite = catalog.suite_for(assignment_id, path, course)
+        student, _ = load_student(read_handin(path), suite.assignment, suite.limits)
     except CardclassError as error:
         raise pytest.UsageError(f"{path}: {error}") from None
     judge = Judge(suite, student)
-    config.pluginmanager.register(Collector(suite, lambda check: judge.report([check])))
+
+    def mark(check: Check) -> Report:
+        report = judge.report([check])
+        offer_replays(report, path, course)
+        return report
+
+    config.pluginmanager.register(Collector(suite, mark))

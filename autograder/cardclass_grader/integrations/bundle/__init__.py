@@ -1,7 +1,6 @@
-"""The students' bundle, written from a list of what may go in."""
+"""The students' bundle: a package with their course's lessons, which they install with pip."""
 
 import json
-from collections.abc import Iterator
 from importlib.metadata import requires, version
 from pathlib import Path
 from string import Template
@@ -9,55 +8,42 @@ from string import Template
 from packaging.requirements import Requirement
 
 import cardclass
-from cardclass import catalog
-from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
-from cardclass_grader.store.lessons import student_copy_text
+from cardclass_grader.integrations.bundle.folder import Files
+from cardclass_grader.integrations.bundle.lessons import Lessons
 
-#: Each folder of the bundle, where its files come from, and the only kinds of file that it takes.
-_ALLOWED = {
-    "cardclass": (
-        Path(cardclass.__file__).parent,
-        ("*.py", "*.html", "*.css", "py.typed"),
-    ),
-    "sample_io": (SAMPLE_IO, ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")),
-}
-_STUDENTS_NEED = {
-    "click",
-    "ipywidgets",
-    "jinja2",
-    "jupyterlab",
-    "markupsafe",
-    "matplotlib",
-    "pytest",
-}
-_TEMPLATES = Path(__file__).parent
+#: What checking a file needs, and what only `cardclass lab` does.
+_TO_CHECK = {"click", "jinja2", "markupsafe", "pytest"}
+_FOR_LAB = {"ipywidgets", "jupyterlab", "matplotlib"}
+_PACKAGE_FILES = ("*.py", "*.html", "*.css", "*.svg", "*.js", "py.typed")
+_RUN_FILES = ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")
 
 
-def write_bundle(folder: Path) -> None:
-    files = dict(_contents())
-    # Whatever else is in the folder would be handed out too, and may be somebody's work.
-    for path in sorted(path for path in folder.rglob("*") if not path.is_dir()):
-        if files.get(path.relative_to(folder).as_posix()) != path.read_bytes():
-            raise CardclassError(
-                f"{folder} holds {path.relative_to(folder)}, which is not this bundle's. "
-                "Name a new or empty folder."
-            )
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+def bundle_files(lessons: Lessons) -> Files:
+    project = _template("pyproject.toml.in").substitute(
+        version=version("cardclass"), to_check=_required(_TO_CHECK), for_lab=_required(_FOR_LAB)
+    )
+    lesson, program = lessons.example()
+    readme = _template("README.md").substitute(
+        lesson=lesson.stem, notebook=lesson.as_posix(), program=program
+    )
+    return {
+        "pyproject.toml": project.encode(),
+        "README.md": readme.encode(),
+        **{f"lessons/{name}": content for name, content in lessons.files.items()},
+        **_files("cardclass", Path(cardclass.__file__).parent, _PACKAGE_FILES),
+        **_files("sample_io", SAMPLE_IO, _RUN_FILES),
+    }
 
 
-def _contents() -> Iterator[tuple[str, bytes]]:
-    needed = [
-        line for line in requires("cardclass") or () if Requirement(line).name in _STUDENTS_NEED
-    ]
-    project = Template((_TEMPLATES / "pyproject.toml.in").read_text(encoding="utf-8"))
-    filled = project.substitute(version=version("cardclass"), dependencies=json.dumps(needed))
-    yield "pyproject.toml", filled.encode()
-    yield "README.md", (_TEMPLATES / "README.md").read_bytes()
-    for lesson in catalog.LESSONS:
-        yield f"lessons/{lesson}.ipynb", student_copy_text(lesson).encode()
-    for top, (home, patterns) in _ALLOWED.items():
-        for path in sorted(path for pattern in patterns for path in home.rglob(pattern)):
-            yield f"{top}/{path.relative_to(home).as_posix()}", path.read_bytes()
+def _template(name: str) -> Template:
+    return Template(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
+def _required(names: set[str]) -> str:
+    return json.dumps([r for r in requires("cardclass") or () if Requirement(r).name in names])
+
+
+def _files(top: str, home: Path, patterns: tuple[str, ...]) -> Files:
+    paths = sorted(path for pattern in patterns for path in home.rglob(pattern))
+    return {f"{top}/{path.relative_to(home).as_posix()}": path.read_bytes() for path in paths}

@@ -1,0 +1,48 @@
+"""Writes a release into a folder, over an earlier one but never over anything else."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.store.storage import read_json, write_json, write_whole
+
+#: The content of each file, by its path from the top, with forward slashes.
+Files = dict[str, bytes]
+
+#: Lists what was written, by which the next release knows its own files.
+_RECORD = ".cardclass-release.json"
+#: Beside that: what git, GitHub Pages and file managers keep in a folder.
+_LEFT_ALONE = {_RECORD, ".git", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def write_release(folder: Path, files: Files) -> None:
+    new = {_entry(name, content) for name, content in files.items()}
+    ours = new.union(read_json(folder / _RECORD).get("files", ()))
+    found = _files_in(folder)
+    # Whatever else is in the folder would be handed out too, and may be somebody's work.
+    for name in found:
+        if _entry(name, (folder / name).read_bytes()) not in ours:
+            raise CardclassError(
+                f"{folder} holds {name}, which is not as `cardclass release` wrote it. "
+                "Move it away, or name a new or empty folder."
+            )
+    # Old and new are both on record meanwhile, so that a run that is stopped can be repeated.
+    write_json(folder / _RECORD, {"files": sorted(ours)})
+    for name in set(found) - files.keys():
+        (folder / name).unlink()
+        with suppress(OSError):  # at the first folder that still holds something
+            for above in Path(name).parents[:-1]:
+                (folder / above).rmdir()
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    write_json(folder / _RECORD, {"files": sorted(new)})
+
+
+def _files_in(folder: Path) -> list[str]:
+    names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if not path.is_dir())
+    return [name.as_posix() for name in names if _LEFT_ALONE.isdisjoint(name.parts)]
+
+
+def _entry(name: str, content: bytes) -> str:
+    return f"{hashlib.sha256(content).hexdigest()[:16]} {name}"

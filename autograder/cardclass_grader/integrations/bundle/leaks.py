@@ -1,0 +1,91 @@
+"""Finds what students must not get among the files that lie beside a lesson.
+
+nbgrader takes the answers out of a notebook's marked cells, and hands out all else as it is.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cardclass import catalog
+from cardclass.results import Report
+from cardclass.text_files import encoding_of
+from cardclass_grader.model.settings import SETTINGS_FILE
+from cardclass_grader.sandbox import mark_each
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.digests import files_in
+from cardclass_grader.store.notebooks import text_of
+
+_MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
+#: A shorter line, such as "return total", is anybody's. So are one or two longer ones.
+_TELLING_LENGTH, _TELLING_LINES = 16, 3
+
+
+class Secrets:
+    """A file is known by its lines, so that a copy under any name is found."""
+
+    def __init__(self, works: Sequence[Coursework]) -> None:
+        root, settings = works[0].course.root, works[0].settings
+        public = _lines(w.notebook("release") for w in works)
+        public |= _lines(path for w in works for path in _checks_and_runs(w))
+        rosters = {settings.roster, *(rules.roster for rules in settings.assignments.values())}
+        kinds = {
+            "answers": [work.notebook("source") for work in works],
+            "private checks": [*files_in(root / "checks").values()],
+            "the roster": [path for path in rosters if path],
+            "the course's settings": [root / SETTINGS_FILE],
+        }
+        self._secrets = [
+            (kind, _lines([path]) - public) for kind, paths in kinds.items() for path in paths
+        ]
+
+    def found_in(self, path: Path, work: Coursework) -> str:
+        """What a released file holds that is secret, in words, or else ""."""
+        if path in _checks_and_runs(work):
+            return ""
+        if _MARKER.search(_text(path)):
+            return "a part that is marked as secret"
+        lines = _lines([path])
+        for kind, secret in self._secrets:
+            if secret and len(secret & lines) >= min(_TELLING_LINES, len(secret)):
+                return kind
+        return ""
+
+
+def marks_for_nothing(work: Coursework) -> list[str]:
+    """A warning for each step that the students' copy solves. That may be meant."""
+    files = [("", work.notebook("release"))]
+    ((_, report),) = mark_each(
+        work.id, work.course.root, files, limits=work.settings.limits, jobs=1
+    )
+    if not isinstance(report, Report):
+        return []
+    return [
+        f"{work.id}: the students' copy already earns all the marks of “{heading}”. If its answer "
+        "is to be secret, mark the cell as an autograded answer, and release again."
+        for step, heading in report.steps.items()
+        if 0 < report.earned(step) == report.max_score(step)
+    ]
+
+
+def _checks_and_runs(work: Coursework) -> list[Path]:
+    """An own assignment's visible checks and sample runs, without which it does not work."""
+    needed = (work.id + catalog.OWN, "sample_io")
+    files = files_in(work.folder("release")).items()
+    return [path for name, path in files if name.partition("/")[0].removesuffix(".py") in needed]
+
+
+def _lines(paths: Iterable[Path]) -> set[str]:
+    lines = (line.strip() for path in paths for line in _text(path).splitlines())
+    return {line for line in lines if len(line) >= _TELLING_LENGTH}
+
+
+def _text(path: Path) -> str:
+    """A file's text, or the text of its cells if it is a notebook."""
+    data = path.read_bytes() if path.is_file() else b""
+    text = encoding_of(data).decode(data)
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        return "\n".join(map(text_of, json.loads(text)["cells"]))
+    return text

@@ -1,0 +1,31 @@
+"""The command that plays a failed check's deal again, as it must be typed on this computer."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from cardclass.results import Report
+
+
+def offer_replays(report: Report, file: Path, course: Path | None) -> None:
+    """`file` is the one that was checked. Both paths are as the user gave them."""
+    where = ["--from", str(file), *(["--course", str(course)] if course else [])]
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    for result in report.results:
+        if result.finding and (difference := result.finding.difference) and difference.play:
+            difference.replay = join([*_launcher(), "play", *difference.play, *where])
+
+
+def _launcher() -> list[str]:
+    """The bundle's README has students run cardclass from an environment that is not on PATH."""
+    script = shutil.which("cardclass", path=sysconfig.get_path("scripts"))
+    if script is None:
+        return [sys.executable, "-m", "cardclass"]
+    if (on_path := shutil.which("cardclass")) and Path(on_path).samefile(script):
+        return ["cardclass"]
+    is_below = Path.cwd() in Path(script).parent.parents
+    return [os.path.relpath(script) if is_below else script]

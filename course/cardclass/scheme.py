@@ -1,0 +1,49 @@
+"""A course's marking scheme for one assignment, as its students may know it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass.limits import Limits
+from cardclass.text_files import read_text
+
+SUFFIX = ".marking.json"
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Scheme:
+    #: New weights, by the check's id.
+    points: Mapping[str, float] = field(default_factory=dict)
+    #: The ids of the steps and checks that do not count.
+    off: Sequence[str] = ()
+    #: The limits that differ from the usual ones, by name.
+    limits: Mapping[str, float] = field(default_factory=dict)
+
+    def all_limits(self) -> Limits:
+        return replace(Limits(), **self.limits)  # type: ignore[arg-type]
+
+    def to_json(self) -> str:
+        return json.dumps({"format": _FORMAT, **vars(self)}, indent=1) + "\n"
+
+
+def read_scheme(path: Path) -> Scheme:
+    try:
+        data = json.loads(read_text(path))
+        if data["format"] > _FORMAT:
+            raise CardclassError(f"{path} comes from a newer cardclass. Install your course's.")
+        scheme = Scheme(_numbers(data["points"]), [*data["off"]], _numbers(data["limits"]))
+        scheme.all_limits()
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise CardclassError(
+            f"{path}, which holds your course's weights, is damaged. Get a new copy of it."
+        ) from None
+    return scheme
+
+
+def _numbers(values: dict[str, float]) -> dict[str, float]:
+    if not all(value >= 0 for value in values.values()):
+        raise ValueError(values)
+    return values
