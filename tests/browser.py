@@ -40,7 +40,7 @@ _PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(options: Sequence[str] = ()) -> Iterator[Browser]:
     """A headless Chromium. Without one the test is skipped, or fails if one is required."""
     names = (
         [os.environ["CARDCLASS_CHROMIUM"]] if os.getenv("CARDCLASS_CHROMIUM") else _BROWSER_NAMES
@@ -51,7 +51,7 @@ def chromium() -> Iterator[Browser]:
         give_up("No Chromium found. Put it on PATH, or name it in CARDCLASS_CHROMIUM.")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *options])
         try:
             yield browser
         finally:
