@@ -21,10 +21,10 @@ def _visible_scheme(work: Coursework) -> Scheme:
     suite, weights, usual = work.suite, work.rules.points, asdict(Limits())
     counted = {check.step for check in suite.checks}
     steps_off = [step.id for step in work.assignment.steps if step.id not in counted]
-    checks_off = [c.id for c in suite.turned_off if c.step in counted and not c.hidden]
+    hidden = {check.id for check in suite.turned_off if check.hidden}
     limits = asdict(work.settings.limits)
     return Scheme(
         points={c.id: c.points for c in suite.checks if c.id in weights and not c.hidden},
-        off=[*steps_off, *checks_off],
+        off=sorted({*work.rules.off} - hidden | {*steps_off}),
         limits={name: value for name, value in limits.items() if value != usual[name]},
     )

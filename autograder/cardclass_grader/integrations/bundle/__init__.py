@@ -13,7 +13,7 @@ from cardclass_grader.integrations.bundle.folder import Files
 from cardclass_grader.integrations.bundle.lessons import Lessons
 
 #: What checking a file needs, and what only `cardclass lab` does.
-_TO_CHECK = {"click", "jinja2", "markupsafe", "pytest"}
+TO_CHECK = {"click", "jinja2", "markupsafe", "pytest"}
 _FOR_LAB = {"ipywidgets", "jupyterlab", "matplotlib"}
 _PACKAGE_FILES = ("*.py", "*.html", "*.css", "*.svg", "*.js", "py.typed")
 _RUN_FILES = ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")
@@ -21,7 +21,7 @@ _RUN_FILES = ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")
 
 def bundle_files(lessons: Lessons) -> Files:
     project = _template("pyproject.toml.in").substitute(
-        version=version("cardclass"), to_check=_required(_TO_CHECK), for_lab=_required(_FOR_LAB)
+        version=version("cardclass"), to_check=_required(TO_CHECK), for_lab=_required(_FOR_LAB)
     )
     lesson, program = lessons.example()
     readme = _template("README.md").substitute(
