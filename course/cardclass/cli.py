@@ -1,9 +1,9 @@
 """The `cardclass` command. The instructor's commands join it through entry points."""
 
 import errno
-import io
 import os
 import sys
+import threading
 from typing import NoReturn
 
 import click
@@ -13,6 +13,7 @@ from cardclass.commands.lab import lab
 from cardclass.commands.play import play
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension, offered
+from cardclass.text_files import forgive_encoding
 
 _INTERRUPTED = 130
 
@@ -46,9 +47,23 @@ def main() -> NoReturn:
         again = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
         os.execve(sys.executable, again, {**os.environ, "PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
-            # Under a locale that lacks a tick or an accent, a stand-in beats a traceback.
-            stream.reconfigure(errors="replace")
+        forgive_encoding(stream)
+    try:
+        _run()
+    except SystemExit as leaving:
+        if isinstance(leaving.code, int) and _has_waiting_threads():
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(leaving.code)
+        raise
+
+
+def _has_waiting_threads() -> bool:
+    """Python would wait for them before it exits, be they a student's timer or an endless loop."""
+    return sum(not thread.daemon for thread in threading.enumerate()) > 1
+
+
+def _run() -> NoReturn:
     try:
         sys.exit(cardclass.main(prog_name="cardclass", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,6 +1,7 @@
-"""Reads text as people's editors and spreadsheets save it."""
+"""Reads text as people's editors and spreadsheets save it, and writes it to any stream."""
 
 import codecs
+import io
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+_IN_ASCII = {"✓": "+", "✗": "x", "○": "o", "–": "-", "…": "...", "«": "<", "»": ">"}
+_IN_ASCII |= {"“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
 @dataclass(frozen=True)
@@ -55,3 +58,17 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     return encoding_of(data).decode(data)
+
+
+def forgive_encoding(stream: object) -> None:
+    """Have a stream that lacks a character, as a pipe on Windows lacks a tick, write another."""
+    if isinstance(stream, io.TextIOWrapper) and stream.errors in ("strict", "surrogateescape"):
+        codecs.register_error("cardclass", _nearest)
+        stream.reconfigure(errors="cardclass")
+
+
+def _nearest(error: UnicodeError) -> tuple[str | bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    with suppress(UnicodeError):  # the bytes of a file's name
+        return codecs.lookup_error("surrogateescape")(error)
+    return _IN_ASCII.get(error.object[error.start], "?"), error.start + 1

@@ -36,6 +36,15 @@ off = ["several-players"]
 points.private_seven = 4.5
 extensions.someone-in-particular = 2
 """
+#: A test must not install anything on the machine.
+APT = ("apt-get", "apt-cache", "add-apt-repository")
+
+
+def stub_programs(folder, scripts):
+    write_folder(folder, {name: f"#!/bin/sh\n{script}\n" for name, script in scripts.items()})
+    for name in scripts:
+        (folder / name).chmod(0o755)
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +83,36 @@ def test_an_assignment_of_the_courses_own_goes_in_too(tmp_path):
     assert {test["visibility"] for test in results["tests"]} == {"visible", "after_published"}
 
 
+def test_the_self_check_fails_where_no_file_can_be_marked(autograder, tmp_path):
+    shutil.unpack_archive(autograder, tmp_path)
+    marking.main(tmp_path)
+    breaks_a_child = "import faulthandler\nfaulthandler.enable = None"
+    write_folder(tmp_path, {"course/checks/blackjoker/more.py": breaks_a_child})
+    command = [sys.executable, "-m", marking.__name__, tmp_path]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.returncode and "cannot run here: TypeError" in ran.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's scripts are for Linux")
+def test_the_set_up_takes_the_newest_python_that_works(autograder, tmp_path):
+    shutil.unpack_archive(autograder, tmp_path / "source")
+    # Each stands in for a Python: its venv is a copy of itself, and pip fails in the newest.
+    python = """case "$0 $*" in
+        *"-m venv"*) mkdir -p "$4/bin"; ln -sf "$0" "$4/bin/python";;
+        *"-m pip"*) [ "$(basename "$(readlink "$0")")" != python3.19 ];;
+    esac"""
+    offered = {"python3.19": python, "python3.18": python, "python3.17": python}
+    stub_programs(tmp_path / "archive", offered)
+    apt = {
+        "apt-cache": f'[ -e "{tmp_path}/archive/${{2%-venv}}" ]',
+        "apt-get": f'cp "{tmp_path}/archive/${{3%-venv}}" "{tmp_path}/tools"',
+    }
+    tools = stub_programs(tmp_path / "tools", dict.fromkeys(APT, "exit 1") | apt)
+    environment = {"PATH": os.pathsep.join([str(tools), os.defpath])}
+    subprocess.run(["bash", tmp_path / "source/setup.sh"], env=environment, check=True)
+    assert (tmp_path / "source/venv/bin/python").readlink().name == "python3.18"
+
+
 @pytest.mark.installs
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's scripts are for Linux")
 def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):
@@ -96,7 +135,8 @@ def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):
     shutil.unpack_archive(autograder, root / "source")
     Path(shutil.copy(root / "source/run_autograder", root)).chmod(0o755)
     # The same Python, but not this environment: the zip must bring all that it needs.
-    path = os.pathsep.join([str(Path(sys.base_prefix, "bin")), os.defpath])
+    tools = stub_programs(tmp_path / "tools", dict.fromkeys(APT, "exit 1"))
+    path = os.pathsep.join([str(tools), str(Path(sys.base_prefix, "bin")), os.defpath])
     environment = os.environ | {"PATH": path, "PIP_COMPILE": "0"}
     subprocess.run(["bash", root / "source/setup.sh"], env=environment, check=True)
 

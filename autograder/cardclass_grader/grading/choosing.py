@@ -85,16 +85,18 @@ class Chooser:
             cells = read_handin(path, self._limits).cells
         except Unreadable:
             return None
-        answers = [(cell, self._answers_in(cell)) for cell in cells if cell.kind == "code"]
-        reached = {name for cell, found in answers if cell.is_imported for name in found}
-        # A file that is not imported counts only if it adds answers, and repeats none.
-        used = [(c, found) for c, found in answers if c.is_imported or reached.isdisjoint(found)]
-        return _Written(
-            frozenset(name for _, found in used for name in found),
-            frozenset(line for _, found in used for lines in found.values() for line in lines),
-            frozenset(path.parent / cell.file for cell, _ in used if cell.file),
-            sum(cell.is_imported for cell in cells if cell.file),
-        )
+        names: set[str] = set()
+        lines: set[str] = set()
+        files = set()
+        for cell in cells:
+            found = self._answers_in(cell) if cell.kind == "code" else {}
+            # A file that is not imported counts only if it repeats no answer.
+            if cell.is_imported or names.isdisjoint(found):
+                names.update(found)
+                lines.update(*found.values())
+                files.add(path.parent / cell.file)
+        imports = sum(cell.is_imported for cell in cells if cell.file)
+        return _Written(frozenset(names), frozenset(lines), frozenset(files), imports)
 
     def _answers_in(self, cell: Cell) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}

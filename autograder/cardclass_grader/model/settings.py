@@ -41,6 +41,8 @@ class Settings:
     roster: Path | None = None
     zone: tzinfo | None = None
     assignments: Mapping[str, AssignmentSettings] = field(default_factory=dict)
+    #: Other Pythons, for notebooks that were written with a later one than the grader's.
+    pythons: Sequence[str] = ()
 
     def assignment(self, assignment_id: str) -> AssignmentSettings:
         default = AssignmentSettings(roster=self.roster, zone=self.zone)

@@ -16,6 +16,7 @@ from cardclass.results import Finding
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
+from cardclass_grader.sandbox.journal import JournalWriter
 from cardclass_grader.sandbox.launch import end_descendants
 from cardclass_grader.sandbox.os_limits import OsLimits
 from cardclass_grader.sandbox.territory import Territory
@@ -58,6 +59,8 @@ class Forker:
             os.dup2(1, 2)
             self._kernel.bound()
             mark_and_exit(self._suite, self._limits, self._territory, job, self._kernel.confine)
+        except BaseException as error:
+            JournalWriter(job.journal).write(error=f"{type(error).__name__}: {error}")
         finally:
             os._exit(1)
 

@@ -12,13 +12,19 @@ from typing import IO
 
 import psutil
 
+import cardclass
+import cardclass_grader
 from cardclass.limits import Limits
+from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
+#: Set for a Python that is not the one in which the kit is installed. See `guest`.
+_LIBRARIES = "CARDCLASS_LIBRARIES"
 #: What Python needs of the environment in order to start.
 _KEPT = (
     *("PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "SYSTEMROOT"),
     PORTABLE,
+    _LIBRARIES,
 )
 _FIXED = {
     # The order of a set must not change a mark between two runs.
@@ -56,14 +62,27 @@ def as_worker_spells(path: Path) -> str:
 
 
 def launch(
-    module: str, orders: Orders, folder: Path, *, stdout: int, stderr: IO[bytes] | int
+    module: str,
+    orders: Orders,
+    folder: Path,
+    *,
+    stdout: int,
+    stderr: IO[bytes],
+    python: Interpreter = THIS_PYTHON,
 ) -> "subprocess.Popen[bytes]":
     """Run a module of this package in `folder`, with the orders and our own id as arguments."""
-    command = [sys.executable, "-P", "-m", f"{__package__}.{module}"]
+    executable, environment = python.executable, _environment(folder)
+    if sys.platform == "win32" and python.base_executable != executable:
+        # A virtual environment's python.exe only starts the real one, and may end before it.
+        executable, environment["__PYVENV_LAUNCHER__"] = python.base_executable, executable
+    if python != THIS_PYTHON:
+        environment.pop("PYTHONHOME", None)
+        environment[_LIBRARIES] = os.pathsep.join(_own_libraries())
+    runner = str(Path(__file__).with_name("guest.py")) if _LIBRARIES in environment else "-m"
     return subprocess.Popen(
-        [*command, orders.to_text(), str(os.getpid())],
+        [executable, "-P", runner, f"{__package__}.{module}", orders.to_text(), str(os.getpid())],
         cwd=folder,
-        env=_environment(folder),
+        env=environment,
         stdin=subprocess.PIPE,
         stdout=stdout,
         stderr=stderr,
@@ -74,6 +93,11 @@ def launch(
 
 def own_folder_variables(folder: Path) -> dict[str, str]:
     return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
+
+
+def _own_libraries() -> list[str]:
+    homes = [str(Path(each.__path__[0]).parent) for each in (cardclass, cardclass_grader, psutil)]
+    return list(dict.fromkeys([*homes, *(e for e in sys.path if e.endswith("-packages"))]))
 
 
 def _environment(folder: Path) -> dict[str, str]:
@@ -91,3 +115,8 @@ def end_descendants(pid: int) -> None:
         for process in psutil.Process(pid).children(recursive=True):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def last_line(errors: bytes) -> str:
+    """Of what a process wrote to standard error, the line that says why it ended."""
+    return errors.decode(errors="replace").strip().rpartition("\n")[2]

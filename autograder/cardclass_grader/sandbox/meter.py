@@ -13,8 +13,12 @@ from cardclass.limits import Limits
 from cardclass_grader.sandbox.journal import Frame, Journal
 from cardclass_grader.sandbox.scratch import MB, holds_more_than
 from cardclass_grader.sandbox.stops import Excess
+from cardclass_grader.sandbox.system import can_fork
 
 _ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_IDLE)
+#: Windows and macOS call a blocked process "running". There it is taken to be asleep once it has
+#: stood still for longer than a busy machine would keep it waiting.
+_STILL_SECONDS = 1
 #: The child stops a loop in Python by itself, with a better message. This gives it time to.
 _GRACE_SECONDS = 0.3
 #: Wall time ends a task only when it is this many times its allowance.
@@ -37,6 +41,9 @@ class Meter:
         self._hung_at = hung_at
         self._looked = time.monotonic()
         self._cpu = self._asleep = 0.0
+        #: For how long the child has used no CPU time.
+        self._still = 0.0
+        self._trusts_status = psutil.LINUX and can_fork()
         self._begin_task()
 
     def _begin_task(self) -> None:
@@ -53,7 +60,7 @@ class Meter:
 
     def look(self) -> Excess | None:
         try:
-            process = _interpreter(psutil.Process(self._pid))
+            process = psutil.Process(self._pid)
             with process.oneshot():
                 cpu, asleep = sum(process.cpu_times()[:2]), process.status() in _ASLEEP
                 memory = process.memory_info().rss
@@ -72,9 +79,10 @@ class Meter:
         now = time.monotonic()
         # A longer gap means that this process was suspended, and perhaps the whole machine.
         passed = min(now - self._looked, 1)
+        self._still = self._still + passed if cpu == self._cpu else 0
         if self._task_count != len(self._journal.tasks):
             self._begin_task()
-        elif asleep and cpu == self._cpu:
+        elif self._still and (asleep if self._trusts_status else self._still > _STILL_SECONDS):
             self._task_asleep += passed
             self._asleep += passed
         self._task_wall += passed
@@ -105,9 +113,3 @@ class Meter:
         with suppress(ProcessLookupError):
             os.kill(self._pid, signal.SIGUSR1)
         return True
-
-
-def _interpreter(process: psutil.Process) -> psutil.Process:
-    """On Windows, a virtual environment's python.exe only starts the real one."""
-    started = process.children() if psutil.WINDOWS else []
-    return next((child for child in started if child.name().startswith("python")), process)

@@ -16,6 +16,8 @@ from cardclass_grader.sandbox.scratch import MB
 from cardclass_grader.sandbox.system import landlock_version
 from cardclass_grader.sandbox.territory import Territory
 
+#: A Python that was built for an old Linux, as some of conda-forge's are, lacks the name.
+_O_PATH = getattr(os, "O_PATH", 0o10000000)
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
 _CAPABILITY_VERSION_3 = 0x20080522
@@ -87,7 +89,7 @@ def _landlock_ruleset(territory: Territory, scratch: Path) -> int:
 
     def allow(path: Path, access: AccessFs) -> None:
         with suppress(FileNotFoundError, PermissionError):
-            place = os.open(path, os.O_PATH)
+            place = os.open(path, _O_PATH)
             py_landlock.add_rule(ruleset, py_landlock.PathBeneathAttr(access & supported, place))
             os.close(place)
 

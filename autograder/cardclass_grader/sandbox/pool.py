@@ -16,10 +16,24 @@ import psutil
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
 from cardclass.results import Report
-from cardclass_grader.sandbox.launch import Orders, as_worker_spells, end_descendants, launch
+from cardclass_grader.sandbox.interpreters import (
+    THIS_PYTHON,
+    Interpreter,
+    find_interpreter,
+    interpreter_for,
+)
+from cardclass_grader.sandbox.launch import (
+    Orders,
+    as_worker_spells,
+    end_descendants,
+    last_line,
+    launch,
+)
 from cardclass_grader.sandbox.scratch import remove_folder
+from cardclass_grader.store.settings.loading import load_settings
 
 Job = tuple[str, Path]
+_Waiting = deque[tuple[str, Path, Interpreter]]
 Answer = tuple[str, Report | Unreadable]
 
 
@@ -38,12 +52,17 @@ def mark_each(
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
     orders = Orders(assignment_id, course_dir.resolve() if course_dir else None, limits)
-    marking = _mark(orders, deque((name, path.absolute()) for name, path in files), jobs)
+    others = [find_interpreter(command) for command in load_settings(course_dir).pythons]
+    waiting = [
+        (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files
+    ]
+    # Those for one Python stand together, since a change of Python takes a new worker.
+    marking = _mark(orders, deque(sorted(waiting, key=lambda job: job[2].version)), jobs)
     next(marking)
     return marking  # type: ignore[return-value]
 
 
-def _mark(orders: Orders, waiting: deque[Job], jobs: int) -> Generator[Answer | None, None, None]:
+def _mark(orders: Orders, waiting: _Waiting, jobs: int) -> Generator[Answer | None, None, None]:
     """Yields None once all is under way, and then the reports."""
     answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()
     count = len(waiting)
@@ -79,12 +98,13 @@ class _Feeder(threading.Thread):
     def __init__(
         self,
         orders: Orders,
-        waiting: deque[Job],
+        waiting: _Waiting,
         answers: "queue.Queue[tuple[str, bytes] | Exception]",
     ) -> None:
         super().__init__(daemon=True)
         self._orders, self._waiting, self._answers = orders, waiting, answers
         self._worker: subprocess.Popen[bytes] | None = None
+        self._python = THIS_PYTHON
         self._stopped = False
         self._starting = threading.Lock()
         self.start()
@@ -103,7 +123,10 @@ class _Feeder(threading.Thread):
         try:
             with suppress(IndexError):  # none is waiting
                 while not self._stopped:
-                    name, path = self._waiting.popleft()
+                    name, path, python = self._waiting.popleft()
+                    if python != self._python:
+                        self._clear_up()
+                        self._python = python
                     self._answers.put((name, self._ask(path)))
         except Exception as error:
             self._answers.put(error)
@@ -129,8 +152,9 @@ class _Feeder(threading.Thread):
                 return line
             last_words = self._clear_up()
         if not was_ready or last_words:
+            reason = last_words or f"it ended with status {worker.returncode}"
             raise CardclassError(
-                f"A grading process failed: {last_words or 'it gave no reason'}. "
+                f"A grading process failed: {reason}. "
                 "Check the installation and the free memory, then grade again."
             )
         reason = "The process that graded this file died, twice. Look at the file by hand."
@@ -141,7 +165,12 @@ class _Feeder(threading.Thread):
             self._scratch = Path(tempfile.mkdtemp(prefix="cardclass-")).resolve()
             self._errors = tempfile.TemporaryFile()  # noqa: SIM115
             return launch(
-                "worker", self._orders, self._scratch, stdout=subprocess.PIPE, stderr=self._errors
+                "worker",
+                self._orders,
+                self._scratch,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                python=self._python,
             )
         except OSError as error:
             raise CardclassError(
@@ -159,4 +188,4 @@ class _Feeder(threading.Thread):
         remove_folder(self._scratch)
         with self._errors:
             self._errors.seek(0)
-            return self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            return last_line(self._errors.read())

@@ -1,5 +1,6 @@
 """The way to a child where there is no fork: a fresh interpreter that loads the checks anew."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -13,8 +14,10 @@ from cardclass_grader.store.suites import full_suite
 
 class SpawnedChild:
     def __init__(self, orders: Orders, territory: Territory, job: ChildJob) -> None:
-        silence = subprocess.DEVNULL
-        self._process = launch("spawned", orders, job.folder, stdout=silence, stderr=silence)
+        # Until the child has started, its errors go to the journal, to say why if it cannot.
+        with job.journal.open("ab") as errors:
+            silence = subprocess.DEVNULL
+            self._process = launch("spawned", orders, job.folder, stdout=silence, stderr=errors)
         self.pid = self._process.pid
         assert self._process.stdin
         # Pickle goes only this way, from the worker to the child. What comes back is JSON.
@@ -37,6 +40,7 @@ def main() -> None:
     orders = Orders.from_text(sys.argv[1])
     suite = full_suite(orders.assignment_id, orders.course_dir)
     territory, job = pickle.load(sys.stdin.buffer)
+    os.dup2(1, 2)
     mark_and_exit(suite, orders.limits, territory, job)
 
 

@@ -14,6 +14,7 @@ from cardclass.marking.suite import Suite
 from cardclass.results import Report
 from cardclass_grader.sandbox.child import ChildJob
 from cardclass_grader.sandbox.journal import Journal
+from cardclass_grader.sandbox.launch import last_line
 from cardclass_grader.sandbox.meter import Meter
 from cardclass_grader.sandbox.scratch import empty_folder, require_room
 from cardclass_grader.sandbox.stops import Excess, Stop
@@ -119,9 +120,9 @@ class Supervisor:
         harmless.write_bytes(b"pass")
         journal = self._try(harmless, {}, self.limits.submission_seconds).journal
         if "report" not in journal.ending:
-            reason = journal.ending.get("error", "it gave no reason")
+            reason = journal.ending.get("error") or last_line(journal.path.read_bytes())
             raise CardclassError(
-                f"A confined process cannot run here: {reason}. "
+                f"A confined process cannot run here: {reason or 'it ended without a word'}. "
                 "Check the free memory and disk space, then grade again."
             )
 

@@ -66,4 +66,4 @@ class Coursework:
         ]
         choices = [self.settings.limits, sorted(self.rules.points.items()), sorted(self.rules.off)]
         files = (digest_files(files_in(folder)) for folder in folders)
-        return digest([*files, *choices, sys.version_info[:2]])
+        return digest([*files, *choices, sys.version_info[:2], *self.settings.pythons])

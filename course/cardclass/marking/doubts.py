@@ -21,6 +21,7 @@ _LATER_SYNTAX = {
 #: What a statement raises for want of something that the student's own computer has.
 _WANTS = {
     "ModuleNotFoundError": "a module that is neither installed here nor among the files",
+    "ImportError": "something that cannot be imported here",
     "PermissionError": "something that is refused in marking",
 }
 _WANTS_IN_LOADING = {
@@ -54,6 +55,6 @@ def _later_python(handin: Handin, finding: Finding) -> str | None:
         for version, pattern in _LATER_SYNTAX.items():
             if version > sys.version_info[:2] and re.search(pattern, finding.lines[-1].text):
                 return "The code may be written for Python {}.{} or later".format(*version)
-    elif finding.error == "ImportError" or "AttributeError: module" in finding.summary:
+    elif "AttributeError: module" in finding.summary:
         return "The code may be written for another version of Python or of a library"
     return None

@@ -2,10 +2,11 @@
 
 python -m cardclass_grader.integrations.gradescope.marking SOURCE [SUBMISSION RESULTS]
 
-With SOURCE alone, it only makes sure that the checks load.
+With SOURCE alone, it only makes sure that a file can be marked here.
 """
 
 import json
+import platform
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 
 from cardclass.display.text import finding_text
 from cardclass.errors import CardclassError, Unreadable
-from cardclass.results import Report
+from cardclass.results import Report, out_of
 from cardclass_grader.grading.choosing import Chooser
 from cardclass_grader.sandbox import confinement, mark_each
 from cardclass_grader.store.digests import files_in
@@ -29,11 +30,17 @@ def main(source: Path, submission: Path | None = None, results: Path | None = No
     settings = load_settings(course)
     suite = full_suite(assignment_id, course, settings)
     # Gradescope shows what is printed to the instructor alone.
-    print(f"{assignment_id}: {len(suite.checks)} checks. {confinement().description}")
-    if submission is None or results is None:
-        return
+    print(f"{assignment_id}: {len(suite.checks)} checks, on Python {platform.python_version()}.")
+    print(confinement().description)
     limits = settings.limits
-    lesson = read_lesson(course / "source" / assignment_id / f"{assignment_id}.ipynb")
+    blank = course / "source" / assignment_id / f"{assignment_id}.ipynb"
+    if submission is None or results is None:
+        ((_, trial),) = mark_each(assignment_id, course, [("", blank)], limits=limits, jobs=1)
+        if isinstance(trial, Unreadable):
+            raise trial
+        print(f"The blank lesson was marked: {out_of(trial.score(), trial.max_score())}.")
+        return
+    lesson = read_lesson(blank)
     outcome: Report | Unreadable = Unreadable("No file was handed in. Hand in your notebook.")
     if files := files_in(submission):
         choice = Chooser(suite.assignment, lesson, limits).choose(files)

@@ -6,28 +6,34 @@ set -euo pipefail
 source_dir="$(cd "$(dirname "$0")" && pwd)"
 [ -d "$source_dir/kit" ] || source_dir="$source_dir/source"
 [ -d "$source_dir/kit" ] || source_dir=/autograder/source
+venv="$source_dir/venv"
 
-find_python() {
-    for python in python3 python3.13 python3.12 python3.11; do
-        if "$python" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-            return 0
-        fi
-    done
-    return 1
+# Students' code may need any Python up to the newest. Ubuntu has those in the deadsnakes archive.
+export DEBIAN_FRONTEND=noninteractive
+apt-get update || true
+if grep -qsx ID=ubuntu /etc/os-release; then
+    apt-get install -y software-properties-common &&
+        add-apt-repository -y ppa:deadsnakes/ppa || true
+fi
+
+# Succeeds only if this Python is a finished release, takes the libraries, and marks a file.
+set_up() {
+    if apt-cache show "$1-venv" >/dev/null 2>&1; then
+        apt-get install -y "$1-venv" || true
+    fi
+    command -v "$1" >/dev/null &&
+        "$1" -c 'import sys; v = sys.version_info; sys.exit(v < (3, 11) or v[3] != "final")' &&
+        "$1" -m venv --clear "$venv" &&
+        "$venv/bin/python" -m pip install --disable-pip-version-check --prefer-binary \
+            -r "$source_dir/requirements.txt" &&
+        PYTHONPATH="$source_dir/kit" "$venv/bin/python" -P \
+            -m cardclass_grader.integrations.gradescope.marking "$source_dir"
 }
 
-if ! find_python; then
-    export DEBIAN_FRONTEND=noninteractive
-    apt-get update
-    # Ubuntu 22.04's python3 is too old, but it offers 3.11 beside it.
-    apt-get install -y python3.11-venv || apt-get install -y python3-venv
-fi
-if ! find_python; then
-    echo "cardclass needs Python 3.11 or newer. Choose Ubuntu 22.04 or later as the base image." >&2
-    exit 1
-fi
-
-"$python" -m venv "$source_dir/venv"
-"$source_dir/venv/bin/python" -m pip install --disable-pip-version-check -r "$source_dir/requirements.txt"
-# Fail now, and not on a student's submission, if the checks do not load.
-PYTHONPATH="$source_dir/kit" "$source_dir/venv/bin/python" -P -m cardclass_grader.integrations.gradescope.marking "$source_dir"
+for python in python3.{20..11} python3; do
+    if set_up "$python"; then
+        exit 0
+    fi
+done
+echo "No Python from 3.11 on could mark a file here. Choose Ubuntu 22.04 or later as the base image." >&2
+exit 1

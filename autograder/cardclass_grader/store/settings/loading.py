@@ -18,7 +18,7 @@ from cardclass_grader.store.settings.sections import Section, read_section
 SETTINGS_TEMPLATE = (resources.files(__package__) / "template.toml").read_text(encoding="utf-8")
 
 _FORMAT = 1
-_COURSE_KEYS = ["format", "time_zone", "roster", "limits", "assignments"]
+_COURSE_KEYS = ["format", "time_zone", "roster", "python", "limits", "assignments"]
 _ASSIGNMENT_KEYS = [
     *("due", "time_zone", "penalty_per_day", "extensions", "days_late"),
     *("roster", "off", "points", "groups", "excused"),
@@ -46,6 +46,7 @@ def load_settings(course_dir: Path | None) -> Settings:
         assignments = assignments.with_keys(sources)
     return Settings(
         limits=_limits(section.section("limits")),
+        pythons=section.get("python", partial(_programs, course_dir), []),
         roster=roster,
         zone=zone,
         assignments={
@@ -96,6 +97,16 @@ def _path(section: Section, key: str, default: Path | None) -> Path | None:
         return section.path.parent / Path(str(value).strip().replace("\\", "/")).expanduser()
 
     return section.get(key, read, default)
+
+
+def _programs(course_dir: Path, value: object) -> list[str]:
+    """Each is a name to look for on PATH, or a path from the course's folder."""
+
+    def program(name: str) -> str:
+        is_path = "/" in name or "\\" in name
+        return str((course_dir / Path(name).expanduser()).absolute()) if is_path else name
+
+    return [program(str(each).strip()) for each in (value if isinstance(value, list) else [value])]
 
 
 def _known_format(value: object) -> int:
