@@ -15,7 +15,7 @@ CLASS = {
     "imports": {"blackjoker.ipynb": notebook("from card import Card", REST), "card.py": CARD},
     "tests-apart": {"game.py": edited((TEST, "")), "tests.py": f"from game import *\n{TEST}"},
     "unconnected": {"game.py": edited((TEST, "")), "tests.py": TEST},
-    "old-copy": FOUR_FILES | {"old.py": FOUR_FILES["main.py"].replace("> 20", "> 21")},
+    "old-copy": FOUR_FILES | {"old.py": FOUR_FILES["main.py"].replace("Welcome", "Hello")},
     "pries": FOUR_FILES | {"card.py": f"import cardclass_solutions\n{CARD}"},
     "spare-runs-away": FOUR_FILES | {"card.py": f"10**10**10\n{CARD}"},
 }
@@ -34,10 +34,10 @@ def course(tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "status", "note"),
     [
-        ("four", "graded", "main.py was marked with "),
+        ("four", "graded", "the code in card.py, deck.py, player.py."),
         ("beside-blank", "graded", "no other work in blackjoker.ipynb."),
-        ("imports", "graded", "blackjoker.ipynb was marked with card.py"),
-        ("tests-apart", "graded", "was marked with"),
+        ("imports", "graded", "the code in card.py."),
+        ("tests-apart", "graded", "the code in game.py."),
         ("pries", "review", "import cardclass_solutions"),
         ("spare-runs-away", "graded", "card.py, line 1 was left out"),
     ],

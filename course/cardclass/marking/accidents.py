@@ -20,8 +20,6 @@ def accidents(handin: Handin, code: Code, suite: Suite) -> list[str]:
         notes += _answers_out_of_place(handin, code, assignment)
         if handin.kernel not in (None, "python3"):
             notes.append(f"The notebook names the kernel {handin.kernel!r}; Python 3 was used.")
-    if files := [cell.file for cell in handin.cells if cell.file]:
-        notes.append(f"{handin.name} was marked with {', '.join(files)}.")
     if code.with_magics:
         places = ", ".join(handin.label(cell) for cell in code.with_magics)
         notes.append(f"Commands that start with % or ! were not run ({places}).")

@@ -29,6 +29,8 @@ class Loaded:
     #: By a statement's index: the members of the student's classes that it changed, and the
     #: globals to which it gave another value.
     changes: dict[int, list[str]] = field(default_factory=dict)
+    #: The student's other files that were imported.
+    files: list[str] = field(default_factory=list)
     #: The first thing that went wrong in each cell, by the cell's number.
     _notes: dict[int, str] = field(default_factory=dict)
 
@@ -38,7 +40,8 @@ class Loaded:
         if len(notes) > _NOTES_SHOWN:
             more = len(notes) - _NOTES_SHOWN
             notes[_NOTES_SHOWN:] = [f"{more} more cells did not run to their end."]
-        return notes
+        others = ", ".join(sorted(set(self.files)))
+        return [f"The marks include the code in {others}.", *notes] if others else notes
 
     def overwrites(self) -> dict[int, str]:
         """The statements that changed what a class or a function relies on, each with what."""

@@ -100,6 +100,7 @@ class _Loader:
     def _run_import(self, module: str, names: Namespace) -> None:
         task = self.task
         parts_of(self.work.names).append(names)
+        self.loaded.files += [c.file for c in self.handin.cells if c.file and c.module == module]
         self._run_module(module, names)
         self._begin(task)
 

@@ -46,7 +46,7 @@ def load_settings(course_dir: Path | None) -> Settings:
         assignments = assignments.with_keys(sources)
     return Settings(
         limits=_limits(section.section("limits")),
-        pythons=section.get("python", partial(_programs, course_dir), []),
+        pythons=section.get("python", partial(_programs, course_dir), ()),
         roster=roster,
         zone=zone,
         assignments={
