@@ -37,7 +37,7 @@ def test_untouched_notebook_earns_nothing_and_is_not_started(assignment):
 @pytest.mark.parametrize("path", RIGHT, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_right_answer_earns_everything(path):
     report = mark(path.parent.name, path.read_text(encoding="utf-8"))
-    assert report.score() == 100, "\n".join(map(result_text, lost(report)))
+    assert report.score() == 100 and report.all_passed, report_text(report)
     assert not report.flags and not any(result.second_try for result in report.results)
 
 

@@ -72,7 +72,8 @@ def test_a_course_can_turn_off_the_blackjack_rule_and_several_players():
     suite = suite_of("blackjoker").adjusted({}, ["not_blackjack", "several-players"])
     report = marked("plays-blackjack", ("def play_blackjoker_multi", "def unused"), suite=suite)
     assert report.score() > 0
-    assert {r.id for r in lost(report)} == {"ace_counts_ten", "21_is_a_bust", "player_wins_a_tie"}
+    blackjack = {"ace_counts_ten", "player_busts", "21_is_a_bust", "player_wins_a_tie"}
+    assert {r.id for r in lost(report)} == blackjack
 
 
 def test_a_slip_in_the_game_for_several_alone_costs_its_own_mark():

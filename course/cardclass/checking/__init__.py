@@ -3,6 +3,7 @@
 from cardclass.assignment import Assignment, Names, Prediction, Program, Setup, Step
 from cardclass.cards import CARD, RANKS, SUITS, Deck
 from cardclass.checking.declare import check
+from cardclass.checking.extra_lines import expect_no_extra_lines
 from cardclass.checking.members import (
     expect_members,
     expect_members_used,
@@ -33,7 +34,7 @@ __all__ = [
     "CARD", "RANKS", "SUITS", "Advice", "Assignment", "CardclassError", "Deck", "Diagnose",
     "Difference", "Failure", "Finding", "Hints", "Line", "Mistake", "Names", "Prediction",
     "Program", "Run", "Setup", "Step", "Student", "Tried", "check", "expect", "expect_accepts",
-    "expect_catches", "expect_members", "expect_members_used", "expect_method", "expect_own_list",
-    "expect_printed", "expect_raises", "expect_run", "expect_text", "expect_wording", "fail",
-    "play", "runs_in", "same", "sample_runs", "shown",
+    "expect_catches", "expect_members", "expect_members_used", "expect_method",
+    "expect_no_extra_lines", "expect_own_list", "expect_printed", "expect_raises", "expect_run",
+    "expect_text", "expect_wording", "fail", "play", "runs_in", "same", "sample_runs", "shown",
 ]  # fmt: skip

@@ -10,14 +10,14 @@ from typing import Any
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, fail, shown
 from cardclass.diagnosis.mistakes import SHARED_LIST
-from cardclass.diagnosis.names import did_you_mean, lookalike, unmangled
+from cardclass.diagnosis.names import did_you_mean, lookalike, not_started, unmangled
 from cardclass.diagnosis.slips import find_shared_list
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.namespaces import is_defined_in
 
 # What abc and NamedTuple put into a class.
 _ADDED_BY_PYTHON = {"_abc_impl", "_fields", "_field_defaults", "_make", "_replace", "_asdict"}
-_READS = {dis.opmap[name] for name in ("LOAD_ATTR", "LOAD_METHOD") if name in dis.opmap}
+_READS = {dis.opmap.get(name) for name in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR")}
 
 
 def expect_members(student: Student, make: str, members: Sequence[str], **given: object) -> None:
@@ -70,11 +70,17 @@ def expect_members_used(student: Student, members: Sequence[str], by: Sequence[s
 
 
 def expect_method(student: Student, owner: str, name: str) -> None:
-    """Expect the class to have this method, and else say where it may have gone."""
+    """Expect the class to have this method, and else say where it may have gone.
+
+    If there is no trace of it, the check is not started.
+    """
     kind = student[owner]
     if getattr(kind, name, None) is not getattr(object, name, None):
         return
     written = lookalike(name, [unmangled(kind, member) for member in vars(kind)])
+    nested = {code.co_name for code in _reachable([kind], student)}
+    if not (written or name in nested or student.defines(student.names.get(name))):
+        raise not_started(f"{owner}.{name}", student.assignment)
     misplaced = Mistake(
         "A method is not in its class",
         f"Its `def` goes inside the class {owner}, indented exactly as far as `def __init__`. "

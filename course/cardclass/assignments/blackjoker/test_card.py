@@ -17,6 +17,7 @@ def test_card_keeps_rank_and_suit(student: Student) -> None:
     expect(student.run('Card("Q", "h").rank'), "Q")
     expect(student.run('Card("Q", "h").suit'), "h")
     expect(student.run('seven = Card("7", "c")\nking = Card("K", "s")\nseven.rank'), "7")
+    expect(student.run('Card("7", "c").suit'), "c")
 
 
 @class_check("card", points=2, hint=mistakes.CARD_TEXT, subject="Card.__str__")
@@ -29,7 +30,8 @@ def test_card_as_text(student: Student) -> None:
 @class_check("card", hint=mistakes.CARD_POINTS, subject="Card.points")
 def test_numbers_and_pictures(student: Student) -> None:
     """A number card counts its number, and J, Q and K count 10."""
-    expect(student.run('Card("7", "c").points()'), 7)
+    for number in (7, 2, 3, 4, 5, 6, 8, 9):
+        expect(student.run(f'Card("{number}", "c").points()'), number)
     for rank in ("10", "J", "Q", "K"):
         expect(student.run(f'Card("{rank}", "h").points()'), 10)
 

@@ -9,6 +9,7 @@ from cardclass.checking import (
     Student,
     check,
     expect_members_used,
+    expect_no_extra_lines,
     expect_wording,
     fail,
     play,
@@ -42,6 +43,7 @@ _DEALERS_BUST = Mistake(
     "Look for the dealer's bust before you compare totals. It is the game's only last line.",
 )
 
+_ENDINGS = ["stands", "player-wins", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
 _METHODS = {
     "Card": ["points"],
     "CardDeck": ["ranks", "suits", "draw_next_card"],
@@ -81,13 +83,15 @@ def test_hit(student: Student) -> None:
 @game_check("turn")
 def test_stand(student: Student) -> None:
     """A stand ends the turn."""
-    expect_game(student, [ONE["stands"]], [*games.PLAYERS_HAND, *games.ANSWERS], _AFTER_A_STAND)
+    about = [*games.PLAYERS_HAND, *games.ANSWERS, *games.PLAYERS_BUST]
+    expect_game(student, [ONE["stands"]], about, _AFTER_A_STAND)
 
 
 @game_check("turn")
 def test_player_busts(student: Student) -> None:
     """A hit that takes the hand over 20 is a bust."""
     expect_game(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
+    expect_game(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
 
 
 @game_check("turn")
@@ -116,10 +120,17 @@ def test_not_asked_at_blackjoker(student: Student) -> None:
     expect_game(student, runs, ["Hit("], _ASKED_AT_BLACKJOKER)
 
 
+@class_check("turn", points=0)
+def test_no_extra_lines_in_the_turn(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, [ONE[name].first(2) for name in ("bad-answer", "player-wins")])
+
+
 @game_check("ending", points=2)
 def test_higher_hand_wins(student: Student) -> None:
     """The higher hand wins, unless it is a bust."""
-    expect_game(student, ONE.named("stands", "stands-and-wins"), games.RESULTS, mistakes.WINNER)
+    runs = ONE.named("stands", "stands-and-wins", "ann-wins")
+    expect_game(student, runs, games.RESULTS, mistakes.WINNER)
     expect_game(student, [ONE["hits-and-busts"]], ["wins"], _PLAYS_ON)
 
 
@@ -152,7 +163,9 @@ def test_player_wins_a_tie(student: Student) -> None:
 @game_check("ending")
 def test_blackjoker_wins(student: Student) -> None:
     """BlackJoker wins at once, and the player's beats the dealer's."""
-    runs = ONE.named("player-blackjoker", "dealer-blackjoker", "both-blackjoker")
+    runs = ONE.named(
+        "player-blackjoker", "dealer-blackjoker", "both-blackjoker", "ann-has-blackjoker"
+    )
     expect_game(student, runs, games.RESULTS, mistakes.BLACKJOKER_RESULT)
 
 
@@ -166,12 +179,17 @@ def test_dealers_final_hand(student: Student) -> None:
 @class_check("ending")
 def test_wording(student: Student) -> None:
     """Every line is worded and spelt as in the lesson."""
-    endings = ["stands", "player-wins", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
-    runs, blank = ONE.named("bad-answer", *endings), ONE["blank-name"].first(2)
+    runs, blank = ONE.named("bad-answer", *_ENDINGS), ONE["blank-name"].first(2)
     # A game that accepts a blank name deals to nobody, and has paid for that in the opening.
     if not any(map(games.facts, play(student, blank).lines)):
         runs.append(blank)
     expect_wording(student, runs)
+
+
+@class_check("ending", points=0)
+def test_no_extra_lines_in_the_ending(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, ONE.named(*_ENDINGS, "hits-and-busts"))
 
 
 @game_check("ending", points=2)

@@ -73,6 +73,8 @@ def test_display_all_cards(student: Student) -> None:
     """display_all_cards prints the name, the cards and the total on one line."""
     tried = ask_player(student, "player.display_all_cards()", "Ah 4c")
     expect_printed(tried, "Peter's hand: Ah 4c Total: 14")
+    tried = ask_player(student, "player.display_all_cards()", "9d 3c 5s", "Mary")
+    expect_printed(tried, "Mary's hand: 9d 3c 5s Total: 17")
 
 
 @class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")

@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from cardclass.checking import Failure, Mistake, Student, expect_run, expect_wording
+from cardclass.checking import (
+    Failure,
+    Mistake,
+    Student,
+    expect_no_extra_lines,
+    expect_run,
+    expect_wording,
+)
 
 from . import games, mistakes, test_game
 from .games import ONE, SEVERAL, expect_game
@@ -82,6 +89,12 @@ def test_same_rules_for_several(student: Student) -> None:
             for game in (SEVERAL, ONE)
         )
         _unless_charged(student, several, one)
+
+
+@class_check("several-players", points=0)
+def test_no_extra_lines_for_several(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, SEVERAL.named("one-busts", "all-bust", "dealer-busts"))
 
 
 def _unless_charged(

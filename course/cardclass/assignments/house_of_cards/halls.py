@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from cardclass.checking import Mistake, Student, Tried, fail
+from cardclass.checking import Student, Tried, fail
 
 from . import mistakes
 from .trying import expect_value_error
@@ -30,6 +30,13 @@ def writing(wins: Wins) -> str:
     return f"Path(path).write_text({json.dumps({'format': 1, 'entries': entries(wins)})!r})\n"
 
 
+def holding(content: bytes) -> str:
+    """Code that puts just this into the file. The lesson teaches only `write_text`."""
+    if content.isascii():
+        return f"Path(path).write_text({content.decode()!r})\n"
+    return f"Path(path).write_bytes({content!r})  # Not text at all, like a photo.\n"
+
+
 def adding(wins: Wins) -> str:
     """Code that adds each win to `hall`."""
     return "".join(f"hall.add({name!r}, {score})\n" for name, score in wins)
@@ -46,28 +53,23 @@ def with_new_file(student: Student, code: str) -> Tried:
     return student.run(code, path=str(new_file(student)), Path=Path)
 
 
-def expect_damage_reported(
-    student: Student,
-    content: bytes | str,
-    *,
-    later: bool = False,
-    other_error: Mistake = mistakes.SHAPE_UNCHECKED,
-) -> None:
-    """Expect a file to be refused and left as it is. A str is code that gives its bytes.
+def expect_damage_reported(student: Student, content: bytes, *, later: bool = False) -> None:
+    """Expect a file to be refused and left as it is.
 
     With `later`, the damage is done after the hall is made, and `add` must find it.
-    `other_error` is the advice for an error that is not a ValueError.
     """
     with_new_file(student, OPEN)  # A hall that cannot be made at all is another fault.
     path = new_file(student)
-    damage = f"Path(path).write_bytes({content if isinstance(content, str) else repr(content)})\n"
+    damage = holding(content)
     student.run(damage, path=str(path), Path=Path)
     before = path.read_bytes()
     path.unlink()
 
     code = f'{OPEN}{damage}hall.add("Ann", 120)' if later else f"{damage}HallOfFame(path)"
     unnoticed = mistakes.NOT_RELOADED if later else mistakes.DAMAGE_IGNORED
-    expect_value_error(student, code, unnoticed, other_error, path=str(path), Path=Path)
+    expect_value_error(
+        student, code, unnoticed, mistakes.SHAPE_UNCHECKED, path=str(path), Path=Path
+    )
     if not path.exists() or path.read_bytes() != before:
         fail("changed the damaged file", mistakes.DAMAGE_OVERWRITTEN, tried=code)
 

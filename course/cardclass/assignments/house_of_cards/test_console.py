@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardclass.checking import Student, expect_wording, sample_runs
+from cardclass.checking import Student, expect_no_extra_lines, expect_wording, sample_runs
 
 from . import HOUSE_OF_CARDS, mistakes
 from .consoles import (
@@ -68,14 +68,15 @@ def test_bad_answer_is_refused(student: Student) -> None:
 @console_check("endings", points=2)
 def test_losses_are_announced(student: Student) -> None:
     """A lost game ends with the reason and the score."""
-    runs = RUNS.named("wrong-joker", "own-joker", "all-closed")
+    runs = RUNS.named("wrong-joker", "own-joker", "all-closed", "last-card-closes")
     expect_console(student, runs, [*ENDINGS, *HALL], mistakes.WRONG_ENDING, spare_state=True)
 
 
 @console_check("endings", points=3)
 def test_winner_enters_the_hall(student: Student) -> None:
     """A winner is told the score and asked for a name, and the hall of fame is listed."""
-    expect_console(student, RUNS.named("first-win"), [*ENDINGS, *HALL], mistakes.HALL_LISTING)
+    runs = RUNS.named("first-win", "second-place")
+    expect_console(student, runs, [*ENDINGS, *HALL], mistakes.HALL_LISTING)
 
 
 @console_check("endings")
@@ -103,3 +104,10 @@ def test_wording(student: Student) -> None:
         student.swap("HouseOfCards.place", silent_place)
     student.before_each_run.append(lambda run: fresh_houses(student))
     expect_wording(student, runs)
+
+
+@console_check("endings", points=0)
+def test_no_extra_lines_at_the_console(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    student.before_each_run.append(lambda run: fresh_houses(student))
+    expect_no_extra_lines(student, RUNS.named("bad-answers", "all-closed", "first-win"))

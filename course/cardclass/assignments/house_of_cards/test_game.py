@@ -1,6 +1,6 @@
 """HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
 
-from cardclass.checking import Student, expect
+from cardclass.checking import Deck, Student, expect
 
 from . import mistakes
 from .games import (
@@ -41,6 +41,8 @@ def test_four_houses(student: Student) -> None:
     for suit in "scdh":
         expect(ask(student, NEW, f'game.houses["{suit}"].suit'), suit)
         expect(ask(student, NEW, cards_in(suit)), [])
+    two_games = f'{NEW}game.houses["s"].cards.append(game.card)\n{NEW}'
+    expect(student.run(two_games + cards_in("s"), Deck=Deck), [], hint=mistakes.SHARED_HOUSES)
 
 
 @game_check("state", hint=mistakes.FIRST_CARD)

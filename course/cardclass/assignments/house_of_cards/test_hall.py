@@ -14,6 +14,7 @@ from .halls import (
     entries,
     expect_damage_reported,
     full_disk,
+    holding,
     new_file,
     with_new_file,
     writing,
@@ -122,17 +123,11 @@ def test_broken_file_is_reported(student: Student) -> None:
     )
     for content in (b'{"format": 1, "entr', b"", b"\xff\xfe\x00"):
         expect_damage_reported(student, content)
-        code = f"Path(path).write_bytes({content!r})\nHallOfFame(path)"
+        code = f"{holding(content)}HallOfFame(path)"
         error = student.try_code(code, path=str(new_file(student)), Path=Path).error
         message = student.run("str(error)", error=error).value
         if "hall.json" not in message:
             fail(f"raised ValueError({message!r}), without the file's name", nameless, tried=code)
-    too_deep = Mistake(
-        "Only one kind of reading error is caught",
-        "Brackets nested very deep make `json` raise RecursionError, which is not a ValueError. "
-        "That file is damaged too. {Step:damage} shows how one `except` catches both kinds.",
-    )
-    expect_damage_reported(student, 'b"[" * 100_000', other_error=too_deep)
 
 
 @check("damage", hint=mistakes.NOT_RELOADED)

@@ -50,6 +50,8 @@ def test_add_song(student: Student) -> None:
     ]
     expect(tried, ["Heathens", "Closer"], hints=hints)
     expect_silence(tried)
+    tried = student.run(THREE_SONGS + "[song.title for song in playlist.songs]")
+    expect(tried, ["Closer", "Heathens", "Cold Water"], hint=mistakes.SONGS_OUT_OF_ORDER)
 
 
 @check("playlist", points=2, needs=test_playlist_starts_empty)
@@ -77,6 +79,7 @@ def test_total(student: Student) -> None:
     }
     expect(tried, 633, hints=hints)
     expect_silence(tried)
+    expect(student.run(playlist_of(HEATHENS, COLD_WATER) + "playlist.total_play_time()"), 393)
 
 
 @playlist_check("total", points=2, needs=test_total, subject="Playlist.total_play_time")
@@ -105,6 +108,8 @@ def test_display(student: Student) -> None:
         hints={"\n".join(lines): mistake for lines, mistake in wrong},
         hint="Each song gets one line, the one that its `__str__` gives, and nothing else does.",
     )
+    tried = student.run(playlist_of(COLD_WATER, HEATHENS) + "playlist.display()")
+    expect_printed(tried, f"{LINES[2]}\n{LINES[1]}")
 
 
 @playlist_check("display", points=2, subject="Playlist.display")
@@ -117,4 +122,5 @@ def test_display_nothing(student: Student) -> None:
 @check("display", points=2, needs=test_playlist_starts_empty, subject="Playlist")
 def test_playlist_members(student: Student) -> None:
     """Playlist has the members of the class diagram, no more and no fewer."""
+    expect_method(student, "Playlist", "display")
     expect_members(student, "Playlist()", ["songs", "add_song", "total_play_time", "display"])

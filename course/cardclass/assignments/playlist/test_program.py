@@ -1,6 +1,14 @@
 """The program, on the sample runs."""
 
-from cardclass.checking import Difference, Failure, Mistake, Student, expect_run, expect_wording
+from cardclass.checking import (
+    Difference,
+    Failure,
+    Mistake,
+    Student,
+    expect_no_extra_lines,
+    expect_run,
+    expect_wording,
+)
 
 from . import mistakes
 from .helpers import RUNS, before_exit, playlist_check
@@ -95,6 +103,12 @@ def test_menu_wording(student: Student) -> None:
     expect_wording(student, MENU_RUNS)
 
 
+@playlist_check("menu", points=0)
+def test_no_extra_lines_in_the_menu(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, MENU_RUNS)
+
+
 @playlist_check(
     "adding",
     hint="Choice 1 asks for the title, the artist and the duration, in that order, and then "
@@ -143,6 +157,12 @@ def test_adding_wording(student: Student) -> None:
     expect_wording(student, ADDING_RUNS, charged=MENU_RUNS)
 
 
+@playlist_check("adding", points=0)
+def test_no_extra_lines_in_adding(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, ADDING_RUNS)
+
+
 @playlist_check(
     "bad-answers",
     points=2,
@@ -169,8 +189,10 @@ def test_words_are_refused(student: Student) -> None:
 
 @playlist_check("bad-answers", needs=test_words_are_refused, hint=mistakes.ZERO_ACCEPTED)
 def test_zero_is_refused(student: Student) -> None:
-    """A duration of 0 is asked for again."""
+    """A duration of 0 is asked for again, and one of 1 is not."""
     expect_run(student, before_exit(RUNS["duration-zero"]), about=BAD_DURATION)
+    good = "0 is too short, but 1 second is a good duration."
+    expect_run(student, before_exit(RUNS["one-second"]), about=BAD_DURATION, hint=good)
 
 
 @playlist_check(
@@ -202,3 +224,9 @@ def test_complaint_wording(student: Student) -> None:
     """The lines for bad answers are spelt as in the lesson."""
     runs = before_exit(*RUNS.named("blank-title", "blank-artist", "duration-in-words"))
     expect_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
+
+
+@playlist_check("bad-answers", points=0)
+def test_no_extra_lines_in_checking(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, before_exit(*RUNS.named("second-tries", "duration-zero")))

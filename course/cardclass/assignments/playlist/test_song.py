@@ -12,9 +12,11 @@ from cardclass.checking import (
 
 from . import mistakes
 from .helpers import CLOSER, HEATHENS, expect_silence
-from .stand_ins import CLOSER_LINE, FACTS, SONG
+from .stand_ins import CLOSER_LINE, FACTS, SONG, line_for
 
 CLOSER_FACTS = ("Closer", "Chainsmokers", 240)
+HEATHENS_FACTS = ("Heathens", "Twenty One Pilots", 210)
+_TYPED_IN = "A song keeps whatever it is given. Store the parameters, not the example's values."
 
 
 @check("song", points=6, hint="Compare your `__init__` with Dog's, line by line.", subject="Song")
@@ -30,6 +32,8 @@ def test_song_keeps_facts(student: Student) -> None:
         tried = student.run(f"{CLOSER}.{name}")
         expect(tried, value, hints=hints, hint=mistakes.FACTS_CHANGED)
         expect_silence(tried)
+    for name, value in zip(FACTS, HEATHENS_FACTS, strict=True):
+        expect(student.run(f"{HEATHENS}.{name}"), value, hint=_TYPED_IN)
 
 
 @check("song", points=2, needs=test_song_keeps_facts, subject="Song")
@@ -38,6 +42,7 @@ def test_songs_are_separate(student: Student) -> None:
     two_songs = f"first = {CLOSER}\nsecond = {HEATHENS}\n"
     tried = student.run(two_songs + "first.title, first.artist, first.duration")
     expect(tried, CLOSER_FACTS, hint=mistakes.STORED_ON_THE_CLASS)
+    expect(student.run(two_songs + "second.title, second.artist, second.duration"), HEATHENS_FACTS)
 
 
 @check("song-text", points=6, subject="Song.__str__", stand_ins=SONG)
@@ -49,6 +54,8 @@ def test_song_text(student: Student) -> None:
     tried = student.run(f"str({CLOSER})")
     expect_text(tried, CLOSER_LINE, hint=mistakes.SONG_TEXT)
     expect_silence(tried)
+    tried = student.run(f"str({HEATHENS})")
+    expect_text(tried, line_for(*HEATHENS_FACTS), hint=mistakes.EXAMPLE_TYPED_IN)
 
 
 @check("song-text", points=2, needs=test_song_keeps_facts, subject="Song")

@@ -46,6 +46,8 @@ def test_ace(student: Student) -> None:
     expect(try_hand(student, "As 5h", "hand.total"), 16, hints={6: mistakes.ACE_ALWAYS_LOW})
     for held in ("9d 5h As", "As 5h 9d"):
         expect(try_hand(student, held, "hand.total"), 15, hints={25: mistakes.ACE_ALWAYS_HIGH})
+    expect(try_hand(student, "As 10h", "hand.total"), 21, hints={11: mistakes.ACE_ALWAYS_LOW})
+    expect(try_hand(student, "As 9h 2d", "hand.total"), 12)
 
 
 @check("hand", points=2, hint=mistakes.BUST_LIMIT)
@@ -70,7 +72,7 @@ def test_still_playing(student: Student) -> None:
     """A gambler starts with 100 chips, and only those who have some are still playing."""
     expect(student.run('Gambler("Ann").chips'), 100, hint="Leave `Gambler` as it was given.")
     code = (
-        'players = [Gambler("Ann", 5), Gambler("Bob", 0), Gambler("Cy", 90)]\n'
+        'players = [Gambler("Ann", 1), Gambler("Bob", 0), Gambler("Cy", 90)]\n'
         "[player.name for player in still_playing(players)]"
     )
     expect(student.run(code), ["Ann", "Cy"])

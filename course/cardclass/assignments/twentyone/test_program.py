@@ -1,6 +1,6 @@
 """The console program. Each check reads only the lines that it is about."""
 
-from cardclass.checking import Student, expect_wording, sample_runs
+from cardclass.checking import Student, expect_no_extra_lines, expect_wording, sample_runs
 
 from . import PROGRAM
 from .conversations import TO_THE_BETS, TO_THE_MOVES, expect_part, expect_results, program_check
@@ -58,7 +58,7 @@ def test_says_who_busts(student: Student) -> None:
 def test_offers_split(student: Student) -> None:
     """A pair gets the longer prompt, and a split gives hand 1 and hand 2."""
     hint = "Offer `p` only when the round `can_split`. After a split, both hands have a number."
-    runs = RUNS.named("split-and-bust")
+    runs = RUNS.named("split-and-bust", "namesakes")
     expect_part(student, runs, ["split (p)", "hand 1"], hint, TO_THE_MOVES)
 
 
@@ -70,6 +70,12 @@ def test_bad_moves(student: Student) -> None:
         "complaint names just those."
     )
     expect_part(student, RUNS.named("bad-moves"), ["Please enter h"], hint, TO_THE_MOVES)
+
+
+@program_check("moves", points=0)
+def test_no_extra_lines_in_the_play(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(student, map(TO_THE_MOVES, RUNS.named("split-and-bust", "three-players")))
 
 
 @program_check("results", points=2)
@@ -122,7 +128,7 @@ def test_out_of_chips(student: Student) -> None:
         "Look at points 2 and 3 in {step:rounds}: say who is out of chips, go on without them, and "
         "don't ask about another round if nobody is left."
     )
-    expect_part(student, RUNS.named("nobody-left", "out-of-chips"), ["out of chips"], hint)
+    expect_part(student, RUNS.named("nobody-left", "out-of-chips"), ["out of chips", "Bye"], hint)
 
 
 @program_check("rounds", points=2)
@@ -130,3 +136,11 @@ def test_wording(student: Student) -> None:
     """Every line is worded as in the listings."""
     names = ["split-and-bust", "bank-busts", "bad-opening", "bad-moves", "bad-another-round"]
     expect_wording(student, RUNS.named(*names, "out-of-chips"))
+
+
+@program_check("rounds", points=0)
+def test_no_extra_lines_in_the_rounds(student: Student) -> None:
+    """No line is printed where it does not belong."""
+    expect_no_extra_lines(
+        student, RUNS.named("bank-busts", "two-rounds", "out-of-chips", "nobody-left")
+    )

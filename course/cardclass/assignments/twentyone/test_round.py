@@ -11,6 +11,10 @@ from .stand_ins import ALL_BUT_ROUND, COUNTING, round_check
 DEAL = "7s 8h 10d 5s 6h 8d 3c 9c 10c 10s"
 PAIR = "8s 9h 10d 8h 5h 8d 9c 7c 10c 10s"
 WINNINGS = "game.winnings(game.hands[0])"
+_OUTLIVES_THE_ROUND = (
+    "A new round starts afresh. What is kept on the class, on a gambler or in a global variable "
+    "outlives the round."
+)
 
 
 @check("phases", hint="Give `Phase` all three members, spelt in capitals as in {step:phases}.")
@@ -62,6 +66,7 @@ def test_bets_in_turn(student: Student) -> None:
     scene.expect_turn(1, "After a bet, move on to the next hand.")
     scene.expect_phase("BETTING", "The betting goes on until the last hand has bet.")
     scene.expect("ann.chips", 100, mistakes.PAID_EARLY)
+    Scene(student, DEAL, 2).expect_allowed("bet(1)", mistakes.BET_LIMITS)
 
 
 @round_check("bets", points=2)
@@ -178,6 +183,8 @@ def test_split_makes_two_hands(student: Student) -> None:
     )
     scene.expect(BETS, [10, 10, 20], "The new hand needs the same bet as the first.")
     scene.expect_turn(0, "The first of the two hands stays current.")
+    scene = Scene(student, PAIR, 2, 35, 20).then("split()")
+    scene.expect(BETS, [35, 35, 20], "The new hand needs the same bet as the first.")
 
 
 @round_check("split")
@@ -190,10 +197,13 @@ def test_split_cards(student: Student) -> None:
 
 @round_check("split")
 def test_split_limits(student: Student) -> None:
-    """A split needs the chips for two bets, and comes once a round."""
+    """A split needs the chips for two bets, and comes once a round: in the next, it may again."""
     Scene(student, PAIR, 2, 51, 20).expect("game.can_split", False, mistakes.SPLIT_CHIPS)
+    Scene(student, PAIR, 2, 50, 20).expect("game.can_split", True, mistakes.SPLIT_CHIPS)
     scene = Scene(student, "8s 10d 8h 9d 8c 7c 10c", 1, 10).then("split()")
     scene.expect("game.can_split", False, mistakes.SPLITS_AGAIN)
+    next_round = 'game = Round([ann], Deck("9s 10d 9h 8d 2c"))\ngame.bet(10)\ngame.can_split'
+    scene.then("stand()", "stand()").expect(next_round, True, _OUTLIVES_THE_ROUND)
 
 
 @round_check("split")
