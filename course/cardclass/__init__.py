@@ -4,13 +4,14 @@ While a notebook's file is being loaded for marking, they all do nothing.
 """
 
 import importlib
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cardclass.cards import Deck
 from cardclass.runtime.guard import Guard as _Guard
 
-__all__ = ["Deck", "check", "experiment", "predict", "start", "summary", "table"]
+__all__ = ["Deck", "check", "experiment", "predict", "show", "start", "summary", "table", "watch"]
 
 
 def start(assignment: str) -> object:
@@ -31,6 +32,21 @@ def predict(assignment: str, question: str, guess: object = ...) -> object:
 def summary(assignment: str) -> object:
     """Show the marks of every step so far."""
     return None if _Guard.depth else _notebook("cells").summary(assignment)
+
+
+def show(*objects: object) -> None:
+    """Draw objects as boxes, and what they refer to as arrows: `show(north, south)`."""
+    if not _Guard.depth:
+        _notebook("seeing").show(objects, sys._getframe(1))
+
+
+def watch(code: str, answers: Iterable[str] = ()) -> None:
+    """Step through some lines of code, and the notebook's functions that they call.
+
+    `answers` are typed at its prompts: `watch("run_playlist()", answers=["3", "4"])`.
+    """
+    if not _Guard.depth:
+        _notebook("seeing").watch(code, answers)
 
 
 def table(program: str, deal: str | None = None, **switches: bool) -> None:

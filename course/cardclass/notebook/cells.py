@@ -12,13 +12,13 @@ from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.marking.judge import Judge
 from cardclass.marking.suite import Suite
-from cardclass.notebook.shell import Shown, is_grading, let_placeholders_pass, live_student
+from cardclass.notebook.shell import Shown, is_grading, live_student, prepare_shell
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
 
 
 def start(assignment_id: str) -> Shown:
-    let_placeholders_pass()
+    prepare_shell()
     # Loading the checks now makes the first check cell as quick as the others.
     suite = catalog.visible_suite(assignment_id, Path.cwd())
     title = suite.assignment.title

@@ -7,6 +7,7 @@ from typing import Any
 
 from cardclass import catalog
 from cardclass.checking.student import Student
+from cardclass.notebook.flooding import limit_output
 from cardclass.runtime.namespaces import with_own_modules
 from cardclass.runtime.source import SkipPlaceholders
 
@@ -26,21 +27,36 @@ class Shown:
 
 def live_student(assignment_id: str) -> Student:
     """The classes and functions as the cells that have been run have left them."""
-    shell = _shell()
-    names = shell.user_ns if shell else vars(sys.modules["__main__"])
-    names = with_own_modules(names, Path.cwd())
+    names = with_own_modules(live_names(), Path.cwd())
     limits = catalog.find_scheme(assignment_id, Path.cwd()).all_limits()
     return Student(catalog.find_assignment(assignment_id, Path.cwd()), names, limits)
+
+
+def live_names() -> dict[str, Any]:
+    shell = _shell()
+    return shell.user_ns if shell else vars(sys.modules["__main__"])
+
+
+def display(shown: Shown) -> None:
+    """Show it at once, wherever in a cell this is called. Outside a notebook, print its text."""
+    if _shell():
+        import IPython.display
+
+        IPython.display.display(shown)
+    else:
+        print(shown.text)
 
 
 def is_grading() -> bool:
     return os.environ.get("NBGRADER_EXECUTION") == "autograde"
 
 
-def let_placeholders_pass() -> None:
+def prepare_shell() -> None:
+    """Let placeholders pass, and keep a printing loop from flooding the page."""
     shell = _shell()
     if shell and not any(isinstance(other, SkipPlaceholders) for other in shell.ast_transformers):
         shell.ast_transformers.append(SkipPlaceholders())
+        limit_output(shell)
 
 
 def _shell() -> Any:

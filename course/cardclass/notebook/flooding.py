@@ -1,0 +1,54 @@
+"""Keeps a loop that prints without end, in the student's own cell, from freezing the page.
+
+What is printed in one burst is shown up to a limit. Beyond it the code runs on unheard, since it
+may yet end, and it is stopped only at a hundred times as much.
+"""
+
+import sys
+import time
+from typing import Any
+
+from cardclass.limits import Limits
+
+_MOST_LINES, _TIMES_AS_MUCH = 1000, 100
+#: After such a pause, as when a person types an answer, a new burst begins.
+_PAUSE_SECONDS = 1
+_HIDDEN = "\n… This cell prints too much to show. If it never ends, interrupt the kernel.\n"
+
+
+class KeptPrinting(BaseException):
+    """Not an Exception, so that `except Exception` lets it out."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["This cell kept printing, so it was stopped. Look for a loop that never ends."]
+
+
+class LimitedStream:
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self.begin_burst()
+
+    def begin_burst(self, *event: object) -> None:
+        self._used, self._last_write = 0.0, time.monotonic()
+
+    def write(self, text: str) -> int:
+        if time.monotonic() - self._last_write > _PAUSE_SECONDS:
+            self.begin_burst()
+        self._last_write, before = time.monotonic(), self._used
+        if before < 1:
+            self._stream.write(text[: Limits.output_kb * 1000])
+        self._used += max(text.count("\n") / _MOST_LINES, len(text) / (Limits.output_kb * 1000))
+        if before < 1 <= self._used:
+            self._stream.write(_HIDDEN)
+        if before > _TIMES_AS_MUCH:
+            raise KeptPrinting
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def limit_output(shell: Any) -> None:
+    for name in ("stdout", "stderr"):
+        setattr(sys, name, stream := LimitedStream(getattr(sys, name)))
+        shell.events.register("pre_run_cell", stream.begin_burst)

@@ -1,0 +1,1 @@
+"""Lets a student see objects: as a picture, and line by line as their code runs."""
