@@ -1,0 +1,1 @@
+"""Unmarked notes on the design of code that works."""

@@ -1,0 +1,39 @@
+"""Chooses the few notes that a student is given."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from cardclass.design.code import functions_of
+from cardclass.design.ownership import global_variables, reaching_in
+from cardclass.design.repetition import chains, written_twice
+from cardclass.design.unused import unused_names
+from cardclass.results import SourceLine
+from cardclass.runtime.work import Work
+
+MOST_NOTES = 3
+#: What matters most comes first.
+_RULES = (global_variables, reaching_in, chains, written_twice, unused_names)
+
+
+@dataclass
+class DesignNote:
+    text: str
+    lines: list[SourceLine]
+
+
+def design_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:
+    """Notes on the code of the steps `passed`, and on its helpers. Each kind gets its turn."""
+    assignment = work.assignment
+    roots = [name for step in assignment.steps if step.id in passed for name in step.names]
+    theirs = {function.code for function in functions_of(work, roots, stop_at=assignment.names)}
+    everything = functions_of(work, assignment.names) if theirs else []
+    by_kind = [
+        {r.text: r for r in rule(everything) if any(f.code in theirs for f, _ in r.spots)}.values()
+        for rule in _RULES
+    ]
+    chosen = [remark for turn in zip_longest(*by_kind) for remark in turn if remark]
+    return [
+        DesignNote(remark.text, [function.line(node) for function, node in remark.spots])
+        for remark in chosen[:MOST_NOTES]
+    ]
