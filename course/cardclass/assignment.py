@@ -97,6 +97,8 @@ class Assignment:
     steps: Sequence[Step]
     programs: Sequence[Program] = ()
     predictions: Mapping[str, Prediction] = field(default_factory=dict)
+    #: Unmarked parts. Their checks run in their own check cells, and nowhere else.
+    further: Sequence[Step] = ()
 
     @cached_property
     def names(self) -> list[str]:

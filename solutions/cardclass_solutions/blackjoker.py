@@ -132,13 +132,18 @@ def result_line(player: Player, dealer: Player) -> str:
 
 
 def play_blackjoker(deck: CardDeck) -> None:
-    """Steps 7, 8 and 9: play one game with this deck, just as it lies."""
+    """Step 7: play one game with this deck, just as it lies."""
     print("Welcome to the game of BlackJoker!")
     player = Player(ask_text("What's your name? "))
     dealer = Player("Dealer")
     deal_cards([dealer, player], deck)
     show_opening(player, dealer)
     play_turn(player, dealer, deck)
+    finish_game(player, dealer, deck)
+
+
+def finish_game(player: Player, dealer: Player, deck: CardDeck) -> None:
+    """Step 9: after the player's turn, let the dealer play and print how the game ends."""
     if is_bust(player):
         return
     if not player.has_blackjoker():

@@ -69,6 +69,21 @@ def test_lesson_has_every_part(assignment):
     assert "marking guide" in question.source.lower() and "marking guide" not in text.lower()
 
 
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_links_within_a_lesson_lead_to_one_heading_each(lesson):
+    text = markdown_of(read_source(lesson))
+    anchors = [heading.replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)$", text)]
+    links = re.findall(r"\]\(#(.*?)\)", text)
+    # JupyterLab does not find a heading that has a comma.
+    assert [link for link in links if anchors.count(link) != 1 or "," in link] == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_each_cell_that_calls_the_kit_can_be_run_first(lesson):
+    code = [cell.source for cell in read_source(lesson).cells if cell.cell_type == "code"]
+    assert [text for text in code if "cardclass." in text and "import cardclass" not in text] == []
+
+
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_class_diagram_shows_the_reference(assignment):
     text = markdown_of(read_source(assignment))

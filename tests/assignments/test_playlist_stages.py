@@ -43,10 +43,8 @@ def test_code_passes_the_steps_so_far_and_no_later_one(step):
     assert complete == STEPS[: STEPS.index(step) + 1]
 
 
-def test_links_between_the_steps_lead_to_one_heading_each():
-    cells = samples.untouched_notebook("playlist")["cells"]
-    text = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    anchors = [heading.replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)$", text)]
-    links = re.findall(r"\]\(#(.*?)\)", text)
-    assert links
-    assert [link for link in links if anchors.count(link) != 1] == []
+@pytest.mark.parametrize("step", STEPS[:6])
+def test_the_next_step_of_the_classes_is_not_started_rather_than_failed(step):
+    report = mark("playlist", code_after(step))
+    statuses = {result.status for result in report.of_step(STEPS[STEPS.index(step) + 1])}
+    assert statuses - {"passed"} == {"not started"}

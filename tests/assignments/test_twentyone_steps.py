@@ -80,3 +80,14 @@ def test_a_slip_in_a_class_spares_a_program_that_uses_its_extra_members(answer, 
     steps = {result.step for result in lost(mark("twentyone", code.replace(old, new)))}
     assert steps
     assert steps.isdisjoint(PROGRAM_STEPS)
+
+
+@pytest.mark.parametrize("step", ["bets", "turns", "bank", "split"])
+def test_a_step_whose_methods_are_not_added_yet_is_not_started(worked, step):
+    tree = ast.parse(worked)
+    [kind] = [node for node in tree.body if getattr(node, "name", "") == "Round"]
+    names = [getattr(node, "name", "") for node in kind.body]
+    del kind.body[names.index(WRITTEN_IN[step].split()[0]) :]
+    report = mark("twentyone", ast.unparse(tree))
+    assert lost(report)[0].step == step
+    assert {result.status for result in report.of_step(step)} == {"not started"}

@@ -1,7 +1,8 @@
 """Makes an answer cell from the text of the reference, which is read and never imported.
 
 The cell's metadata holds the plan: the names to `write`, the names `given` whole, and what the
-student's copy leaves `blank`: the functions' "bodies", or the "whole" definitions.
+student's copy leaves `blank`: the functions' "bodies", or the "whole" definitions. A class's
+methods from `added_from` on are left out of it, for later steps to add.
 """
 
 import ast
@@ -18,6 +19,7 @@ from tests.authoring.annotations import first_line, with_light_annotations
 
 _PACKAGE = "cardclass_solutions"
 _BEGIN, _END = "### BEGIN SOLUTION", "### END SOLUTION"
+_LATER = "# Leave the next two lines for now. Later steps put more methods in their place."
 
 
 @dataclass
@@ -62,7 +64,7 @@ def answer_source(reference: Reference, plan: Mapping[str, Any], old_source: str
             blocks.append(f"{_BEGIN}\n{written}\n{_END}")
     else:
         blocks = [
-            _with_blank_bodies(text) if name in write else text
+            _with_blank_bodies(text, plan.get("added_from")) if name in write else text
             for name, text in reference.definitions.items()
             if name in (*given, *write)
         ]
@@ -84,11 +86,17 @@ def _joined(blocks: list[str]) -> str:
     return text
 
 
-def _with_blank_bodies(text: str) -> str:
-    lines = text.split("\n")
-    for start, end, indent in reversed(list(_regions(ast.parse(text).body, lines))):
+def _with_blank_bodies(text: str, added_from: str | None) -> str:
+    lines, [definition], added = text.split("\n"), ast.parse(text).body, []
+    for at, member in enumerate(getattr(definition, "body", [])):
+        if added_from and _defined(member) == added_from:
+            start = first_line(member, lines)
+            marks = [f"    {line}" for line in (_LATER, _BEGIN, _END)]
+            lines, added = lines[:start], [*marks[:2], *lines[start:], marks[2]]
+            definition.body = definition.body[:at]
+    for start, end, indent in reversed(list(_regions([definition], lines))):
         lines[start:end] = [" " * indent + _BEGIN, *lines[start:end], " " * indent + _END]
-    return "\n".join(lines)
+    return "\n".join([*lines, *added])
 
 
 def _regions(body: list[ast.stmt], lines: list[str]) -> Iterator[tuple[int, int, int]]:

@@ -54,6 +54,8 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     click.echo(report_text(report))
     if handin.is_notebook and file.name != f"{assignment}.ipynb":
         report.notes.append(f"The file is renamed; nbgrader looks for {assignment}.ipynb.")
+    for cell in handin.unanswered:
+        report.notes.append(f"The written question in cell {cell.number} has no answer.")
     if warnings := [*report.flags, *report.notes]:
         click.echo("\nBefore you hand in:")
         for warning in warnings:

@@ -24,6 +24,8 @@ class Suite:
     steps_off: tuple[str, ...] = ()
     #: The course's, for marking that is given none.
     limits: Limits | None = None
+    #: Those of the assignment's unmarked parts.
+    further: tuple[Check, ...] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Check]:
@@ -38,7 +40,7 @@ class Suite:
 
     def with_checks(self, checks: Iterable[Check]) -> "Suite":
         by_id: dict[str, Check] = {}
-        for check in (*self.checks, *checks):
+        for check in (*self.checks, *self.further, *checks):
             check = replace(check, claim=self.assignment.with_step_numbers(check.claim))
             if by_id.setdefault(check.id, check).function is not check.function:
                 raise CardclassError(f"Two checks are called {check.id}. Rename one of them.")
@@ -51,8 +53,16 @@ class Suite:
             TopologicalSorter({check.id: check.needs for check in by_id.values()}).prepare()
         except CycleError as error:
             raise CardclassError(f"These checks need each other: {error.args[1]}.") from None
+        unmarked = {part.id for part in self.assignment.further}
+        further = [by_id.pop(check.id) for check in [*by_id.values()] if check.step in unmarked]
         ordered = sorted(by_id.values(), key=lambda check: self.assignment.number(check.step))
-        return replace(self, checks=tuple(ordered))
+        return replace(self, checks=tuple(ordered), further=tuple(further))
+
+    def going_further(self) -> "Suite":
+        """The unmarked parts, as steps after the others whose checks are worth nothing."""
+        steps = [*self.assignment.steps, *self.assignment.further]
+        checks = [*self.checks, *(replace(check, points=0) for check in self.further)]
+        return Suite(replace(self.assignment, steps=steps, further=()), tuple(checks))
 
     def adjusted(self, points: Mapping[str, float], off: Collection[str]) -> "Suite":
         """With a course's own weights, and without the checks and steps that it turns off."""

@@ -1,17 +1,19 @@
 """The check cells, the predictions and the summary."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from cardclass import catalog
 from cardclass.checking.values import same
 from cardclass.display.html import notice_html, step_html, summary_html
 from cardclass.display.parts import OFF
-from cardclass.display.text import report_text
+from cardclass.display.text import report_text, step_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.marking.judge import Judge
 from cardclass.marking.suite import Suite
+from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
 from cardclass.notebook.shell import Shown, is_grading, live_student, prepare_shell
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
@@ -29,7 +31,10 @@ def start(assignment_id: str) -> Shown:
 
 
 def check(assignment_id: str, step: str) -> Shown:
-    catalog.find_assignment(assignment_id, Path.cwd()).step(step)
+    assignment = catalog.find_assignment(assignment_id, Path.cwd())
+    if step in (part.id for part in assignment.further):
+        return _check_further(assignment_id, step)
+    assignment.step(step)
     report = _report(assignment_id, [step])
     if step not in report.steps:
         is_off = step in report.off or is_grading()
@@ -43,9 +48,26 @@ def check(assignment_id: str, step: str) -> Shown:
     return Shown(str(float(report.score(step))), html)
 
 
+def _check_further(assignment_id: str, part: str) -> Shown:
+    if is_grading():
+        return _notice("skipped", "This part is not marked.", "")
+    suite = catalog.visible_suite(assignment_id, Path.cwd()).going_further()
+    checks = [check for check in suite.checks if check.step == part]
+    report = Judge(suite, replace(live_student(assignment_id), assignment=suite.assignment)).report(checks)
+    report.steps[part] = f"Going further: {suite.assignment.step(part).title}"
+    mention_unrun_cells(report)
+    return Shown(step_text(report, part), step_html(report, part))
+
+
 def summary(assignment_id: str) -> Shown:
     report = _report(assignment_id, None)
-    return Shown(report_text(report), summary_html(report))
+    shown = Shown(report_text(report), summary_html(report))
+    if not is_grading() and (handin := saved_notebook(assignment_id)) and handin.unanswered:
+        title = "A written question has no answer in the notebook as it was last saved."
+        advice = "Double-click its cell, write your answer, save, and run this cell again."
+        notice = _notice("not started", title, advice)
+        return Shown(f"{shown.text}\n{notice.text}", shown.html + notice.html)
+    return shown
 
 
 def predict(assignment_id: str, question: str, guess: object) -> Shown:
@@ -72,7 +94,9 @@ def live_report(suite: Suite, steps: Collection[str] | None) -> Report:
 def _report(assignment_id: str, steps: Collection[str] | None) -> Report:
     """Under `nbgrader autograde`, the grader marks the whole file, with the hidden checks."""
     if not is_grading():
-        return live_report(catalog.visible_suite(assignment_id, Path.cwd()), steps)
+        live = live_report(catalog.visible_suite(assignment_id, Path.cwd()), steps)
+        mention_unrun_cells(live)
+        return live
     autograde_report = extension("grader", "autograde_report")
     if autograde_report is None:
         raise CardclassError("Grading needs the whole cardclass kit, not the students' bundle.")

@@ -129,16 +129,16 @@ def _arrange(columns: list[list[Place]]) -> list[float]:
     for column in columns:
         left = right_edges[-1] + _BETWEEN_COLUMNS if right_edges else _MARGIN
         free: float = _MARGIN
-        for place in sorted(column, key=_level):
-            place.x, place.y = left, max(free, _level(place) - place.entry)
+        for place in sorted(column, key=lambda place: min(_levels(place))):
+            place.x, place.y = left, max(free, fmean(_levels(place)) - place.entry)
             place.width = _box_width(place.box) if place.box else 0
             free = place.y + place.height + (_BETWEEN_BOXES if place.box else _LANE)
         right_edges.append(left + max(place.width for place in column))
     return right_edges
 
 
-def _level(place: Place) -> float:
-    return fmean([source.y + start for source, start in place.sources] or [0])
+def _levels(place: Place) -> list[float]:
+    return [source.y + start for source, start in place.sources] or [0]
 
 
 def _box_width(box: Box) -> float:

@@ -120,7 +120,11 @@ def _scopes(stack: list[FrameType]) -> Iterator[Scope]:
     calls = [frame for frame in stack if frame.f_code.co_name != "<module>"]
     for frame in calls[-_MOST_SCOPES:]:
         names = {name: value for name, value in frame.f_locals.items() if name[:2] != "__"}
-        yield f"{frame.f_code.co_name}()", names
+        yield f"{name_of(frame.f_code)}()", names
+
+
+def name_of(code: CodeType) -> str:
+    return code.co_qualname.rpartition("<locals>.")[2]
 
 
 def _has_lines(code: CodeType) -> bool:

@@ -18,7 +18,7 @@ from markupsafe import Markup
 
 from cardclass.display.html import with_code
 from cardclass.objects.picture import picture_html
-from cardclass.objects.recording import View
+from cardclass.objects.recording import View, name_of
 from cardclass.objects.snapshot import Snapshot
 from cardclass.objects.watching import Ending, Watched
 from cardclass.runtime import source
@@ -73,7 +73,7 @@ def pages_of(watched: Watched) -> Iterator[Page]:
 
 def _page(view: View, watched: Watched) -> Page:
     event, code, line, _ = view.moment
-    name = f"`{code.co_qualname.rpartition('<locals>.')[2]}`"
+    name = f"`{name_of(code)}`"
     place = f"line {line}" if code.co_name == "<module>" else f"line {line}, in {name}"
     caption = {
         "line": f"About to run {place}.",

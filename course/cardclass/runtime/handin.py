@@ -50,6 +50,12 @@ class Handin:
     def has_modules(self) -> bool:
         return any(cell.module for cell in self.cells)
 
+    @property
+    def unanswered(self) -> list[Cell]:
+        """The written questions that are empty, or as nbgrader released them."""
+        written = (cell for cell in self.cells if cell.kind == "markdown" and cell.grade_id)
+        return [cell for cell in written if cell.source.strip() in ("", "YOUR ANSWER HERE")]
+
     def label(self, cell: Cell) -> str:
         if cell.file:
             return cell.file

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS, games, mistakes
-from cardclass.assignments.blackjoker.games import expect_dealers_hand, expect_game
+from cardclass.assignments.blackjoker.games import expect_dealers_hand, expect_game, expect_turn
 from cardclass.assignments.blackjoker.stand_ins import class_check, game_check
 from cardclass.checking import Mistake, Student, expect_run, play, runs_in
 
@@ -32,13 +32,13 @@ def test_name_as_typed(student: Student) -> None:
 @game_check("turn", needs="asked_at_20")
 def test_asked_at_an_opening_20(student: Student) -> None:
     """A player who opens with 20, in two colours, is asked too."""
-    expect_game(student, [ONE["opens-with-20"].first(1)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
+    expect_turn(student, [ONE["opens-with-20"].first(1)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
 @game_check("turn", needs="bad_answer")
 def test_near_answers(student: Student) -> None:
     """A blank answer, or a word such as "hit", is a bad answer too."""
-    expect_game(student, [ONE["near-answers"].first(6)], games.ANSWERS, mistakes.BAD_ANSWER)
+    expect_turn(student, [ONE["near-answers"].first(6)], games.ANSWERS, mistakes.BAD_ANSWER)
 
 
 @game_check("ending", points=2)

@@ -62,6 +62,11 @@ ASSIGNMENT = Assignment(
         Step("several-players", "Several players", ["play_blackjoker_multi"]),
     ],
     programs=[ONE_PLAYER, SEVERAL_PLAYERS],
+    further=[
+        Step("repr", "Cards that show themselves in a list", ["Card"]),
+        Step("eq", "Cards that are equal", ["Card"]),
+        Step("dealer", "A dealer is a kind of player", ["Dealer"]),
+    ],
     predictions={
         "total": Prediction(
             17,

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
+from types import FunctionType
+from typing import Any
 
 from cardclass.checking import (
     CARD,
@@ -36,6 +39,27 @@ def expect_game(
     student: Student, runs: Iterable[Run], about: Sequence[str], hint: Advice = None
 ) -> None:
     expect_run(student, runs, about=about, hint=hint)
+
+
+def expect_turn(
+    student: Student, runs: Iterable[Run], about: Sequence[str], hint: Advice = None
+) -> None:
+    """As `expect_game`, for a game whose ending may not be written yet."""
+    pass_over_unwritten(student, "finish_game")
+    expect_game(student, runs, about, hint)
+
+
+def pass_over_unwritten(student: Student, *helpers: str) -> None:
+    """The lesson has the game call the helpers of later steps. Until written, they do nothing."""
+
+    def if_written(helper: Any, *arguments: object, **named: object) -> object:
+        with suppress(NotImplementedError):
+            return helper(*arguments, **named) if helper else None
+        return None
+
+    for name in helpers:
+        if isinstance(helper := student.names.get(name), FunctionType | None):
+            student.swap(name, partial(if_written, helper))
 
 
 def expect_hands(

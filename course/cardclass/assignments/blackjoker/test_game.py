@@ -17,7 +17,7 @@ from cardclass.checking import (
 
 from . import games, mistakes
 from .blackjack import signs_of_blackjack
-from .games import ONE, expect_game, expect_hands
+from .games import ONE, expect_game, expect_hands, expect_turn
 from .stand_ins import class_check, game_check
 
 _NO_OPENING = Mistake(
@@ -55,6 +55,7 @@ _ATTRIBUTES = ["Card.rank", "Card.suit", "CardDeck.cards", "Player.name", "Playe
 @game_check("opening", points=2)
 def test_asks_for_a_name(student: Student) -> None:
     """The game welcomes the player, and asks for a name until one is typed."""
+    games.pass_over_unwritten(student, "play_turn", "finish_game")
     runs = [ONE["blank-name"].first(2)]
     expect_game(student, runs, ["Welcome", *games.NAMES], mistakes.BLANK_NAME)
 
@@ -69,6 +70,7 @@ def test_opening_deal(student: Student) -> None:
             return _NO_OPENING
         return mistakes.HIDDEN_CARD_SHOWN if got.startswith("Dealer's hand: 9c") else None
 
+    games.pass_over_unwritten(student, "play_turn", "finish_game")
     run = ONE["stands"].first(1)
     expect_hands(student, run, lambda hands: hands[:2], mistakes.DEAL_ORDER, diagnose)
 
@@ -77,47 +79,47 @@ def test_opening_deal(student: Student) -> None:
 def test_hit(student: Student) -> None:
     """A hit draws a card, prints the hand, and asks again."""
     runs = [ONE["player-wins"].first(3)]
-    expect_game(student, runs, [*games.PLAYERS_HAND, *games.ANSWERS], mistakes.AFTER_A_HIT)
+    expect_turn(student, runs, [*games.PLAYERS_HAND, *games.ANSWERS], mistakes.AFTER_A_HIT)
 
 
 @game_check("turn")
 def test_stand(student: Student) -> None:
     """A stand ends the turn."""
     about = [*games.PLAYERS_HAND, *games.ANSWERS, *games.PLAYERS_BUST]
-    expect_game(student, [ONE["stands"]], about, _AFTER_A_STAND)
+    expect_turn(student, [ONE["stands"]], about, _AFTER_A_STAND)
 
 
 @game_check("turn")
 def test_player_busts(student: Student) -> None:
     """A hit that takes the hand over 20 is a bust."""
-    expect_game(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
-    expect_game(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
+    expect_turn(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
+    expect_turn(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
 
 
 @game_check("turn")
 def test_asked_at_20(student: Student) -> None:
     """The player is still asked at 20."""
-    expect_game(student, [ONE["asked-at-20"].first(2)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
+    expect_turn(student, [ONE["asked-at-20"].first(2)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
 @game_check("turn")
 def test_bad_answer(student: Student) -> None:
     """A bad answer gets its one line, and the question again."""
-    expect_game(student, [ONE["bad-answer"].first(3)], games.ANSWERS, mistakes.BAD_ANSWER)
+    expect_turn(student, [ONE["bad-answer"].first(3)], games.ANSWERS, mistakes.BAD_ANSWER)
 
 
 @game_check("turn")
 def test_capitals_and_spaces(student: Student) -> None:
     """Capitals count, and spaces around an answer do not matter."""
-    expect_game(student, [ONE["capitals-and-spaces"]], games.ANSWERS, mistakes.UNTIDY_ANSWER)
+    expect_turn(student, [ONE["capitals-and-spaces"]], games.ANSWERS, mistakes.UNTIDY_ANSWER)
 
 
 @game_check("turn")
 def test_not_asked_at_blackjoker(student: Student) -> None:
     """The player is asked, unless one side has BlackJoker."""
-    expect_game(student, [ONE["stands"].first(1)], ["Hit("], "Does the game start the turn?")
+    expect_turn(student, [ONE["stands"].first(1)], ["Hit("], "Does the game start the turn?")
     runs = ONE.named("player-blackjoker", "dealer-blackjoker")
-    expect_game(student, runs, ["Hit("], _ASKED_AT_BLACKJOKER)
+    expect_turn(student, runs, ["Hit("], _ASKED_AT_BLACKJOKER)
 
 
 @class_check("turn", points=0)

@@ -41,7 +41,9 @@ def test_four_houses(student: Student) -> None:
     for suit in "scdh":
         expect(ask(student, NEW, f'game.houses["{suit}"].suit'), suit)
         expect(ask(student, NEW, cards_in(suit)), [])
-    two_games = f'{NEW}game.houses["s"].cards.append(game.card)\n{NEW}'
+    two_games = (
+        f'other = HouseOfCards(Deck("7c"))\n{NEW}other.houses["s"].cards.append(other.card)\n'
+    )
     expect(student.run(two_games + cards_in("s"), Deck=Deck), [], hint=mistakes.SHARED_HOUSES)
 
 

@@ -11,6 +11,7 @@ from cardclass.checking import (
     Student,
     Tried,
     expect,
+    expect_method,
     expect_raises,
     fail,
     shown,
@@ -21,6 +22,7 @@ from . import mistakes
 BETS = "[hand.bet for hand in game.hands]"
 CARDS = "[hand.cards for hand in game.hands]"
 
+_ADDED_LATER = ("bet", "hit", "stand", "winnings", "_finish", "can_split", "split")
 _STATE = [
     "game.phase",
     BETS,
@@ -72,6 +74,7 @@ class Scene:
             if failure.finding.error == "ValueError":
                 failure.finding.advise(mistakes.GOOD_MOVE_REFUSED)
             elif failure.finding.missing.startswith("Round."):
+                self._unless_unwritten(failure)
                 failure.finding.advise(mistakes.NEVER_SET)
             raise
 
@@ -99,7 +102,12 @@ class Scene:
 
     def expect_refused(self, move: str, hint: Advice) -> "Scene":
         """Expect the move to raise ValueError and to change nothing."""
-        expect_raises(self._student, self._code(f"game.{move}"), ValueError, hint=hint, Deck=Deck)
+        code = self._code(f"game.{move}")
+        try:
+            expect_raises(self._student, code, ValueError, hint=hint, Deck=Deck)
+        except Failure as failure:
+            self._unless_unwritten(failure)
+            raise
         caught = f"try:\n    game.{move}\nexcept ValueError:\n    pass\n"
         state = f"[repr(part) for part in [{', '.join(_STATE)}]]"
         try:
@@ -115,6 +123,16 @@ class Scene:
                 summary = f"gave {new}, but before the refused move it was {old}"
                 fail(summary, mistakes.CHANGED_THEN_REFUSED, tried=self._code(caught + question))
         return self
+
+    def _unless_unwritten(self, failure: Failure) -> None:
+        """A method of a later step, of which there is no trace yet, is not started."""
+        owner, _, member = failure.finding.missing.partition(".")
+        if owner == "Round" and member in _ADDED_LATER:
+            try:
+                expect_method(self._student, owner, member)
+            except Failure as missing:
+                if missing.not_started:
+                    raise
 
     def _code(self, last: str) -> str:
         return "\n".join([*self._lines, last])

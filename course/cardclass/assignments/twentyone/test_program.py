@@ -50,7 +50,7 @@ def test_asks_for_moves(student: Student) -> None:
 def test_says_who_busts(student: Student) -> None:
     """A bust shows the hand once more, and says who busts."""
     hint = "The line about a bust comes right after the bust hand is shown."
-    runs = RUNS.named("everyone-busts")
+    runs = RUNS.named("everyone-busts", "first-player-busts")
     expect_part(student, runs, ["Ann's hand:", "Ann busts"], hint, TO_THE_MOVES)
 
 
