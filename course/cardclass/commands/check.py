@@ -51,11 +51,12 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
         report.steps = {step: f"{heading} [{step}]" for step, heading in report.steps.items()}
         for result in report.results:
             result.claim += f" [{result.id}]"
-    click.echo(report_text(report))
+    # The total stays the last line of the marks, where scripts look for it.
+    steps, _, total = report_text(report).rpartition("\n")
+    blank = [f"The written question in cell {c.number} has no answer.\n" for c in handin.unanswered]
+    click.echo("\n".join([steps, *blank, total]))
     if handin.is_notebook and file.name != f"{assignment}.ipynb":
         report.notes.append(f"The file is renamed; nbgrader looks for {assignment}.ipynb.")
-    for cell in handin.unanswered:
-        report.notes.append(f"The written question in cell {cell.number} has no answer.")
     if warnings := [*report.flags, *report.notes]:
         click.echo("\nBefore you hand in:")
         for warning in warnings:

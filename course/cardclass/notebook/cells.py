@@ -53,7 +53,9 @@ def _check_further(assignment_id: str, part: str) -> Shown:
         return _notice("skipped", "This part is not marked.", "")
     suite = catalog.visible_suite(assignment_id, Path.cwd()).going_further()
     checks = [check for check in suite.checks if check.step == part]
-    report = Judge(suite, replace(live_student(assignment_id), assignment=suite.assignment)).report(checks)
+    report = Judge(suite, replace(live_student(assignment_id), assignment=suite.assignment)).report(
+        checks
+    )
     report.steps[part] = f"Going further: {suite.assignment.step(part).title}"
     mention_unrun_cells(report)
     return Shown(step_text(report, part), step_html(report, part))

@@ -6,6 +6,7 @@ import inspect
 import linecache
 import textwrap
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from types import FrameType
 
 from cardclass.display.html import notice_html
@@ -15,6 +16,7 @@ from cardclass.objects.picture import described, picture_html
 from cardclass.objects.snapshot import snapshot
 from cardclass.objects.stepper import pages_of, stepper_html
 from cardclass.objects.watching import watch_code
+from cardclass.runtime.namespaces import with_own_modules
 
 
 def show(objects: Sequence[object], caller: FrameType) -> None:
@@ -33,8 +35,9 @@ def watch(code: object, answers: Iterable[object]) -> None:
     if is_grading():
         return
     typed = [answers] if isinstance(answers, str) else list(map(str, answers))
+    names = with_own_modules(live_names(), Path.cwd())
     try:
-        watched = watch_code(textwrap.dedent(code).strip("\n"), live_names(), typed)
+        watched = watch_code(textwrap.dedent(code).strip("\n"), names, typed)
     except SyntaxError as error:
         text = f"SyntaxError in line {error.lineno}: {error.msg}"
         display(Shown(text, notice_html("failed", "Python cannot read this code.", text)))

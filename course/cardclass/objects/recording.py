@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from cardclass.objects.snapshot import Scope, Snapshot, brief, snapshot
 from cardclass.runtime.console import Console
+from cardclass.runtime.namespaces import Namespace, is_own
 
 #: Lines beyond this are run, under the guard, but not followed.
 _MOST_MOMENTS = 20_000
@@ -41,7 +42,7 @@ class View:
     printed: str
 
 
-class Screen(Console):
+class ShownConsole(Console):
     """A console that also keeps the conversation as it would look, with each «answer»."""
 
     def __init__(self, answers: Iterable[str] = ()) -> None:
@@ -58,14 +59,16 @@ class Screen(Console):
         return answer
 
 
-class Recording:
+class CallRecording:
     """Notes every moment of a call, and takes a view of those whose numbers are in `wanted`."""
 
-    def __init__(self, snippet_file: str, screen: Screen, wanted: range) -> None:
+    def __init__(
+        self, names: Namespace, snippet_file: str, screen: ShownConsole, wanted: range
+    ) -> None:
         self.screen = screen
         self.moments: list[Moment] = []
         self.views: list[View] = []
-        self._snippet_file, self._wanted = snippet_file, wanted
+        self._names, self._snippet_file, self._wanted = names, snippet_file, wanted
 
     @property
     def is_cut_short(self) -> bool:
@@ -103,7 +106,7 @@ class Recording:
             # Any other frame of a whole cell is the one that asked to watch.
             if code.co_name == "<module>" and not is_snippet:
                 break
-            if _has_lines(code) and (is_snippet or frame.f_globals is innermost.f_globals):
+            if _has_lines(code) and (is_snippet or is_own(frame.f_globals, self._names)):
                 stack.append(frame)
             if is_snippet and code.co_name == "<module>":
                 break
@@ -132,7 +135,7 @@ def _has_lines(code: CodeType) -> bool:
     return (code.co_name[0] != "<" or code.co_name == "<module>") and code.co_filename != "<string>"
 
 
-def variables_named(code: CodeType, names: dict[str, Any]) -> dict[str, object]:
+def variables_named(code: CodeType, names: Namespace) -> dict[str, object]:
     """The globals that `code` uses, apart from definitions and CONSTANTS."""
     return {
         name: names[name]

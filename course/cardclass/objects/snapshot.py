@@ -26,11 +26,12 @@ _MOST_ATTRIBUTES = 12
 #: A longer list shows its first few items and its last.
 _MOST_ITEMS, _FIRST_ITEMS = 7, 3
 _LONGEST_TEXT, _LONGEST_LINE = 28, 34
+_ADDED_BY_PYTHON = ("_abc_impl", "_fields", "_field_defaults")
 _COLLECTIONS: tuple[Any, ...] = (list, tuple, deque, set, frozenset)
 
 
 @dataclass(frozen=True)
-class Row:
+class BoxRow:
     """A variable, an attribute or an item. It holds `text`, or refers to the box `target`."""
 
     label: str
@@ -42,7 +43,7 @@ class Row:
 class Box:
     kind: Literal["variables", "object", "collection"]
     title: str
-    rows: tuple[Row, ...]
+    rows: tuple[BoxRow, ...]
 
 
 #: The boxes of variables come first. A row's target is a position in it.
@@ -71,7 +72,7 @@ class _Reader:
         self._first = first
         self._places: dict[int, int] = {}
 
-    def rows(self, labelled: Iterable[tuple[str, object]]) -> tuple[Row, ...]:
+    def rows(self, labelled: Iterable[tuple[str, object]]) -> tuple[BoxRow, ...]:
         return tuple(self._row(_cut(label, _LONGEST_TEXT), value) for label, value in labelled)
 
     def box(self, value: Any) -> Box:
@@ -88,8 +89,8 @@ class _Reader:
         title = f"{kind.__name__} of {size}" if size else f"empty {kind.__name__}"
         return Box("collection", title, rows)
 
-    def _items(self, items: list[object], *, numbered: bool) -> tuple[Row, ...]:
-        def shown(places: range) -> tuple[Row, ...]:
+    def _items(self, items: list[object], *, numbered: bool) -> tuple[BoxRow, ...]:
+        def shown(places: range) -> tuple[BoxRow, ...]:
             return self.rows((str(at) if numbered else "", items[at]) for at in places)
 
         size = len(items)
@@ -100,17 +101,17 @@ class _Reader:
             rows = shown(range(_FIRST_ITEMS)) + left_out + shown(range(size - 1, size))
         line = ", ".join(row.text for row in rows)
         fits_a_line = all(row.target is None for row in rows) and 0 < len(line) <= _LONGEST_LINE
-        return (Row("", line),) if fits_a_line else rows
+        return (BoxRow("", line),) if fits_a_line else rows
 
-    def _row(self, label: str, value: object) -> Row:
+    def _row(self, label: str, value: object) -> BoxRow:
         if text := _as_text(value):
-            return Row(label, text)
+            return BoxRow(label, text)
         if id(value) not in self._places:
             if len(self.found) == _MOST_BOXES:
-                return Row(label, f"{brief(value)} …")
+                return BoxRow(label, f"{brief(value)} …")
             self._places[id(value)] = self._first + len(self.found)
             self.found.append(value)
-        return Row(label, target=self._places[id(value)])
+        return BoxRow(label, target=self._places[id(value)])
 
 
 def _as_text(value: Any) -> str | None:
@@ -152,7 +153,7 @@ def _attributes(value: object) -> Iterator[tuple[str, object]]:
             seen.add(name)
             if type(member) is MemberDescriptorType:
                 yield from _slot(name, member, value)
-            elif not (name.startswith("__") or name == "_abc_impl" or _is_code(member)):
+            elif not (name.startswith("__") or name in _ADDED_BY_PYTHON or _is_code(member)):
                 yield f"{kind.__name__}.{name}", member
 
 
@@ -181,8 +182,8 @@ def _is_pythons(kind: type) -> bool:
     return str(kind.__module__).partition(".")[0] in sys.stdlib_module_names
 
 
-def _more(count: int) -> tuple[Row, ...]:
-    return (Row("", f"… {count} more"),) if count > 0 else ()
+def _more(count: int) -> tuple[BoxRow, ...]:
+    return (BoxRow("", f"… {count} more"),) if count > 0 else ()
 
 
 def _cut(text: str, longest: int) -> str:

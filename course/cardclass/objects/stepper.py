@@ -20,7 +20,7 @@ from cardclass.display.html import with_code
 from cardclass.objects.picture import picture_html
 from cardclass.objects.recording import View, name_of
 from cardclass.objects.snapshot import Snapshot
-from cardclass.objects.watching import Ending, Watched
+from cardclass.objects.watching import HowItEnded, Watched
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
 
@@ -32,7 +32,7 @@ _STOPS = {
 
 
 @dataclass
-class Listing:
+class Excerpt:
     #: The number and the text of each line.
     lines: list[tuple[int, str]]
     current: int | None
@@ -43,7 +43,7 @@ class Page:
     caption: str
     objects: Snapshot
     printed: str
-    listings: list[Listing] = field(default_factory=list)
+    listings: list[Excerpt] = field(default_factory=list)
     is_error: bool = False
     depth: int = 0
 
@@ -90,22 +90,22 @@ def _page(view: View, watched: Watched) -> Page:
     return Page(caption, view.objects, printed, listings, event == "exception", view.depth)
 
 
-def _snippet(watched: Watched, current: int | None) -> list[Listing]:
+def _snippet(watched: Watched, current: int | None) -> list[Excerpt]:
     lines = watched.snippet.rstrip().split("\n")
     return [_listing(lines, 1, len(lines), current)] if watched.snippet else []
 
 
-def _listing(lines: list[str], first: int, last: int, current: int | None) -> Listing:
+def _listing(lines: list[str], first: int, last: int, current: int | None) -> Excerpt:
     """A long function shows its first line, and the lines around the current one."""
     start = min((current or last) - _LINES_SHOWN // 2, last + 1 - _LINES_SHOWN)
     start = max(start, first + 1)
     numbers = [first, *range(start, min(start + _LINES_SHOWN, last + 1))]
     shown = [(number, lines[number - 1].rstrip()) for number in numbers if number <= len(lines)]
     indent = min((len(text) - len(text.lstrip()) for _, text in shown if text), default=0)
-    return Listing([(number, text[indent:][:200]) for number, text in shown], current)
+    return Excerpt([(number, text[indent:][:200]) for number, text in shown], current)
 
 
-def _last_caption(ending: Ending) -> str:
+def _last_caption(ending: HowItEnded) -> str:
     error = ending.error
     if error is None or isinstance(error, SystemExit):
         return "The code has ended."

@@ -9,12 +9,13 @@ from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
 from cardclass.marking.trying import try_check
-from cardclass.objects.recording import Recording, Screen, View, variables_named
+from cardclass.objects.recording import CallRecording, ShownConsole, View, variables_named
 from cardclass.objects.snapshot import Snapshot, snapshot
 from cardclass.results import Failure, Finding
 from cardclass.runtime import source
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard, Outcome
+from cardclass.runtime.namespaces import Namespace, parts_of
 from cardclass.transcripts.runs import Run
 
 #: How many moments can be stepped through: of a piece of code, and around a check's fault.
@@ -23,7 +24,7 @@ _CHECKS_FILE = "<check>"
 
 
 @dataclass
-class Ending:
+class HowItEnded:
     """How a piece of code ended, and what its variables then referred to."""
 
     error: BaseException | None
@@ -35,24 +36,25 @@ class Ending:
 class Watched:
     """A call that can be stepped through."""
 
-    recording: Recording
+    recording: CallRecording
     #: The lines that began the call. Empty if a function was called directly.
     snippet: str
     #: The view to open at.
     opening: int = 0
-    ending: Ending | None = None
+    ending: HowItEnded | None = None
 
     @property
     def views(self) -> list[View]:
         return self.recording.views
 
 
-def watch_code(code: str, names: dict[str, Any], answers: Iterable[str]) -> Watched:
-    """Run `code` among `names` as a cell would, but put back the variables that it sets."""
+def watch_code(code: str, everything: Namespace, answers: Iterable[str]) -> Watched:
+    """Run `code` as a cell of the student's would, but put back the variables that it sets."""
+    names = parts_of(everything)[0]
     file = source.register("watch", code)
     compiled = compile(code, file, "exec", dont_inherit=True)
-    guard, screen = Guard(names, Limits()), Screen(answers)
-    recording = Recording(file, screen, range(MOST_VIEWS))
+    guard, screen = Guard(everything, Limits()), ShownConsole(answers)
+    recording = CallRecording(everything, file, screen, range(MOST_VIEWS))
     before = dict(names)
     try:
         with guard.observed(recording.observe):
@@ -67,7 +69,7 @@ def watch_code(code: str, names: dict[str, Any], answers: Iterable[str]) -> Watc
         names.update(before)
     # Code that did not get to its end opens there, so that this is not missed.
     opening = len(recording.views) if error else 0
-    return Watched(recording, code, opening, Ending(error, message, left))
+    return Watched(recording, code, opening, HowItEnded(error, message, left))
 
 
 def watch_check(check: Check, student: Student, finding: Finding) -> Watched | None:
@@ -89,7 +91,7 @@ def watch_check(check: Check, student: Student, finding: Finding) -> Watched | N
 
 @dataclass
 class _Call:
-    recording: Recording
+    recording: CallRecording
     code: str
     run: Run | None = None
 
@@ -119,8 +121,8 @@ class _FollowedStudent(Student):
     def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
         if isinstance(answers, Console):
             return super().call(function, answers)
-        screen, wanted = Screen(answers), self.wanted.get(len(self.calls), range(0))
-        call = _Call(Recording(_CHECKS_FILE, screen, wanted), self._code)
+        screen, wanted = ShownConsole(answers), self.wanted.get(len(self.calls), range(0))
+        call = _Call(CallRecording(self.names, _CHECKS_FILE, screen, wanted), self._code)
         self._code = ""
         self.calls.append(call)
         self.before_each_run.append(note_run := lambda run: setattr(call, "run", run))
@@ -145,7 +147,7 @@ def _call_told_of(calls: list[_Call], finding: Finding) -> int | None:
     return max((at for at, call in enumerate(calls) if call.is_told_of(finding)), default=None)
 
 
-def _fault_in(recording: Recording, finding: Finding) -> int | None:
+def _fault_in(recording: CallRecording, finding: Finding) -> int | None:
     """The moment that matters: at the finding's line, or else the last before things went wrong."""
     typed = len(finding.difference.answers) if finding.difference else recording.screen.answered
     own = [(at, moment) for at, moment in enumerate(recording.moments) if moment.answered <= typed]
