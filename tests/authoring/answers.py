@@ -19,7 +19,7 @@ from tests.authoring.annotations import first_line, with_light_annotations
 
 _PACKAGE = "cardclass_solutions"
 _BEGIN, _END = "### BEGIN SOLUTION", "### END SOLUTION"
-_LATER = "# Leave the next two lines for now. Later steps put more methods in their place."
+_LATER = "# Later steps add their methods here. Until then, just delete the next two lines."
 
 
 @dataclass
