@@ -2,7 +2,7 @@ import pytest
 
 from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
 from cardclass.transcripts.library import sample_runs
-from tests.tables.support import play, shown, table_of
+from tests.tables.support import drawer, play, shown, table_of
 
 DEAL = "10d Ks Ah 4c 5d"
 PETER = ("answer", "Peter")
@@ -109,3 +109,52 @@ def test_a_mistyped_deal_is_named_and_the_game_goes_on():
     table.deal("10d 1x")
     assert "'1x' is not a card" in shown(table)
     assert "Peter 19" in play(table, "hit")
+
+
+@pytest.mark.parametrize("program", ["blackjoker", "blackjoker-multi"])
+@pytest.mark.parametrize(
+    ("line", "printing"),
+    [
+        ("self.cards.append(deck.draw_next_card())", '"drew", self.cards[-1]'),
+        ("self.cards.append(deck.draw_next_card())", 'self.name, "drew", self.cards[-1]'),
+        ("self.cards.append(deck.draw_next_card())", '"hand:", *self.cards, "Total:", 3'),
+        ("total += card.points()", '"so far", total'),
+        ("        dealer.draw_a_card(deck)", '"Dealer has", *dealer.cards'),
+        ("            player.draw_a_card(deck)", 'player.name, "drew", player.cards[-1]'),
+        ("            player.draw_a_card(deck)", '"next is", deck.cards[0]'),
+        ("            player.draw_a_card(deck)", '"the answer was", answer'),
+    ],
+)
+def test_a_debugging_line_shows_in_the_drawer_only(program, line, printing):
+    moves = [*[("answer", "1")] * program.endswith("multi"), PETER, "hit", "stand"]
+    deal = "10d 2s Ah 4c 5d 6d"
+    table = table_of(program, (line, f"{line}; print({printing})"), deal=deal)
+    reference = table_of(program, deal=deal)
+    for move in moves:
+        assert play(table, move) == play(reference, move)
+    assert len(drawer(table)) > len(drawer(reference))
+
+
+def test_a_result_in_the_students_own_words_shows():
+    table = table_of("blackjoker", ('"Dealer wins!"', '"Bad luck, try once more"'), deal=DEAL)
+    assert "Bad luck, try once more" in play(table, PETER, "stand")
+
+
+def test_a_shuffle_that_does_nothing_shows():
+    table = table_of("blackjoker", ("random.shuffle(self.cards)", "pass"))
+    opening = play(table, PETER)
+    table.deal()
+    assert shown(table) == opening and "Peter 9 [4 of Spades] [5 of Spades]" in opening
+
+
+def test_a_shuffle_that_crashes_shows_its_line_unless_the_deal_is_chosen():
+    slip = ("random.shuffle(self.cards)", "random.shuffle(cards)")
+    assert "random.shuffle(cards)" in shown(table_of("blackjoker", slip))
+    assert "Peter 14" in play(table_of("blackjoker", slip, deal=DEAL), PETER)
+
+
+def test_a_shuffle_that_no_seed_repeats_keeps_its_cards_between_clicks():
+    table = table_of("blackjoker", ("random.shuffle(", "random.SystemRandom().shuffle("))
+    opening = play(table, PETER)
+    table.replay()
+    assert shown(table) == opening

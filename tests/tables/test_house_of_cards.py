@@ -1,24 +1,6 @@
-import json
-from pathlib import Path
-
 import pytest
 
-from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
-from cardclass.transcripts.library import sample_runs
 from tests.tables.support import play, shown, table_of
-
-HALL = Path("hall_of_fame.json")
-WIN = sample_runs(HOUSE_OF_CARDS)["first-win"]
-
-
-def won_table(*edits):
-    table = table_of("house-of-cards", *edits, deal=str(WIN.deal), jokers=WIN.deal.jokers)
-    assert "You win!" in play(table, *WIN.answers[:-1])
-    return table
-
-
-def names_in_the_hall():
-    return [entry["name"] for entry in json.loads(HALL.read_text(encoding="utf-8"))["entries"]]
 
 
 def test_a_bonus_empties_the_house_and_scores():
@@ -53,42 +35,12 @@ def test_the_switches_reach_the_students_code():
     assert "Score 0" in play(table, *"cccccc")
 
 
-def test_a_win_is_written_once_whatever_undo_and_replay_do():
-    table = won_table()
-    assert "Type a name first." in play(table, ("sign", " "))
-    assert "1. <b>Al</b>" in play(table, ("sign", "<b>Al</b>"))
-    assert not table.move("sign", "Twice")
-    table.undo()
-    assert "This deal has been entered." in play(table, WIN.answers[-2])
-    table.replay()
-    play(table, *WIN.answers[:-1])
-    table.try_again()
-    assert not table.move("sign", "Again")
-    assert names_in_the_hall() == ["<b>Al</b>"]
-
-
-def test_an_add_that_fails_after_saving_is_not_repeated():
-    table = won_table(("        self._save()\n", "        self._save()\n        1 / 0\n"))
-    assert "ZeroDivisionError" in play(table, ("sign", "Al"))
-    table.move("sign", "Al")
-    assert names_in_the_hall() == ["Al"]
-
-
-def test_a_damaged_hall_is_reported_and_left_alone():
-    HALL.write_text("{", encoding="utf-8")
-    table = won_table()
-    assert "hall_of_fame.json is damaged" in shown(table)
-    assert not table.screen.offered
-    assert HALL.read_text(encoding="utf-8") == "{"
-
-
-def test_the_game_can_be_won_before_the_hall_is_written():
-    table = won_table(
-        ("class HallOfFame:", "class Later:"),
-        ("hall: HallOfFame)", "hall)"),
-        ("hall: HallOfFame,", "hall,"),
-    )
-    assert "Hall of fame Finish step 8 first." in shown(table)
+def test_jokers_that_are_ticked_again_come_back_to_their_places():
+    table = table_of("house-of-cards", deal="2s *h 3s")
+    table.switch(["jokers"])
+    assert table.deal_text == "2s 3s"
+    table.switch([])
+    assert table.deal_text == "2s *h 3s"
 
 
 @pytest.mark.parametrize(

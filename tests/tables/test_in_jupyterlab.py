@@ -3,83 +3,15 @@
 import json
 import shutil
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.transcripts.library import sample_runs
-from tests.browser import chromium, jupyter_lab
-from tests.tables.support import source_of
+from tests.tables.visitor import HOUSES, Visitor
+from tests.tables.wrong_rules import ASKS_FOR_A_PIN, NEVER_CLOSED, TIES_WIN
 
 pytestmark = pytest.mark.browser
-
-KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("workbook")
-
-
-@pytest.fixture(scope="module")
-def open_notebook(folder):
-    with chromium() as browser, jupyter_lab(folder) as lab:
-        yield lambda name: lab.open(browser, name, width=700)
-
-
-@pytest.fixture(scope="module")
-def notebook(folder, open_notebook):
-    cells = [nbformat.v4.new_code_cell(id=name) for name in ("code", "table")]
-    cells[0].metadata["jupyter"] = {"source_hidden": True}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=KERNEL), folder / "tables.ipynb")
-    return open_notebook("tables.ipynb")
-
-
-class Visitor:
-    """Someone at the table in the notebook's second cell."""
-
-    def __init__(self, notebook, program, *edits, **options):
-        self.notebook, self.keyboard = notebook, notebook.page.keyboard
-        self.write(program, *edits)
-        notebook.write("table", f"import cardclass\ncardclass.table({program!r}, **{options})")
-        notebook.run("table")
-        self.table = notebook.output("table").locator(".cc-live")
-        expect(self.table.locator(".cc-felt")).to_be_visible()
-
-    def write(self, program, *edits):
-        self.notebook.write("code", source_of(program, *edits))
-        self.notebook.run("code")
-
-    def button(self, label):
-        return self.table.get_by_role("button", name=label, exact=True)
-
-    def click(self, *labels):
-        for label in labels:
-            self.button(label).click()
-
-    def type(self, label, text):
-        """Type into the field that the table has put the focus on."""
-        expect(self.table.get_by_label(label)).to_be_focused()
-        self.keyboard.type(text + "\n")
-
-    def start_typing(self, label, text):
-        self.table.get_by_label(label).select_text()
-        self.table.get_by_label(label).focus()
-        self.type(label, text)
-
-    def press(self, label):
-        """Press Enter on the button that has the focus."""
-        expect(self.button(label)).to_be_focused()
-        self.keyboard.press("Enter")
-
-    def sees(self, text, part=".cc-felt"):
-        expect(self.table.locator(part)).to_contain_text(text, use_inner_text=True)
-
-    def sees_all_of_it(self):
-        spare = self.table.evaluate("node => node.clientWidth - node.scrollWidth")
-        box = self.table.bounding_box()
-        assert spare >= 0 and box["x"] + box["width"] <= 700
 
 
 def test_playlist_from_the_keyboard(notebook):
@@ -130,19 +62,24 @@ def test_blackjoker_for_several(notebook):
     visitor.sees_all_of_it()
 
 
-def test_house_of_cards_to_the_hall_of_fame(notebook, folder):
+def test_house_of_cards_to_the_hall_of_fame_and_again_after_a_restart(notebook, folder):
     win = sample_runs(HOUSE_OF_CARDS)["first-win"]
     visitor = Visitor(notebook, "house-of-cards", deal=str(win.deal), jokers=win.deal.jokers)
-    names = {"s": "Spades", "c": "Clubs", "d": "Diamonds", "h": "Hearts"}
     houses = visitor.table.locator(".cc-house").all()
-    for name, house in zip(names.values(), houses, strict=True):
+    for name, house in zip(HOUSES.values(), houses, strict=True):
         assert visitor.button(name).bounding_box() == pytest.approx(house.bounding_box(), abs=2)
-    for suit in win.answers[:-1]:
-        visitor.button(names[suit]).press("Enter")
-    visitor.sees("You win!")
+    visitor.place(win.answers[:-1])
     visitor.type("Your name", "Zoë")
     visitor.sees("1. Zoë", ".cc-hall")
     visitor.sees_all_of_it()
+
+    notebook.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(notebook.output("table").locator(".cc-still .cc-hall")).to_be_visible()
+    expect(notebook.page.locator(".jupyter-widgets-disconnected:visible")).to_have_count(0)
+    visitor = Visitor(notebook, "house-of-cards", deal=str(win.deal), jokers=win.deal.jokers)
+    visitor.place(win.answers[:-1])
+    visitor.sees("This deal has been entered.", ".cc-hall")
+    expect(visitor.table.get_by_label("Your name")).to_be_hidden()
     hall = json.loads((folder / "hall_of_fame.json").read_text(encoding="utf-8"))
     assert [entry["name"] for entry in hall["entries"]] == ["Zoë"]
     visitor.table.get_by_label("Jokers").uncheck()
@@ -173,6 +110,79 @@ def test_a_wrong_rule_and_an_exception_appear_and_a_mend_takes_effect(notebook):
     visitor.write("blackjoker")
     visitor.click("Try again")
     expect(visitor.table.locator(".cc-total")).to_have_text(["17", "14"])
+
+
+def test_a_rule_is_mended_in_the_middle_of_a_game(notebook):
+    visitor = Visitor(notebook, "house-of-cards", NEVER_CLOSED, deal="Ks Kh Kd Kc Qs Qh Qd 2c 3c")
+    visitor.click(*["Spades"] * 5, "Hearts")
+    visitor.sees("49 left")
+    visitor.write("house-of-cards")
+    visitor.click("Hearts")
+    visitor.sees("Dropped: Spades, Hearts, Hearts.", ".cc-notice")
+    visitor.sees_all_of_it()
+    visitor.click("Hearts")
+    expect(visitor.table.locator(".cc-total")).to_have_text(["40", "0", "0", "10"])
+
+    visitor = Visitor(notebook, "twentyone", TIES_WIN, deal="10h 10c 8d 8c")
+    visitor.start_typing("Players", "Ann\n40")
+    visitor.click("Stand")
+    visitor.sees("140 chips")
+    visitor.write("twentyone")
+    visitor.click("Another round")
+    visitor.sees("60 chips")
+
+
+def test_an_instructors_own_table_follows_the_code_too(notebook):
+    visitor = Visitor(notebook, "bank")
+    visitor.start_typing("Deposit (d)", "d\nAnn\n20\nl")
+    visitor.sees("Ann has 20.00")
+    visitor.write("bank", ASKS_FOR_A_PIN)
+    visitor.start_typing("Deposit (d)", "q")
+    visitor.sees("Dropped: “20”, “l”, “q”. Your program now asks “Your PIN?”", ".cc-notice")
+    visitor.sees_all_of_it()
+    visitor.start_typing("Your PIN?", "1234\n30\nl\nq")
+    visitor.sees("Ann has 30.00")
+    visitor.sees("The program has ended.")
+
+
+def test_a_double_click_is_one_move_and_a_bet_is_what_was_typed(notebook):
+    visitor = Visitor(notebook, "twentyone", deal="2s 3s 4s 5s 2h 3h")
+    visitor.click("Sit down")
+    visitor.table.get_by_label("Ann bets").click()
+    visitor.keyboard.type("25")
+    visitor.button("Bet").dblclick()
+    visitor.sees("Bet 25")
+    visitor.type("Bob bets", "5")
+    visitor.button("Stand").dblclick(delay=120)
+    visitor.click("Hit")
+    expect(visitor.table.locator(".cc-seat.cc-turn img[alt*=' of ']")).to_have_count(3)
+    visitor.sees("Bob to play")
+
+
+def test_keys_that_are_typed_at_once_reach_their_own_fields(notebook):
+    visitor = Visitor(notebook, "playlist")
+    visitor.start_typing("Title", "Con Artist\nBob\n61\nHello\nAdele\n295")
+    expect(visitor.table.locator(".cc-track")).to_have_text(
+        ["1 Con Artist Bob 1:01", "2 Hello Adele 4:55"]
+    )
+
+
+def test_letters_are_no_commands_to_jupyterlab(notebook):
+    visitor = Visitor(notebook, "house-of-cards", deal="2s 3s")
+    for place in (visitor.button("Diamonds"), visitor.table.locator(".cc-score")):
+        place.click()
+        visitor.sees("54 left")
+        visitor.keyboard.type("ddxm")
+    visitor.click("Diamonds")
+    visitor.sees("53 left")
+    expect(notebook.page.locator(".jp-CodeCell")).to_have_count(2)
+
+
+def test_a_mistyped_deal_is_named_without_a_traceback(notebook):
+    notebook.write("table", 'import cardclass\ncardclass.table("blackjoker", deal="10d 1x")')
+    notebook.run("table")
+    expect(notebook.output("table")).to_contain_text("'1x' is not a card")
+    expect(notebook.output("table")).not_to_contain_text("Traceback")
 
 
 def test_a_loop_without_end_is_stopped(notebook):
@@ -227,3 +237,44 @@ def test_a_student_fails_a_check_mends_the_code_and_passes(open_notebook):
     expect(result).to_contain_text("✓")
     expect(result).not_to_contain_text("✗")
     lesson.close()
+
+
+ELEVEN = "11\n" + "\n".join(f"Player {seat}" for seat in range(1, 12))
+#: For each table: its deal, a field, what is typed from there on, clicks, and what then shows.
+CROWDED = {
+    "playlist": (None, "Title", "\n".join(["Closer\nChainsmokers\n240"] * 9), ["Exit"], "Bye!"),
+    "blackjoker": ("10d Ks Ah 4c 5d", "your name", "Peter", ["Hit", "Stand"], "Dealer wins!"),
+    "blackjoker-multi": ("2s", "How many", ELEVEN, ["Hit", *["Stand"] * 8], "wins"),
+    "house-of-cards": ("Ks Qs Ah 2c", None, None, ["Hearts"] * 3, "31 in Hearts! +40"),
+    "twentyone": ("2s", "Players", ",".join("ABCDEFGHIJK") + "\n5\n5\n5", ["Stand"], "B to play"),
+    "bank": (None, "Deposit", "d\nAnn\n20\nl", [], "Ann has 20.00"),
+}
+
+
+@pytest.fixture
+def beside_the_file_browser(notebook):
+    page, usual = notebook.page, notebook.page.viewport_size
+    page.set_viewport_size({"width": 800, "height": 700})
+    page.evaluate("() => jupyterapp.shell.activateById('filebrowser')")
+    yield
+    page.evaluate("() => jupyterapp.shell.collapseLeft()")
+    page.set_viewport_size(usual)
+
+
+@pytest.mark.usefixtures("beside_the_file_browser")
+@pytest.mark.parametrize("program", CROWDED)
+def test_cards_and_buttons_are_in_sight_in_a_narrow_window_and_a_low_one(notebook, program):
+    deal, field, typed, clicks, shows = CROWDED[program]
+    visitor = Visitor(notebook, program, deal=deal)
+    if field:
+        visitor.start_typing(field, typed)
+    visitor.click(*clicks)
+    visitor.sees(shows)
+    visitor.sees_all_of_it()
+    for message in visitor.table.locator(".cc-banner > div").all():
+        box = message.bounding_box()
+        assert box["width"] > 1.5 * box["height"]
+
+    notebook.page.set_viewport_size({"width": 1366, "height": 657})
+    visitor.click("Undo")
+    visitor.sees_all_of_it()

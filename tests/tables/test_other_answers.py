@@ -33,14 +33,16 @@ def test_a_right_answer_looks_just_as_the_reference_does(program, path):
     # Guarded, since some of the answers end by starting their program.
     Guard(names, Limits()).call(lambda: run_cell(path.read_text(encoding="utf-8"), names))
     theirs = table_on(program, names, seed=0)
-    reference, chance = table_of(program), random.Random(0)
+    # Each BlackJoker answer shuffles in its own way, so the reference is given its cards.
+    shuffles = program.startswith("blackjoker")
+    reference, chance = table_of(program, deal=shuffles and theirs.deal_text), random.Random(0)
     for _ in range(30):
-        kind = chance.choice(reference.screen.offered or [None])
-        for table in (theirs, reference):
-            if kind:
+        if kind := chance.choice(reference.screen.offered or [None]):
+            for table in (theirs, reference):
                 table.move(kind, *TYPED.get(kind, []))
-            else:
-                table.deal()
+        else:
+            theirs.deal()
+            reference.deal(theirs.deal_text if shuffles else "")
         assert theirs.screen.offered == reference.screen.offered, shown(theirs)
         # A refusal is in the student's own words.
         assert bool(theirs.screen.fault) == bool(reference.screen.fault), shown(theirs)

@@ -1,4 +1,6 @@
-from tests.tables.support import play, shown, table_of
+import pytest
+
+from tests.tables.support import drawer, play, shown, table_of
 
 CLOSER = ("add", "Closer", "Chainsmokers", "240")
 HELLO = ("add", "Hello", "Adele", "295")
@@ -67,3 +69,52 @@ def test_a_long_playlist_is_not_taken_for_a_loop_without_end():
     play(table, CLOSER)
     table.moves *= 700
     assert "Total play time: 168240" in play(table, CLOSER)
+
+
+@pytest.mark.parametrize(
+    ("title", "artist"),
+    [
+        ("Con Artist", "Bob"),
+        ("A Artist: B", "C Duration(seconds): 5"),
+        ("Title: x", "The Artist, duration 3"),
+        ("Don’t", "1 - Add a new song"),
+    ],
+)
+def test_a_song_is_shown_as_it_was_typed(title, artist):
+    table = table_of("playlist")
+    play(table, CLOSER, ("add", title, artist, "61"))
+    assert f">{title}</b>" in table.screen.picture and f">{artist}</span>" in table.screen.picture
+    assert "1:01" in shown(table)
+
+
+def test_a_title_and_an_artist_that_are_mixed_up_show():
+    table = table_of("playlist", ("Song(title, artist,", "Song(artist, title,"))
+    assert "Title: Chainsmokers Artist: Closer" in play(table, CLOSER)
+
+
+@pytest.mark.parametrize(
+    ("edit", "seconds", "last_lines"),
+    [
+        (("self.songs.append(song)", 'print("adding"); 1 / 0'), "1", ["adding"]),
+        (("duration = ask_duration()", 'ask_duration(); input("Year?")'), "1", ["Year?"]),
+        (
+            ("Please enter a whole number of seconds.", "No."),
+            "0",
+            ["No.", "Duration (seconds):"],
+        ),
+    ],
+    ids=["crashes", "asks something else", "refuses"],
+)
+def test_the_drawer_shows_the_run_that_went_wrong(edit, seconds, last_lines):
+    table = table_of("playlist", edit)
+    play(table, ("add", "A", "B", seconds))
+    assert drawer(table)[-len(last_lines) :] == last_lines
+
+
+@pytest.mark.parametrize(
+    "line", ["total += song.duration", "self.title = title", "playlist.display()"]
+)
+def test_a_debugging_line_shows_in_the_drawer_only(line):
+    table = table_of("playlist", (line, f'{line}; print("got to", 7)'))
+    assert play(table, CLOSER) == play(table_of("playlist"), CLOSER)
+    assert "got to 7" in drawer(table)

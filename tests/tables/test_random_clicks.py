@@ -7,7 +7,7 @@ import ipywidgets
 import pytest
 
 from cardclass.tables.widget import TableWidget
-from tests.tables.support import GAMES, run_cell, source_of, table_on, usable
+from tests.tables.support import GAMES, press, run_cell, source_of, table_on, usable
 
 TYPED = [
     "1",
@@ -40,12 +40,7 @@ def click_about(program, source, chance, clicks):
         controls = [control for control in controls if not isinstance(control, ipywidgets.Text)]
         weights = [12 if control.description in playing else 1 for control in controls]
         [control] = chance.choices(controls, weights)
-        if isinstance(control, ipywidgets.Checkbox):
-            control.value = not control.value
-        else:
-            # Button.click() would log what a handler raises, and carry on.
-            [handler] = control._click_handlers.callbacks
-            handler(control)
+        press(control)
         assert "<script" not in table.screen.picture + table.screen.aside
         assert "cc-felt" in table.screen.picture
         yield table

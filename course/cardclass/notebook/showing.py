@@ -2,12 +2,15 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from cardclass import catalog
+from cardclass.display.html import notice_html
 from cardclass.errors import CardclassError
+from cardclass.notebook.shell import Shown
 from cardclass.tables.drawing import draw
 from cardclass.tables.table import Table
 from cardclass.tables.widget import TableWidget
@@ -20,18 +23,29 @@ def show_table(program: str, deal: str | None = None, **switches: bool) -> None:
     shell = get_ipython()
     if shell is None:
         return
+    grading = "NBGRADER_EXECUTION" in os.environ
+    try:
+        table = _new_table(program, shell.user_ns, str(deal or ""), switches, grading)
+    except CardclassError as error:
+        title = "This table cannot be shown."
+        display(Shown(f"{title} {error}", notice_html("failed", title, str(error))))
+        return
+    if grading:
+        display(_still(table), raw=True)
+    else:
+        show_live(table)
+
+
+def _new_table(
+    program: str, names: dict[str, Any], deal: str, switches: dict[str, bool], grading: bool
+) -> Table:
     game = catalog.find_game(program, Path.cwd())
     # Every table has always taken the switches of all the kit's programs.
     known = {name for each in (game.program, *catalog.kit_programs()) for name in each.switches}
     if unknown := switches.keys() - known:
         raise CardclassError(f"{program} has no switch {min(unknown)}.")
-    grading = "NBGRADER_EXECUTION" in os.environ
     off = [name for name, on in switches.items() if not on]
-    table = Table(game, shell.user_ns, str(deal or ""), off, seed=0 if grading else None)
-    if grading:
-        display(_still(table), raw=True)
-    else:
-        show_live(table)
+    return Table(game, names, deal, off, seed=0 if grading else None)
 
 
 def show_live(table: Table) -> TableWidget:

@@ -1,7 +1,8 @@
 """Playable tables. They show what a student's code does, and hold no rule of any game.
 
 A `Game` turns a deal and the moves so far into a `Screen`, by running the student's code afresh.
-The table around it keeps those moves, which is all that undo and replay need. See docs/tables.md.
+The table around it keeps those moves for as long as they fit the student's newest code.
+See docs/own-assignment.md.
 """
 
 from cardclass.tables.attributes import attribute, attribute_text, cards_of

@@ -1,4 +1,4 @@
-"""A button with its text fields, which Enter submits too."""
+"""A button with its text fields. In the browser, live.js makes Enter press the button."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,14 +14,15 @@ class Form:
         # Text that is sent key by key is held back while the kernel is busy, and Enter or a click
         # could overtake it. So a field sends its text once, when it is left or Enter is pressed.
         self.fields = [
-            ipywidgets.Text(field.default, description=field.label, continuous_update=False)
+            ipywidgets.Text(description=field.label, continuous_update=False)
             for field in control.fields
         ]
+        # A default is not the field's text, or typing 25 after it would make 1025.
+        for field, declared in zip(self.fields, control.fields, strict=True):
+            if declared.default:
+                field.placeholder = declared.default
         self.button = ipywidgets.Button(description=control.label)
         self.button.on_click(lambda _: submit(self))
-        for field in self.fields:
-            field.on_msg(self._on_message)
-        self._after_the_text = _round_trip(lambda: submit(self)) if self.fields else None
 
     @property
     def parts(self) -> list[Any]:
@@ -29,7 +30,10 @@ class Form:
 
     @property
     def typed(self) -> list[str]:
-        return [field.value for field in self.fields]
+        return [
+            field.value or (field.placeholder if declared.default else "")
+            for field, declared in zip(self.fields, self.control.fields, strict=True)
+        ]
 
     @property
     def shown(self) -> bool:
@@ -41,29 +45,9 @@ class Form:
 
     def clear(self) -> None:
         for field, declared in zip(self.fields, self.control.fields, strict=True):
-            if not declared.default:
-                field.value = ""
+            if declared.default and field.value:
+                field.placeholder = field.value
+            field.value = ""
 
     def focus(self) -> None:
         self.parts[0].focus()
-
-    def _on_message(self, field: Any, message: dict[str, Any], buffers: object) -> None:
-        if message.get("event") != "submit":
-            return
-        if field is not self.fields[-1]:
-            self.fields[self.fields.index(field) + 1].focus()
-        elif self._after_the_text:
-            # The browser reports Enter first, and then the text, but only if that has changed.
-            self._after_the_text()
-
-
-def _round_trip(then: Callable[[], None]) -> Callable[[], None]:
-    """A function that has `then` called once all that the browser has sent so far has arrived."""
-    outward, back = ipywidgets.IntText(), ipywidgets.IntText()
-    ipywidgets.jsdlink((outward, "value"), (back, "value"))
-    back.observe(lambda _: then(), "value")
-
-    def start() -> None:
-        outward.value += 1
-
-    return start

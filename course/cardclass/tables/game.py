@@ -23,33 +23,40 @@ _UNUSABLE = "Compare your classes with the lesson's class diagram, and run their
 
 @dataclass(frozen=True)
 class Field:
+    """A text field: `Field("Chips", "10")`."""
+
     label: str
-    #: A field with a default keeps what is typed in it. The others are emptied after a move.
+    #: What an empty field sends, shown in grey. The last text that it sent then takes its place.
     default: str = ""
 
 
 @dataclass(frozen=True)
 class Control:
-    """A button, with the fields that it sends."""
+    """A button, with the fields that it sends: `Control("bet", "Bet", [Field("Chips")])`."""
 
     kind: str
     label: str
     fields: Sequence[Field] = ()
     #: Whether it lies unseen over a part of the picture, instead of standing under it.
     on_felt: bool = False
+    #: Whether later moves do not build on this one, and so stay when it no longer fits.
+    stands_alone: bool = False
 
 
 @dataclass(frozen=True)
 class Move:
+    """A click: `Move("bet", ["25"])`. The rest is copied from the screen that it was made on."""
+
     kind: str
     typed: Sequence[str] = ()
-    #: The `checkpoint` of the screen on which the move was made.
+    question: str = ""
+    turn: object = None
     checkpoint: Any = None
 
 
 @dataclass(frozen=True)
 class Screen:
-    """All that a table shows after some moves."""
+    """All that a table shows after some moves: `Screen("<b>17</b>", offered=["hit"])`."""
 
     #: The felt and what goes under the controls, as HTML.
     picture: str
@@ -58,6 +65,8 @@ class Screen:
     offered: Sequence[str] = ()
     #: The program's own question, which labels the field that answers it.
     question: str = ""
+    #: Whose move it is. Newer code never gets a move that was meant for another turn.
+    turn: object = None
     conversation: Sequence[Line] = ()
     #: Why the student's code could not go on, or turned the last move down.
     fault: Finding | None = None
@@ -65,15 +74,25 @@ class Screen:
     keeps_move: bool = True
     #: How many of the first moves say who plays. A new deal keeps them.
     seating_moves: int = 0
-    #: Lets a long game be replayed from here instead of from its start.
+    #: The deck, top card first, where the student's code has put it in order.
+    deal: str = ""
+    #: Lets a long game be replayed from here instead of from its start, until the code changes.
     checkpoint: Any = None
+    #: Which moves no longer fit. The table fills this in.
+    notice: str = ""
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether nothing can be done until the student's code is mended."""
+        return bool(self.fault and not self.offered)
 
 
 class Refused(Exception):
-    """The last move was turned down, and is forgotten."""
+    """The last move was turned down, and is forgotten: `raise Refused("Too much.", lines)`."""
 
-    def __init__(self, reason: Finding | str) -> None:
+    def __init__(self, reason: Finding | str, conversation: Sequence[Line] = ()) -> None:
         self.finding = Finding(reason) if isinstance(reason, str) else reason
+        self.conversation = conversation
 
 
 class Game(ABC):
@@ -92,7 +111,10 @@ class Game(ABC):
 
     @abstractmethod
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
-        """Run the student's code from the start, through `moves`. Raises only Refused."""
+        """Run the student's code from the start, through `moves`. Raises only Refused.
+
+        The table has seen to it that all but the last of them fit the code as it is now.
+        """
 
     def draw(self, template: str, **values: object) -> str:
         """Fill in `<template>.html`, with every value escaped."""

@@ -1,21 +1,31 @@
 """Runs a console program on the answers so far, up to its next question."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from traceback import walk_stack
+from typing import Any
 
 from cardclass.assignment import Setup
 from cardclass.checking.student import Student
 from cardclass.results import Finding
-from cardclass.runtime.console import Line
+from cardclass.runtime.console import Console, Line, tidy_lines
+from cardclass.runtime.namespaces import is_own
 from cardclass.tables.game import Game
 
 
 @dataclass
 class Talk:
+    """A conversation: `said.lines[-1].text`, or `said.waiting` for the open question."""
+
     lines: list[Line]
     fault: Finding | None
     #: The prompt at which the program waits, if it does.
     waiting: Line | None
+    #: The student's function that printed a line, such as "Player.draw_a_card", by its text.
+    printed_by: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def prompts(self) -> list[Line]:
@@ -33,20 +43,76 @@ class Talk:
 
 
 def talk(
-    game: Game, student: Student, setup: Setup, classes: Sequence[str], answers: Sequence[str]
+    game: Game,
+    student: Student,
+    setup: Setup,
+    classes: Sequence[str],
+    answers: Sequence[str],
+    *,
+    start: Callable[[], object] | None = None,
 ) -> Talk:
-    """Run the game's program on `answers`, once `classes` are written."""
+    """Run the game's program, or `start`, on `answers`, once `classes` are written.
 
-    def start() -> None:
+    talk(self, student, setup, ["Account"], [move.typed[0] for move in moves])
+    """
+
+    def run() -> None:
         game.require(student, classes)
-        game.program.start(student, setup)
+        if start:
+            start()
+        else:
+            game.program.start(student, setup)
 
-    outcome = student.call(start, answers)
-    lines = outcome.console.lines()
+    console = _Listening(answers, student.names)
+    with _left_as_found(setup.files.values()):
+        outcome = student.call(run, console)
+    said = Talk(console.lines(), None, None, console.printed_by)
     if outcome.waiting:
         # A bare `except:` may print and ask again before the program is stopped for good.
-        last = next(at for at, line in enumerate(lines) if line.asked and line.answer is None)
-        return Talk(lines[: last + 1], None, lines[last])
-    if outcome.error is None or isinstance(outcome.error, SystemExit):
-        return Talk(lines, None, None)
-    return Talk(lines, game.fault(student, outcome.error), None)
+        unanswered = (
+            at for at, line in enumerate(said.lines) if line.asked and line.answer is None
+        )
+        del said.lines[next(unanswered) + 1 :]
+        said.waiting = said.lines[-1]
+    elif outcome.error and not isinstance(outcome.error, SystemExit):
+        said.fault = game.fault(student, outcome.error)
+    return said
+
+
+class _Listening(Console):
+    """Notes which function prints each line, so that a table can tell a debugging line."""
+
+    def __init__(self, answers: Iterable[str], names: dict[str, Any]) -> None:
+        super().__init__(answers)
+        self.printed_by: dict[str, str] = {}
+        self._names, self._begun = names, ""
+
+    def write(self, text: str) -> None:
+        super().write(text)
+        ended, newline, self._begun = (self._begun + text).rpartition("\n")
+        if newline and (lines := [n for n in tidy_lines(ended) if n not in self.printed_by]):
+            frames = (frame for frame, _ in walk_stack(sys._getframe()))
+            own = (f.f_code.co_qualname for f in frames if is_own(f.f_globals, self._names))
+            self.printed_by.update(dict.fromkeys(lines, next(own, "").partition(".<")[0]))
+
+    def answer(self) -> str | None:
+        self._begun = ""
+        return super().answer()
+
+
+@contextmanager
+def _left_as_found(files: Iterable[Path]) -> Iterator[None]:
+    """Or a program that keeps a file would add to it on every replay."""
+    before: dict[Path, bytes | None] = {}
+    for path in files:
+        with suppress(OSError):  # The program meets this too, and its own error is shown.
+            before[path] = path.read_bytes() if path.exists() else None
+    try:
+        yield
+    finally:
+        for path, content in before.items():
+            if content is None:
+                if path.is_file():
+                    path.unlink()
+            elif not path.is_file() or path.read_bytes() != content:
+                path.write_bytes(content)

@@ -4,6 +4,7 @@ Every control is made once and then only shown or hidden, since one that is made
 the keyboard's focus.
 """
 
+import itertools
 import secrets
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -26,6 +27,7 @@ class TableWidget:
         self._picture, self._fault, self._aside, self._printed = (
             ipywidgets.HTML() for _ in range(4)
         )
+        self._drawn, self._redraws = ipywidgets.HTML(layout={"display": "none"}), itertools.count()
         self._forms = [Form(control, self._move) for control in game.controls]
         self._again = self._tool("Try again", table.try_again)
         self._new = self._tool(game.restart, table.deal)
@@ -56,15 +58,19 @@ class TableWidget:
             )
         handles = [_handle(title, drawer) for title, drawer in drawers.items()]
         stage = [self._picture, _box(ipywidgets.HBox, on_felt, "cc-on-felt")]
-        rows = [
-            ipywidgets.HTML(draw("live", tag=self.tag), layout={"display": "none"}),
-            _box(ipywidgets.VBox, stage, "cc-stage"),
+        in_sight_together = [
+            _box(ipywidgets.VBox, [_box(ipywidgets.VBox, stage, "cc-stage")], "cc-view"),
             self._fault,
             _box(ipywidgets.HBox, [*moves, self._again], "cc-row", "cc-moves"),
             _box(ipywidgets.HBox, [*tools, *self._switches.values()], "cc-row", "cc-tools"),
+        ]
+        rows = [
+            _box(ipywidgets.VBox, in_sight_together, "cc-play"),
             self._aside,
             _box(ipywidgets.HBox, handles, "cc-row", "cc-handles"),
             *drawers.values(),
+            ipywidgets.HTML(draw("live", tag=self.tag), layout={"display": "none"}),
+            self._drawn,
         ]
         return _box(ipywidgets.VBox, rows, "cc-live")
 
@@ -83,43 +89,50 @@ class TableWidget:
         self._redraw()
 
     def _use_tool(self, button: Any, action: Callable[[], None]) -> None:
-        action()
-        self._redraw()
-        if button is not self._undo or button.disabled:
-            self._focus_on_play()
+        try:
+            action()
+            self._redraw()
+            if button is not self._undo or button.disabled:
+                self._focus_on_play()
+        finally:
+            self._say_drawn()
 
     def _deal_typed(self, form: Form) -> None:
         self.table.deal(*form.typed)
         self._redraw()
 
     def _move(self, form: Form) -> None:
-        made = self.table.move(form.control.kind, *form.typed)
-        if made:
-            form.clear()
-        self._redraw()
-        if not form.shown:
-            self._focus_on_play()
-        elif made and form.fields:
-            form.focus()
+        try:
+            made = self.table.move(form.control.kind, *form.typed)
+            if made:
+                form.clear()
+            self._redraw()
+            if not form.shown:
+                self._focus_on_play()
+            elif made and form.fields:
+                form.focus()
+        finally:
+            self._say_drawn()
+
+    def _say_drawn(self) -> None:
+        """Until this arrives, the browser takes no click on a move and holds typed keys back."""
+        self._drawn.value = draw("drawn", number=next(self._redraws))
 
     def _focus_on_play(self) -> None:
-        otherwise = self._again if self._is_stuck() else self._new
+        otherwise = self._again if self.table.screen.is_stuck else self._new
         next((form for form in self._forms if form.shown), otherwise).focus()
-
-    def _is_stuck(self) -> bool:
-        return bool(self.table.screen.fault and not self.table.screen.offered)
 
     def _redraw(self) -> None:
         table, screen = self.table, self.table.screen
         self._picture.value = screen.picture
-        self._fault.value = draw("fault", fault=screen.fault)
+        self._fault.value = draw("fault", screen=screen)
         self._aside.value = screen.aside
         self._printed.value = draw("conversation", lines=screen.conversation)
         for form in self._forms:
             form.show(form.control.kind in screen.offered)
             if form.shown and form.fields:
                 form.fields[0].description = screen.question or form.control.fields[0].label
-        self._again.layout.display = None if self._is_stuck() else "none"
+        self._again.layout.display = None if screen.is_stuck else "none"
         self._undo.disabled = not table.moves
         self._unseat.layout.display = None if screen.seating_moves else "none"
         # What is typed there stays until another deal is on the table.

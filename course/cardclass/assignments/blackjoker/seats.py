@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from cardclass.checking import CARD
 
@@ -26,27 +27,47 @@ class Seats:
         #: The seat whose hand was shown last.
         self.latest: Seat | None = None
 
-    def read(self, line: str) -> bool:
-        """Take in a printed line. Returns whether it shows a hand."""
-        everyone = [self.dealer, *self.players]
-        name = max((_opening(line, seat.name) for seat in everyone), key=len)
-        rest = line[len(name) :]
-        shown = list(re.finditer(CARD, rest))
+    def number_of(self, seat: Seat | None) -> int | None:
+        return next((at for at, other in enumerate(self.players) if other is seat), None)
+
+    def without_names(self, line: str) -> str:
+        """The line with a number for the name that it opens with, as a fact and not wording."""
+        name = self._name_in(line)
         # A name may look like a card, and a result may say that name twice.
-        if not shown or not re.search(CARD, rest.replace(f" {name} ", " ", 1)):
-            return False
-        cards = [found[0] for found in shown]
-        named = [seat for seat in everyone if name and _opening(line, seat.name) == name]
-        seat = _holder(cards, named) or (named[-1] if named else _holder(cards, everyone))
+        return "0" + line[len(name) :].replace(f" {name} ", " 0 ", 1) if name else line
+
+    def adds_to_a_hand(self, line: str) -> bool:
+        """Whether the line names a seat, and then gives all the cards that it holds."""
+        name = self._name_in(line)
+        cards = re.findall(CARD, line[len(name) :])
+        return any(cards[: len(seat.cards)] == seat.cards for seat in self._named(line))
+
+    def read(self, line: str) -> None:
+        """Take in a printed hand."""
+        rest = line[len(self._name_in(line)) :]
+        shown = list(re.finditer(CARD, rest))
+        cards, named = [found[0] for found in shown], self._named(line)
+        seat = _holder(cards, named) or (named[-1] if named else _holder(cards, self._everyone))
         if seat is None:
             seat = Seat(rest[: shown[0].start()].strip(" :[('"))
             self.players = [*self.players, seat][:_MOST_SEATS]
         totals = _TOTAL.findall(rest[shown[-1].end() :])
         seat.cards, seat.total, seat.remarks = cards, totals[-1] if totals else "", []
         self.latest = seat
-        return True
+
+    @property
+    def _everyone(self) -> list[Seat]:
+        return [self.dealer, *self.players]
+
+    def _name_in(self, line: str) -> str:
+        return max((_opening(line, seat.name) for seat in self._everyone), key=len)
+
+    def _named(self, line: str) -> list[Seat]:
+        name = self._name_in(line)
+        return [seat for seat in self._everyone if name and _opening(line, seat.name) == name]
 
 
+@lru_cache(maxsize=4096)
 def _opening(line: str, name: str) -> str:
     """The start of `line`, if that is `name`."""
     # A printed line has single spaces and straight apostrophes, whatever was typed.

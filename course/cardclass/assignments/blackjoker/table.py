@@ -1,14 +1,18 @@
 """The BlackJoker tables: the student's console program, with its printed hands drawn as cards."""
 
+import random
 from collections.abc import Sequence
+from itertools import islice
+from typing import Any
 
 from cardclass.checking import Line, Setup, Student, sample_runs
-from cardclass.tables import Control, Field, Game, Move, Screen, Talk, talk
+from cardclass.tables import Control, Field, Game, Move, Screen, talk
 
 from . import ONE_PLAYER, SEVERAL_PLAYERS
-from .seats import Seat, Seats
+from .felt import Felt
 
 _LETTERS = {"hit": "h", "stand": "s"}
+_MOST_CARDS = 60
 
 
 class BlackJokerGame(Game):
@@ -21,6 +25,7 @@ class BlackJokerGame(Game):
     steps = {
         "Card.points": "card",
         "CardDeck.draw_next_card": "draw",
+        "CardDeck.shuffle": "draw",
         "Player.draw_a_card": "player",
         "Player.hand_value": "player",
         "Player.display_all_cards": "player",
@@ -34,51 +39,65 @@ class BlackJokerGame(Game):
 
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         answers = [_LETTERS.get(move.kind) or move.typed[0] for move in moves]
-        said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers)
-        seats, messages, seating_moves = self._lay_out(said, moves)
-        picture = self.draw(
-            "blackjoker",
-            dealer=seats.dealer,
-            players=seats.players,
-            turn=seats.latest if said.waiting else None,
-            messages=messages,
-        )
+        shuffled: list[str] = []
+
+        def start() -> None:
+            if setup.deal.tops or not _shuffles_by_seed(student, setup):
+                self.program.start(student, setup)
+            else:
+                deck = _shuffled_deck(student, setup)
+                shuffled.extend(student.call(lambda: _order(deck)).value or ())
+                student[self.program.function](deck)
+
+        said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
+        felt = Felt(said, moves, sample_runs(self.program), several=self.several)
+        seats = felt.seats
+        turn = seats.latest if said.waiting else None
         return Screen(
-            picture,
-            offered=self._offered(said.waiting, seats) if said.waiting else (),
+            self.draw(
+                "blackjoker",
+                dealer=seats.dealer,
+                players=seats.players,
+                turn=turn,
+                messages=felt.messages,
+            ),
+            offered=self._offered(said.waiting, bool(turn)) if said.waiting else (),
             question=said.waiting.text if said.waiting else "",
+            turn=seats.number_of(turn) if self.several else None,
             conversation=said.lines,
             fault=said.fault,
-            seating_moves=seating_moves,
+            seating_moves=felt.seating_moves,
+            deal=" ".join(shuffled),
         )
 
-    def _lay_out(self, said: Talk, moves: Sequence[Move]) -> tuple[Seats, list[str], int]:
-        """The seats, what was said since the last answer, and how many answers seated people."""
-        seats, answered, seating_moves = Seats(), 0, 0
-        messages: list[str] = []
-        for line in said.lines:
-            if line.answer is not None:
-                messages = []
-                if seats.latest is None and moves[answered].kind == "answer":
-                    seating_moves = answered + 1
-                    is_count = self.several and line.text == said.prompts[0].text
-                    if line.answer.strip() and not is_count:
-                        seats.players.append(Seat(line.answer.strip()))
-                answered += 1
-            elif not line.asked and not seats.read(line.text):
-                remarks = seats.latest.remarks if self.several and seats.latest else messages
-                remarks.append(line.text)
-        return seats, messages, seating_moves
-
-    def _offered(self, prompt: Line, seats: Seats) -> Sequence[str]:
+    def _offered(self, prompt: Line, is_dealt: bool) -> Sequence[str]:
         wording = sample_runs(self.program).wording_of(prompt)
         if wording and "Hit(" in wording:
             return ("hit", "stand")
         # A question in the student's own words may want anything.
-        unknown_in_play = wording is None and seats.latest
-        return ("hit", "stand", "answer") if unknown_in_play else ("answer",)
+        return ("hit", "stand", "answer") if wording is None and is_dealt else ("answer",)
 
 
 class BlackJokerForSeveral(BlackJokerGame):
     program = SEVERAL_PLAYERS
     several = True
+
+
+def _shuffled_deck(student: Student, setup: Setup) -> Any:
+    random.seed(setup.deal.seed)
+    deck = student["CardDeck"]()
+    deck.shuffle()
+    return deck
+
+
+def _shuffles_by_seed(student: Student, setup: Setup) -> bool:
+    """A shuffle with a source of chance of its own would change the cards on every click."""
+    # In calls of their own, so that what they print and raise shows once, in the real run.
+    first, second = (
+        student.call(lambda: _order(_shuffled_deck(student, setup))).value for _ in range(2)
+    )
+    return bool(first == second)
+
+
+def _order(deck: Any) -> list[str]:
+    return [f"{card.rank}{card.suit}" for card in islice(deck.cards, _MOST_CARDS)]

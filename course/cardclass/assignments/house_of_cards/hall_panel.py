@@ -1,63 +1,120 @@
-"""The student's HallOfFame, beside the House of Cards table."""
+"""The student's HallOfFame, beside the House of Cards table.
 
-from contextlib import suppress
+Writing is the one thing that Undo cannot take back, so a deal is entered only once.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from cardclass.checking import Setup, Student
-from cardclass.tables import Game, Refused
+from cardclass.checking import CardclassError, Finding, Line, Setup, Student
+from cardclass.tables import Game, Refused, Screen
 
+from .entered_deals import Entered, EnteredDeals
+
+#: A name and a score for each entry, best first.
+Entries = Sequence[tuple[str, str]]
+
+_PLACES = 10
 _MOST_ENTRIES = 30
-_ENTERED = "This deal has been entered."
+_NOT_ENTERED = "This win is not entered yet."
 
 
 class HallPanel:
-    """Writing is the one thing that undo cannot take back, so a deal is entered only once."""
+    def __init__(self, game: Game, student: Student, setup: Setup) -> None:
+        self._game, self._student, self._path = game, student, setup.files["hall"]
+        self._deals = EnteredDeals(self._path, next(setup.deal.orders()))
+        self._printed: list[Line] = []
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._entered: set[object] = set()
-
-    def show(self, student: Student, setup: Setup, *, won: bool) -> tuple[str, bool]:
-        """The hall as HTML, and whether it waits for the winner's name."""
-
-        def read() -> list[tuple[str, str]]:
-            entries = islice(_open(student, setup).entries, _MOST_ENTRIES)
-            return [(str(entry["name"]), str(entry["score"])) for entry in entries]
-
-        outcome = student.call(read)
-        entered = _deal_of(setup) in self._entered
-        note = self._game.refusal(student, outcome.error) or (_ENTERED if entered and won else "")
-        fault = self._game.fault(student, outcome.error) if outcome.error and not note else None
+    def beside(self, screen: Screen) -> Screen:
+        """The screen of a game that is not won, with the hall."""
+        entries, fault = self._open()
         # The lesson's first table comes before the hall, so an unwritten one is no cause for alarm.
         if fault and fault.missing:
-            note, fault = fault.summary, None
-        aside = self._game.draw("hall", entries=outcome.value or [], note=note, fault=fault)
-        return aside, won and not entered and not outcome.error
+            return self._with_hall(screen, entries, note=fault.summary)
+        return self._with_hall(screen, entries, fault=fault)
 
-    def sign(self, student: Student, setup: Setup, name: str, score: object) -> None:
+    def after_win(self, screen: Screen, score: object, name: str | None) -> Screen:
+        """As `beside`. The winner is asked for a `name`, and is entered once there is one."""
+        try:
+            screen = self._after_win(screen, score, name)
+        except CardclassError as error:
+            screen = replace(self.beside(screen), fault=Finding(str(error)))
+        return replace(screen, conversation=[*screen.conversation, *self._printed])
+
+    def _after_win(self, screen: Screen, score: object, name: str | None) -> Screen:
+        entries, fault = self._open()
+        if fault:
+            note = fault.summary if fault.missing else _NOT_ENTERED
+            return replace(self._with_hall(screen, entries, note=note), fault=fault)
+        if (entered := self._deals.find()) and (note := _standing(entered, entries)):
+            return replace(self._with_hall(screen, entries, note=note), keeps_move=name is None)
+        if name is None:
+            return replace(self._with_hall(screen, entries), offered=("sign",))
         if not name.strip():
             raise Refused("Type a name first.")
-        if _deal_of(setup) in self._entered:
-            raise Refused(_ENTERED)
-        before = _content(setup.files["hall"])
-        error = student.call(lambda: _open(student, setup).add(name.strip(), score)).error
-        if error is None or _content(setup.files["hall"]) != before:
-            self._entered.add(_deal_of(setup))
-        if error:
-            raise Refused(self._game.refusal(student, error) or self._game.fault(student, error))
+        return self._enter(screen, name.strip(), score, entries)
+
+    def _enter(self, screen: Screen, name: str, score: object, before: Entries) -> Screen:
+        entered = Entered(str(score), _count(str(score), before) + 1)
+        # Noted first: it counts only while the hall bears it out, whatever happens to `add`.
+        self._deals.note(entered)
+        adding = self._student.call(lambda: self._new_hall().add(name, score))
+        self._printed += adding.console.lines()
+        entries, fault = self._open()
+        fault = self._fault(adding.error) or fault
+        if note := _standing(entered, entries):
+            screen = self._with_hall(screen, entries, note=note)
+            return replace(screen, fault=fault, keeps_move=False)
+        # The move stays, so that Try again enters the same name.
+        screen = self._with_hall(screen, entries, note=_NOT_ENTERED)
+        return replace(screen, fault=fault or self._not_saved(name, score))
+
+    def _not_saved(self, name: str, score: object) -> Finding:
+        assignment = self._game.assignment
+        return Finding(
+            f"Your win is not saved: after `add({name!r}, {score!r})`, a new `HallOfFame` on "
+            f"{self._path} does not hold that score.",
+            hint=f"Saving and loading are step {assignment.number('saving')}. "
+            "Once its checks pass, press Try again.",
+        )
+
+    def _open(self) -> tuple[Entries, Finding | None]:
+        def read() -> Entries:
+            entries = islice(self._new_hall().entries, _MOST_ENTRIES)
+            return [(str(entry["name"]), str(entry["score"])) for entry in entries]
+
+        outcome = self._student.call(read)
+        self._printed += outcome.console.lines()
+        return outcome.value or [], self._fault(outcome.error)
+
+    def _new_hall(self) -> Any:
+        return self._student["HallOfFame"](str(self._path))
+
+    def _fault(self, error: BaseException | None) -> Finding | None:
+        if refusal := self._game.refusal(self._student, error):
+            return Finding(refusal)
+        return self._game.fault(self._student, error) if error else None
+
+    def _with_hall(
+        self, screen: Screen, entries: Entries, note: str = "", fault: Finding | None = None
+    ) -> Screen:
+        return replace(
+            screen, aside=self._game.draw("hall", entries=entries, note=note, fault=fault)
+        )
 
 
-def _open(student: Student, setup: Setup) -> Any:
-    return student["HallOfFame"](str(setup.files["hall"]))
+def _standing(entered: Entered, entries: Entries) -> str:
+    """What became of an entry, or "" if the hall has lost it or never had it."""
+    if _count(entered.score, entries) >= entered.place_among_equals:
+        return "This deal has been entered."
+    scores = [entered.score, *(score for _, score in entries)]
+    is_full = len(entries) >= _PLACES and all(map(str.isdecimal, scores))
+    if is_full and int(entered.score) == min(map(int, scores)):
+        return "This deal's score is not among the ten best."
+    return ""
 
 
-def _deal_of(setup: Setup) -> object:
-    return tuple(next(setup.deal.orders()))
-
-
-def _content(path: Path) -> bytes | None:
-    with suppress(OSError):
-        return path.read_bytes()
-    return None
+def _count(score: str, entries: Entries) -> int:
+    return sum(other == score for _, other in entries)

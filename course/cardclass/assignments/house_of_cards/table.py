@@ -1,8 +1,7 @@
 """The House of Cards table, which drives the student's HouseOfCards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any
 
 from cardclass.checking import Deck, Setup, Student
@@ -70,10 +69,6 @@ class HouseOfCardsGame(Game):
         "is_hall": "damage",
     }
 
-    @cached_property
-    def _hall(self) -> HallPanel:
-        return HallPanel(self)
-
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         suits = [move.kind for move in moves if move.kind in _HOUSES]
         made: list[Any] = []
@@ -92,7 +87,7 @@ class HouseOfCardsGame(Game):
             and len(lines) == len(suits) - 1
             and (refusal := self.refusal(student, played.error))
         ):
-            raise Refused(refusal)
+            raise Refused(refusal, played.console.lines())
         seen = student.call(lambda: _view(made[0]) if made else None)
         view, error = seen.value or GameView(), played.error or seen.error
         messages = [] if error else [*filter(None, lines[-1:])]
@@ -103,16 +98,16 @@ class HouseOfCardsGame(Game):
         screen = Screen(
             self.draw("house_of_cards", game=view, messages=messages),
             offered=() if error or view.ending else tuple(_HOUSES),
-            conversation=played.console.lines(),
+            conversation=played.console.lines() + (seen.console.lines() if seen.error else []),
             fault=self.fault(student, error) if error else None,
         )
         if error:
             return screen
-        if moves and moves[-1].kind == "sign":
-            self._hall.sign(student, setup, moves[-1].typed[0], view.score)
-            screen = replace(screen, keeps_move=False)
-        aside, is_open = self._hall.show(student, setup, won=view.ending == "won")
-        return replace(screen, aside=aside, offered=("sign",) if is_open else screen.offered)
+        hall = HallPanel(self, student, setup)
+        if view.ending != "won":
+            return hall.beside(screen)
+        is_signed = moves and moves[-1].kind == "sign"
+        return hall.after_win(screen, view.score, moves[-1].typed[0] if is_signed else None)
 
 
 def _view(game: Any) -> GameView:

@@ -2,33 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from cardclass.checking import Finding, Setup, Student
 from cardclass.tables import Control, Field, Game, Move, Refused, Screen, Talk, talk
 
 from . import PLAYLIST
+from .tracks import Song, tracks_of
 
 _ADD, _LIST, _TOTAL, _EXIT = "1", "2", "3", "4"
 _SONG_FIELDS = (Field("Title"), Field("Artist"), Field("Seconds"))
 _ANSWERS_A_SONG = 1 + len(_SONG_FIELDS)
-_SONG_LINE = re.compile(r"title:? ?(.*?),? artist:? ?(.*?),? duration\D*?(-?\d{1,9})", re.I)
-
-
-@dataclass
-class Track:
-    """A line of the listing. One that cannot be taken apart is all title."""
-
-    title: str
-    artist: str = ""
-    seconds: int | None = None
+_HARMLESS_SONG = ("Song", "Singer", "60")
+#: By the lesson these print nothing, so what they do print is there for debugging.
+_SILENT = ("Song.", "Playlist.__init__", "Playlist.add_song", "Playlist.total_play_time")
 
 
 class PlaylistGame(Game):
     program = PLAYLIST
     has_cards = False
     restart = "New playlist"
-    controls = (Control("add", "Add song", _SONG_FIELDS), Control("exit", "Exit"))
+    controls = (
+        Control("add", "Add song", _SONG_FIELDS, stands_alone=True),
+        Control("exit", "Exit"),
+    )
     steps = {
         "Song.__str__": "song-text",
         "Playlist.add_song": "playlist",
@@ -40,26 +37,41 @@ class PlaylistGame(Game):
 
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         songs = [move.typed for move in moves if move.kind == "add"]
+        leaving = bool(moves) and moves[-1].kind == "exit"
+        said = self._talk(student, setup, songs, [_LIST, _TOTAL, *[_EXIT] * leaving])
+        if songs and not leaving and not _took(said, len(songs)):
+            return self._not_taken(student, setup, songs)
+        return self._screen(said, songs, leaving)
+
+    def _talk(
+        self, student: Student, setup: Setup, songs: Sequence[Song], then: Sequence[str] = ()
+    ) -> Talk:
         adding = [answer for song in songs for answer in (_ADD, *song)]
-        leaving = [_EXIT] if moves and moves[-1].kind == "exit" else []
-        answers = [*adding, _LIST, _TOTAL, *leaving]
-        said = talk(self, student, setup, ("Song", "Playlist"), answers)
-        opening, *replies = said.replies()
-        # The menu comes again after every choice, in whatever words the student gave it.
-        replies = [[line for line in reply if line not in opening] for reply in replies]
-        if songs and not leaving:
-            prompts = [line.text for line in said.prompts]
-            start = len(adding) - _ANSWERS_A_SONG
-            for at in range(start + 1, min(len(adding), len(prompts) - 1)):
-                if replies[at] and prompts[at + 1] == prompts[at] != prompts[0]:
-                    raise Refused(" ".join(replies[at]))
-            # The list stays as it was, and so does the form, to be sent again after a mend.
-            if fault := said.fault or _out_of_step(said, start, len(adding)):
-                raise Refused(fault)
-        listing, total, farewell = [*replies[len(adding) :], [], [], []][:3]
+        return talk(self, student, setup, ("Song", "Playlist"), [*adding, *then])
+
+    def _not_taken(self, student: Student, setup: Setup, songs: Sequence[Song]) -> Screen:
+        """The last song was turned down, or else the program cannot take any song."""
+        said, earlier = self._talk(student, setup, songs), songs[:-1]
+        harmless = self._talk(student, setup, [*earlier, _HARMLESS_SONG])
+        if _took(harmless, len(songs)) and (complaint := _complaint(said, harmless, len(earlier))):
+            raise Refused(complaint, said.lines)
+        out_of_step = Finding(
+            "Your program and this form are out of step.",
+            hint="After choice 1 the form types a title, an artist and a duration, and then "
+            "expects the menu. Open “What your program printed” to see what it asked instead.",
+        )
+        before = self._screen(self._talk(student, setup, earlier, [_LIST, _TOTAL]), earlier, False)
+        return replace(before, offered=(), conversation=said.lines, fault=said.fault or out_of_step)
+
+    def _screen(self, said: Talk, songs: Sequence[Song], leaving: bool) -> Screen:
+        opening, *replies = _replies(said)
+        listing, total, farewell = [*replies[len(songs) * _ANSWERS_A_SONG :], [], [], []][:3]
+        # Anything else that was printed beside the list or the total stays in the drawer.
+        listing = [line for line in listing if _is_listed(said, line)] or listing
+        total = [line for line in total if "total" in line.lower()][-1:] or total
         picture = self.draw(
             "playlist",
-            tracks=[_track(line) for line in listing] if songs else [],
+            tracks=tracks_of(listing, songs) if songs else [],
             blank=[] if songs else listing,
             total=" ".join(total),
             seconds=_last_number(" ".join(total)),
@@ -69,21 +81,35 @@ class PlaylistGame(Game):
         return Screen(picture, offered=offered, conversation=said.lines, fault=said.fault)
 
 
-def _out_of_step(said: Talk, start: int, end: int) -> Finding | None:
-    """Whether adding a song takes other answers than the form has to give."""
-    prompts = [line.text for line in said.prompts]
-    if len(prompts) > end and prompts[start + 1] != prompts[0] == prompts[end]:
-        return None
-    return Finding(
-        "Your program and this form are out of step.",
-        hint="After choice 1 the form types a title, an artist and a duration, and then expects "
-        "the menu. Open “What your program printed” to see what it asked instead.",
+def _replies(said: Talk) -> list[list[str]]:
+    """The opening, and what each answer brought apart from the menu and debugging lines."""
+    opening, *replies = (
+        [line for line in reply if not said.printed_by.get(line, "").startswith(_SILENT)]
+        for reply in said.replies()
     )
+    # The menu comes again after every choice, in whatever words the student gave it.
+    return [opening, *([line for line in reply if line not in opening] for reply in replies)]
 
 
-def _track(line: str) -> Track:
-    found = _SONG_LINE.fullmatch(line)
-    return Track(found[1], found[2], int(found[3])) if found else Track(line)
+def _is_listed(said: Talk, line: str) -> bool:
+    return said.printed_by.get(line) == "Playlist.display"
+
+
+def _took(said: Talk, count: int) -> bool:
+    """Whether song `count` was asked for in three questions, and then the menu came again."""
+    prompts, end = [line.text for line in said.prompts], count * _ANSWERS_A_SONG
+    questions = prompts[end - len(_SONG_FIELDS) : end]
+    return len(prompts) > end and prompts[end] == prompts[0] and prompts[0] not in questions
+
+
+def _complaint(said: Talk, harmless: Talk, earlier: int) -> str:
+    """What the program said where it first asked something else than for a harmless song."""
+    pairs = list(zip(said.prompts, harmless.prompts, strict=False))
+    for at in range(earlier * _ANSWERS_A_SONG + 1, len(pairs)):
+        asked, usual = pairs[at]
+        if asked.text != usual.text:
+            return " ".join(_replies(said)[at]) or f"Your program asked: {asked.text}"
+    return ""
 
 
 def _last_number(line: str) -> int | None:

@@ -61,10 +61,11 @@ class TwentyOneGame(Game):
         run = _Replay(student, sitting, moves[start + 1 :])
         played = student.call(lambda: run.play(setup))
         if run.at_last_move and (refusal := self.refusal(student, played.error)):
-            raise Refused(refusal)
+            raise Refused(refusal, played.console.lines())
         seen = student.call(run.view)
         view, error = seen.value, played.error or seen.error
-        screen = Screen("", conversation=played.console.lines(), seating_moves=1)
+        printed = played.console.lines() + (seen.console.lines() if seen.error else [])
+        screen = Screen("", conversation=printed, seating_moves=1)
         if not error:
             ahead = student.call(lambda: run.offer(screen, view))
             screen, error = ahead.value or screen, ahead.error
@@ -111,6 +112,8 @@ class _Replay:
 
     def offer(self, screen: Screen, view: RoundView) -> Screen:
         """Add to `screen` what can be done next, and to `view` who has to leave."""
+        hand = next((at for at, hand in enumerate(view.hands) if hand.has_turn), None)
+        screen = replace(screen, turn=(self._sitting.table, hand, view.turn))
         if view.phase == "BETTING":
             return replace(screen, offered=("bet",), question=f"{view.turn} bets")
         if view.phase != "OVER":
