@@ -123,6 +123,8 @@ def test_a_mistyped_deal_is_named_and_the_game_goes_on():
         ("            player.draw_a_card(deck)", 'player.name, "drew", player.cards[-1]'),
         ("            player.draw_a_card(deck)", '"next is", deck.cards[0]'),
         ("            player.draw_a_card(deck)", '"the answer was", answer'),
+        ('hand = " ".join([str(card) for card in self.cards])', '"cards are", hand'),
+        ("    face_up = dealer.cards[0]", '"face up", face_up'),
     ],
 )
 def test_a_debugging_line_shows_in_the_drawer_only(program, line, printing):
@@ -138,6 +140,13 @@ def test_a_debugging_line_shows_in_the_drawer_only(program, line, printing):
 def test_a_result_in_the_students_own_words_shows():
     table = table_of("blackjoker", ('"Dealer wins!"', '"Bad luck, try once more"'), deal=DEAL)
     assert "Bad luck, try once more" in play(table, PETER, "stand")
+
+
+def test_results_and_complaints_in_the_students_own_words_show_for_several():
+    edits = ('"Dealer wins!"', '"Bad luck"'), ("Please type something.", "Come on!")
+    table = table_of("blackjoker-multi", *edits, deal="10s 10h 2s 3s 4s 5s")
+    assert "Come on!" in play(table, ("answer", "2"), ("answer", ""))
+    assert play(table, PETER, PETER, "stand", "stand").count("Bad luck") == 2
 
 
 def test_a_shuffle_that_does_nothing_shows():

@@ -112,7 +112,7 @@ def test_the_drawer_shows_the_run_that_went_wrong(edit, seconds, last_lines):
 
 
 @pytest.mark.parametrize(
-    "line", ["total += song.duration", "self.title = title", "playlist.display()"]
+    "line", ["total += song.duration", "self.title = title", "playlist.display()", "print(song)"]
 )
 def test_a_debugging_line_shows_in_the_drawer_only(line):
     table = table_of("playlist", (line, f'{line}; print("got to", 7)'))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardclass.checking import Finding, Setup, Student
+from cardclass.checking import Finding, Line, Setup, Student, sample_runs
 from cardclass.tables import Control, Field, Game, Move, Refused, Screen, Talk, talk
 
 from . import PLAYLIST
@@ -68,14 +68,14 @@ class PlaylistGame(Game):
         listing, total, farewell = [*replies[len(songs) * _ANSWERS_A_SONG :], [], [], []][:3]
         # Anything else that was printed beside the list or the total stays in the drawer.
         listing = [line for line in listing if _is_listed(said, line)] or listing
-        total = [line for line in total if "total" in line.lower()][-1:] or total
+        total = _usual(total)
         picture = self.draw(
             "playlist",
             tracks=tracks_of(listing, songs) if songs else [],
-            blank=[] if songs else listing,
+            blank=[] if songs else _usual(listing),
             total=" ".join(total),
             seconds=_last_number(" ".join(total)),
-            messages=farewell or ([] if songs else opening[:1]),
+            messages=_usual(farewell) or ([] if songs else _usual(opening)[:1]),
         )
         offered = ("add", "exit") if said.waiting and not leaving else ()
         return Screen(picture, offered=offered, conversation=said.lines, fault=said.fault)
@@ -89,6 +89,12 @@ def _replies(said: Talk) -> list[list[str]]:
     )
     # The menu comes again after every choice, in whatever words the student gave it.
     return [opening, *([line for line in reply if line not in opening] for reply in replies)]
+
+
+def _usual(lines: list[str]) -> list[str]:
+    """Those like a line of the sample runs, or all of them if none is."""
+    runs = sample_runs(PLAYLIST)
+    return [line for line in lines if runs.wording_of(Line(line))] or lines
 
 
 def _is_listed(said: Talk, line: str) -> bool:

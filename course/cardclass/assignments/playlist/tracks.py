@@ -27,7 +27,9 @@ def tracks_of(listing: Sequence[str], songs: Sequence[Song]) -> list[Track]:
         # The song at the same place first, which it is unless the listing is wrong.
         found = (_track(line, songs[(at + step) % len(songs)]) for step in range(len(songs)))
         tracks.append(next(filter(None, found), Track(line)))
-    return tracks
+    # Once every song is there, any other line is no track.
+    whole = [track for track in tracks if track.seconds is not None]
+    return whole if len(whole) >= len(songs) else tracks
 
 
 def _track(line: str, song: Song) -> Track | None:
