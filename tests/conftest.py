@@ -15,7 +15,7 @@ SLOW = (
     *("assignments/test_lessons", "assignments/test_sample_runs", "test_wrong_answer_is_named"),
     *("grading/", "releases/", "packaging/", "reports/test_demo", "lms/test_round_trip"),
     *("sandbox/test_real_class", "sandbox/test_runaways", "test_own_assignment"),
-    *("meaning/test_grading", "meaning/test_other", "meaning/test_in_a_kernel"),
+    *("meaning/test_grading", "meaning/test_other", "meaning/test_in_a_kernel", "platforms/"),
 )
 
 

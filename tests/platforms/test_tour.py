@@ -1,0 +1,5 @@
+from tests.platforms.tour import tour
+
+
+def test_the_tour_that_other_systems_take_passes_here(tmp_path):
+    tour(tmp_path)
