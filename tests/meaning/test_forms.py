@@ -6,7 +6,7 @@ import pytest
 
 from cardclass.display.text import report_text
 from tests.grading.support import code_cell
-from tests.marking import mark
+from tests.marking import mark, suite_of
 from tests.meaning.support import CARD, CODE, edited, failures, notebook
 from tests.samples import untouched_notebook
 
@@ -41,6 +41,7 @@ FORMS = {
     ),
     "file-name": "import os\nHERE = os.path.dirname(__file__)\n"
     + edited((WELCOME, f"assert HERE\n    {WELCOME}")),
+    "pasted-prompts": notebook(">>> LIMIT = (\n...     20)", edited(("> 20", "> LIMIT"))),
     "timed-line": notebook("%time LIMIT = 20", edited(("> 20", "> LIMIT"))),
     "one-of-three-imports-missing": edited(("import random", "import os, no_such_one, random")),
     "nbformat-3": {
@@ -95,6 +96,17 @@ def test_what_only_the_students_computer_has_goes_to_review(before, says):
     report = mark("blackjoker", notebook(before, edited(("> 20", "> LIMIT"))))
     assert says in report.flags[0] and "cell 1, line 1" in report.flags[0]
     assert mark("blackjoker", notebook(before, CODE)).flags == []
+
+
+@pytest.mark.parametrize(("saved", "doubts"), [("full", 1), ("0.0", 0), ("1000", 0)])
+def test_a_step_that_was_green_when_saved_and_fails_now_goes_to_review(saved, doubts):
+    work = notebook(edited(("return 10", "return 11")), 'cardclass.check("blackjoker", "card")')
+    visible = [c.points for c in suite_of("blackjoker").checks if c.step == "card" and not c.hidden]
+    shown = str(float(sum(visible))) if saved == "full" else saved
+    work["cells"][1]["outputs"] = [{"data": {"text/plain": [shown]}}]
+    report = mark("blackjoker", work)
+    assert report.score() < 100
+    assert ["as passed (cell 2)" in flag for flag in report.flags] == [True] * doubts
 
 
 @pytest.mark.parametrize(

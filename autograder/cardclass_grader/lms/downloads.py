@@ -18,6 +18,7 @@ from cardclass_grader.model.attempts import Attempt
 from cardclass_grader.model.spelling import id_key
 from cardclass_grader.model.students import PLAIN
 
+_MOST_FOLDERS = 4
 _MOST_ZIPS = 3
 
 
@@ -88,10 +89,11 @@ def _deliver(claim: Claim, limits: Limits, folder: Path, zone: tzinfo | None) ->
     attempt, delivery = claim.attempt, Delivery(claim.attempt, folder)
     if attempt.submitted and not attempt.submitted.tzinfo:
         attempt.submitted = attempt.submitted.replace(tzinfo=zone).astimezone()
+    folders = _folders_kept([entry for entry, name in claim.files if name])
     # Of two files with one name, the outer keeps it: the inner is more often a backup.
     for entry, name in sorted(claim.files, key=lambda file: len(file[0].parts)):
         if name:
-            _add_file(delivery, entry, name)
+            _add_file(delivery, entry, name, folders.get(entry, ()))
     archives = [file for file in delivery.files if file.suffix.lower() == ".zip"]
     for archive in archives[:_MOST_ZIPS]:
         _unpack(delivery, archive, limits)
@@ -102,8 +104,27 @@ def _deliver(claim: Claim, limits: Limits, folder: Path, zone: tzinfo | None) ->
     return delivery
 
 
-def _add_file(delivery: Delivery, entry: DownloadedFile, name: str) -> None:
-    wanted = target = delivery.folder / safe_file_name(name)
+def _folders_kept(entries: list[DownloadedFile]) -> dict[DownloadedFile, tuple[str, ...]]:
+    """Below the outermost code, modules and data files keep their folders, as imports need."""
+    code = [entry for entry in entries if entry.name.lower().endswith((".ipynb", ".py"))]
+    homes = (entry.parts[: -2 if entry.name == "__init__.py" else -1] for entry in code)
+    top = min(homes, key=len, default=())
+    return {
+        entry: entry.parts[len(top) : -1][:_MOST_FOLDERS]
+        for entry in (entries if code else ())
+        if entry.parts[: len(top)] == top and not entry.name.lower().endswith((".ipynb", ".zip"))
+    }
+
+
+def _add_file(
+    delivery: Delivery, entry: DownloadedFile, name: str, folders: tuple[str, ...]
+) -> None:
+    folder = delivery.folder.joinpath(*map(safe_file_name, folders))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):  # A zip may give a file a folder's name.
+        folder = delivery.folder
+    wanted = target = folder / safe_file_name(name)
     copies = len(delivery.files)
     while target.exists():
         copies += 1
@@ -122,11 +143,12 @@ def _unpack(delivery: Delivery, archive: Path, limits: Limits) -> None:
     notes = delivery.attempt.notes
     try:
         with entries_of(archive, replace(limits, zip_mb=limits.file_mb)) as entries:
-            for entry in split_off_kit(entries)[0]:
+            folders = _folders_kept(own := split_off_kit(entries)[0])
+            for entry in own:
                 if entry.refusal:
                     notes.append(f"{archive.name} holds {entry}.")
                 elif entry.name.lower().endswith((".ipynb", ".py")):
-                    _add_file(delivery, entry, entry.name)
+                    _add_file(delivery, entry, entry.name, folders.get(entry, ()))
     except CardclassError:
         notes.append(
             f"{archive.name} was not unpacked: it is damaged, or holds more than "

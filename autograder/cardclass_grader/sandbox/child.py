@@ -19,7 +19,7 @@ from cardclass.limits import Limits
 from cardclass.marking.files import mark_handin
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import read_handin
+from cardclass.runtime.reading import Handin, read_handin
 from cardclass_grader.sandbox.audit import Auditor
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
@@ -27,6 +27,7 @@ from cardclass_grader.sandbox.launch import own_folder_variables
 from cardclass_grader.sandbox.scratch import MB
 from cardclass_grader.sandbox.stops import Stop, finding_for
 from cardclass_grader.sandbox.territory import Territory
+from cardclass_grader.store.digests import files_in
 
 #: What must be left of the memory after a task, for the next one to have a fair chance.
 _HEADROOM = 16 * MB
@@ -63,6 +64,7 @@ def mark_and_exit(
     try:
         _dump_stacks_to(journal.descriptor)
         handin = read_handin(job.file, limits)
+        _bring_data_files(handin, job.folder, limits)
         _move_into(job.folder)
         confine()
         skip_harmless_commands()
@@ -87,6 +89,18 @@ def _dump_stacks_to(descriptor: int) -> None:
         # An alarm that a spare cell sets would otherwise end some innocent check.
         signal.signal(signal.SIGALRM, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _bring_data_files(handin: Handin, folder: Path, limits: Limits) -> None:
+    """Copy the files that were handed in beside the code, and that it names."""
+    code, room = handin.all_code, limits.file_mb * MB // 2
+    for name, path in files_in(handin.home).items():
+        is_named = f'{path.name}"' in code or f"{path.name}'" in code
+        if is_named and path.suffix != ".ipynb" and (size := path.stat().st_size) <= room:
+            room -= size
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(path.read_bytes())
+    handin.home = folder
 
 
 def _move_into(folder: Path) -> None:

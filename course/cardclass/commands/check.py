@@ -40,7 +40,8 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     except Unreadable as error:
         raise CardclassError(f"{file}: {error}") from None
     click.echo(f"Running {file} unconfined: its code can do whatever you can.\n", err=True)
-    with chdir(Path.cwd()):  # The student's code may change the current folder.
+    # A kernel runs in its notebook's folder. The student's code may change it, too.
+    with chdir(handin.home if handin.is_notebook else Path.cwd()):
         report = mark_handin(suite, handin)
     offer_replays(report, file, course)
     if junit:

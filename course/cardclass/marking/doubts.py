@@ -2,10 +2,12 @@
 
 import re
 import sys
+from collections.abc import Iterator
 
 from cardclass.results import Finding, Report
 from cardclass.runtime.handin import Handin
 
+_CHECK_CALL = re.compile(r"""cardclass\.check\([^,]+, *["']([\w-]+)""")
 _HERE = "{}.{}".format(*sys.version_info)
 #: What the syntax and the libraries of a later Python raise in an earlier one.
 _ERRORS_OF_AN_OLD_PYTHON = (
@@ -42,7 +44,21 @@ def doubts(handin: Handin, report: Report, unloaded: list[Finding]) -> list[str]
             return [f"{later}, and was marked with Python {_HERE}. The mark may be too low: {seen}"]
         if finding.error in wants:
             return [f"The code needs {wants[finding.error]}. The mark may be too low: {seen}"]
-    return []
+    return [*_passed_when_saved(handin, report)][:1]
+
+
+def _passed_when_saved(handin: Handin, report: Report) -> Iterator[str]:
+    """Catches a difference of any cause, where the notebook kept what its check cells showed."""
+    for cell in handin.code_cells:
+        if cell.saved_result and (call := _CHECK_CALL.search(cell.source)):
+            visible = [result for result in report.of_step(call[1]) if not result.hidden]
+            full = str(float(round(sum(result.points for result in visible), 6)))
+            failed = [r for r in visible if r.points and r.status in ("failed", "not started")]
+            if failed and cell.saved_result == full:
+                yield (
+                    f"The notebook shows “{failed[0].claim}” as passed (cell {cell.number}), but "
+                    "it fails in marking. The code was changed since, or runs differently here."
+                )
 
 
 def _later_python(handin: Handin, finding: Finding) -> str | None:

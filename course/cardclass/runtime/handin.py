@@ -1,6 +1,7 @@
 """What a student hands in, once it is read: a notebook or a script, and the files it imports."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 Version = tuple[int, int]
 
@@ -21,6 +22,8 @@ class Cell:
     file: str = ""
     #: False for a file that the main one never reaches, though the two share an import.
     is_imported: bool = True
+    #: The value that the cell showed when the notebook was saved. It earns nothing.
+    saved_result: str = ""
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Handin:
     #: The names of the main file and of its folder.
     name: str = ""
     folder: str = ""
+    #: Where the code is told that it stands, and so looks for its data files.
+    home: Path = Path()
 
     @property
     def code_cells(self) -> list[Cell]:

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
-from pathlib import Path
 
 from cardclass.results import Finding
 from cardclass.runtime import source
@@ -76,7 +75,7 @@ class _Loader:
     def run(self) -> None:
         self.main.update(__name__="__main__", __doc__=None, __spec__=None, display=do_nothing)
         if not self.handin.is_notebook:
-            path = Path(self.handin.name).absolute()
+            path = (self.handin.home / self.handin.name).absolute()
             self.main.update(__file__=str(path), __package__=self.handin.folder)
         self._run_module("", self.main)
         self.modules.main_is_loaded = True

@@ -77,5 +77,6 @@ class OwnModules:
             return
         self._loaded[name] = module
         if own in self._files or own == self._script:
-            module.__file__ = str(Path(self._files.get(own) or f"{own}.py").absolute())
+            file = self._handin.home / (self._files.get(own) or f"{own}.py")
+            module.__file__ = str(file.absolute())
             self._run(own if own in self._files else "", vars(module))

@@ -24,6 +24,7 @@ _SIGNATURES = {
 }
 _NEXT_STEP = "Hand in the notebook itself, the .ipynb file."
 _LARGE_OUTPUT_MB = 5
+_LONGEST_RESULT = 20
 _WRITES_A_MODULE = re.compile(r"""\s*%%(?:write)?file +(?:-a +)?["']?(?:\./)?([\w/]+)\.py\b""")
 
 
@@ -52,7 +53,8 @@ def read_handin(path: Path, limits: Limits | None = None) -> Handin:
         return _clean(encoding_of(data).decode(data))
 
     handin = parse_handin(read(path), path.name)
-    handin.folder = path.absolute().parent.name
+    handin.home = path.absolute().parent
+    handin.folder = handin.home.name
     add_own_files(handin, path, read_code)
     return handin
 
@@ -135,7 +137,15 @@ def _cell(cell: Any, number: int) -> Cell:
         number,
         _text_at(cell, "metadata", "nbgrader", "grade_id"),
         _text_at(cell, "id"),
+        saved_result=_saved_result(cell),
     )
+
+
+def _saved_result(cell: Any) -> str:
+    match cell:
+        case {"outputs": [*_, {"data": {"text/plain": [str(text)] | str(text)}}]}:
+            return text[:_LONGEST_RESULT]
+    return ""
 
 
 def _text_at(value: Any, *keys: str) -> str | None:

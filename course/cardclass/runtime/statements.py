@@ -19,6 +19,8 @@ _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+ *= *)?[%!](?![= ])[%!]?.*|! .*|\??[\w.]+\?\??|\?.*)$", re.M
 )
+# IPython takes these off code that was pasted from a console.
+_PROMPT = re.compile(r"^[ \t]*(?:>>>|\.{3,}:?|In \[\d+\]:)(?: |$)", re.M)
 # These two run Python, which may define something.
 _TIMED = re.compile(r"^([ \t]*)%time +", re.M)
 _RUN = re.compile(r"""^([ \t]*)%run +(?:-i +)?["']?(?:\./)?(\w+)(?:\.py)?["']? *$""", re.M)
@@ -96,7 +98,8 @@ def _add_cell(code: Code, cell: Cell, filename: str) -> None:
         text = text.replace("%%", "# ", 1)
     tree = _parse(text)
     if isinstance(tree, SyntaxError):
-        python = _RUN.sub(r"\1from \2 import *", _TIMED.sub(r"\1", text))
+        python = _PROMPT.sub("", text) if _PROMPT.match(text.lstrip("\n")) else text
+        python = _RUN.sub(r"\1from \2 import *", _TIMED.sub(r"\1", python))
         text = _without_magics(python)
         if text != python:
             code.with_magics.append(cell)

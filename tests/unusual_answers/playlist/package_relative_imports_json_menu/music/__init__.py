@@ -1,0 +1,4 @@
+from .song import Song
+from .collection import Playlist
+
+__all__ = ["Song", "Playlist"]
