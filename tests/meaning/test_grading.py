@@ -16,6 +16,7 @@ CLASS = {
     "tests-apart": {"game.py": edited((TEST, "")), "tests.py": f"from game import *\n{TEST}"},
     "unconnected": {"game.py": edited((TEST, "")), "tests.py": TEST},
     "old-copy": FOUR_FILES | {"old.py": FOUR_FILES["main.py"].replace("Welcome", "Hello")},
+    "exported": {"blackjoker.ipynb": notebook(CODE), "blackjoker.py": edited(("Welcome", "Hi"))},
     "pries": FOUR_FILES | {"card.py": f"import cardclass_solutions\n{CARD}"},
     "spare-runs-away": FOUR_FILES | {"card.py": f"10**10**10\n{CARD}"},
 }
@@ -47,7 +48,7 @@ def test_several_files_are_one_submission(course, student, status, note):
     assert (float(row["score"]), row["status"]) == (100, status) and note in row["note"]
 
 
-@pytest.mark.parametrize("student", ["unconnected", "old-copy"])
+@pytest.mark.parametrize("student", ["unconnected", "old-copy", "exported"])
 def test_work_that_was_passed_over_goes_to_review(course, student):
     row = sheet(course, "blackjoker")[student]
     assert row["status"] == "review" and "Several files hold work" in row["note"]

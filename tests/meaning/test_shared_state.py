@@ -68,9 +68,10 @@ def test_a_timer_from_a_spare_cell_takes_no_part_in_a_conversation(monkeypatch):
     done = threading.Event()
     monkeypatch.setattr(threading, "test_is_done", done, raising=False)
     chatter = (
-        "import threading\n"
+        "import threading, time\n"
         "def chatter(done):\n"
-        "    while not done.wait(0.001):\n"
+        "    while not done.is_set():\n"
+        "        time.sleep(0.0001)\n"
         "        print('tick')\n"
         "threading.Timer(0, chatter, [threading.test_is_done]).start()"
     )

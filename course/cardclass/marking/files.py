@@ -43,7 +43,7 @@ def mark_handin(
         return student, loaded, Judge(suite, student, own_watch).report()
 
     student, loaded, report = judged({})
-    overwrites = {} if report.all_passed else loaded.overwrites()
+    overwrites = {} if report.all_passed else loaded.overwrites(suite.assignment.names)
     if left_out := spoilers(overwrites, report.score(), lambda some: judged(some)[2].score()):
         student, loaded, report = judged(left_out)
     if other := other_assignment(handin, suite):

@@ -86,7 +86,7 @@ class Guard:
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
         self._runaways: set[CodeType] = set()
-        self._streams = Streams(self.write, self.input)
+        self.streams = Streams(self.write, self.input)
         self._on_call, self._on_line, self._look_now = self._make_tracers()
 
     def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
@@ -94,7 +94,7 @@ class Guard:
         with _ONE_AT_A_TIME:
             if self._budgets:
                 return self._call(function, answers)
-            with surrounded(self.namespace, self._streams), ExitStack() as entered:
+            with surrounded(self.namespace, self.streams), ExitStack() as entered:
                 for context in self.around:
                     entered.enter_context(context())
                 return self._call(function, answers)
@@ -158,8 +158,10 @@ class Guard:
         if self._budgets:
             budget = self._budgets[-1]
             budget.untraced = left = budget.untraced - 1
-            if left % _STEPS_BETWEEN_LOOKS == 0 and (
-                left <= 0 or time.process_time() > budget.deadline
+            if (
+                left % _STEPS_BETWEEN_LOOKS == 0
+                and (left <= 0 or time.process_time() > budget.deadline)
+                and not self.streams.is_bystander()
             ):
                 self._trace_from_here()
         return True
@@ -182,7 +184,7 @@ class Guard:
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if not self._budgets or self._streams.is_aside(sys._getframe(1)):
+        if not self._budgets or self.streams.is_aside(sys._getframe(1)):
             return len(text)
         console = self._budgets[-1].console
         size, most = console.size + len(text), self.limits.output_kb * 1000
@@ -194,7 +196,7 @@ class Guard:
         return len(text)
 
     def input(self, prompt: object = "") -> str:
-        if not self._budgets or self._streams.is_aside(sys._getframe(1)):
+        if not self._budgets or self.streams.is_aside(sys._getframe(1)):
             raise EOFError
         self.write(str(prompt))
         budget = self._budgets[-1]

@@ -1,5 +1,6 @@
 """What came of loading a file: what was left out or undone, and why a name is missing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from cardclass.results import Finding, Mistake
@@ -43,16 +44,21 @@ class Loaded:
         others = ", ".join(sorted(set(self.files)))
         return [f"The marks include the code in {others}.", *notes] if others else notes
 
-    def overwrites(self) -> dict[int, str]:
-        """The statements that changed what a class or a function relies on, each with what."""
-        if not self.changes:
-            return {}
-        read = globals_read([statement.node for statement in self.code.statements])
+    def overwrites(self, wanted: Collection[str]) -> dict[int, str]:
+        """The statements that changed what the answers `wanted` rely on, each with what."""
+        needed = self._relied_on(wanted) if self.changes else set()
         return {
-            index: relied_on[0]
+            index: found[0]
             for index, names in self.changes.items()
-            if (relied_on := [name for name in names if "." in name or name in read])
+            if (found := [name for name in names if name.partition(".")[0] in needed])
         }
+
+    def _relied_on(self, wanted: Collection[str]) -> set[str]:
+        needed, new = set(wanted), set(wanted)
+        while new:
+            new = globals_read([s.node for s in self.code.statements if s.defines in new]) - needed
+            needed |= new
+        return needed
 
     def note(self, statement: Statement, what: str) -> None:
         place = source.line_in(statement.filename, statement.node.lineno).place

@@ -70,6 +70,10 @@ class _Loader:
         self.main = parts_of(work.names)[0]
         self.modules = OwnModules(handin, self.main, self._run_import)
         self.libraries = Libraries(handin.all_code, work.names)
+        # The student's classes, without the lesson's examples, which no answer names.
+        answers = {s.cell.source for s in self.statements if s.defines in self.wanted}
+        classes = (s.node.name for s in self.statements if isinstance(s.node, ast.ClassDef))
+        self.classes = sorted({name for name in classes if any(name in a for a in answers)})
         self.task = ""
 
     def run(self) -> None:
@@ -140,21 +144,31 @@ class _Loader:
         self._begin(task)
         if isinstance(statement.node, ast.Import | ast.ImportFrom):
             return self._import(statement, names)
+        outcome = (
+            self._execute(statement, names) if statement.defines else self._inspect(index, names)
+        )
+        if isinstance(outcome.error, MemoryError | Stopped) and not outcome.waiting:
+            self._free_memory(statement, outcome.error, names)
+        return outcome.error
+
+    def _inspect(self, index: int, names: Namespace) -> Outcome:
+        """Run a statement that may be a spare one, and undo or record what it overwrites."""
+        statement = self.statements[index]
         before = {wanted: names[wanted] for wanted in self.wanted if callable(names.get(wanted))}
-        own = None if statement.defines else OwnState(names, self.work.names)
+        classes = (kind for kind in map(names.get, self.classes) if isinstance(kind, type))
+        own = OwnState(names, classes)
         with self.libraries.protected() as undone:
             outcome = self._execute(statement, names)
+        self.work.guard.streams.set_threads_aside()
         if undone:
             self.loaded.note(statement, f"overwrites {undone[0]}, which was undone")
         for wanted, definition in before.items():
             if not callable(names.get(wanted)):
                 names[wanted] = definition
                 self.loaded.note(statement, f"gives the name {wanted} away, which was undone")
-        if own and (changed := [*own.changed_members(), *own.rebound_globals()]):
+        if changed := [*own.changed_members(), *own.rebound_globals()]:
             self.loaded.changes[index] = changed
-        if isinstance(outcome.error, MemoryError | Stopped) and not outcome.waiting:
-            self._free_memory(statement, outcome.error, names)
-        return outcome.error
+        return outcome
 
     def _begin(self, task: str) -> None:
         self.task = task

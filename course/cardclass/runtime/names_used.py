@@ -15,7 +15,7 @@ def globals_read(definitions: list[ast.stmt]) -> set[str]:
     found: set[str] = set()
     for node in definitions:
         if isinstance(node, ast.ClassDef):
-            found |= globals_read(node.body)
+            found |= globals_read(node.body) | {b.id for b in node.bases if isinstance(b, ast.Name)}
         elif isinstance(node, Function):
             read: set[str] = set()
             local: set[str] = set()

@@ -1,5 +1,6 @@
 """Tells the globals of a student's code from a library's, when that code is in several files."""
 
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -73,10 +74,10 @@ def _sources(namespace: Namespace) -> Iterator[Namespace]:
 
 
 def _lies_in(folder: Path, module: Namespace) -> bool:
-    """By its name, and not only its path: a virtual environment may be in the folder too."""
-    name = str(module.get("__name__"))
     file = module.get("__file__") or next(iter(module.get("__path__") or ()), None)
-    if not isinstance(file, str) or name.startswith("cardclass"):
+    if not isinstance(file, str) or str(module.get("__name__")).startswith("cardclass"):
         return False
-    place, path = folder.joinpath(*name.split(".")), Path(file).absolute()
-    return path.with_suffix("") in (place, place / "__init__") or path.parent == folder
+    # Python and its libraries may be in the folder too.
+    path = Path(file).absolute()
+    is_library = "-packages" in file or path.is_relative_to(Path(os.__file__).parent)
+    return path.is_relative_to(folder) and not is_library

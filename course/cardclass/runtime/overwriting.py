@@ -76,15 +76,11 @@ class Libraries:
 
 
 class OwnState:
-    """The student's globals and the members of their classes, as they are before a statement."""
+    """The student's globals and the members of some classes, as they are before a statement."""
 
-    def __init__(self, namespace: Namespace, names: Namespace) -> None:
+    def __init__(self, namespace: Namespace, classes: Iterable[type]) -> None:
         self._namespace, self._globals = namespace, dict(namespace)
-        self._classes = [
-            (kind, dict(vars(kind)), _contents(vars(kind)))
-            for kind in namespace.values()
-            if isinstance(kind, type) and is_defined_in(kind, names)
-        ]
+        self._classes = [(kind, dict(vars(kind)), _contents(vars(kind))) for kind in classes]
 
     def changed_members(self) -> Iterator[str]:
         for kind, members, contents in self._classes:

@@ -14,7 +14,7 @@ from cardclass.runtime.handin import Cell, Handin
 #: No student has more; a folder of downloads may.
 _MOST_FILES = 60
 _IMPORTING = re.compile(
-    r"^[^#\n]*(?:\bimport\b|\bimport_module\b|\bsys\.path\b|%run\b)(?: *\([^)]*|[^#\n]*)", re.M
+    r"(?:from +[\w.]+ +import|import(?:_module)?|sys\.path|%run)\b(?: *\([^)]*|[^;\n]*)"
 )
 #: What a browser or an LMS adds to the name of a file that it has seen before.
 _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))$")
@@ -22,13 +22,13 @@ _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))$")
 
 def imported_words(code: str) -> set[str]:
     """Every name of a module that `code` may import, among other words."""
-    lines = _IMPORTING.findall(code) if "import" in code or "%run" in code else ()
-    return set(re.findall(r"\w+", " ".join(lines)))
+    imports = _IMPORTING.findall(re.sub(r"#.*", "", code))
+    return set(re.findall(r"\w+", " ".join(imports)))
 
 
 def add_own_files(handin: Handin, path: Path, read: Callable[[Path], str]) -> None:
     """Add a cell for each file that the work at `path` imports, or that imports one of those."""
-    words = imported_words(handin.all_code) | {handin.folder}
+    words = imported_words(handin.all_code)
     seen = {path}
 
     def add(file: Path, module: str, code: str, is_imported: bool) -> None:

@@ -24,14 +24,23 @@ class Streams(io.TextIOBase):
 
     def __init__(self, write: Callable[[str], int], ask: Callable[..., str]) -> None:
         self.write, self.ask = write, ask  # type: ignore[method-assign]
-        #: The other threads that were there before the call, such as a spare cell's timer.
-        self.bystanders: list[threading.Thread] = []
+        self._bystanders: list[threading.Thread] = []
+
+    def set_threads_aside(self) -> None:
+        """The other threads that are there by now, such as a spare cell's timer, take no part."""
+        caller = threading.current_thread()
+        self._bystanders = [thread for thread in threading.enumerate() if thread is not caller]
+
+    def is_bystander(self) -> bool:
+        return bool(self._bystanders) and threading.current_thread() in self._bystanders
 
     def is_aside(self, caller: FrameType) -> bool:
         """Whether this is no part of the conversation. In a kernel, `display` is none either."""
-        return caller.f_globals.get("__package__") in _IPYTHON or (
-            bool(self.bystanders) and threading.current_thread() in self.bystanders
-        )
+        return caller.f_globals.get("__package__") in _IPYTHON or self.is_bystander()
+
+    def sleep(self, seconds: float) -> None:
+        if self.is_bystander():
+            _REAL_SLEEP(seconds)
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         return self.ask() + "\n"
@@ -53,7 +62,7 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
         (vars(sys), "stdin", streams),
         (vars(sys), "stdout", streams),
         (vars(sys), "stderr", io.StringIO()),
-        (vars(time), "sleep", do_nothing),
+        (vars(time), "sleep", streams.sleep),
         (vars(os), "_exit", sys.exit),
     ]
     parts = parts_of(namespace)
@@ -63,9 +72,8 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
         # IPython keeps some of its own among the student's names; its exit ends the kernel.
         if _belongs_to_ipython(parts[0].get(name)):
             swaps.append((parts[0], name, stand_in))
-    swaps += [(part, "sleep", do_nothing) for part in parts if part.get("sleep") is _REAL_SLEEP]
-    caller = threading.current_thread()
-    streams.bystanders = [thread for thread in threading.enumerate() if thread is not caller]
+    swaps += [(part, "sleep", streams.sleep) for part in parts if part.get("sleep") is _REAL_SLEEP]
+    streams.set_threads_aside()
     with swapped(swaps):
         yield
 
