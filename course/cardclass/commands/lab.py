@@ -25,7 +25,7 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
     """
     asked, options = _folder_and_options(words)
     folder = workbook.find(asked)
-    if (folder / "nbgrader_config.py").is_file():
+    if _is_course(folder):
         if fresh:
             raise click.UsageError("--fresh is for a workbook, and this is a course folder.")
         page = "/formgrader"
@@ -35,6 +35,12 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
         first = workbook.fresh_copy(folder, fresh) if fresh else folder / workbook.FIRST_LESSON
         page = f"/lab/tree/{quote(first.relative_to(folder).as_posix())}"
     _run_jupyterlab(folder, [f"--LabApp.default_url={page}", *options])
+
+
+def _is_course(folder: Path) -> bool:
+    """A config alone shows nothing: a student has one for the exchange, and a hub's course none."""
+    has_source = (folder / "nbgrader_config.py").is_file() and (folder / "source").is_dir()
+    return has_source or (folder / ".cardclass" / "assignments").is_dir()
 
 
 def _folder_and_options(words: tuple[str, ...]) -> tuple[Path | None, list[str]]:

@@ -15,6 +15,7 @@ from cardclass.marking.judge import Judge
 from cardclass.marking.suite import Suite
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
 from cardclass.notebook.shell import Shown, is_grading, live_student, prepare_shell
+from cardclass.notebook.validating import is_validating, validated
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
 
@@ -36,6 +37,8 @@ def check(assignment_id: str, step: str) -> Shown:
         return _check_further(assignment_id, step)
     assignment.step(step)
     report = _report(assignment_id, [step])
+    if is_validating():
+        return validated(report, step)
     if step not in report.steps:
         is_off = step in report.off or is_grading()
         said = f"This step is {OFF}." if is_off else "This step has no check that you can see."
