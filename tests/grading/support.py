@@ -154,18 +154,23 @@ def gradebook(course):
     return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
 
 
-def nbgrader(folder, *arguments):
-    """Run nbgrader's own command line in `folder`, in a new process that has it imported."""
+def nbgrader(folder, *arguments, user=None):
+    """Run nbgrader's own command line in `folder`, in a new process that has it imported.
+
+    Returns what it printed. Only root can name another `user` to run it as.
+    """
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["nbgrader.apps.nbgraderapp"])
     log = folder.parent / "nbgrader.log"
-    process = context.Process(target=_nbgrader_main, args=(folder, arguments, log))
+    process = context.Process(target=_nbgrader_main, args=(folder, arguments, log, user))
     process.start()
     process.join()
-    assert process.exitcode == 0, log.read_text(encoding="utf-8")
+    said = log.read_text(encoding="utf-8")
+    assert process.exitcode == 0, said
+    return said
 
 
-def _nbgrader_main(folder, arguments, log):
+def _nbgrader_main(folder, arguments, log, user):
     from nbgrader.apps.nbgraderapp import main
 
     os.chdir(folder)
@@ -174,8 +179,19 @@ def _nbgrader_main(folder, arguments, log):
         os.environ[name] = str(folder.parent / "jupyter-home")
     sys.argv = ["nbgrader", *arguments]
     with log.open("wb") as file:
+        os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)
+    if user:
+        _become(user, folder)
     main()
+
+
+def _become(user, home):
+    for name in ("HOME", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
+        os.environ[name] = str(home)
+    os.setgroups([])
+    os.setgid(user.pw_gid)
+    os.setuid(user.pw_uid)
 
 
 def exported(course):

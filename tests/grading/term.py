@@ -11,6 +11,7 @@ import shutil
 import zipfile
 from itertools import count
 
+from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 from cardclass.cli import cardclass
@@ -18,7 +19,15 @@ from cardclass.errors import Unreadable
 from cardclass_grader.grading import marking
 from cardclass_grader.grading.preparing import init
 from cardclass_grader.store.digests import files_in
-from tests.grading.support import code_cell, gradebook, lesson_of, query, sheet, write_files
+from tests.grading.support import (
+    code_cell,
+    feedback,
+    gradebook,
+    lesson_of,
+    query,
+    sheet,
+    write_files,
+)
 from tests.samples import notebook_bytes
 from tests.sandbox.support import CHECKS, DOUBLE, SQUARE, mark_class
 
@@ -37,8 +46,17 @@ MOODLE_HEAD = [
 ]
 
 
-def work(points, remark=""):
-    return notebook_bytes({"cells": [code_cell(f"# worth {points} {remark}\n{ANSWERS[points]}")]})
+ASKED, STUB = "Why is that so?", "YOUR ANSWER HERE"
+
+
+def text_cell(source):
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def work(points, remark="", answer=None):
+    written = [] if answer is None else [text_cell(ASKED), text_cell(answer)]
+    code = code_cell(f"# worth {points} {remark}\n{ANSWERS[points]}")
+    return notebook_bytes({"cells": [code, *written]})
 
 
 BLANK = notebook_bytes({"cells": [code_cell("# worth 0")]})
@@ -48,6 +66,9 @@ def make_course(folder, names=(A,)):
     answer = f"### BEGIN SOLUTION\n{ANSWERS[3]}\n### END SOLUTION"
     for name in names:
         lesson = lesson_of(answer, f'import cardclass\ncardclass.check("{name}", "sums")', "sums")
+        role = {**lesson["cells"][0]["metadata"]["nbgrader"], "grade": True, "points": 0}
+        question = {"id": "question", "metadata": {"nbgrader": role | {"grade_id": "question"}}}
+        lesson["cells"] += [text_cell(ASKED) | {"id": "asked"}, text_cell("A guide.") | question]
         checks = CHECKS.replace('Assignment("sums"', f'Assignment("{name}"')
         write_files(
             folder / "source" / name, {f"{name}.ipynb": lesson, f"{name}_checks.py": checks}
@@ -144,12 +165,29 @@ class Term:
     def in_gradebook(self):
         return sorted(student for (student,) in query(self.course, "SELECT id FROM student"))
 
-    def mark_by_hand(self, student, score):
+    def mark_by_hand(self, student, score, cell="check-sums", comment="By hand."):
         with gradebook(self.course) as book:
-            grade = book.find_grade("check-sums", A, A, student)
+            grade = book.find_grade(cell, A, A, student)
             grade.manual_score, grade.needs_manual_grade = score, False
-            book.find_comment("answer-sums", A, A, student).manual_comment = "By hand."
+            beside = cell.replace("check-", "answer-")
+            book.find_comment(beside, A, A, student).manual_comment = comment
             book.db.commit()
+
+    def toggle_flag(self, student):
+        with gradebook(self.course) as book:
+            submission = book.find_submission_notebook(A, A, student)
+            submission.flagged = not submission.flagged
+            book.db.commit()
+
+    def refresh(self):
+        return self.export("feedback", out=self.folder / "feedback.zip")
+
+    def feedback(self, student):
+        return BeautifulSoup(feedback(self.course, A, student), "html.parser").main
+
+    def to_look_at(self):
+        report = (self.course / "grades" / f"{A}.html").read_text("utf-8")
+        return [link.text for link in BeautifulSoup(report, "html.parser").select("#look td a")]
 
     def kept(self):
         """The contents of every file of a student's that the course holds."""

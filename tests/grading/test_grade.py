@@ -11,7 +11,8 @@ import pytest
 
 from cardclass.errors import CardclassError
 from cardclass_grader.grading.batch import grade, refresh
-from cardclass_grader.grading.register import NEWER_WORK, STALE_HAND_MARK, standings
+from cardclass_grader.grading.register import NEWER_WORK, standings
+from cardclass_grader.grading.scoring import STALE_HAND_MARK
 from tests.grading.support import (
     answered,
     coursework,

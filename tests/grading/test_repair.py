@@ -12,10 +12,11 @@ from cardclass.catalog import find_assignment
 from cardclass.limits import Limits
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.grading.choosing import Chooser
+from cardclass_grader.grading.matching import Matcher
 from cardclass_grader.grading.repair import Repairer
 from cardclass_grader.store.lessons import source_notebook
 from cardclass_grader.store.notebooks import grade_id, read_lesson, text_of
-from tests.grading.support import answered, cells_of, code_cell, stripped, write_files
+from tests.grading.support import answered, cells_of, code_cell, question_of, stripped, write_files
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 
 A = "playlist"
@@ -86,6 +87,26 @@ def test_a_written_answer_in_a_new_cell_is_left_to_a_person():
     assert repair(notebook).unanswered == {"question"}
     notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "My reason."})
     assert repair(notebook).unanswered == set()
+
+
+@pytest.mark.parametrize("save", [stripped, lambda notebook: notebook])
+@pytest.mark.parametrize("place", ["own cell", "new cell", "code cell", "question's", "the end"])
+def test_a_written_answer_is_found_wherever_it_was_typed(place, save):
+    notebook, answer = worked_notebook(A), "It's because of `self`."
+    cells = notebook["cells"]
+    at, new = cells.index(question_of(notebook)), {"cell_type": "markdown", "metadata": {}}
+    if place == "own cell":
+        cells[at]["source"] += f"\n{answer}"
+    elif place == "question's":
+        cells[at - 1]["source"] += f"\n\n{answer}"
+    else:
+        cell = code_cell(answer) if place == "code cell" else new | {"source": answer}
+        cells.insert(len(cells) if place == "the end" else at + 1, cell)
+    cells.insert(at + 1, code_cell("print('an experiment')"))
+    handin = parse_handin(notebook_bytes(save(notebook)), "work.ipynb")
+    matcher = Matcher(find_assignment(A), untouched_notebook(A)["cells"])
+    assert matcher.written_answers(handin.cells)["question"] == answer
+    assert answer in labelled(repair(save(notebook)).notebook)["question"]["source"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 
 from cardclass.errors import CardclassError
 from cardclass_grader.demo.sample_class import claim, make_class
+from cardclass_grader.team.dealing import write_sheets
 from tests.browser import chromium
 
 
@@ -54,6 +55,11 @@ def test_the_report_names_mistakes_that_several_students_share(demo):
     counts = BeautifulSoup(report, "html.parser").select("#mistakes summary .num")
     assert len(counts) >= 6
     assert int(counts[2].text.split()[0]) >= 3
+
+
+def test_the_students_have_answered_the_written_question(demo, tmp_path):
+    said = write_sheets("blackjoker", demo[0], tmp_path / "marks.xlsx")
+    assert "written answers 12, reviews 2" in said[0]
 
 
 def test_it_can_run_again_and_its_commands_work_as_printed(demo):

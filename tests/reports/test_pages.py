@@ -16,8 +16,10 @@ from cardclass.runtime.reading import Cell, Handin
 from cardclass_grader.model.standing import CellMark, Standing
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines
+from tests.browser import chromium, new_page
 
 ASSIGNMENT = Assignment("dice", "Dice", [Step("die", "A die", ["Die"])])
+A_PDF = "The file is a PDF."
 MARKUP = "</pre>\"'><script>document.title='ran'</script><img src=x onerror=alert(1)>"
 
 
@@ -46,7 +48,7 @@ def standings():
         graded("al b", name="Al"),
         graded("bo", "rare", "common"),
         graded("cy", "common", "common", "", score=15, days_late=1),
-        Standing("di", "unreadable", 100, notes=["The file is a PDF."]),
+        Standing("di", "unreadable", 100, notes=[A_PDF], feedback_notes=[A_PDF]),
         Standing("ed", "missing", 100, notes=["Nothing was handed in."]),
     ]
 
@@ -91,7 +93,7 @@ def test_a_feedback_page():
         Cell("code", ASSIGNMENT.check_cell_source("die"), 3),
         Cell("markdown", "Because it is fair.", 4, "question"),
     ]
-    page = parsed(feedback_page(standing, ASSIGNMENT, Handin(cells)))
+    page = parsed(feedback_page(standing, ASSIGNMENT, Handin(cells), {"question": cells[3].source}))
 
     assert "Claim 0." in text(page.select_one("#first"))
     assert [text(each) for each in page.select("#steps summary")] == [
@@ -110,7 +112,8 @@ def test_the_page_for_unreadable_work_says_why(standings):
 
 
 def test_a_students_text_stays_text_and_nothing_comes_from_the_network():
-    standing = graded(MARKUP, MARKUP, name=MARKUP, notes=[MARKUP], comments=[(MARKUP, MARKUP)])
+    standing = graded(MARKUP, MARKUP, name=MARKUP, comments=[(MARKUP, MARKUP)])
+    standing.tell(MARKUP)
     standing.status, standing.cells = "review", [CellMark("question", MARKUP, 1, 1)]
     standing.report.results[0].finding = Finding(
         *[MARKUP] * 4,
@@ -119,12 +122,59 @@ def test_a_students_text_stays_text_and_nothing_comes_from_the_network():
     )
     handin = Handin([Cell("code", MARKUP, 1), Cell("markdown", MARKUP, 2, "question")])
     for page in (
-        parsed(feedback_page(standing, ASSIGNMENT, handin)),
+        parsed(feedback_page(standing, ASSIGNMENT, handin, {"question": MARKUP})),
         parsed(class_report([standing], ASSIGNMENT, confinement=MARKUP, strays=[MARKUP])),
     ):
         assert MARKUP in page.main.text
         assert not page.select("script, img, link, iframe, [src], [onerror]")
         assert all(link["href"].startswith("../feedback/") for link in page.select("[href]"))
+
+
+@pytest.mark.parametrize(
+    ("comment", "html"),
+    [
+        ("**Good**, *but* see `x`", "<strong>Good</strong>, <em>but</em> see <code>x</code>"),
+        ("- one\n- two", "<li>one</li>\n<li>two</li>"),
+        ("```\nif a < b:\n    go()\n```", "<pre><code>if a &lt; b:\n    go()\n</code></pre>"),
+        (
+            "__init__ gave <Song>, 2*3*4 and n**2 + m**2",
+            "__init__ gave &lt;Song&gt;, 2*3*4 and n**2 +",
+        ),
+        ("def f():\n  return 1", "def f():<br>\n\xa0\xa0return 1"),
+        ("[x](javascript:alert(1))", "[x](javascript:alert(1))"),
+    ],
+)
+def test_a_comment_is_markdown_in_which_python_stays_as_typed(comment, html):
+    assert html in feedback_page(graded("al", comments=[("Die", comment)]), ASSIGNMENT, None)
+
+
+@pytest.mark.parametrize("hand_marks", [(100, None), (100, 0)])
+def test_a_veto_that_is_overruled_is_not_given_as_the_mark(hand_marks):
+    standing = graded("al", "plays another game")
+    report = standing.report
+    report.steps["more"] = "Step 2: More"
+    report.results.append(Result("m", "more", "More.", 5, "passed"))
+    report.vetoed, report.flags = True, ["This is another game."]
+    standing.tell(*report.flags)
+    standing.cells = [
+        CellMark(f"check-{step}", step, mark or 0, report.max_score(step), mark is not None)
+        for step, mark in zip(report.steps, hand_marks, strict=True)
+    ]
+    page = parsed(feedback_page(standing, ASSIGNMENT, None))
+    assert "die: 100 of 100" in text(page.select_one("#overruled"))
+    assert "give no points" not in text(page) and not page.select("#first")
+    assert ("another game" in text(page)) == ("earns nothing" in text(page)) == (None in hand_marks)
+
+
+@pytest.mark.browser
+def test_a_long_name_leaves_the_scores_in_view():
+    long = graded("x" * 60, name="Wolfeschlegelstein" * 12, notes=["y" * 300])
+    with chromium() as browser:
+        page = new_page(browser, width=900)
+        page.set_content(class_report([long], ASSIGNMENT, confinement="", strays=[]))
+        score = page.locator("#students td.num").bounding_box()
+        assert score["x"] + score["width"] < 900
+        assert page.evaluate("document.documentElement.scrollWidth") <= 900
 
 
 PIECES = ["def ", "f", "'", '"""', "\n", "#", "\\", "<b>", "&lt;", " ", "1", "if", "é"]

@@ -6,7 +6,7 @@ import click
 
 from cardclass_grader.commands.terminal import echo_lines
 
-FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback"]
+FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback", "marking"]
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -28,6 +28,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     type=click.FloatRange(0, 1e6, min_open=True),
     help="Scale the marks to this maximum, and not to the sheet's.",
 )
+@click.option("--markers", metavar="A,B", help="With --to marking: a sheet for each of these.")
 def export(
     assignment: str,
     course_dir: Path,
@@ -36,20 +37,29 @@ def export(
     sheet: Path | None,
     column: str | None,
     out_of: float | None,
+    markers: str | None,
 ) -> None:
-    """Write marks and feedback for an LMS, or an autograder for Gradescope.
+    """Write marks and feedback for an LMS, sheets for markers, or a Gradescope autograder.
 
     canvas, moodle, blackboard and brightspace fill in that system's own sheet, and put a zip of
     the feedback beside it. feedback writes the zip alone. gradescope writes the autograder's zip.
+    marking writes the written answers and the reviews to a workbook, which `import` reads back.
     """
     from cardclass_grader.grading import exporting
     from cardclass_grader.integrations.gradescope.packing import write_autograder
 
-    if to in ("gradescope", "feedback") and (sheet or column or out_of):
+    if markers and to != "marking":
+        raise click.UsageError("--markers goes with --to marking.")
+    if to in ("gradescope", "feedback", "marking") and (sheet or column or out_of):
         raise click.UsageError(f"--to {to} fills no sheet. Leave out --sheet, --column, --out-of.")
     if to == "gradescope":
         warnings = write_autograder(assignment, course_dir, out)
         lines = [f"Wrote {out}. Upload it in Gradescope under Configure Autograder.", *warnings]
+    elif to == "marking":
+        from cardclass_grader.team.dealing import write_sheets
+
+        names = [name.strip() for name in (markers or "").split(",") if name.strip()]
+        lines = write_sheets(assignment, course_dir, out, names)
     elif to == "feedback":
         lines = exporting.export_feedback(assignment, course_dir, out)
     else:

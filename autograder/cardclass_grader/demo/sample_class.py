@@ -109,17 +109,21 @@ def claim(folder: Path) -> None:
 
 
 def _download() -> bytes:
-    catalogue = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text(encoding="utf-8"))
+    catalogue, answers = (
+        tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+        for name in ("mistakes.toml", "answers.toml")
+    )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, student in enumerate(_CLASS, start=_FIRST_ID):
             if student.save:
                 edits = [edit for name in student.mistakes.split() for edit in catalogue[name]]
                 who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
-                archive.writestr(
-                    f"{who}_{number}_9{number}_{student.file_name}",
-                    student.save(samples.worked_notebook(ASSIGNMENT, edits)),
-                )
+                notebook = samples.worked_notebook(ASSIGNMENT, edits)
+                question = next(cell for cell in notebook["cells"] if cell["id"] == "question")
+                question["source"] = answers.get(student.first_name, question["source"])
+                name = f"{who}_{number}_9{number}_{student.file_name}"
+                archive.writestr(name, student.save(notebook))
     return buffer.getvalue()
 
 

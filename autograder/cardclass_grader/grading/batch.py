@@ -18,6 +18,7 @@ from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest
 from cardclass_grader.store.layout import Course, open_course
 from cardclass_grader.store.lock import changing
+from cardclass_grader.store.notebooks import question_points, read_lesson
 from cardclass_grader.store.suites import full_suite
 
 #: Called with how many submissions are saved, and how many there are to mark.
@@ -84,6 +85,8 @@ def refresh(work: Coursework, sheet: tuple[Path, Rows] | None = None) -> Publish
                     f"Nothing is graded for {work.id} in {work.course.root}. "
                     f"Run `cardclass grade {work.id}` first."
                 )
+            if work.notebook("source").is_file():
+                gradebook.set_points(question_points(read_lesson(work.notebook("source"))))
         roster = roster_of(work)
         filing = Filing(work, roster, scratch)
         if sheet:

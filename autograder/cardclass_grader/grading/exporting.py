@@ -118,7 +118,7 @@ def _still_to_do(standings: Sequence[Standing], suite: Suite) -> list[str]:
             for each in standings
             if each.report and {r.id: r.points for r in each.report.results} != weights
         ],
-        "Still to be marked by hand in Formgrader, and counted as 0 for now": [
+        "Still to be marked by hand, and counted as 0 for now": [
             each for each in standings if each.needs_hand_marking
         ],
         "To review, as the class report explains": [s for s in standings if s.status == "review"],

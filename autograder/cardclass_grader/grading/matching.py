@@ -1,5 +1,7 @@
 """Works out which of a student's cells is which of the lesson's, whatever happened to them."""
 
+import ast
+import warnings
 from collections.abc import Sequence
 
 from cardclass.assignment import Assignment
@@ -15,6 +17,7 @@ class Matcher:
     def __init__(self, assignment: Assignment, lesson: Sequence[JsonCell]) -> None:
         self._texts = [text_of(cell).strip() for cell in lesson]
         self._by_id = {grade_id(cell): at for at, cell in enumerate(lesson) if grade_id(cell)}
+        self._ids = {cell["id"] for cell in lesson if "id" in cell}
         answers = {at: cell for at, cell in enumerate(lesson) if role_of(cell).get("solution")}
         asked = {f"answer-{step.id}": step.names for step in assignment.steps}
         self._code_answers = {
@@ -32,6 +35,48 @@ class Matcher:
         self._by_definitions(cells, matches)
         self._by_place(cells, matches)
         return matches
+
+    def written_answers(
+        self, cells: Sequence[Cell], matches: Matches | None = None
+    ) -> dict[str, str]:
+        """By the question's id, the student's own words in and around its cell.
+
+        If there are none, any text that they added elsewhere may be the answer.
+        """
+        matches = self.match(cells) if matches is None else matches
+        added = [own for own in _unmatched(cells, matches) if self._is_added_text(cells[own])]
+        answers = {}
+        for name, at in self._by_id.items():
+            if at in self._written_answers:
+                above = max((each for each in matches if each < at), default=None)
+                below = min((each for each in matches if each > at), default=None)
+                start = -1 if above is None else matches[above]
+                end = len(cells) if below is None else matches[below]
+                near = {own for own in added if start < own < end}
+                near |= {matches[at]} if at in matches else set()
+                # An answer is sometimes typed under the question, in the question's own cell.
+                near |= {
+                    own
+                    for own, cell in enumerate(cells)
+                    if self._texts[at - 1] and cell.source.strip().startswith(self._texts[at - 1])
+                }
+                elsewhere = [own for own in added if cells[own].kind != "code"]
+                answers[name] = self._own_words(cells, sorted(near), at) or self._own_words(
+                    cells, elsewhere, at
+                )
+        return answers
+
+    def _is_added_text(self, cell: Cell) -> bool:
+        is_the_lessons = cell.id in self._ids and cell.grade_id is None
+        if is_the_lessons or cell.source.strip() in self._texts:
+            return False
+        return cell.kind != "code" or _is_prose(cell.source)
+
+    def _own_words(self, cells: Sequence[Cell], which: Sequence[int], at: int) -> str:
+        """Without the question's text and the stub's."""
+        texts = (cells[own].source.strip().removeprefix(self._texts[at - 1]) for own in which)
+        own = (text.strip().removeprefix(self._texts[at]).strip() for text in texts)
+        return "\n\n".join(dict.fromkeys(filter(None, own)))
 
     def _by_label(self, cells: Sequence[Cell], matches: Matches) -> None:
         for own, cell in enumerate(cells):
@@ -63,6 +108,16 @@ class Matcher:
                 own = matches[at - 1] + 1
                 if own in _unmatched(cells, matches) and cells[own].kind != "code":
                     matches[at] = own
+
+
+def _is_prose(code: str) -> bool:
+    """Whether a code cell holds only comments or strings, or what is no Python at all."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            statements = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return all(isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant) for s in statements)
 
 
 def _unmatched(cells: Sequence[Cell], matches: Matches) -> list[int]:

@@ -44,7 +44,7 @@ def _in_use(work: Coursework, sheet: Path | None) -> Iterator[tuple[str, Path]]:
         yield "part of the course", course.root / name
     for stage in _STAGES:
         yield "part of the course", course.root / course.options.get(f"{stage}_directory", stage)
-    for each in (folder.name for folder in course.store.glob("assignments/*")):
+    for each in course.assignments():
         for path in (
             course.grade_sheet(each),
             course.history_sheet(each),

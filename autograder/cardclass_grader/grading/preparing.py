@@ -141,6 +141,7 @@ def release(work: Coursework) -> None:
     points = points_of(read_lesson(work.notebook("source")))
     with work.gradebook() as gradebook:
         in_step = gradebook.points == points and records.released_source() == source
+        gradebook.set_points(points)
     if not (in_step and released.is_file()):
         from cardclass_grader.store.generate import generate
 

@@ -6,20 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.runtime.reading import Handin
+from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.identifying import Rows
-from cardclass_grader.grading.marking import read_if_possible
 from cardclass_grader.grading.register import Register
 from cardclass_grader.model.changes import MarkChange
 from cardclass_grader.model.lateness import unknown_students
 from cardclass_grader.model.standing import Standing
-from cardclass_grader.model.timestamps import TIMESTAMP_NAME
-from cardclass_grader.reports import class_report, feedback_page, grade_sheet, history_sheet
+from cardclass_grader.reports import class_report, grade_sheet, history_sheet
 from cardclass_grader.sandbox import confinement
 from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import digest
 from cardclass_grader.store.gradebook import Gradebook
 from cardclass_grader.store.history import History
-from cardclass_grader.store.layout import SECRET_NAME
 from cardclass_grader.store.storage import write_whole
 
 
@@ -35,6 +32,7 @@ class Publisher:
     def __init__(self, work: Coursework, gradebook: Gradebook, roster: Rows) -> None:
         self._work, self._gradebook = work, gradebook
         self._register = Register(work, gradebook, roster)
+        self._feedback = FeedbackFiles(work)
         self._published: dict[str, Standing] = {}
 
     def publish(self, student: str, handin: Handin | None) -> None:
@@ -78,7 +76,7 @@ class Publisher:
         if student not in self._published:
             self._published[student] = standing = self._register.standing(student)
             if standing.file:
-                self._write_feedback(standing, handin)
+                self._feedback.write(standing, handin)
         return self._published[student]
 
     def _strays(self) -> list[str]:
@@ -86,20 +84,6 @@ class Publisher:
         return [
             f"{name}: {file}" if name else file for name in downloads for file in downloads[name]
         ]
-
-    def _write_feedback(self, standing: Standing, handin: Handin | None) -> None:
-        page = self._work.course.feedback_page(self._work.id, standing.student)
-        autograded = self._work.notebook("autograded", standing.student)
-        marked_at = autograded.stat().st_mtime_ns if autograded.is_file() else None
-        # A page ends with a digest of what it was made from, so that a rerun can leave it be.
-        ending = f"<!-- {digest([standing, marked_at])} -->\n"
-        if page.is_file() and page.read_bytes().endswith(ending.encode()):
-            return
-        for name in (TIMESTAMP_NAME, SECRET_NAME):
-            if (original := autograded.with_name(name)).is_file():
-                write_whole(page.with_name(name), original.read_bytes())
-        handin = handin or read_if_possible(standing.file, self._work.settings.limits)
-        write_whole(page, feedback_page(standing, self._work.assignment, handin) + ending)
 
     def _path_from_report(self, student: str) -> str:
         page = self._work.course.feedback_page(self._work.id, student)

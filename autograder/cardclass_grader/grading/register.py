@@ -1,22 +1,21 @@
 """Where each student stands: the gradebook, with the stored reports, the class and lateness."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
-from cardclass.assignment import check_cell_id
+from cardclass.results import Report
 from cardclass_grader.grading.adopting import placements_of
 from cardclass_grader.grading.identifying import Roll, Rows, roster_of
+from cardclass_grader.grading.scoring import Scorer, shared
 from cardclass_grader.grading.timing import timing_of
 from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.model.changes import Grounds
 from cardclass_grader.model.lateness import charge_late, is_excused
-from cardclass_grader.model.standing import CellMark, Standing
+from cardclass_grader.model.standing import Standing
 from cardclass_grader.model.students import Student
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest, digest_files
-from cardclass_grader.store.gradebook import Grade, Gradebook, GradebookEntry
+from cardclass_grader.store.gradebook import Gradebook, GradebookEntry
 from cardclass_grader.store.layout import handed_in, read_timestamp
 from cardclass_grader.store.ledger import Ledger
 from cardclass_grader.store.records import Record
@@ -26,7 +25,6 @@ NOT_ON_ROSTER = "Not found on the roster."
 NOT_GRADED = "Handed in, but not graded yet. Run `cardclass grade`."
 NEWER_WORK = "The submission has changed since it was marked. Run `cardclass grade`."
 FLAGGED = "Flagged in Formgrader."
-STALE_HAND_MARK = "A mark by hand is older than the work or its checks; confirm it in Formgrader."
 EXCUSED = "Excused from this assignment."
 
 
@@ -43,7 +41,7 @@ class Register:
     def __init__(self, work: Coursework, gradebook: Gradebook, roster: Rows) -> None:
         self._work, self._gradebook = work, gradebook
         self._max_score = round(sum(gradebook.points.values()), 6)
-        rules = work.rules
+        self._scorer, rules = Scorer(work.assignment), work.rules
         self._settings = digest(
             [work.settings.limits, sorted(rules.points.items()), sorted(rules.off)]
         )
@@ -76,28 +74,33 @@ class Register:
         person = self._people[student]
         name = person.name or (self._gradebook.name_of(student) if self._gradebook.points else "")
         standing = Standing(student, "missing", self._max_score, name, lms_ids=dict(person.ids))
+        standing.is_listed = bool(person.rows)
         if student not in self._present:
             standing.notes.append(NO_WORK)
-        elif entry := self._entry(student):
-            self._add_work(standing, person, entry)
+        elif entry := self._gradebook.entry(student):
+            partners = filter(None, map(self._gradebook.entry, self.partners(student)))
+            self._add_work(standing, person, shared(entry, list(partners)))
         else:
             standing.notes.append(NOT_GRADED)
         in_sheet = (row.excused for row in self._roll.rows_of(person) if row.excused is not None)
         if next(in_sheet, False) or is_excused(standing, self._work.rules):
             standing.status, standing.needs_hand_marking = "excused", False
             standing.notes.insert(0, EXCUSED)
+            standing.feedback_notes.insert(0, EXCUSED)
             standing.grounds = replace(standing.grounds, excused=True)
         return standing
 
     def save_flags(self) -> None:
-        """Raise Formgrader's flag for new doubts, so that taking it off there ends the review."""
-        for student, doubts in self._to_flag.items():
-            record = self._work.records.record(student)
-            if doubts or not (record and record.flags):
-                self._gradebook.set_flag(student, bool(doubts))
-            self._placements[student].flagged_for = doubts
-        if self._to_flag:
-            self._ledger.save()
+        """Raise Formgrader's flag for new reasons, so that taking it off ends the look."""
+        if not self._to_flag:
+            return
+        with self._gradebook.by_hand() as hand:
+            for student, reasons in self._to_flag.items():
+                record = self._work.records.record(student)
+                if reasons or not (record and record.flags):
+                    hand.set_flag(student, bool(reasons))
+                self._placements[student].flagged_for = reasons
+        self._ledger.save()
 
     def _add_absent(self) -> None:
         here, taken = set(self._people.values()), self._roll.taken_ids() | self._present
@@ -108,20 +111,6 @@ class Register:
                 while student in self._people or (student in taken and not person.filed_as):
                     student = with_fingerprint(student, person.name)
                 self._people[student] = person
-
-    def _entry(self, student: str) -> GradebookEntry | None:
-        """What was entered by hand for one member holds for those who have nothing there."""
-        entry = self._gradebook.entry(student)
-        for other in filter(None, map(self._gradebook.entry, self.partners(student))):
-            if entry:
-                shared = {
-                    cell: replace(grade, auto=entry.grades[cell].auto)
-                    for cell, grade in other.grades.items()
-                    if _by_hand(grade) and cell in entry.grades and not _by_hand(entry.grades[cell])
-                }
-                comments = other.comments | entry.comments
-                entry = replace(entry, grades=entry.grades | shared, comments=comments)
-        return entry
 
     def _add_work(self, standing: Standing, person: Student, entry: GradebookEntry) -> None:
         student, rules = standing.student, self._work.rules
@@ -148,14 +137,10 @@ class Register:
                 f"This work scores less than the work that it replaced "
                 f"({placement.replaced_score:g}), and has no time to show that it is the later."
             )
-        flag_for = digest([placement.attempt, doubts]) if doubts else ""
-        if flag_for != placement.flagged_for:
-            self._to_flag[student] = flag_for
-            is_flagged = bool(doubts) or (entry.flagged and bool(record and record.flags))
-            entry = replace(entry, flagged=is_flagged)
-        standing.status = "graded"
-        self._add_marks(standing, entry, record, doubts)
-        standing.notes += [*notes, *timing.notes]
+        self._scorer.add_marks(standing, entry, record)
+        self._set_status(standing, entry, record, doubts)
+        standing.tell(*(standing.report.notes if standing.report else []), *notes)
+        standing.notes += timing.notes
         if self._listed and person not in self._listed:
             standing.notes.append(NOT_ON_ROSTER)
         members = self._roll.groups[person].members if person in self._roll.groups else []
@@ -166,66 +151,47 @@ class Register:
             attempt.origin if attempt else "",
             automatic,
             self._max_score,
-            {cell: grade.score or 0 for cell, grade in entry.grades.items() if _by_hand(grade)},
+            {cell: grade.score or 0 for cell, grade in entry.grades.items() if grade.is_by_hand},
             standing.days_late,
             rules.penalty_per_day if standing.days_late else 0,
             settings=self._settings,
         )
 
-    def _add_marks(
-        self,
-        standing: Standing,
-        entry: GradebookEntry,
-        record: Record | None,
-        unsure: Sequence[str],
+    def _set_status(
+        self, standing: Standing, entry: GradebookEntry, record: Record | None, doubts: list[str]
     ) -> None:
-        standing.submitted = entry.submitted
-        standing.comments = [(self._title(cell), text) for cell, text in entry.comments.items()]
-        unmarked = [g for g in entry.grades.values() if g.score is None and g.max_score > 0]
-        if record and record.unreadable:
-            standing.notes.append(record.unreadable)
-            # Such work has a score only once a person has marked all of it.
-            if unmarked or all(grade.manual is None for grade in entry.grades.values()):
-                standing.status = "unreadable"
-                standing.notes += unsure
-                return
-            standing.notes.append("It was marked by hand.")
-        standing.report = record.report if record else None
-        standing.cells = [
-            CellMark(cell, self._title(cell), grade.score, grade.max_score, _by_hand(grade))
-            for cell, grade in entry.grades.items()
-            if grade.max_score or _by_hand(grade) or cell not in self._step_titles
-        ]
-        standing.score_before_late = round(sum(cell.score or 0 for cell in standing.cells), 6)
-        standing.needs_hand_marking = bool(unmarked)
+        """Formgrader's flag means that nobody has looked yet, at a doubt or at an empty result."""
+        student, score = standing.student, standing.score_before_late
+        flags = record.flags if record else []
+        is_empty = not flags and (score is None or not (score or entry.is_by_hand))
+        placement, is_flagged = self._placements[student], entry.flagged
+        flag_for = digest([placement.attempt, doubts]) if doubts or is_empty else ""
+        if flag_for != placement.flagged_for:
+            self._to_flag[student] = flag_for
+            is_flagged = bool(flag_for) or (is_flagged and bool(flags))
+        standing.is_seen = not is_flagged
+        if score is None:
+            standing.status = "unreadable"
+            standing.reasons = doubts
+            standing.notes += doubts
+            return
+        to_mend = [*self._scorer.doubts(entry), *self._newer_work(student, entry, record)]
+        if is_flagged and not (flags or doubts or is_empty):
+            to_mend.insert(0, FLAGGED)
+        standing.status = "review" if to_mend or (is_flagged and (flags or doubts)) else "graded"
+        standing.reasons = [*flags, *doubts, *to_mend]
+        standing.notes += standing.reasons
+        standing.feedback_notes += _about_the_work(standing.report) if standing.report else []
 
-        flags = [*(record.flags if record else []), *unsure]
-        doubts = [FLAGGED] if entry.flagged and not flags else []
-        doubts += self._doubts(standing.student, entry, record)
-        if entry.flagged or doubts:
-            standing.status = "review"
-        standing.notes += [*flags, *doubts, *(standing.report.notes if standing.report else [])]
-
-    def _doubts(self, student: str, entry: GradebookEntry, record: Record | None) -> Iterator[str]:
-        if any(grade.manual is not None and grade.unresolved for grade in entry.grades.values()):
-            yield STALE_HAND_MARK
+    def _newer_work(self, student: str, entry: GradebookEntry, record: Record | None) -> list[str]:
         folder = self._work.folder("submitted", student)
         if not folder.is_dir():
-            return
+            return []
         other_files = record and record.files != digest_files(handed_in(folder))
-        if other_files or read_timestamp(folder) != entry.submitted:
-            yield NEWER_WORK
-
-    @cached_property
-    def _step_titles(self) -> dict[str, str]:
-        steps = self._work.assignment.steps
-        return {check_cell_id(step.id): self._work.assignment.heading(step.id) for step in steps}
-
-    def _title(self, cell: str) -> str:
-        if cell == "question":
-            return "Written question"
-        return self._step_titles.get(cell.replace("answer-", "check-", 1), cell)
+        return [NEWER_WORK] if other_files or read_timestamp(folder) != entry.submitted else []
 
 
-def _by_hand(grade: Grade) -> bool:
-    return grade.manual is not None or bool(grade.extra_credit)
+def _about_the_work(report: Report) -> list[str]:
+    """The flags, without those that tell the instructor what is wrong with a check."""
+    faults = [each.finding.fault for each in report.results if each.finding and each.finding.fault]
+    return [flag for flag in report.flags if not any(fault in flag for fault in faults)]

@@ -41,12 +41,17 @@ class Repairer:
         matches = self._matcher.match(cells)
         made = [_cell("markdown", "\n".join(notes))] if notes else []
         made += self._merge(cells, matches, report)
+        written = self._matcher.written_answers(cells, matches)
+        for cell in made:
+            if text := written.get(grade_id(cell)):
+                cell["source"] = _cell("markdown", text)["source"]
         taken = {cell["id"] for cell in self._lesson if "id" in cell}
         for number, cell in enumerate(made):
             if "id" not in cell:
                 cell["id"] = f"{number}-own" if f"own-{number}" in taken else f"own-{number}"
         notebook = {**self._release, "nbformat_minor": 5, "cells": made}
-        return Repaired(notebook, frozenset(self._unanswered(cells, matches)))
+        unwritten = (question for question, text in written.items() if not text)
+        return Repaired(notebook, frozenset([*self._untouched_code(cells, matches), *unwritten]))
 
     def _merge(
         self, cells: Sequence[Cell], matches: Matches, report: Report | None
@@ -100,12 +105,13 @@ class Repairer:
             "data": data,
         }
 
-    def _unanswered(self, cells: Sequence[Cell], matches: Matches) -> Iterator[str]:
-        # A cell that the student added may hold the answer, and then a person has to look.
+    def _untouched_code(self, cells: Sequence[Cell], matches: Matches) -> Iterator[str]:
         matched = set(matches.values())
-        added = {cell.kind == "code" for own, cell in enumerate(cells) if own not in matched}
+        # A cell that the student added may hold the answer, and then a person has to look.
+        if any(cell.kind == "code" for own, cell in enumerate(cells) if own not in matched):
+            return
         for at, given in enumerate(self._lesson):
-            if role_of(given).get("solution") and (given["cell_type"] == "code") not in added:
+            if role_of(given).get("solution") and given["cell_type"] == "code":
                 text = cells[matches[at]].source.strip() if at in matches else ""
                 if text in ("", text_of(given).strip()):
                     yield grade_id(given)

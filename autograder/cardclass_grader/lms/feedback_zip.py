@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterable
 
@@ -37,9 +38,16 @@ def _entry_name(system: str, standing: Standing, file_name: str) -> str:
     return f"feedback_{standing.uploads[system]}"
 
 
+def _numbered(code: re.Match[str]) -> str:
+    return "\n".join(f"{number:>3}  {line}" for number, line in enumerate(code[0].split("\n"), 1))
+
+
 def _as_notebook(page: str) -> str:
     """Canvas shows feedback under the name of the student's own file, so it must open as that."""
     body = page.partition("<main>")[2].rpartition("</main>")[0]
+    # A notebook drops the style sheet that numbers the lines, and sets what is between $ as maths.
+    body = re.sub(r'(?s)(?<=<pre class="code">).*?(?=</pre>)', _numbered, body)
+    body = f'<div class="mathjax_ignore tex2jax_ignore">{body}</div>'
     output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": body}}
     cell = {
         "id": "feedback",

@@ -56,8 +56,10 @@ def reasons(then: Grounds, now: Grounds) -> Iterator[str]:
         return
     if is_new_work:
         yield f"new work ({now.origin})" if now.origin else "new work"
-    elif now.work and (now.automatic, now.max_score) != (then.automatic, then.max_score):
+    elif now.work and now.automatic != then.automatic:
         yield "the checks changed" if now.settings == then.settings else "the settings changed"
+    elif now.work and now.max_score != then.max_score:
+        yield f"the maximum went from {then.max_score:g} to {now.max_score:g}"
     if now.by_hand != then.by_hand:
         yield "a mark by hand"
     if now.days_late != then.days_late:

@@ -33,8 +33,10 @@ def charge_late(
     penalty = standing.max_score * rules.penalty_per_day * standing.days_late / 100
     penalty = min(penalty, standing.score_before_late)
     standing.score = round(standing.score_before_late - penalty, 6)
-    if reason:
-        standing.notes.append(f"{reason}: {penalty:g} points off." if penalty else f"{reason}.")
+    if penalty:
+        standing.tell(f"{reason}: {penalty:g} points off.")
+    elif reason:
+        standing.notes.append(f"{reason}.")
 
 
 def lateness_in_all(standings: Sequence[Standing]) -> list[str]:

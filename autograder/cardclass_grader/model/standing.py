@@ -34,13 +34,21 @@ class Standing:
     score: float | None = None
     submitted: datetime | None = None
     days_late: int = 0
-    #: What was repaired, stopped or flagged, a sentence each.
+    #: What was repaired, stopped or flagged, a sentence each. They are for the instructor.
     notes: list[str] = field(default_factory=list)
+    #: Those of the notes that the student is told too.
+    feedback_notes: list[str] = field(default_factory=list)
     cells: list[CellMark] = field(default_factory=list)
     #: The instructor's comments from Formgrader, as (the cell's title, the comment).
     comments: list[tuple[str, str]] = field(default_factory=list)
     #: Whether a written answer that is worth points still waits for its mark.
     needs_hand_marking: bool = False
+    #: Those of the notes that ask for a look.
+    reasons: list[str] = field(default_factory=list)
+    #: Whether a person has looked at work that earned nothing, and let that stand.
+    is_seen: bool = False
+    #: Whether a roster or an LMS's sheet has the student.
+    is_listed: bool = False
     #: None when unreadable or missing, and for work that only nbgrader itself has graded.
     report: Report | None = None
     #: The other ids by which an LMS knows the student, such as {"canvas": "4021"}.
@@ -50,3 +58,14 @@ class Standing:
     #: The file that was marked.
     file: Path | None = None
     grounds: Grounds = field(default_factory=Grounds, repr=False)
+
+    @property
+    def needs_look(self) -> bool:
+        # Work that passes no check is more often the wrong file than the student's best.
+        has_nothing = not (self.score_before_late or self.is_seen or self.status == "excused")
+        return self.status == "review" or has_nothing
+
+    def tell(self, *notes: str) -> None:
+        """Add notes for the student and the instructor alike."""
+        self.notes += notes
+        self.feedback_notes += notes

@@ -31,9 +31,7 @@ def class_report(
 
     standings = sorted(standings, key=lambda each: (each.name or each.student).casefold())
     scores = [standing.score for standing in standings if standing.score is not None]
-    # Work that passes no check is more often the wrong file than the student's best.
-    to_look_at = [s for s in standings if s.status != "graded" or s.score_before_late == 0]
-    to_look_at = [standing for standing in to_look_at if standing.status != "excused"]
+    to_look_at = [standing for standing in standings if standing.needs_look]
     return render(
         "class.html",
         assignment=assignment,

@@ -1,8 +1,8 @@
 """A student's feedback page."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -26,6 +26,8 @@ class _Part:
     mark: CellMark
     results: list[Result]
     written_answer: str = ""
+    #: What the checks gave, if the instructor has given another mark.
+    overruled: float | None = None
 
 
 @dataclass(frozen=True)
@@ -36,31 +38,48 @@ class _Listing:
     matters: bool
 
 
-def feedback_page(standing: Standing, assignment: Assignment, handin: Handin | None) -> str:
+def feedback_page(
+    standing: Standing,
+    assignment: Assignment,
+    handin: Handin | None,
+    written: Mapping[str, str] | None = None,
+) -> str:
+    """`written` has the student's answer to each written question."""
     report = standing.report or Report(assignment.id)
     listings = list(_listings(handin, assignment, report)) if handin else []
+    parts = list(_parts(standing, report, written or {}))
+    overruled = [part for part in parts if part.overruled is not None]
+    # Where the instructor has given every point, nothing is left to fix.
+    forgiven = [r for p in overruled if (p.mark.score or 0) >= p.mark.max_score for r in p.results]
+    to_fix = [result for result in report.results if result not in forgiven]
+    is_vetoed = report.vetoed and any(
+        part.results and part.mark.max_score and not part.mark.by_hand for part in parts
+    )
+    lifted = report.flags if report.vetoed and overruled and not is_vetoed else []
     return render(
         "feedback.html",
         standing=standing,
         assignment=assignment,
         report=report,
-        first=report.first_to_fix(),
-        parts=list(_parts(standing, report, handin)),
+        notes=[note for note in standing.feedback_notes if note not in lifted],
+        is_vetoed=is_vetoed,
+        first=replace(report, results=to_fix).first_to_fix(),
+        parts=parts,
+        overruled=overruled,
         answers=[listing for listing in listings if listing.matters],
         other_cells=[listing for listing in listings if not listing.matters],
     )
 
 
-def _parts(standing: Standing, report: Report, handin: Handin | None) -> Iterator[_Part]:
+def _parts(standing: Standing, report: Report, written: Mapping[str, str]) -> Iterator[_Part]:
     marks = {mark.cell: mark for mark in standing.cells}
     for step, heading in report.steps.items():
-        cell = check_cell_id(step)
-        earned = CellMark(cell, heading, report.score(step), report.max_score(step))
-        yield _Part(marks.pop(cell, earned), report.of_step(step))
-    cells = handin.cells if handin else []
-    written = {cell.grade_id: cell.source for cell in cells if cell.kind == "markdown"}
+        cell, automatic = check_cell_id(step), report.score(step)
+        mark = marks.pop(cell, CellMark(cell, heading, automatic, report.max_score(step)))
+        is_overruled = mark.by_hand and mark.score != automatic
+        yield _Part(mark, report.of_step(step), overruled=automatic if is_overruled else None)
     for mark in marks.values() if standing.score is not None else ():
-        if mark.max_score or mark.cell in written:
+        if mark.max_score or mark.score or written.get(mark.cell):
             yield _Part(mark, [], written.get(mark.cell, ""))
 
 

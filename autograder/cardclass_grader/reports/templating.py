@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cardclass.display import html, parts
 from cardclass.results import Result, Status
+from cardclass_grader.reports.comments import comment_html
 
 
 def render(template: str, **values: object) -> str:
@@ -31,6 +32,7 @@ def _environment() -> Environment:
         "percent": lambda share: f"{int(share + 1e-9)}%",
         "sentence": lambda text: text[:1].upper() + text[1:],
         "with_code": html.with_code,
+        "comment_html": comment_html,
         "result_html": _result_html,
     }
     return environment

@@ -13,6 +13,8 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.model.standing import Standing
+from cardclass_grader.store import names
+from cardclass_grader.store.hand_marks import HandMarks
 from cardclass_grader.store.refiling import refile
 from cardclass_grader.store.storage import NOTHING_LOST, disk_full
 
@@ -40,8 +42,13 @@ class Grade:
 
     @property
     def score(self) -> float | None:
+        """Only extra credit goes above the maximum, which may have been lowered since."""
         base = self.auto if self.manual is None else self.manual
-        return None if base is None else base + (self.extra_credit or 0)
+        return None if base is None else min(base, self.max_score) + (self.extra_credit or 0)
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.manual is not None or bool(self.extra_credit)
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,10 @@ class GradebookEntry:
     flagged: bool
     grades: dict[str, Grade]
     comments: dict[str, str]
+
+    @property
+    def is_by_hand(self) -> bool:
+        return any(grade.is_by_hand for grade in self.grades.values())
 
 
 @dataclass(frozen=True)
@@ -78,10 +89,13 @@ class Gradebook:
         self.points: dict[str, float] = {}
         self._assignment: str | None = None
         self._notebook: str | None = None
+        self._graded: dict[str, str] = {}
+        self._commented: dict[str, str] = {}
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         _require_known_schema(db, tables)
         if tables >= _TABLES:
             self._read_cells(assignment_id)
+        self._by_hand = HandMarks(db, self._notebook)
 
     def _read_cells(self, assignment_id: str) -> None:
         found = self._db.execute(
@@ -110,10 +124,10 @@ class Gradebook:
         return [student for (student,) in rows]
 
     def name_of(self, student: str) -> str:
-        row = self._db.execute(
-            "SELECT first_name, last_name FROM student WHERE id = ?", (student,)
-        ).fetchone()
-        return " ".join(part for part in row or () if part)
+        return names.name_of(self._db, student)
+
+    def takes_comment(self, cell: str) -> bool:
+        return cell in self._commented
 
     def entry(self, student: str) -> GradebookEntry | None:
         if not self.points:
@@ -159,11 +173,7 @@ class Gradebook:
     def save_standings(self, standings: Sequence[Standing], due: datetime | None) -> None:
         """Enter what nbgrader's own screens and export show: names, the due date and penalties."""
         with self._db:
-            self._db.executemany(
-                "UPDATE student SET first_name = ?, last_name = ?"
-                " WHERE id = ? AND first_name IS NULL AND last_name IS NULL",
-                [(*_first_and_last(each.name), each.student) for each in standings if each.name],
-            )
+            names.save_names(self._db, standings)
             self._db.execute(
                 "UPDATE assignment SET duedate = coalesce(?, duedate) WHERE id = ?",
                 (_stored_time(due), self._assignment),
@@ -179,13 +189,24 @@ class Gradebook:
                 ],
             )
 
-    def set_flag(self, student: str, flagged: bool) -> None:
+    @contextmanager
+    def by_hand(self) -> Iterator[HandMarks]:
+        """One transaction, so that nobody in Formgrader gets between a look and a change."""
         with self._db:
-            self._db.execute(
-                "UPDATE submitted_notebook SET flagged = ? WHERE assignment_id ="
-                " (SELECT id FROM submitted_assignment WHERE assignment_id = ? AND student_id = ?)",
-                (flagged, self._assignment, student),
-            )
+            self._db.execute("BEGIN IMMEDIATE")
+            yield self._by_hand
+
+    def set_points(self, points: Mapping[str, float]) -> None:
+        """Of those cells that the gradebook has."""
+        changed = {c: worth for c, worth in points.items() if self.points.get(c, worth) != worth}
+        if changed:
+            with self.by_hand() as hand:
+                for cell, worth in changed.items():
+                    hand.set_points(cell, worth)
+            self.points |= changed
+
+    def deductions(self) -> list[tuple[str, str, str, float]]:
+        return self._by_hand.deductions() if self.points else []
 
     def refile(self, heirs: Mapping[str, str]) -> None:
         """Take these students' submissions out. What was entered by hand goes to each heir."""
@@ -294,12 +315,3 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> CardclassError:
 
 def _stored_time(moment: datetime | None) -> str | None:
     return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if moment else None
-
-
-def _first_and_last(name: str) -> tuple[str, str]:
-    if "," in name:
-        last, _, first = name.partition(",")
-    else:
-        first, _, last = name.rpartition(" ")
-    # `nbgrader export` quotes nothing, so a comma in a name would shift its columns.
-    return first.replace(",", "").strip(), last.strip()

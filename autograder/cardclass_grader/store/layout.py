@@ -86,6 +86,10 @@ class Course:
         """The folder of what cardclass remembers between runs."""
         return self.root / ".cardclass"
 
+    def assignments(self) -> list[str]:
+        """Those that cardclass has prepared here."""
+        return sorted(folder.name for folder in self.store.glob("assignments/*"))
+
 
 def handed_in(folder: Path) -> dict[str, Path]:
     """The student's own files in a folder of submitted/."""
@@ -99,6 +103,11 @@ def open_course(course_dir: Path) -> Course:
     if root.exists() and not root.is_dir():
         raise CardclassError(f"{course_dir} is a file. Name a folder for the course.")
     return Course(root, dict(read_config(root).CourseDirectory))
+
+
+def course_of(coursedir: Any) -> Course:
+    """The course that a running nbgrader has, as its `CourseDirectory`."""
+    return Course(Path(coursedir.root).resolve(), coursedir.trait_values(config=True))
 
 
 def existing_course(course_dir: Path) -> Course:

@@ -37,6 +37,16 @@ def grade_id(cell: JsonCell) -> str:
     return str(role_of(cell).get("grade_id", ""))
 
 
+def question_points(notebook: Notebook) -> dict[str, float]:
+    """The points of the cells that only a person marks. Unlike a step's, the source sets them."""
+    roles = {grade_id(cell): role_of(cell) for cell in notebook["cells"]}
+    return {
+        cell: points
+        for cell, points in points_of(notebook).items()
+        if roles[cell].get("solution") or roles[cell].get("task")
+    }
+
+
 def points_of(notebook: Notebook) -> dict[str, float]:
     return {
         grade_id(cell): role.get("points", 0)

@@ -10,15 +10,14 @@ from typing import Any
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 
+from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.identifying import roster_of
-from cardclass_grader.grading.marking import read_if_possible
 from cardclass_grader.grading.preparing import is_ours
 from cardclass_grader.grading.register import Register, standings
 from cardclass_grader.grading.sequence import grading
 from cardclass_grader.model.standing import Standing
-from cardclass_grader.reports import feedback_page
 from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import Course
+from cardclass_grader.store.layout import Course, course_of
 from cardclass_grader.store.lock import changing
 
 Resources = dict[str, Any]
@@ -29,7 +28,7 @@ class Autograder(NotebookExporter):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
-        self._course = _course_of(kwargs["parent"])
+        self._course = course_of(kwargs["parent"].coursedir)
         self._coursework = cache(partial(Coursework.load, self._course))
         # nbgrader passes over a notebook that was renamed. Marking looks at the whole folder.
         for folder, notebooks in kwargs["parent"].assignments.items():
@@ -58,7 +57,7 @@ class FeedbackWriter(HTMLExporter):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
-        self._course = _course_of(kwargs["parent"])
+        self._course = course_of(kwargs["parent"].coursedir)
         self._class = cache(partial(_class_of, self._course))
 
     def from_filename(
@@ -71,9 +70,8 @@ class FeedbackWriter(HTMLExporter):
         )
         if not is_ours(self._course, assignment_id):
             return super().from_filename(filename, resources, **kw)
-        work, everyone = self._class(assignment_id)
-        handin = read_if_possible(everyone[student].file, work.settings.limits)
-        page = feedback_page(everyone[student], work.assignment, handin)
+        feedback, everyone = self._class(assignment_id)
+        page = feedback.write(everyone[student])
         return page, {**resources, "output_extension": ".html"}
 
 
@@ -84,11 +82,6 @@ def _mark(work: Coursework, student: str) -> None:
             run.gradebook.save_standings([standing], work.rules.due)
 
 
-def _class_of(course: Course, assignment_id: str) -> tuple[Coursework, dict[str, Standing]]:
+def _class_of(course: Course, assignment_id: str) -> tuple[FeedbackFiles, dict[str, Standing]]:
     work = Coursework.load(course, assignment_id)
-    return work, {standing.student: standing for standing in standings(work)}
-
-
-def _course_of(converter: Any) -> Course:
-    places = converter.coursedir
-    return Course(Path(places.root).resolve(), places.trait_values(config=True))
+    return FeedbackFiles(work), {standing.student: standing for standing in standings(work)}

@@ -1,0 +1,1 @@
+"""Marking by a team: sheets that are dealt out, filled in, and read back."""

@@ -1,0 +1,152 @@
+"""Writes the written answers and the reviews to one sheet, or to one for each marker."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+from cardclass.errors import CardclassError
+from cardclass.results import Report
+from cardclass_grader.grading.batch import refresh
+from cardclass_grader.grading.feedback_files import FeedbackFiles
+from cardclass_grader.grading.marking import read_if_possible
+from cardclass_grader.lms.names import safe_file_name
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.layout import existing_course
+from cardclass_grader.store.notebooks import grade_id, question_points, read_lesson, text_of
+from cardclass_grader.store.storage import explaining_disk_errors, write_whole
+from cardclass_grader.team.items import Item, items_of
+from cardclass_grader.team.likeness import order_by_likeness
+from cardclass_grader.team.workbook import Values, workbook
+
+T = TypeVar("T")
+
+_HOW = [
+    "Fill in the tinted cells on the page Marks, save the file, and send it back. You may sort, "
+    "filter and delete whole rows. Leave the last column as it is.",
+    "A written answer: give a mark, and a comment if you like. The student sees both. "
+    "A comment may use Markdown.",
+    "A review has a row for each step, and the first says why. To agree with the marks, type yes "
+    "beside it under seen. To overrule a step, also give it a mark. Work that could not be read "
+    "needs a mark for every step. The student's code is on their feedback page.",
+]
+
+
+def write_sheets(
+    assignment_id: str, course_dir: Path, out: Path, markers: Sequence[str] = ()
+) -> list[str]:
+    """Returns the lines to show."""
+    work = Coursework.load(existing_course(course_dir), assignment_id)
+    paths = _paths(out, markers)
+    refresh(work)
+    with work.gradebook() as gradebook:
+        items = _one_for_each_group(list(items_of(work, gradebook)))
+    answers, reviews = _answers(work, items), _reviews(items)
+    if not (answers or reviews):
+        return ["There is no written answer, and nobody needs a look. Nothing was written."]
+    lines, guide = [], [*_HOW, *_questions(work)]
+    shares = _dealt(answers, len(paths)), _dealt(reviews, len(paths))
+    for path, own_answers, own_reviews in zip(paths, *shares, strict=True):
+        rows = [*own_answers, *(row for review in own_reviews for row in review)]
+        with explaining_disk_errors(path):
+            write_whole(path, workbook(rows, guide))
+        counts = f"written answers {len(own_answers)}, reviews {len(own_reviews)}"
+        lines.append(f"Wrote {path}: {counts}.")
+    if any(not row["out of"] for row in answers):
+        lines.append(
+            "A question that is worth 0 takes comments only. To give marks, raise its points in "
+            "source/, delete the sheets, and export again."
+        )
+    return [*lines, f"Once marked: cardclass import {work.id} SHEET... --course {course_dir}"]
+
+
+def _paths(out: Path, markers: Sequence[str]) -> list[Path]:
+    if out.suffix.lower() != ".xlsx":
+        raise CardclassError(f"A marking sheet is a workbook. Name it {out.stem}.xlsx.")
+    paths = [out.with_stem(f"{out.stem}-{safe_file_name(name)}") for name in markers] or [out]
+    if len({path.name.casefold() for path in paths}) < len(paths):
+        raise CardclassError("Two markers have one name. Give each their own.")
+    for path in paths:
+        if path.exists():
+            raise CardclassError(
+                f"{path} exists, and may hold marks. Nothing was written: name another --out."
+            )
+    return paths
+
+
+def _one_for_each_group(items: Sequence[Item]) -> list[Item]:
+    """A group shares what is entered by hand, so it is marked under the member who has that."""
+    entered = {i.standing.student for i in items if i.grade.is_by_hand or i.comment}
+
+    def is_marked(item: Item) -> bool:
+        members = {item.standing.student, *item.partners}
+        return item.standing.student in (members & entered or {min(members)})
+
+    return [item for item in items if is_marked(item) and item.standing.status != "excused"]
+
+
+def _answers(work: Coursework, items: Sequence[Item]) -> list[Values]:
+    feedback, by_question = FeedbackFiles(work), defaultdict(list)
+    for item in (each for each in items if each.step is None):
+        handin = read_if_possible(item.standing.file, work.settings.limits)
+        text = feedback.written(handin).get(item.cell, "")
+        if text or (item.grade.max_score and item.grade.auto is None):
+            by_question[item.cell].append((item, text or "(No answer could be read.)"))
+    return [
+        _row(*answers[at])
+        for answers in by_question.values()
+        for at in order_by_likeness([text for _, text in answers])
+    ]
+
+
+def _reviews(items: Sequence[Item]) -> list[list[Values]]:
+    reviews: dict[str, list[Values]] = defaultdict(list)
+    for item in items:
+        standing = item.standing
+        if item.step and item.grade.max_score and standing.needs_look:
+            failed = list(_what_the_checks_say(standing.report, item.step))
+            if rows := reviews[standing.student]:
+                rows.append(_row(item, "\n".join(failed)))
+            else:
+                why = " ".join(standing.notes) or "No check passed."
+                rows.append({**_row(item, "\n".join([f"REVIEW: {why}", *failed])), "seen": None})
+    return list(reviews.values())
+
+
+def _what_the_checks_say(report: Report | None, step: str) -> Iterator[str]:
+    if report:
+        yield from (f"Failed: {r.claim}" for r in report.of_step(step) if r.status == "failed")
+        if report.vetoed:
+            yield f"By itself, this step would earn {report.earned(step):g}."
+
+
+def _row(item: Item, text: str) -> Values:
+    return {
+        "student": item.standing.student,
+        "name": item.standing.name,
+        "part": item.title,
+        "what to judge": text,
+        "checks gave": item.grade.auto,
+        "out of": item.grade.max_score,
+        "mark": item.grade.manual,
+        **({"comment": item.comment} if item.comment_cell else {}),
+        "key": str(item.key),
+    }
+
+
+def _dealt(things: Sequence[T], count: int) -> list[Sequence[T]]:
+    """In runs, so that like answers go to one marker."""
+    size = len(things)
+    return [things[size * at // count : size * (at + 1) // count] for at in range(count)]
+
+
+def _questions(work: Coursework) -> Iterator[str]:
+    """Each question as the lesson asks it, and its model answer and marking guide."""
+    source = read_lesson(work.notebook("source"))
+    questions, cells = question_points(source), source["cells"]
+    for above, cell in pairwise(cells):
+        if grade_id(cell) in questions:
+            yield text_of(above)
+            yield re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", "", text_of(cell)).strip()

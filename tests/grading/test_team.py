@@ -1,0 +1,153 @@
+"""Marking sheets go out to a team, and come back."""
+
+import csv
+
+import openpyxl
+import pytest
+
+from cardclass.errors import CardclassError
+from cardclass_grader.team.likeness import order_by_likeness
+from tests.grading.support import set_question_points
+from tests.grading.term import A, run, work
+
+ANSWERS = {
+    "007": "Each playlist makes its own list.",
+    "bo": '=HYPERLINK("x")\x07\n- and <b>more</b>',
+    "cy": "Every playlist makes its own new list.",
+    "di": "Because self is the class.",
+}
+
+
+@pytest.fixture
+def term(term):
+    set_question_points(term.course, A, 5)
+    term.grade({f"{name}.ipynb": work(3, answer=text) for name, text in ANSWERS.items()})
+    return term
+
+
+def export(term, name="marks.xlsx", *options):
+    run(
+        "export",
+        A,
+        "--course",
+        term.course,
+        "--to",
+        "marking",
+        "--out",
+        term.folder / name,
+        *options,
+    )
+    return term.folder / name
+
+
+def rows_of(path):
+    headings, *rows = openpyxl.load_workbook(path).active.values
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def fill(path, student, part="Written question", **values):
+    book = openpyxl.load_workbook(path)
+    headings = [cell.value for cell in book.active[1]]
+    (row,) = (r for r in book.active.rows if r[0].value == student and part in r[2].value)
+    for heading, value in values.items():
+        row[headings.index(heading)].value = value
+    book.save(path)
+
+
+def read_back(term, *paths):
+    return run("import", A, *paths, "--course", term.course)
+
+
+def test_the_sheet_holds_text_as_text_with_like_answers_together(term):
+    path = export(term)
+    book, rows = openpyxl.load_workbook(path), rows_of(path)
+    assert {row["student"]: row["what to judge"] for row in rows} == {
+        name: text.replace("\x07", "") for name, text in ANSWERS.items()
+    }
+    assert not any(cell.data_type == "f" for row in book.active.rows for cell in row)
+    order = [row["student"] for row in rows]
+    assert abs(order.index("007") - order.index("cy")) == 1
+    assert ("A guide.",) in book["How to mark"].values
+    assert "marks 0, comments 0, seen 0" in read_back(term, path)
+    with pytest.raises(CardclassError, match="may hold marks"):
+        export(term)
+
+
+def test_a_team_marks_answers_and_reviews(term):
+    term.grade({"ed.ipynb": work(0), "flo.pdf": b"%PDF"})
+    term.toggle_flag("di")
+    export(term, "marks.xlsx", "--markers", "one, two")
+    paths = [term.folder / f"marks-{name}.xlsx" for name in ("one", "two")]
+    for path in paths:
+        for row in rows_of(path):
+            if row["part"] == "Written question":
+                fill(path, row["student"], mark=4, comment=f"- `self`, {row['student']}")
+            else:
+                fill(path, row["student"], "Sums", seen="Yes", mark={"flo": 2}.get(row["student"]))
+    assert [len(rows_of(path)) for path in paths] == [3, 5]
+    said = read_back(term, *paths)
+    assert "marks 6, comments 5, seen 3" in said and "Not entered" not in said
+    assert term.marks() == dict.fromkeys(ANSWERS, "7") | {"ed": "0", "flo": "6"}
+    assert term.to_look_at() == []
+    assert term.feedback("007").select_one("#comments li").text == "self, 007"
+    again = read_back(term, *paths)
+    assert "marks 0, comments 0, seen 0" in again and "Not entered" not in again
+
+
+def test_a_conflict_is_named_and_nothing_newer_is_overwritten(term):
+    path = export(term)
+    for student in ("007", "bo", "cy"):
+        fill(path, student, mark=4, comment="From the sheet.")
+    term.mark_by_hand("007", 1, "question", "Newer.")
+    term.mark_by_hand("di", 2, "question", "Newer.")
+    term.grade({"bo.ipynb": work(3, answer="Another answer.")})
+    said = read_back(term, path)
+    assert term.marks() == {"007": "4", "bo": "3", "cy": "7", "di": "5"}
+    assert "007, Written question: the mark has been set to 1 since" in said
+    assert "007, Written question: the comment has been changed" in said
+    assert "bo, Written question: the work or its points have changed" in said
+    assert "di," not in said and "Newer." in term.feedback("007").text
+
+
+def test_two_markers_who_disagree_and_what_is_no_mark_are_named(term):
+    first, second = export(term), export(term, "copy.xlsx")
+    fill(first, "007", mark=4)
+    fill(second, "007", mark=3)
+    for student, mark in {"bo": "2027-01-02", "cy": 6, "di": "2,5"}.items():
+        fill(first, student, mark=mark)
+    said = read_back(term, first, second)
+    assert term.marks() == {"007": "3", "bo": "3", "cy": "3", "di": "5.5"}
+    for cause in ("different marks", "'2027-01-02' is not a mark", "6 is above the maximum of 5"):
+        assert cause in said
+
+
+def test_a_sheet_that_was_sorted_and_saved_as_csv_is_read(term):
+    term.mark_by_hand("bo", 1, "question", "Très bien → 好")
+    rows = sorted(rows_of(export(term)), key=lambda row: row["student"], reverse=True)
+    rows[-1] |= {"student": 7, "mark": "4,5", "comment": "Two\r\nlines; é"}
+    with (term.folder / "m.csv").open("w", encoding="cp1252", errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0])[::-1], delimiter=";")
+        writer.writeheader()
+        writer.writerows(rows)
+    assert "marks 1, comments 1" in read_back(term, term.folder / "m.csv")
+    assert term.marks()["007"] == "7.5" and "lines; é" in term.feedback("007").text
+    assert "Très bien → 好" in term.feedback("bo").text
+    with pytest.raises(CardclassError, match="not a sheet from"):
+        read_back(term, term.course / "grades" / f"{A}.csv")
+
+
+def test_a_group_is_marked_once(term):
+    term.settings('groups = [["cy", "partner"]]')
+    term.grade()
+    path = export(term)
+    assert len(rows_of(path)) == len(ANSWERS)
+    fill(path, "cy", mark=5)
+    read_back(term, path)
+    assert (term.marks()["cy"], term.marks()["partner"]) == ("8", "8")
+
+
+def test_every_answer_is_placed_once_beside_its_like():
+    texts = ["a tie is rare", "shorter code", "", "a tie is very rare", "the code is shorter", "?"]
+    order = order_by_likeness(texts)
+    assert sorted(order) == list(range(len(texts)))
+    assert abs(order.index(0) - order.index(3)) == abs(order.index(1) - order.index(4)) == 1
