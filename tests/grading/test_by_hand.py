@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.grading.support import query, set_question_points, sheet, write_files
+from tests.grading.support import coursework, query, set_question_points, sheet, write_files
 from tests.grading.term import PENALTY, A, work
 
 
@@ -87,14 +87,16 @@ def test_the_feedback_agrees_with_a_mark_that_overrules_the_checks(term):
 
 
 def test_a_look_at_a_zero_is_done_until_there_is_new_work(term):
-    term.grade({"ann.ipynb": work(0), "bo.pdf": b"%PDF", "cy.ipynb": work(0)})
-    assert term.to_look_at() == ["bo", "ann", "cy"]
-    term.toggle_flag("ann")
-    term.toggle_flag("bo")
+    term.grade({"di.ipynb": work(3)})
+    term.grade({"ann.ipynb": work(0), "bo.pdf": b"%PDF", "cy.ipynb": work(0), "di.ipynb": work(0)})
+    assert term.to_look_at() == ["di", "bo", "ann", "cy"]
+    for student in ("ann", "bo"):
+        coursework(term.course, A).records.save_seen(student)
     term.mark_by_hand("cy", 0)
+    term.toggle_flag("di")
     term.grade()
     assert term.to_look_at() == []
-    assert term.marks() == {"ann": "0", "bo": "unreadable", "cy": "0"}
+    assert term.marks() == {"ann": "0", "bo": "unreadable", "cy": "0", "di": "0"}
     term.grade({"ann.ipynb": work(0, "again")})
     assert term.to_look_at() == ["ann"]
     term.grade({"ann.ipynb": work(3)})

@@ -143,15 +143,21 @@ def test_a_name_is_text(served):
 
 
 @pytest.mark.browser
-def test_the_flag_is_cleared_offline_by_its_button_and_set_by_its_key(served):
+def test_a_look_is_ended_offline_by_the_button_and_the_key_still_flags(served):
     term, page = served[0], marking_page(served, "102")
     assert term.to_look_at() == ["Zero Sample"]
-    page.get_by_role("button", name="Seen: clear the flag").click()
+    page.get_by_role("button", name="Mark as seen").click()
     expect(page.get_by_role("button", name="Flag for review")).to_be_visible()
     term.refresh()
     assert term.to_look_at() == []
     page.keyboard.press("Control+Shift+F")
-    expect(page.get_by_role("button", name="Seen: clear the flag")).to_be_visible()
+    expect(page.get_by_role("button", name="Mark as seen")).to_be_visible()
+    term.refresh()
+    assert term.marks()["102"] == "0 review"
+    page.get_by_role("button", name="Mark as seen").click()
+    expect(page.get_by_role("button", name="Flag for review")).to_be_visible()
+    term.refresh()
+    assert (term.marks()["102"], term.to_look_at()) == ("0", [])
 
 
 @pytest.mark.browser

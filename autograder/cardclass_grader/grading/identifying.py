@@ -19,7 +19,7 @@ from cardclass_grader.model.students import (
     ClassList,
     Enrolment,
     Identity,
-    Student,
+    Person,
 )
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest
@@ -75,14 +75,14 @@ class Roll:
         grouped = self._class.add_rows([replace(row, group="") for row in in_groups])
 
         #: By the student's id in the course. A folder that is a group's has nobody.
-        self.owners: dict[str, Student] = {}
+        self.owners: dict[str, Person] = {}
         #: By the attempt's key: who handed it in, and why that needs confirming.
-        self.senders: dict[str, Student] = {}
+        self.senders: dict[str, Person] = {}
         self.doubts: dict[str, str] = {}
-        self.groups: dict[Student, Group] = {}
+        self.groups: dict[Person, Group] = {}
         self.warnings: list[str] = []
         #: Each student's own attempts and their group's, in the order of taking in.
-        self.attempts: dict[Student, list[Attempt]] = defaultdict(list)
+        self.attempts: dict[Person, list[Attempt]] = defaultdict(list)
         named = self._recognise(known_students(work.course), placements, attempts)
         self._form_groups(list(zip(grouped, in_groups, strict=True)), named, bool(roster))
         self._share_out(attempts, named)
@@ -93,11 +93,11 @@ class Roll:
     def taken_ids(self) -> set[str]:
         return {each for student in self._class.students for each in student.filed_as}
 
-    def rows_of(self, student: Student) -> Rows:
+    def rows_of(self, student: Person) -> Rows:
         """The newest first."""
         return student.rows if self._is_roster_newer else student.rows[::-1]
 
-    def uploads_of(self, student: Student) -> dict[str, str]:
+    def uploads_of(self, student: Person) -> dict[str, str]:
         """The LMS takes feedback on an upload once: from its sender, or a group's first member."""
         first = self.groups[student].members[0] if student in self.groups else student
         return {
@@ -106,7 +106,7 @@ class Roll:
             if attempt.upload and self.senders.get(attempt.key, first) is student
         }
 
-    def _find(self, label: str) -> list[Student]:
+    def _find(self, label: str) -> list[Person]:
         return self._class.find(Identity({PLAIN: label}))
 
     def _group_of(self, who: Identity) -> str | None:
@@ -159,7 +159,7 @@ class Roll:
         return named
 
     def _form_groups(
-        self, from_sheet: list[tuple[Student, Enrolment]], named: dict[str, str], has_roster: bool
+        self, from_sheet: list[tuple[Person, Enrolment]], named: dict[str, str], has_roster: bool
     ) -> None:
         stated = [(student, row.group) for student, row in from_sheet if row.group]
         for name, labels in self._rules.groups.items():
@@ -176,7 +176,7 @@ class Roll:
                     stated.append((new.student, name))
         groups: dict[str, Group] = {}
 
-        def join(student: Student, name: str) -> Group:
+        def join(student: Person, name: str) -> Group:
             if student not in self.groups:
                 self.groups[student] = groups.setdefault(squashed(name), Group(name))
                 self.groups[student].members.append(student)

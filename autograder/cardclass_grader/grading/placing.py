@@ -8,7 +8,7 @@ from dataclasses import replace
 from cardclass_grader.grading.identifying import Roll
 from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.model.attempts import IN_PLACE, Attempt, is_shown_later, latest, time_and_flag
-from cardclass_grader.model.students import GROUP, INTERNAL, MOODLE, PLAIN, Identity, Student
+from cardclass_grader.model.students import GROUP, INTERNAL, MOODLE, PLAIN, Identity, Person
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.ledger import Ledger, Placement
 
@@ -28,7 +28,7 @@ class Placer:
             self._folders[student].append(folder)
         self._taken = {each.casefold() for each in roll.taken_ids()}
         #: The id of each student who has work now.
-        self.ids: dict[Student, str] = {}
+        self.ids: dict[Person, str] = {}
         self.warnings: list[str] = []
 
     def place(self) -> None:
@@ -54,7 +54,7 @@ class Placer:
         )
         return next(heirs, None)
 
-    def _place(self, student: Student, attempts: list[Attempt]) -> None:
+    def _place(self, student: Person, attempts: list[Attempt]) -> None:
         folders = self._folders[student]
         held = {
             folder: self._before[folder].attempt for folder in folders if folder in self._present
@@ -91,7 +91,7 @@ class Placer:
         )
         self._ledger.placements[folder] = now
 
-    def _keep_apart(self, student: Student, folders: list[str]) -> None:
+    def _keep_apart(self, student: Person, folders: list[str]) -> None:
         """Both have been marked, and nothing says which mark should go."""
         doubt = (
             f"{' and '.join(folders)} are one student, and nothing shows which work is the later. "
@@ -101,7 +101,7 @@ class Placer:
         for folder in folders:
             self._ledger.placements[folder] = replace(self._before[folder], doubts=[doubt])
 
-    def _new_id(self, student: Student) -> str:
+    def _new_id(self, student: Person) -> str:
         if student.filed_as:
             return student.filed_as[0]
         own = [a.sender for a in self._roll.attempts[student] if self._is_own(a, student)]
@@ -112,10 +112,10 @@ class Placer:
         self._taken.add(wanted.casefold())
         return wanted
 
-    def _is_own(self, attempt: Attempt, student: Student) -> bool:
+    def _is_own(self, attempt: Attempt, student: Person) -> bool:
         return self._roll.senders.get(attempt.key) is student
 
-    def _owner(self, student: Student) -> Identity:
+    def _owner(self, student: Person) -> Identity:
         """What will find this student again, with or without the roster."""
         for attempt in self._roll.attempts[student]:
             if self._is_own(attempt, student) and attempt.sender.kind != PLAIN:
@@ -124,7 +124,7 @@ class Placer:
         return Identity(lasting or dict(student.ids), student.name)
 
     def _notes(
-        self, student: Student, chosen: Attempt, attempts: Sequence[Attempt], now: Placement
+        self, student: Person, chosen: Attempt, attempts: Sequence[Attempt], now: Placement
     ) -> Iterator[str]:
         if group := self._roll.groups.get(student):
             yield f"This is the work of the group {group.name}."
@@ -135,7 +135,7 @@ class Placer:
             yield NO_TIME
 
     def _doubts(
-        self, student: Student, chosen: Attempt, rivals: list[Attempt], attempts: list[Attempt]
+        self, student: Person, chosen: Attempt, rivals: list[Attempt], attempts: list[Attempt]
     ) -> Iterator[str]:
         if chosen.key in self._roll.doubts:
             yield self._roll.doubts[chosen.key]
@@ -166,7 +166,7 @@ class Placer:
         return max(scores, default=None)
 
     def _tell_if_passed_over(
-        self, student: Student, chosen: Attempt, attempts: Sequence[Attempt]
+        self, student: Person, chosen: Attempt, attempts: Sequence[Attempt]
     ) -> None:
         given = [each for each in attempts if each.key in self._given]
         folders = self._folders[student]

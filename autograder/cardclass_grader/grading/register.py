@@ -12,7 +12,7 @@ from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.model.changes import Grounds
 from cardclass_grader.model.lateness import charge_late, is_excused
 from cardclass_grader.model.standing import Standing
-from cardclass_grader.model.students import Student
+from cardclass_grader.model.students import Person
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest, digest_files
 from cardclass_grader.store.gradebook import Gradebook, GradebookEntry
@@ -51,18 +51,18 @@ class Register:
         self._placements = placements_of(work, self._ledger, sorted(self._present))
         self._roll = Roll(work, roster, self._ledger, self._placements)
         self._listed = set(self._roll.listed)
-        self._people: dict[str, Student] = {}
+        self._people: dict[str, Person] = {}
         self._sharing = defaultdict(list)
         for student in sorted(self._present):
             placement = self._placements[student]
-            unknown = Student(placement.owner.name, placement.owner.ids)
+            unknown = Person(placement.owner.name, placement.owner.ids)
             self._people[student] = self._roll.owners.get(student, unknown)
             if self._people[student] in self._roll.groups and placement.attempt:
                 self._sharing[placement.attempt].append(student)
         self._add_absent()
         self.students = sorted(self._people)
         self.warnings = self._roll.warnings
-        #: For each student whose doubts are not those that were last flagged, their digest.
+        #: The digest of each student's doubts, where they are new.
         self._to_flag: dict[str, str] = {}
 
     def partners(self, student: str) -> list[str]:
@@ -91,7 +91,7 @@ class Register:
         return standing
 
     def save_flags(self) -> None:
-        """Raise Formgrader's flag for new reasons, so that taking it off ends the look."""
+        """Of the students whose doubts are not those that were last flagged."""
         if not self._to_flag:
             return
         with self._gradebook.by_hand() as hand:
@@ -112,7 +112,7 @@ class Register:
                     student = with_fingerprint(student, person.name)
                 self._people[student] = person
 
-    def _add_work(self, standing: Standing, person: Student, entry: GradebookEntry) -> None:
+    def _add_work(self, standing: Standing, person: Person, entry: GradebookEntry) -> None:
         student, rules = standing.student, self._work.rules
         record, placement = self._work.records.record(student), self._placements[student]
         marked = record.files if record else placement.files
@@ -160,25 +160,26 @@ class Register:
     def _set_status(
         self, standing: Standing, entry: GradebookEntry, record: Record | None, doubts: list[str]
     ) -> None:
-        """Formgrader's flag means that nobody has looked yet, at a doubt or at an empty result."""
+        """A new doubt raises Formgrader's flag, and taking that off ends the review."""
         student, score = standing.student, standing.score_before_late
         flags = record.flags if record else []
-        is_empty = not flags and (score is None or not (score or entry.is_by_hand))
         placement, is_flagged = self._placements[student], entry.flagged
-        flag_for = digest([placement.attempt, doubts]) if doubts or is_empty else ""
+        flag_for = digest([placement.attempt, doubts]) if doubts else ""
         if flag_for != placement.flagged_for:
             self._to_flag[student] = flag_for
-            is_flagged = bool(flag_for) or (is_flagged and bool(flags))
-        standing.is_seen = not is_flagged
+            is_flagged = bool(doubts) or (is_flagged and bool(flags))
+        if not (score or is_flagged):
+            is_settled = bool(flags or doubts) or (score is not None and entry.is_by_hand)
+            standing.is_seen = is_settled or self._work.records.is_seen(student)
         if score is None:
             standing.status = "unreadable"
             standing.reasons = doubts
             standing.notes += doubts
             return
         to_mend = [*self._scorer.doubts(entry), *self._newer_work(student, entry, record)]
-        if is_flagged and not (flags or doubts or is_empty):
+        if is_flagged and not (flags or doubts):
             to_mend.insert(0, FLAGGED)
-        standing.status = "review" if to_mend or (is_flagged and (flags or doubts)) else "graded"
+        standing.status = "review" if is_flagged or to_mend else "graded"
         standing.reasons = [*flags, *doubts, *to_mend]
         standing.notes += standing.reasons
         standing.feedback_notes += _about_the_work(standing.report) if standing.report else []

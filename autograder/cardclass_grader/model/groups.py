@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cardclass_grader.model.students import Student
+from cardclass_grader.model.students import Person
 
 
 @dataclass(eq=False)
@@ -10,4 +10,4 @@ class Group:
     """What any member hands in, or what is handed in under its name, is the work of them all."""
 
     name: str
-    members: list[Student] = field(default_factory=list)
+    members: list[Person] = field(default_factory=list)

@@ -53,7 +53,7 @@ class Enrolment(Identity):
 
 
 @dataclass(eq=False)
-class Student:
+class Person:
     name: str = ""
     ids: dict[str, str] = field(default_factory=dict)
     #: The ids that they have in the course. There are several if one was linked to another later.
@@ -68,7 +68,7 @@ class Student:
 
 @dataclass(frozen=True)
 class Recognition:
-    student: Student
+    student: Person
     #: Why a person should confirm it, if so.
     doubt: str = ""
 
@@ -77,17 +77,17 @@ class ClassList:
     """Joins identities into students: by an id, or else by a name that nobody shares."""
 
     def __init__(self) -> None:
-        self.students: list[Student] = []
-        self._by_id: dict[str, list[tuple[str, str, Student]]] = defaultdict(list)
-        self._by_name: dict[str, list[Student]] = defaultdict(list)
+        self.students: list[Person] = []
+        self._by_id: dict[str, list[tuple[str, str, Person]]] = defaultdict(list)
+        self._by_name: dict[str, list[Person]] = defaultdict(list)
         #: Why each student who was made up, for want of evidence, may be somebody else.
-        self._doubts: dict[Student, str] = {}
+        self._doubts: dict[Person, str] = {}
 
-    def add_rows(self, rows: Sequence[Enrolment]) -> list[Student]:
+    def add_rows(self, rows: Sequence[Enrolment]) -> list[Person]:
         """Add one sheet. Each of its rows is another person."""
         shared = _shared_names(rows)
         found = [self.find(row, shared) for row in rows]
-        students: dict[Student, Enrolment] = {}
+        students: dict[Person, Enrolment] = {}
         for row, fits in zip(rows, found, strict=True):
             students[fits[0] if len(fits) == 1 and fits[0] not in students else self._new()] = row
         for student, row in students.items():
@@ -104,7 +104,7 @@ class ClassList:
             self._learn(found[at].student, identities[at])
         return [found[at] for at in range(len(identities))]
 
-    def find(self, who: Identity, shared_names: frozenset[str] = frozenset()) -> list[Student]:
+    def find(self, who: Identity, shared_names: frozenset[str] = frozenset()) -> list[Person]:
         """Those who fit the best evidence that fits anybody."""
         for candidates in self._candidates(who, shared_names):
             if fits := [each for each in candidates if not _differ(each, who, _EXCLUSIVE)]:
@@ -126,7 +126,7 @@ class ClassList:
             self._doubts[student] = f"{label} fits several students. Confirm whose work this is."
         return Recognition(student, self._doubts.get(student, ""))
 
-    def _candidates(self, who: Identity, shared_names: frozenset[str]) -> Iterator[list[Student]]:
+    def _candidates(self, who: Identity, shared_names: frozenset[str]) -> Iterator[list[Person]]:
         forms = name_forms(who.name or who.ids.get(PLAIN, ""))
         named = [student for form in sorted(forms) for student in self._by_name.get(form, ())]
         hits = [
@@ -143,11 +143,11 @@ class ClassList:
         if not forms & shared_names:
             yield [each for each in named if not _differ(each, who, who.ids.keys() - {PLAIN})]
 
-    def _new(self) -> Student:
-        self.students.append(Student())
+    def _new(self) -> Person:
+        self.students.append(Person())
         return self.students[-1]
 
-    def _learn(self, student: Student, who: Identity) -> None:
+    def _learn(self, student: Person, who: Identity) -> None:
         # A typed id is kept only where there is no other, so that a corrected roster can move it.
         is_known = bool(student.ids)
         for kind, value in who.ids.items():
@@ -167,7 +167,7 @@ class ClassList:
 
 
 def _is_evidence(
-    who: Identity, kind: str, student: Student, theirs: str, named: list[Student]
+    who: Identity, kind: str, student: Person, theirs: str, named: list[Person]
 ) -> bool:
     """Whether an equal id shows one person. One system's number can be anybody's in another."""
     if kind == PLAIN:
@@ -184,7 +184,7 @@ def _is_evidence(
     return may_be_one_name(who.name, student.name) if theirs in (kind, PLAIN) else student in named
 
 
-def _differ(student: Student, who: Identity, kinds: Iterable[str]) -> bool:
+def _differ(student: Person, who: Identity, kinds: Iterable[str]) -> bool:
     return any(
         id_key(student.ids[kind]) != id_key(who.ids[kind])
         for kind in kinds

@@ -80,8 +80,17 @@ class Records:
     def save_record(self, student: str, record: Record) -> None:
         write_json(self._path("records", student), vars(record))
 
+    def is_seen(self, student: str) -> bool:
+        """Whether a person has looked at the work as it was last marked."""
+        seen = read_json(self._path("seen", student)).get("files")
+        return bool(seen and (record := self.record(student)) and record.files == seen)
+
+    def save_seen(self, student: str) -> None:
+        if record := self.record(student):
+            write_json(self._path("seen", student), {"files": record.files})
+
     def forget(self, student: str) -> None:
-        for kind in ("records", "receipts"):
+        for kind in ("records", "receipts", "seen"):
             self._path(kind, student).unlink(missing_ok=True)
 
     def strays(self) -> dict[str, list[str]]:

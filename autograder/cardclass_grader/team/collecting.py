@@ -19,6 +19,7 @@ from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.hand_marks import HandMarks
 from cardclass_grader.store.layout import existing_course
 from cardclass_grader.store.lock import changing
+from cardclass_grader.store.records import Records
 from cardclass_grader.team.items import Item, Key, comment_digest, items_of, mark_digest
 
 _YES = {"yes", "y", "x", "seen", "ok", "done", "true", "1", "✓", "✔"}
@@ -26,7 +27,7 @@ _NO = {"", "no", "n", "false", "0"}
 
 
 @dataclass(frozen=True)
-class _Row:
+class _FilledRow:
     #: The file and the row's number.
     place: str
     key: Key | None
@@ -43,7 +44,7 @@ class Collected:
     refused: list[str] = field(default_factory=list)
 
 
-class _Refused(Exception):
+class _NotEntered(Exception):
     pass
 
 
@@ -57,7 +58,7 @@ def read_sheets(assignment_id: str, course_dir: Path, paths: Sequence[Path]) -> 
             raise CardclassError(
                 f"No row is about work for {work.id} in this course. Nothing was entered."
             )
-        entering = _Entering(hand)
+        entering = _Entering(hand, work.records)
         entering.enter(rows, items)
     published = refresh(work)
     counts, standings = entering.counts, published.standings
@@ -66,19 +67,21 @@ def read_sheets(assignment_id: str, course_dir: Path, paths: Sequence[Path]) -> 
     lines += [f"  {change}" for change in (*changes, *published.changes)]
     if waiting := [each for each in standings if each.needs_hand_marking]:
         lines.append(f"Still to be marked by hand: {listed(waiting)}.")
+    if unscored := [each for each in standings if each.status == "unreadable"]:
+        lines.append(f"Unreadable, so no score until every step is marked: {listed(unscored)}.")
     if unseen := [each for each in standings if each.needs_look and each.file]:
         lines.append(f"Still needing a look: {listed(unseen)}.")
     return Collected(lines, entering.refused)
 
 
 class _Entering:
-    def __init__(self, hand: HandMarks) -> None:
-        self._hand = hand
+    def __init__(self, hand: HandMarks, records: Records) -> None:
+        self._hand, self._records = hand, records
         self.counts: Counter[str] = Counter()
         self.refused: list[str] = []
         self._unsettled: set[str] = set()
 
-    def enter(self, rows: Sequence[_Row], items: dict[str, Item]) -> None:
+    def enter(self, rows: Sequence[_FilledRow], items: dict[str, Item]) -> None:
         by_item = defaultdict(list)
         for row in rows:
             if row.key and row.key.place in items:
@@ -92,29 +95,29 @@ class _Entering:
                 item = items[place]
                 try:
                     enter(item, own)
-                except _Refused as why:
+                except _NotEntered as why:
                     self._unsettled.add(item.standing.student)
                     where = " and ".join(row.place for row in own)
                     self.refused.append(f"{where}, {listed([item.standing])}, {item.title}: {why}.")
 
-    def _mark(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _mark(self, item: Item, rows: Sequence[_FilledRow]) -> None:
         typed = [(row.key, _number(row.mark)) for row in rows if row.key and row.mark is not None]
         edits = [(key, mark) for key, mark in typed if mark_digest(mark) != key.mark]
         if len({mark for _, mark in edits}) > 1:
-            raise _Refused("the rows give different marks")
+            raise _NotEntered("the rows give different marks")
         for key, mark in edits[:1]:
             if mark == item.grade.manual:
                 return
             _require_same_work(key, item)
             if key.mark != item.key.mark:
                 now = "removed" if item.grade.manual is None else f"set to {item.grade.manual:g}"
-                raise _Refused(f"the mark has been {now} since the sheet was written")
+                raise _NotEntered(f"the mark has been {now} since the sheet was written")
             if mark and mark > item.grade.max_score:
-                raise _Refused(f"{mark:g} is above the maximum of {item.grade.max_score:g}")
+                raise _NotEntered(f"{mark:g} is above the maximum of {item.grade.max_score:g}")
             self._hand.set_mark(item.standing.student, item.cell, mark)
             self.counts["marks"] += 1
 
-    def _comment(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _comment(self, item: Item, rows: Sequence[_FilledRow]) -> None:
         # Saving as CSV may have turned letters into "?", which is no edit.
         narrowed = item.comment.encode("cp1252", "replace").decode("cp1252")
         edits = [
@@ -125,46 +128,47 @@ class _Entering:
             not in (row.key.comment, item.key.comment, comment_digest(narrowed))
         ]
         if len({comment_digest(comment) for _, comment in edits}) > 1:
-            raise _Refused("the rows give different comments")
+            raise _NotEntered("the rows give different comments")
         for key, comment in edits[:1]:
             _require_same_work(key, item)
             if key.comment != item.key.comment:
-                raise _Refused("the comment has been changed since the sheet was written")
+                raise _NotEntered("the comment has been changed since the sheet was written")
             if item.comment_cell is None:
-                raise _Refused("this step takes no comment; move it to a tinted cell")
+                raise _NotEntered("this step takes no comment; move it to a tinted cell")
             self._hand.set_comment(item.standing.student, item.comment_cell, comment)
             self.counts["comments"] += 1
 
-    def _seen(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _seen(self, item: Item, rows: Sequence[_FilledRow]) -> None:
         for row in rows:
             said = (row.seen or "").casefold()
             if said not in _YES | _NO:
-                raise _Refused(f"{row.seen!r} under seen is neither yes nor no")
+                raise _NotEntered(f"{row.seen!r} under seen is neither yes nor no")
             if row.key and said in _YES and item.standing.needs_look:
                 _require_same_work(row.key, item)
                 if item.standing.student in self._unsettled:
-                    raise _Refused("it is not taken as seen while another of its rows is refused")
+                    raise _NotEntered("not taken as seen, since another row was left out")
                 if row.key.reasons != item.key.reasons:
-                    raise _Refused("the review's reasons are newer than the sheet")
+                    raise _NotEntered("the review has a newer reason than the sheet's")
                 for student in (item.standing.student, *item.partners):
                     self._hand.set_flag(student, False)
                     self._hand.resolve(student)
+                    self._records.save_seen(student)
                 self.counts["seen"] += 1
                 return
 
 
 def _require_same_work(key: Key, item: Item) -> None:
     if key.work != item.key.work:
-        raise _Refused("the work or its points have changed since the sheet was written")
+        raise _NotEntered("the work or its points have changed since the sheet was written")
 
 
 def _number(text: str) -> float | None:
     if text and not re.fullmatch(r"\d*[.,]?\d+", text):
-        raise _Refused(f"{text!r} is not a mark; give a number such as 2 or 2.5")
+        raise _NotEntered(f"{text!r} is not a mark; give a number such as 2 or 2.5")
     return float(text.replace(",", ".")) if text else None
 
 
-def _rows(path: Path) -> Iterator[_Row]:
+def _rows(path: Path) -> Iterator[_FilledRow]:
     for sheet in readings(path):
         for headings in sheet.rows:
             key, *columns = (
@@ -174,7 +178,9 @@ def _rows(path: Path) -> Iterator[_Row]:
                 for row in sheet.rows[headings.number :]:
                     if row.cells != headings.cells:
                         typed = (None if at is None else row[at] for at in columns)
-                        yield _Row(f"{path.name}, row {row.number}", Key.read(row[key]), *typed)
+                        yield _FilledRow(
+                            f"{path.name}, row {row.number}", Key.read(row[key]), *typed
+                        )
                 return
     raise CardclassError(
         f"{path} has no columns key and mark, so it is not a sheet from `export --to marking`."

@@ -1,4 +1,4 @@
-"""Formgrader's page for one submission, with today's points and a button for the flag."""
+"""Formgrader's page for one submission, with today's points and a button to end a review."""
 
 import csv
 from contextlib import suppress
@@ -12,6 +12,7 @@ from markupsafe import escape
 from cardclass_grader.store.layout import Course
 from cardclass_grader.store.names import as_typed
 from cardclass_grader.store.notebooks import grade_id, question_points, role_of
+from cardclass_grader.store.records import Records
 
 _BAR = Template((package_files.files(__package__) / "bar.html").read_text("utf-8"), autoescape=True)
 
@@ -37,8 +38,9 @@ class MarkingPage:
             if grade_id(cell) in points:
                 role_of(cell)["points"] = points[grade_id(cell)]
         page, resources = self._exporter.from_notebook_node(notebook, resources=resources)
+        is_settled = submission.score or Records(self._course, assignment_id).is_seen(student)
         bar = _BAR.render(
-            flagged=bool(submission.flagged),
+            needs_look=bool(submission.flagged or not is_settled),
             note=self._note(assignment_id, student),
             question=next(iter(question_points(notebook)), ""),
         )
