@@ -12,18 +12,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NoReturn
 
 from cardclass.errors import Unreadable
-from cardclass.limits import Limits
-from cardclass.marking.files import mark_handin
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin, read_handin
 from cardclass_grader.sandbox.audit import Auditor
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
-from cardclass_grader.sandbox.launch import own_folder_variables
+from cardclass_grader.sandbox.launch import Orders, own_folder_variables
 from cardclass_grader.sandbox.scratch import MB
 from cardclass_grader.sandbox.stops import Stop, finding_for
 from cardclass_grader.sandbox.territory import Territory
@@ -46,12 +45,13 @@ class ChildJob:
 
 def mark_and_exit(
     suite: Suite,
-    limits: Limits,
+    orders: Orders,
     territory: Territory,
     job: ChildJob,
     confine: Callable[[], None] = lambda: None,
 ) -> NoReturn:
     """Mark the file and write the report to the journal. `confine` adds the kernel's guards."""
+    limits, examine = orders.limits, resolve_name(orders.examiner)
     exit_now, clock = os._exit, time.process_time
     journal = JournalWriter(job.journal)
 
@@ -70,7 +70,7 @@ def mark_and_exit(
         skip_harmless_commands()
         Auditor(territory, job.folder, journal.flag).install()
         watch = Watch(progress, partial(finding_for, job.stops, limits))
-        journal.write(report=mark_handin(suite, handin, limits, watch))
+        journal.write(report=examine(suite, handin, limits, watch))
     except Unreadable as error:
         journal.write(unreadable=str(error))
     except MemoryError:

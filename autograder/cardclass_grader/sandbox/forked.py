@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
-from cardclass.limits import Limits
 from cardclass.marking.files import mark_handin
 from cardclass.marking.suite import Suite
 from cardclass.results import Finding
@@ -17,7 +17,7 @@ from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
 from cardclass_grader.sandbox.journal import JournalWriter
-from cardclass_grader.sandbox.launch import end_descendants
+from cardclass_grader.sandbox.launch import Orders, end_descendants
 from cardclass_grader.sandbox.os_limits import OsLimits
 from cardclass_grader.sandbox.territory import Territory
 
@@ -31,17 +31,18 @@ class Forker:
     def __init__(
         self,
         suite: Suite,
-        limits: Limits,
+        orders: Orders,
         territory: Territory,
         folders: Path,
         private_descriptors: Iterable[int],
     ) -> None:
         self._suite = suite
-        self._limits = limits
+        self._orders = orders
         self._territory = territory
-        self._kernel = OsLimits(territory, folders, limits)
+        self._kernel = OsLimits(territory, folders, orders.limits)
         self._private_descriptors = private_descriptors
         _rehearse(suite)
+        resolve_name(orders.examiner)  # Imported once, and not by each child.
         # A child's collector then leaves the worker's objects alone, and copies fewer pages.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -58,7 +59,7 @@ class Forker:
                 os.close(descriptor)
             os.dup2(1, 2)
             self._kernel.bound()
-            mark_and_exit(self._suite, self._limits, self._territory, job, self._kernel.confine)
+            mark_and_exit(self._suite, self._orders, self._territory, job, self._kernel.confine)
         except BaseException as error:
             JournalWriter(job.journal).write(error=f"{type(error).__name__}: {error}")
         finally:

@@ -18,6 +18,7 @@ from cardclass.limits import Limits
 from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
+MARK = "cardclass.marking.files:mark_handin"
 #: Set for a Python that is not the one in which the kit is installed. See `guest`.
 _LIBRARIES = "CARDCLASS_LIBRARIES"
 #: What Python needs of the environment in order to start.
@@ -45,6 +46,8 @@ class Orders:
     assignment_id: str
     course_dir: Path | None
     limits: Limits
+    #: The function that a child calls with the file. Any other has the same signature.
+    examiner: str = MARK
 
     def to_text(self) -> str:
         return json.dumps(asdict(self), default=as_worker_spells)
@@ -53,7 +56,7 @@ class Orders:
     def from_text(cls, text: str) -> "Orders":
         data = json.loads(text)
         course_dir = data["course_dir"] and Path(data["course_dir"])
-        return cls(data["assignment_id"], course_dir, Limits(**data["limits"]))
+        return cls(data["assignment_id"], course_dir, Limits(**data["limits"]), data["examiner"])
 
 
 def as_worker_spells(path: Path) -> str:

@@ -23,6 +23,7 @@ from cardclass_grader.sandbox.interpreters import (
     interpreter_for,
 )
 from cardclass_grader.sandbox.launch import (
+    MARK,
     Orders,
     as_worker_spells,
     end_descendants,
@@ -44,6 +45,7 @@ def mark_each(
     *,
     limits: Limits,
     jobs: int,
+    examiner: str = MARK,
 ) -> Generator[Answer, None, None]:
     """Mark each (name, file), and yield (name, its report or why it has none) as they finish.
 
@@ -51,7 +53,7 @@ def mark_each(
     before it asks for the first report. Closing the iterator ends every process. A fault that is
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
-    orders = Orders(assignment_id, course_dir.resolve() if course_dir else None, limits)
+    orders = Orders(assignment_id, course_dir.resolve() if course_dir else None, limits, examiner)
     others = [find_interpreter(command) for command in load_settings(course_dir).pythons]
     waiting = [
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files

@@ -41,7 +41,7 @@ def main() -> None:
     suite = full_suite(orders.assignment_id, orders.course_dir)
     territory, job = pickle.load(sys.stdin.buffer)
     os.dup2(1, 2)
-    mark_and_exit(suite, orders.limits, territory, job)
+    mark_and_exit(suite, orders, territory, job)
 
 
 if __name__ == "__main__":

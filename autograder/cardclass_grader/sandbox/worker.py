@@ -70,7 +70,7 @@ class Worker:
         from cardclass_grader.sandbox.forked import Forker
 
         pipes = (self._paths.fileno(), self._answers.fileno())
-        return Forker(suite, self._orders.limits, territory, folders, pipes).start
+        return Forker(suite, self._orders, territory, folders, pipes).start
 
     def _exit_if_abandoned(self) -> None:
         # Windows does not give an orphan a new parent.
