@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 
 #: Where the time goes, mostly to kernels and to nbgrader. `-m quick` leaves these out.
 SLOW = (
+    "comparing/test_command",
     *("assignments/test_lessons", "assignments/test_sample_runs", "test_wrong_answer_is_named"),
     *("grading/", "releases/", "packaging/", "reports/test_demo", "lms/test_round_trip"),
     *("sandbox/test_real_class", "sandbox/test_runaways", "test_own_assignment"),

@@ -105,9 +105,11 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
 
 
 def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterator[str]:
+    from cardclass_grader.comparing.glance import glance
     from cardclass_grader.grading.register import NOT_ON_ROSTER
     from cardclass_grader.lms.upload import listed
     from cardclass_grader.model.lateness import lateness_in_all
+    from cardclass_grader.store.coursework import Coursework
 
     standings, course = outcome.standings, outcome.course
     counts = Counter(standing.status for standing in standings)
@@ -132,6 +134,8 @@ def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterato
         by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
         yield from _some([f"  {change}" for change in by_change])
     yield from lateness_in_all(standings)
+    if seen := glance(Coursework.load(course, assignment_id)):
+        yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
     if waiting := sum(standing.needs_hand_marking for standing in standings):
         yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"
     for label, path in (

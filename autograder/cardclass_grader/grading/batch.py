@@ -57,7 +57,7 @@ def grade(
             filing.take_in(download)
         filed = filing.finish()
         students = course.who_submitted(assignment_id)
-        with grading(work, students, jobs or _cores(), force) as run:
+        with grading(work, students, jobs or cores(), force) as run:
             progress(0, run.count)
             for other in others:
                 suite = full_suite(other, course.root, work.settings)
@@ -94,7 +94,7 @@ def refresh(work: Coursework, sheet: tuple[Path, Rows] | None = None) -> Publish
             _require_fit(sheet[0], filing.roll())
         filed = filing.finish()
         if filed.written:
-            with grading(work, filed.written, _cores(), force=False) as run:
+            with grading(work, filed.written, cores(), force=False) as run:
                 deque(run.saved, maxlen=0)
         with work.gradebook() as gradebook:
             return Publisher(work, gradebook, roster).finish(filed.warnings)
@@ -133,5 +133,5 @@ def _download(course: Course, assignment_id: str, submissions: Path | None) -> P
     return submissions
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -17,35 +17,35 @@ _COLUMNS = [
 def grade_sheet(standings: Sequence[Standing]) -> bytes:
     rows = (
         [
-            _as_text(standing.student),
-            _as_text(standing.name),
+            as_text(standing.student),
+            as_text(standing.name),
             standing.status,
             _number(standing.score),
             _number(standing.max_score),
             _number(standing.score_before_late),
             "" if standing.score is None else str(standing.days_late),
             standing.submitted.isoformat(timespec="seconds") if standing.submitted else "",
-            _as_text(" ".join(standing.notes)),
+            as_text(" ".join(standing.notes)),
         ]
         for standing in standings
     )
-    return _csv(_COLUMNS, rows)
+    return csv_bytes(_COLUMNS, rows)
 
 
 def history_sheet(changes: Sequence[MarkChange]) -> bytes:
     rows = (
         [
             c.time,
-            *map(_as_text, (c.student, c.name)),
+            *map(as_text, (c.student, c.name)),
             *map(_number, (c.before, c.after)),
-            _as_text(c.why),
+            as_text(c.why),
         ]
         for c in changes
     )
-    return _csv(["time", "student", "name", "before", "after", "why"], rows)
+    return csv_bytes(["time", "student", "name", "before", "after", "why"], rows)
 
 
-def _csv(columns: list[str], rows: Iterable[list[str]]) -> bytes:
+def csv_bytes(columns: list[str], rows: Iterable[list[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([columns, *rows])
     # Without a byte-order mark Excel garbles accents, and with one a script's first column has
@@ -57,6 +57,6 @@ def _number(points: float | None) -> str:
     return "" if points is None else f"{points:g}"
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     """Keep a spreadsheet from running the cell as a formula, even if it splits cells at ";"."""
     return re.sub(r"(^|;)(?=[ \"]*[=+@-])", r"\1'", " ".join(value.split()))

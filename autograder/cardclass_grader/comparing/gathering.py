@@ -1,0 +1,107 @@
+"""Finds the work that is to be compared: this class's, and that of earlier terms."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.grading.adopting import placements_of
+from cardclass_grader.grading.choosing import Chooser
+from cardclass_grader.grading.identifying import Roll, roster_of
+from cardclass_grader.lms.downloads import collect
+from cardclass_grader.model.attempts import latest
+from cardclass_grader.store.configuration import CONFIG_NAME
+from cardclass_grader.store.coursework import Coursework
+from cardclass_grader.store.layout import Course, handed_in, open_course
+from cardclass_grader.store.ledger import Ledger, known_students
+from cardclass_grader.store.notebooks import read_lesson
+
+REFERENCE = "reference"
+
+
+@dataclass(eq=False)
+class Submission:
+    """One student's work, or a whole group's."""
+
+    #: The name of each of its students, by their id.
+    students: dict[str, str]
+    #: None if nothing was attached.
+    file: Path | None
+    group: str = ""
+    #: The earlier course or download that it is from. Empty for this class.
+    term: str = ""
+
+    @property
+    def id(self) -> str:
+        return next(iter(self.students))
+
+    @property
+    def label(self) -> str:
+        names = (f"{n} ({id})" if n not in ("", id) else id for id, n in self.students.items())
+        label = f"{self.group}: {'; '.join(names)}" if self.group else "; ".join(names)
+        return f"{label}, in {self.term}" if self.term else label
+
+
+def this_class(work: Coursework) -> list[Submission]:
+    students, ledger = work.course.who_submitted(work.id), Ledger.load(work.records.folder)
+    roll = Roll(work, roster_of(work), ledger, placements_of(work, ledger, students))
+    chooser, found = _chooser(work), dict[object, Submission]()
+    for student in students:
+        owner = roll.owners.get(student)
+        group = roll.groups.get(owner) if owner else None
+        if (key := group or student) not in found:
+            file = _main_file(work.folder("submitted", student), chooser)
+            found[key] = Submission({}, file, group.name if group else "")
+        found[key].students[student] = owner.name if owner else ""
+    return list(found.values())
+
+
+def course_in(path: Path) -> Course | None:
+    """None for a download."""
+    is_course = (path / CONFIG_NAME).is_file() or (path / "submitted").is_dir()
+    return open_course(path) if is_course else None
+
+
+def earlier_class(path: Path, work: Coursework, scratch: Path) -> list[Submission]:
+    """Those of a course's folder or of a download. Neither is changed."""
+    if not path.exists():
+        raise CardclassError(f"{path} does not exist. Name an earlier course, or its download.")
+    if work.course.root.is_relative_to(path.resolve()):
+        raise CardclassError(f"{path} is this course, or holds it. Name an earlier term's.")
+    course, chooser = course_in(path), _chooser(work)
+    folders = _in_course(course, work) if course else _in_download(path, work, scratch)
+    found = [
+        Submission({student: name}, _main_file(folder, chooser), term=path.resolve().name)
+        for student, name, folder in folders
+    ]
+    if not found:
+        raise CardclassError(f"{path} holds no submission for {work.id}.")
+    return found
+
+
+def _in_course(course: Course, work: Coursework) -> Iterator[tuple[str, str, Path]]:
+    known = known_students(course)
+    for student in course.who_submitted(work.id):
+        name = known[student].name if student in known else ""
+        yield student, name, course.folder("submitted", work.id, student)
+
+
+def _in_download(path: Path, work: Coursework, scratch: Path) -> Iterator[tuple[str, str, Path]]:
+    intake = collect(path, work.id, work.settings.limits, Path(tempfile.mkdtemp(dir=scratch)))
+    by_sender = defaultdict(list)
+    for delivery in intake.deliveries:
+        by_sender[delivery.attempt.sender.chief_id].append(delivery)
+    for student, deliveries in by_sender.items():
+        last = latest([each.attempt for each in deliveries])[0]
+        yield student, last.sender.name, next(d.folder for d in deliveries if d.attempt is last)
+
+
+def _chooser(work: Coursework) -> Chooser:
+    return Chooser(work.assignment, read_lesson(work.notebook("source")), work.settings.limits)
+
+
+def _main_file(folder: Path, chooser: Chooser) -> Path | None:
+    files = handed_in(folder)
+    return folder / chooser.choose(files).file if files else None
