@@ -62,6 +62,12 @@ def test_the_students_have_answered_the_written_question(demo, tmp_path):
     assert "written answers 12, reviews 2" in said[0]
 
 
+def test_the_copied_pair_is_listed_and_nobody_else(demo):
+    (pair,) = rows(demo[0] / "grades" / "blackjoker-alike.csv")
+    assert (pair["name"].split()[-1], pair["other_name"].split()[-1]) == ("Eli", "Omar")
+    assert "togehter" in pair["why"] and "stnad" in pair["why"]
+
+
 def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     folder, said = demo
     (folder / "mine.txt").write_text("my notes", encoding="utf-8")
@@ -69,9 +75,10 @@ def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     claim(folder)
     make_class(folder)
     commands = [shlex.split(line) for line in said.splitlines() if " --course " in line]
-    graded, exported = (run(command, folder.parent) for command in commands)
+    graded, exported, compared = (run(command, folder.parent) for command in commands)
     assert "0 marked now" in graded
     assert "14 marks" in exported
+    assert "1 pair is worth a look" in compared
     assert rows(folder / "grades" / "blackjoker.csv") == before
     assert (folder / "mine.txt").exists()
 

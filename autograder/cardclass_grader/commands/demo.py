@@ -21,6 +21,7 @@ def demo(folder: Path) -> None:
     The class becomes a course in DIR ("cardclass-demo" unless given), which must be new, empty,
     or from an earlier demo.
     """
+    from cardclass_grader.commands.compare import compare_and_tell
     from cardclass_grader.commands.grade import grade_and_tell
     from cardclass_grader.demo import sample_class as sample
     from cardclass_grader.grading.exporting import export_marks
@@ -38,6 +39,9 @@ def demo(folder: Path) -> None:
     _step("2. Fill in Canvas's sheet", "export", lesson, "--course", folder, *options)
     for line in export_marks(lesson, folder, "canvas", upload, sheet):
         click.echo(line)
+
+    _step("3. See which work is alike", "compare", lesson, "--course", folder)
+    compare_and_tell(lesson, folder)
 
     _step("Open the lessons, as a student would", "lab")
     _step("Mark by hand in Formgrader", "lab", folder)

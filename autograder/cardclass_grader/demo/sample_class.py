@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.demo import samples
+from cardclass_grader.demo.own_ways import in_own_way
 from cardclass_grader.model.settings import SETTINGS_FILE
 from cardclass_grader.store.notebooks import Notebook
 from cardclass_grader.store.storage import write_whole
@@ -82,7 +83,7 @@ _CLASS = [
     _Sample("Lena", "mutable-default-hand", save=_stopped_halfway),
     _Sample("Mo", save=_printed_to_pdf, file_name=f"{ASSIGNMENT}.pdf"),
     _Sample("Nia", "mutable-default-hand ace-is-eleven"),
-    _Sample("Omar", "h-or-H ace-is-eleven"),
+    _Sample("Omar", "h-or-H ace-is-eleven prompt-misspelt"),
     _Sample("Pia", save=None),
 ]
 SIZE = len(_CLASS)
@@ -120,6 +121,7 @@ def _download() -> bytes:
                 edits = [edit for name in student.mistakes.split() for edit in catalogue[name]]
                 who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
                 notebook = samples.worked_notebook(ASSIGNMENT, edits)
+                notebook = in_own_way(notebook, student.first_name)
                 question = next(cell for cell in notebook["cells"] if cell["id"] == "question")
                 question["source"] = answers.get(student.first_name, question["source"])
                 name = f"{who}_{number}_9{number}_{student.file_name}"
