@@ -16,7 +16,7 @@ from cardclass.results import Report
 from cardclass.runtime import source
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin
-from cardclass_grader.comparing.calls import CallCollector, Rerun, RecordedCall, follow
+from cardclass_grader.comparing.calls import CallCollector, RecordedCall, Rerun, follow
 from cardclass_grader.comparing.values import Indescribable, Keeps, described
 
 _CHECKS_OF_A_STEP = 4

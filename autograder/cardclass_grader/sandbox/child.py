@@ -16,6 +16,7 @@ from pkgutil import resolve_name
 from typing import NoReturn
 
 from cardclass.errors import Unreadable
+from cardclass.limits import Limits
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin, read_handin
