@@ -53,7 +53,7 @@ def fits(fresh, move):
 
 
 def clicked(moves):
-    return [(move.kind, *move.typed) for move in moves]
+    return [(move.kind, move.turn, *move.typed) for move in moves]
 
 
 @pytest.mark.parametrize("program", [*GAMES, "bank"])

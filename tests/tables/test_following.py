@@ -109,6 +109,13 @@ def test_a_typing_mistake_in_the_mend_costs_no_move():
     assert [move.kind for move in table.moves] == [*"shdcs"] and not table.screen.notice
 
 
+def test_a_hit_is_never_typed_at_a_new_question():
+    table, mend = mendable("blackjoker", deal="2s 3s 2h 3h 4h")
+    play(table, ("answer", "Al"), "hit")
+    mend(("    while not is_bust(player):", '    input("Ready? ")\n    while not is_bust(player):'))
+    assert "Dropped: Hit, Stand. Your program now asks “Ready?”" in play(table, "stand")
+
+
 def test_an_answer_is_never_given_to_another_question():
     table, mend = mendable("bank")
     play(table, *answers("l", "d", "Ann", "20"))

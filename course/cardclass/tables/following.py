@@ -79,7 +79,8 @@ def _misfit(program: Program, move: Move, screen: Screen) -> str:
     """Why `move` cannot be handed to the student's code on `screen`, or ""."""
     if not screen.offered:
         return "It now ends sooner."
-    if move.typed and screen.question and not _same(program, move.question, screen.question):
+    is_answer = move.typed or move.question
+    if is_answer and screen.question and not _same(program, move.question, screen.question):
         return f"Your program now asks “{screen.question[:200]}” at that point."
     if move.kind not in screen.offered or move.turn != screen.turn:
         return "At that point it is now another turn, or another kind of move."

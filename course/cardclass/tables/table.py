@@ -108,11 +108,12 @@ class Table:
         """`moves` begin as the table's own do. Those known to fit are not tried one by one."""
         self._names = with_own_modules(self._notebook, Path.cwd())
         basis = CodeVersion(self._names), self.setup
-        known = self.moves[: len(moves)] if basis == self._fitted else []
-        if len(known) < len(moves) and basis == self._fitted:
-            start = Followed(known, self._played)
+        if basis != self._fitted:
+            start = self._start([])
+        elif len(moves) > len(self.moves):
+            start = Followed(self.moves, self._played)
         else:
-            start = self._start(known)
+            start = self._start(list(moves))
         followed = follow(self.game, self._play, start, moves[len(start.kept) :])
         self._fitted = basis
         return followed

@@ -1,8 +1,7 @@
 """Decides where each line of a BlackJoker program goes: a seat, the banner, or the drawer only."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from cardclass.checking import CARD, Line
 from cardclass.tables import Move, Talk
@@ -18,13 +17,20 @@ _A_HAND = "(a hand)"
 class Felt:
     """A line that the sample runs have is trusted. Any other may be there for debugging."""
 
-    def __init__(self, said: Talk, moves: Sequence[Move], runs: Any, *, several: bool) -> None:
+    def __init__(
+        self,
+        said: Talk,
+        moves: Sequence[Move],
+        wording_of: Callable[[Line], str | None],
+        *,
+        several: bool,
+    ) -> None:
         self.seats = Seats()
         #: What was said since the last answer, and not to one seat.
         self.messages: list[str] = []
         #: How many answers seated people.
         self.seating_moves = 0
-        self._said, self._runs, self._several = said, runs, several
+        self._said, self._wording_of, self._several = said, wording_of, several
         # The lines since the last hand or prompt, each with whether the sample runs have it.
         self._unplaced: list[tuple[str, bool]] = []
         # The prompt that came before those lines, or else _A_HAND.
@@ -66,7 +72,7 @@ class Felt:
             self._latest = _A_HAND
 
     def _is_known(self, text: str) -> bool:
-        return self._runs.wording_of(Line(self.seats.without_names(text))) is not None
+        return self._wording_of(Line(self.seats.without_names(text))) is not None
 
     def _has_known_lines(self, function: str) -> bool:
         printed = self._said.printed_by.items()

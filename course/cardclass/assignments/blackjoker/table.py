@@ -50,7 +50,7 @@ class BlackJokerGame(Game):
                 student[self.program.function](deck)
 
         said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
-        felt = Felt(said, moves, sample_runs(self.program), several=self.several)
+        felt = Felt(said, moves, sample_runs(self.program).wording_of, several=self.several)
         seats = felt.seats
         turn = seats.latest if said.waiting else None
         return Screen(
