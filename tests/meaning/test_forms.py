@@ -12,6 +12,7 @@ from tests.samples import untouched_notebook
 
 FUTURE = "from __future__ import annotations\n"
 WELCOME = 'print("Welcome to the game of BlackJoker!")'
+WELCOME_IN_BYTES = r'sys.stdout.buffer.write(b"Welcome to the game of BlackJoker!\n")'
 SUITS = "import enum\nclass Suit(enum.StrEnum):\n    S, H, D, C = 'shdc'\n"
 HINT = ("def points(self)", "def points(self: Card)")
 NESTED_QUOTES = ("{hand} Total", '{" ".join(map(str, self.cards))} Total')
@@ -33,6 +34,8 @@ FORMS = {
     "numpy-sum": "import numpy as np\n" + edited(("return total", "return np.sum([total])")),
     "str-enum": SUITS + edited(('suits = ["s", "h", "d", "c"]', "suits = list(Suit)")),
     "colours": edited((WELCOME, 'print("\\033[1;32mWelcome\\033[0m to the game of BlackJoker!")')),
+    "low-level-output": "import os, sys\n"
+    + edited((WELCOME, f"os.isatty(sys.stdout.fileno()); {WELCOME_IN_BYTES}")),
     "clear-output": "from IPython.display import clear_output\n"
     + edited((WELCOME, f"clear_output()\n    {WELCOME}")),
     "display": notebook(
@@ -69,6 +72,12 @@ def test_a_right_answer_earns_everything(form):
 def test_later_syntax_goes_to_review_with_both_versions(python):
     (flag,) = mark("blackjoker", notebook(edited(NESTED_QUOTES), python=python)).flags
     assert "Python 3.12" in flag and "Python 3.11" in flag and "cell 1, line" in flag
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python reads the line")
+def test_later_syntax_in_a_line_that_an_answer_needs_goes_to_review():
+    code = "type Hand = list\n" + edited(("self.cards = []", "self.cards = Hand.__value__()"))
+    assert "Python 3.12 or later" in mark("blackjoker", code).flags[0]
 
 
 def test_a_later_pythons_library_goes_to_review():

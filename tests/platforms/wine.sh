@@ -26,4 +26,5 @@ fi
 "$uv" pip install -q --python "$root/.venv" --python-version "$version" \
     --python-platform x86_64-pc-windows-msvc --target "$home/venv/Lib/site-packages" \
     --reinstall-package cardclass "$root" rpds-py==0.18.0
+cp "$root/tests/platforms/wine_site.py" "$home/venv/Lib/site-packages/sitecustomize.py"
 piped "$home/venv/Scripts/python.exe" "Z:$root/tests/platforms/tour.py"

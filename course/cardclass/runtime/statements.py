@@ -28,7 +28,7 @@ _CELL_MAGICS_OF_PYTHON = ("%%time", "%%capture", "%%prun")
 _CARRIES_ON = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
 # A line that sets out to define or import a name, however badly it is spelt.
 _BINDING = re.compile(
-    r"^(?:\w+ +(\w+) *[(:\n]|[ \t]*class +(\w+)|(\w+) *[:=]|(?:from .*)?import\b(.*))", re.M
+    r"^(?:\w+ +(\w+) *[(\[:=\n]|[ \t]*class +(\w+)|(\w+) *[:=]|(?:from .*)?import\b(.*))", re.M
 )
 
 LAZY_HINTS = __future__.annotations.compiler_flag

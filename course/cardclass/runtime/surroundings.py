@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 from cardclass.runtime.namespaces import parts_of
@@ -47,6 +47,17 @@ class Streams(io.TextIOBase):
 
     def read(self, size: int | None = -1) -> str:
         return self.readline()
+
+    def fileno(self) -> int:
+        """Programs ask for this to learn whether they may use colours."""
+        return 1
+
+    @property
+    def buffer(self) -> SimpleNamespace:
+        def write(data: bytes) -> int:
+            return self.write(data.decode(errors="replace"))
+
+        return SimpleNamespace(write=write, flush=do_nothing)
 
     def reconfigure(self, **settings: object) -> None:
         """Scripts call this to set an encoding, which text in memory does not need."""
