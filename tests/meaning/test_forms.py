@@ -86,9 +86,9 @@ def test_a_later_pythons_library_goes_to_review():
     assert f"written with Python {LATER[:-2]}" in flag
 
 
-@pytest.mark.parametrize("python", [LATER, None])
-def test_a_wrong_rule_is_not_put_down_to_the_version(python):
-    report = mark("blackjoker", notebook(edited(("> 20", "> 22")), python=python))
+@pytest.mark.parametrize("slip", [("> 20", "> 22"), ("int(self.rank)", "int(rank)")])
+def test_a_plain_slip_is_not_put_down_to_the_version(slip):
+    report = mark("blackjoker", notebook(edited(slip), python=LATER))
     assert report.score() < 100 and not report.flags
 
 

@@ -48,6 +48,16 @@ LAYOUTS = {
         "play.py": f"from classes import *\n{FUNCTIONS}",
     },
     "named-like-a-library": {"main.py": f"from queue import Card\n{REST}", "queue.py": CARD},
+    "abstract-base": {
+        "main.py": "import base\n" + edited(("class Card:", "class Card(base.Card):")),
+        "base.py": "class Card:\n    def points(self):\n        raise NotImplementedError",
+    },
+    "beside-the-lessons-empty-class": {
+        "blackjoker.ipynb": notebook(
+            "from card import Card", "class Card:\n    raise NotImplementedError()", REST
+        ),
+        "card.py": CARD,
+    },
     "same-name-in-each": {
         "main.py": "from card import Card\nTOP = 20\n" + edited(("> 20", "> TOP"), code=REST),
         "card.py": "TOP = 10\n" + edited(("return 10", "return TOP"), code=CARD),

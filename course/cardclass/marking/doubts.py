@@ -10,10 +10,9 @@ from cardclass.runtime.handin import Handin
 _CHECK_CALL = re.compile(r"""cardclass\.check\([^,]+, *["']([\w-]+)""")
 _HERE = "{}.{}".format(*sys.version_info)
 #: What the syntax and the libraries of a later Python raise in an earlier one.
-_ERRORS_OF_AN_OLD_PYTHON = (
-    *("SyntaxError", "ImportError", "ModuleNotFoundError"),
-    *("NameError", "AttributeError", "TypeError"),
-)
+_ERRORS_OF_AN_OLD_PYTHON = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
+#: These too, unless they are known for a mistake that is one in every Python.
+_ERRORS_OF_ANY_PYTHON = ("NameError", "TypeError")
 #: For a file that names no version: how a line looks that only a later Python can read.
 _LATER_SYNTAX = {
     (3, 12): r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{[^}]*(\1.*\}|\\|$)"""
@@ -64,8 +63,9 @@ def _passed_when_saved(handin: Handin, report: Report) -> Iterator[str]:
 def _later_python(handin: Handin, finding: Finding) -> str | None:
     if handin.python:
         is_later = handin.python > sys.version_info[:2]
+        errors = _ERRORS_OF_AN_OLD_PYTHON + (() if finding.mistake else _ERRORS_OF_ANY_PYTHON)
         # A member that the student's own class lacks is missing in every Python.
-        if is_later and finding.error in _ERRORS_OF_AN_OLD_PYTHON and not finding.missing:
+        if is_later and finding.error in errors and not finding.missing:
             return "The notebook was written with Python {}.{}".format(*handin.python)
     elif finding.error == "SyntaxError" and finding.lines:
         for version, pattern in _LATER_SYNTAX.items():

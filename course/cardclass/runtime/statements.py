@@ -162,12 +162,13 @@ def _is_unclosed(parsed: ast.Module | SyntaxError) -> bool:
 
 def _without_leftover_stubs(statements: list[Statement]) -> list[Statement]:
     """Where an answer stands in a new cell or file, the lesson's empty one must not replace it."""
-    fewest: dict[str | None, int] = {}
+    fewest: dict[tuple[str, str | None], int] = {}
     for statement in statements:
-        if statement.cell.is_imported:
-            name = statement.defines
-            fewest[name] = min(statement.gaps, fewest.get(name, sys.maxsize))
-    return [s for s in statements if s.gaps <= fewest.get(s.defines, sys.maxsize)]
+        # A module's own class of that name is never a leftover: it may be a base for another's.
+        for module in {statement.cell.module, *([""] if statement.cell.is_imported else [])}:
+            key = module, statement.defines
+            fewest[key] = min(statement.gaps, fewest.get(key, sys.maxsize))
+    return [s for s in statements if s.gaps == fewest[s.cell.module, s.defines]]
 
 
 def _makes_hints_lazy(statement: Statement) -> bool:
