@@ -28,7 +28,7 @@ def mark(assignment, work):
 
 
 def lost(report):
-    return [result for result in report.results if result.score < result.points]
+    return [result for result in report.results if result.points and result.status != "passed"]
 
 
 def cardclass(*arguments, stdin=b"", **options):

@@ -20,9 +20,9 @@ class WrongAnswer:
     id: str
     #: Pairs of old and new text. Each old text stands once in the worked answers.
     edits: Sequence[Sequence[str]]
-    #: Words that the first failure must hold.
+    #: Words that the first failure must hold, or the name that the class report gives it.
     says: str
-    #: Whether it is one slip, which may cost a third of the marks at most.
+    #: Whether it is one slip, which costs 10 points at most if it is found, and else a third.
     slip: bool = False
     #: How many checks lose their points, where that is pinned down.
     failed: int | None = None

@@ -11,6 +11,8 @@ class Limits:
     check_seconds: float = 3
     #: CPU time for all of one submission.
     submission_seconds: float = 60
+    #: How many edits the search for a faulty line may try. One that runs long counts as several.
+    search_tries: int = 600
     memory_mb: int = 400
     #: What one call may print.
     output_kb: int = 100

@@ -40,6 +40,8 @@ class Difference:
     play: list[str] = field(default_factory=list)
     #: All that was typed up to there.
     answers: list[str] = field(default_factory=list)
+    #: How many lines come before it, where it is in a conversation.
+    at: int | None = None
 
 
 @dataclass
@@ -59,6 +61,16 @@ class Finding:
     missing: str = ""
     #: What is wrong with the check itself, for its author.
     fault: str = ""
+    #: What an experiment has shown of the `lines`. Empty where they are only a traceback.
+    about_lines: str = ""
+    #: The number of the slip that a search found behind it, counted from 1, or 0.
+    slip: int = 0
+    #: Whether the check passes once that slip and the earlier ones are mended.
+    is_mended: bool = False
+
+    @property
+    def is_syntax_error(self) -> bool:
+        return self.error in ("SyntaxError", "IndentationError", "TabError")
 
     def advise(self, advice: Mistake | str | None) -> "Finding":
         """Add advice, unless the finding has some already."""
@@ -85,13 +97,15 @@ class Failure(Exception):
     repair: Repair | None = None
     #: Whether a second try could only hide what was found.
     is_final = False
+    #: The first line that differs, as expected and as it came, where texts were compared.
+    texts: tuple[str | None, str | None] | None = None
 
     def __init__(
         self, finding: Finding, fallback: Mistake | str | None = None, *, not_started: bool = False
     ) -> None:
         super().__init__(finding.summary)
         self.finding = finding
-        #: The advice to give if nothing more exact is found.
+        #: The check's stock advice, for a wrong result that nothing more exact explains.
         self.fallback = fallback
         self.not_started = not_started
 
@@ -110,10 +124,12 @@ class Result:
     finding: Finding | None = None
     #: Whether it passed only once the faults of other code were put right.
     second_try: bool = False
+    #: What it earns back, since the slip that fails it has cost enough.
+    refund: float = 0.0
 
     @property
     def score(self) -> float:
-        return self.points if self.status == "passed" else 0
+        return self.points if self.status == "passed" else self.refund
 
 
 @dataclass
@@ -130,6 +146,8 @@ class Report:
     flags: list[str] = field(default_factory=list)
     #: Whether a failed check takes every mark away.
     vetoed: bool = False
+    #: One in an answer that no check has run into, since other faults come before it.
+    syntax_error: Finding | None = None
     #: The heading of each step that the course has turned off, by its id.
     off: dict[str, str] = field(default_factory=dict)
 
@@ -152,18 +170,16 @@ class Report:
 
     def note_broken(self, result: Result, cause: str) -> None:
         """Say that the fault is the check's own, and ask for a person to look."""
-        result.status = "broken"
+        result.status, result.refund = "broken", 0.0
         result.finding = Finding(
             "This check is faulty, and says nothing about your code.", fault=cause
         )
         self.flags.append(f"The check {result.id} is faulty, so the mark may be too low: {cause}")
 
     def first_to_fix(self) -> Result | None:
-        for status in ("failed", "not started"):
-            for result in self.results:
-                if result.status == status:
-                    return result
-        return None
+        """A syntax error comes first, and a hidden check only if no visible one has failed."""
+        open_ones = [r for r in self.results if r.status in ("failed", "not started")]
+        return min(open_ones, key=_urgency, default=None)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Report":
@@ -171,7 +187,13 @@ class Report:
             Result(**{**result, "finding": _finding_from_json(result["finding"])})
             for result in data["results"]
         ]
-        return cls(**{**data, "results": results})
+        syntax_error = _finding_from_json(data.get("syntax_error"))
+        return cls(**{**data, "results": results, "syntax_error": syntax_error})
+
+
+def _urgency(result: Result) -> tuple[bool, ...]:
+    is_unread = result.finding is not None and result.finding.is_syntax_error
+    return not is_unread, result.status != "failed", result.hidden and result.status == "failed"
 
 
 def out_of(score: float, points: float) -> str:

@@ -48,11 +48,11 @@ def test_wrong_answer_is_named(assignment, wrong):
     assert report.score() < 100
     # The student's first sight is of the visible checks, where one of them fails.
     failed = sorted(lost(report) or report.results, key=lambda r: (r.status != "failed", r.hidden))
-    assert wrong.says in result_text(failed[0]), feedback
+    assert wrong.says in f"{result_text(failed[0])} {failed[0].finding.mistake}", feedback
     assert not re.search(r"<locals>|<lambda>|\{[Ss]tep:|stand.in", feedback)
     assert not [flag for flag in report.flags if "Blackjack" not in flag]
     if wrong.slip:
-        assert report.score() >= 100 * 2 / 3, feedback
+        assert report.score() >= (90 if failed[0].finding.slip else 100 * 2 / 3), feedback
     if wrong.failed is not None:
         assert len(lost(report)) == wrong.failed, feedback
 

@@ -4,7 +4,7 @@ import pytest
 
 from cardclass import catalog
 from cardclass.design.notes import design_notes
-from cardclass.marking.files import load_student
+from cardclass.marking.students import load_student
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.demo.samples import notebook_bytes, worked_notebook
 

@@ -6,8 +6,8 @@ from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Step, check, expect, expect_own_list
 from cardclass.display.text import report_text
-from cardclass.marking.files import load_student
 from cardclass.marking.judge import Judge
+from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.runtime.reading import parse_handin
 from tests import samples

@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass.marking.files import load_student
 from cardclass.marking.judge import Judge
+from cardclass.marking.students import load_student
 from cardclass.runtime.reading import parse_handin
 from tests import samples
 from tests.marking import suite_of

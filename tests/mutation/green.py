@@ -13,7 +13,7 @@ import click
 
 from cardclass import catalog
 from cardclass.checking import expect_run, sample_runs
-from cardclass.marking.files import load_student
+from cardclass.marking.students import load_student
 from cardclass.marking.trying import try_check
 from cardclass.runtime.reading import parse_handin
 from tests import samples

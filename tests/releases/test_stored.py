@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 
 from cardclass.catalog import ASSIGNMENTS, LESSONS
 from cardclass_grader.store.lessons import read_source
+from tests import samples
 from tests.grading.support import exported, feedback, nbgrader, query, sheet
 from tests.marking import ROOT, cardclass, suite_of
 
@@ -103,3 +104,26 @@ def test_a_private_check_still_finds_the_kits_programs(stored):
     notebook = stored / "workbook/blackjoker.ipynb"
     ran = cardclass("check", "blackjoker", notebook, "--course", stored / "course")
     assert ran.stdout.split()[-3:] == [b"104", b"of", b"104"], ran.stderr
+
+
+def test_the_limit_on_a_slip_applies_to_an_old_assignment_once_it_is_set(stored):
+    course, student = stored / "course", "sample-new"
+    notebook = samples.worked_notebook(
+        "blackjoker", samples.WrongAnswer("", [("< 17:", "< 17")], "")
+    )
+    (handed_in := stored / f"{student}.ipynb").write_bytes(samples.notebook_bytes(notebook))
+
+    def score():
+        assert cardclass("grade", "blackjoker", handed_in, "--course", course).returncode == 0
+        row = sheet(course, "blackjoker")[student]
+        return float(row["score"]) / float(row["max_score"])
+
+    assert score() < 0.85
+    settings = course / "cardclass.toml"
+    text = settings.read_text(encoding="utf-8").replace("# [assignments.blackjoker]", "")
+    heading = "[assignments.blackjoker]\n"
+    text += "" if heading in text else f"\n{heading}"
+    settings.write_text(
+        text.replace(heading, f'{heading}most_per_slip = "10%"\n'), encoding="utf-8"
+    )
+    assert 0.89 <= score() <= 0.91

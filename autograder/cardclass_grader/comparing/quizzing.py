@@ -10,7 +10,7 @@ from types import FrameType
 
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
-from cardclass.marking.files import load_student
+from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.results import Report
 from cardclass.runtime import source

@@ -20,6 +20,7 @@ from cardclass_grader.store.lessons import source_notebook
 from cardclass_grader.store.lock import changing
 from cardclass_grader.store.notebooks import grade_id, points_of, read_lesson, role_of, text_of
 from cardclass_grader.store.records import Records
+from cardclass_grader.store.refunding import note_the_limit
 from cardclass_grader.store.schemes import save_scheme
 from cardclass_grader.store.settings.loading import SETTINGS_TEMPLATE, load_settings
 from cardclass_grader.store.storage import write_whole
@@ -108,6 +109,7 @@ def is_ours(course: Course, assignment_id: str) -> bool:
 
 
 def prepare(work: Coursework) -> None:
+    note_the_limit(work.course.root, work.id)
     set_points(work)
     release(work)
 

@@ -11,6 +11,7 @@ from cardclass_grader.grading.saving import Marked, Saver
 from cardclass_grader.grading.trial import try_source
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.gradebook import Gradebook
+from cardclass_grader.store.refunding import note_the_limit
 
 #: How many students share a transaction: enough to hide its cost, few enough to lose little.
 _GROUP = 8
@@ -29,6 +30,7 @@ class Grading:
 @contextmanager
 def grading(work: Coursework, students: Sequence[str], jobs: int, force: bool) -> Iterator[Grading]:
     """The caller holds the course's lock."""
+    note_the_limit(work.course.root, work.id)
     set_points(work)
     basis = work.digest()
     marking = Marking(work, basis, students, force)

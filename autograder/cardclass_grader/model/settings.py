@@ -16,6 +16,8 @@ class AssignmentSettings:
     points: Mapping[str, float] = field(default_factory=dict)
     #: The ids of steps and checks that do not count.
     off: Sequence[str] = ()
+    #: What one slip may cost, as a percentage of the maximum. None leaves that to the kit.
+    most_per_slip: float | None = None
     due: datetime | None = None
     #: A percentage of the assignment's maximum.
     penalty_per_day: float = 0

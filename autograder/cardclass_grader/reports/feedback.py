@@ -8,6 +8,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from cardclass.assignment import Assignment, check_cell_id
+from cardclass.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
 from cardclass.runtime.reading import Cell, Handin
 from cardclass.runtime.source import defined_names
@@ -52,6 +53,7 @@ def feedback_page(
     # Where the instructor has given every point, nothing is left to fix.
     forgiven = [r for p in overruled if (p.mark.score or 0) >= p.mark.max_score for r in p.results]
     to_fix = [result for result in report.results if result not in forgiven]
+    first = replace(report, results=to_fix).first_to_fix()
     is_vetoed = report.vetoed and any(
         part.results and part.mark.max_score and not part.mark.by_hand for part in parts
     )
@@ -63,7 +65,8 @@ def feedback_page(
         report=report,
         notes=[note for note in standing.feedback_notes if note not in lifted],
         is_vetoed=is_vetoed,
-        first=replace(report, results=to_fix).first_to_fix(),
+        first=first and whole_group(report, first),
+        groups=groups_by_step(report, first),
         parts=parts,
         overruled=overruled,
         answers=[listing for listing in listings if listing.matters],

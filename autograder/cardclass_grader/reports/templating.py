@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cardclass.display import html, parts
+from cardclass.display import html
+from cardclass.display.grouping import Group
 from cardclass.results import Result, Status
 from cardclass_grader.reports.comments import comment_html
 
@@ -25,7 +26,6 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.globals["without_repeats"] = parts.without_repeats
     environment.filters |= {
         "points": lambda points: "–" if points is None else f"{round(points, 2):g}",
         # Rounded down, so that 100% means everyone.
@@ -33,14 +33,16 @@ def _environment() -> Environment:
         "sentence": lambda text: text[:1].upper() + text[1:],
         "with_code": html.with_code,
         "comment_html": comment_html,
-        "result_html": _result_html,
+        "result_html": html.result_html,
+        "finding_html": html.finding_html,
+        "group_html": _group_html,
     }
     return environment
 
 
-def _result_html(result: Result, explain: bool = True) -> Markup:
-    if explain and result.finding:
-        return html.result_html(result)
+def _group_html(group: Group) -> Markup:
+    if (result := group.first).finding:
+        return html.group_html(group)
     return _row_html(result.claim, result.points, result.status, result.hidden, result.second_try)
 
 

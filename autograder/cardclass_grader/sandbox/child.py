@@ -17,6 +17,7 @@ from typing import NoReturn
 
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
+from cardclass.marking.search import SEARCH
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin, read_handin
@@ -56,7 +57,16 @@ def mark_and_exit(
     exit_now, clock = os._exit, time.process_time
     journal = JournalWriter(job.journal)
 
+    is_searching = False
+
+    def flag(reason: str) -> None:
+        # What an edit of the search does is refused too, but the student did not write it.
+        if not is_searching:
+            journal.flag(reason)
+
     def progress(task: str) -> None:
+        nonlocal is_searching
+        is_searching = task == SEARCH
         if not _has_headroom():
             journal.write(out_of_memory=True)
             exit_now(0)
@@ -69,7 +79,7 @@ def mark_and_exit(
         _move_into(job.folder)
         confine()
         skip_harmless_commands()
-        Auditor(territory, job.folder, journal.flag).install()
+        Auditor(territory, job.folder, flag).install()
         watch = Watch(progress, partial(finding_for, job.stops, limits))
         journal.write(report=examine(suite, handin, limits, watch))
     except Unreadable as error:

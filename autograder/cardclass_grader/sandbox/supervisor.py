@@ -10,6 +10,7 @@ from typing import Protocol
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
+from cardclass.marking.search import SEARCH
 from cardclass.marking.suite import Suite
 from cardclass.results import Report
 from cardclass_grader.sandbox.child import ChildJob
@@ -73,7 +74,7 @@ class Supervisor:
             if seconds_left <= 0:
                 # The checks that were finished keep their marks, which takes one more run.
                 unreached = {f"check:{check.id}" for check in self.suite.checks} - set(tasks)
-                stops = dict.fromkeys(unreached, Stop(Excess.TOTAL_TIME)) | stops
+                stops = dict.fromkeys([*unreached, SEARCH], Stop(Excess.TOTAL_TIME)) | stops
                 words = Excess.TOTAL_TIME.words(self.limits)
                 flags.append(f"The code {words} before every check was tried.")
                 seconds_left, is_last_try = 2 * self.limits.submission_seconds, True

@@ -37,6 +37,7 @@ def _report(sent: Any, suite: Suite) -> Report:
     assignment = suite.assignment
     read_texts, read_finding = _reader(list[str]), _reader(Finding | None)
     report = Report(assignment.id, notes=read_texts(sent["notes"]), flags=read_texts(sent["flags"]))
+    report.syntax_error = read_finding(sent.get("syntax_error"))
     report.vetoed = _exactly(bool, sent["vetoed"])
     for check, result in zip(suite.checks, sent["results"], strict=True):
         status = result["status"]
@@ -44,6 +45,8 @@ def _report(sent: Any, suite: Suite) -> Report:
             raise ValueError(result)
         finding, second_try = read_finding(result["finding"]), _exactly(bool, result["second_try"])
         report.results.append(check.result(status, finding, second_try))
+        if finding and finding.is_mended and suite.most_per_slip < 100:
+            report.results[-1].refund = min(max(0.0, float(result["refund"])), check.points)
         if check.step not in report.steps:
             report.steps[check.step] = assignment.heading(check.step)
     return report

@@ -66,4 +66,12 @@ class Coursework:
         ]
         choices = [self.settings.limits, sorted(self.rules.points.items()), sorted(self.rules.off)]
         files = (digest_files(files_in(folder)) for folder in folders)
-        return digest([*files, *choices, sys.version_info[:2], *self.settings.pythons])
+        return digest(
+            [
+                *files,
+                *choices,
+                self.suite.most_per_slip,
+                sys.version_info[:2],
+                *self.settings.pythons,
+            ]
+        )

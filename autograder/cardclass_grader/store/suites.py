@@ -1,6 +1,7 @@
 """All the checks that count in a course: visible, hidden, and the course's own."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -14,7 +15,10 @@ from cardclass.importing import import_path
 from cardclass.marking.suite import Suite, checks_in
 from cardclass.transcripts.runs import Run
 from cardclass_grader.model.settings import Settings
+from cardclass_grader.store.refunding import predates_the_limit
 from cardclass_grader.store.settings.loading import load_settings
+
+_MOST_PER_SLIP = 10
 
 
 def full_suite(
@@ -25,7 +29,7 @@ def full_suite(
         home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
         suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
     if course is None:
-        return suite
+        return replace(suite, most_per_slip=_MOST_PER_SLIP)
     private = course / "checks" / assignment_id
     files = sorted(private.glob("[!.]*.py"))
     modules = [import_path(file, f"private checks {number}") for number, file in enumerate(files)]
@@ -37,6 +41,8 @@ def full_suite(
     _require_known(list(rules.points), check_ids, f"points of {assignment_id}")
     step_ids = [step.id for step in suite.assignment.steps]
     _require_known(list(rules.off), check_ids + step_ids, f"off of {assignment_id}")
+    usual = 100 if predates_the_limit(course, assignment_id) else _MOST_PER_SLIP
+    suite = replace(suite, most_per_slip=rules.most_per_slip or usual)
     return suite.adjusted(rules.points, rules.off)
 
 

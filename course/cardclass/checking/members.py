@@ -11,7 +11,6 @@ from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, fail, shown
 from cardclass.diagnosis.mistakes import SHARED_LIST
 from cardclass.diagnosis.names import did_you_mean, lookalike, not_started, unmangled
-from cardclass.diagnosis.slips import find_shared_list
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.namespaces import is_defined_in
 
@@ -99,8 +98,6 @@ def expect_own_list(student: Student, make: str, attribute: str, hint: Advice = 
         return
     failure = Failure(Finding(f"gave True: both objects have the very same `{attribute}`", code))
     failure.is_final = True
-    if found := find_shared_list(type(student.run(make).value), attribute):
-        failure.finding.advise(found[1]).lines = [found[0]] if found[0] else []
     shared = Mistake(SHARED_LIST, f"All objects share one `{attribute}`. Make it in `__init__`.")
     failure.finding.advise(hint or shared)
     raise failure

@@ -85,12 +85,13 @@ def expect_run(
         else:
             mismatch = compare.meaning_mismatch(run, said.lines, about)
         if said.error and not _out_of_step(run, said, mismatch):
-            raise _broken_off(student, run, said, said.error, hint)
+            raise _broken_off(student, run, said, said.error)
         if mismatch:
-            finding = _differing(student, run, said.lines, mismatch)
-            if diagnose and finding.difference:
-                finding.advise(diagnose(finding.difference))
-            raise Failure(finding, hint or _plain_advice(run, said.lines, mismatch))
+            failure = _differing(student, run, said.lines, mismatch)
+            if diagnose and failure.finding.difference:
+                failure.finding.advise(diagnose(failure.finding.difference))
+            failure.fallback = hint or _plain_advice(run, said.lines, mismatch)
+            raise failure
 
 
 def expect_wording(
@@ -116,15 +117,16 @@ def _misspelling(
 ) -> Failure | None:
     try:
         played = [(run, play(student, run, arguments)) for run in _shortest_first(runs)]
-    except Failure as failure:
-        return failure
+    except Failure as missing:
+        return missing
     if all(said.error for _, said in played):
         run, said = played[0]
-        return _broken_off(student, run, said, said.error or RuntimeError(), None)
+        return _broken_off(student, run, said, said.error or RuntimeError())
     for run, said in played:
         if mismatch := compare.wording_mismatch(run, said.lines, complete=not said.error):
-            finding = _differing(student, run, said.lines, mismatch)
-            return Failure(finding.advise(_wording_advice(run, said.lines, mismatch)))
+            failure = _differing(student, run, said.lines, mismatch)
+            failure.finding.advise(_wording_advice(run, said.lines, mismatch))
+            return failure
     return None
 
 
@@ -153,20 +155,17 @@ def _out_of_step(run: Run, said: Conversation, mismatch: compare.Mismatch | None
     )
 
 
-def _broken_off(
-    student: Student, run: Run, said: Conversation, error: BaseException, hint: Advice
-) -> Failure:
+def _broken_off(student: Student, run: Run, said: Conversation, error: BaseException) -> Failure:
     failure = student.failure(error)
     if not failure.not_started:
         before = said.lines[: len(run.lines)]
         failure.finding.difference = _difference(student, run, before, None, None)
-        failure.fallback = failure.fallback or hint
     return failure
 
 
 def _differing(
     student: Student, run: Run, lines: list[Line], mismatch: compare.Mismatch
-) -> Finding:
+) -> Failure:
     got = lines[mismatch.at] if mismatch.at < len(lines) else None
     if got is None:
         summary = "Your program ended too early."
@@ -182,7 +181,11 @@ def _differing(
         summary = "Your program's conversation differs from the sample."
     text = None if got is None else steady(got.text[:500])
     difference = _difference(student, run, lines[: mismatch.at], mismatch.expected, text)
-    return Finding(summary, difference=difference).advise(advice_for_text(got.text if got else ""))
+    failure = Failure(
+        Finding(summary, difference=difference).advise(advice_for_text(got.text if got else ""))
+    )
+    failure.texts = mismatch.expected, text
+    return failure
 
 
 def _is_next_in_sample(run: Run, expected: str, got: str) -> bool:
@@ -211,7 +214,7 @@ def _difference(
     shown = [(steady(line.text[:500]), line.answer) for line in before[-_LINES_SHOWN:]]
     if len(before) > _LINES_SHOWN:
         shown.insert(0, (f"… {len(before) - _LINES_SHOWN} earlier lines", None))
-    difference = Difference(shown, expected, got, str(run.deal))
+    difference = Difference(shown, expected, got, str(run.deal), at=len(before))
     difference.answers = [line.answer for line in before if line.answer is not None]
     if run.deal.tops:
         name, off = run.program.name, [name for name, on in run.setup.switches.items() if not on]

@@ -20,7 +20,7 @@ from cardclass.results import Failure
 from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
-from cardclass.runtime.sharing import init_with_copies, shared_by
+from cardclass.runtime.sharing import init_with_copies, refill, shared_by
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
 from cardclass.transcripts.runs import Run
@@ -158,14 +158,9 @@ class Student(Work):
             self._undo.enter_context(fixed_chance(seed))
             for name in self.assignment.names:
                 for shared in shared_by(k) if isinstance(k := self.names.get(name), type) else ():
-                    self._undo.callback(_refill, shared, shared.copy())
+                    self._undo.callback(refill, shared, shared.copy())
             yield
         self._folder, self.before_each_run = None, []
-
-
-def _refill(container: Any, content: Any) -> None:
-    container.clear()
-    (container.extend if isinstance(container, list) else container.update)(content)
 
 
 def _is_empty_class(value: object) -> bool:

@@ -14,6 +14,10 @@ _NO_ASSERT = Mistake(
     "A test that cannot fail",
     "Your test lets anything through. A test complains by way of an `assert` that is false.",
 )
+_WRONG_EXPECTATION = Mistake(
+    "A test that expects the wrong thing",
+    "Work out by hand what this line should find, from the rule in the lesson.",
+)
 
 
 def expect_accepts(student: Student, test: str, right: object, useless: object) -> None:
@@ -24,10 +28,7 @@ def expect_accepts(student: Student, test: str, right: object, useless: object) 
         failure = student.failure(error)
         if isinstance(error, AssertionError):
             failure.finding.summary = f"`{test}` fails a version that is right."
-            failure.fallback = Mistake(
-                "A test that expects the wrong thing",
-                "Work out by hand what this line should find, from the rule in the lesson.",
-            )
+            failure.finding.advise(_WRONG_EXPECTATION)
         raise failure
     if not _catches(student, test, useless):
         raise Failure(Finding(f"`{test}` passes a version that gets nothing right."), _NO_ASSERT)

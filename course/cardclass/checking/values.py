@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import Any, NoReturn
 
 from cardclass.checking.student import Student, Tried
@@ -43,7 +44,7 @@ def expect(
     if same(tried.value, expected):
         finding.advise(mistakes.TUPLE_FOR_LIST)
     finding.advise(_known(tried.value, hints) or _wrong_kind(tried, expected))
-    raise Failure(finding, hint)
+    raise _with_texts(Failure(finding, hint), expected, tried.value)
 
 
 def expect_printed(tried: Tried, expected: str, *, hints: Hints = (), hint: Advice = None) -> None:
@@ -55,7 +56,7 @@ def expect_printed(tried: Tried, expected: str, *, hints: Hints = (), hint: Advi
     finding.advise(_known(printed, hints))
     if not printed and isinstance(tried.value, str):
         finding.advise(mistakes.RETURN_FOR_PRINT)
-    raise Failure(finding.advise(advice_for_text(printed)), hint)
+    raise _with_texts(Failure(finding.advise(advice_for_text(printed)), hint), expected, printed)
 
 
 def expect_raises(
@@ -70,7 +71,6 @@ def expect_raises(
         failure = student.failure(outcome.error, code)
         if not failure.not_started:
             failure.finding.summary += f" (expected {error.__name__} from the last line)"
-            failure.fallback = failure.fallback or hint
         raise failure
 
 
@@ -137,7 +137,7 @@ def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
         # In quotes, so that a stray space or line break at the end shows.
         difference = Difference([], repr(expected), shown(text))
         finding = Finding("gave a different text", tried.code, difference=difference)
-        raise Failure(finding.advise(advice_for_text(text)), hint)
+        raise _with_texts(Failure(finding.advise(advice_for_text(text)), hint), expected, text)
 
 
 def advice_for_text(text: str) -> Mistake | None:
@@ -159,6 +159,13 @@ def advice_for_text(text: str) -> Mistake | None:
             "such as one that prints instead of returning.",
         )
     return None
+
+
+def _with_texts(failure: Failure, expected: object, got: object) -> Failure:
+    if type(expected) is str and type(got) is str:
+        pairs = zip_longest(expected.split("\n"), got.split("\n"))
+        failure.texts = next(pair for pair in pairs if pair[0] != pair[1])
+    return failure
 
 
 def _known(value: object, hints: Hints) -> Advice:

@@ -15,7 +15,7 @@ from cardclass.runtime.guard import Stopped
 from cardclass.runtime.namespaces import is_own
 from cardclass.runtime.work import Work
 
-_SHOWN_LINES = 4
+_SHOWN_LINES = 3
 
 _STOPS: dict[str, tuple[str, Mistake]] = {
     "steps": ("Your code never finished, so it was stopped.", mistakes.ENDLESS_LOOP),
@@ -27,7 +27,7 @@ _STOPS: dict[str, tuple[str, Mistake]] = {
 _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
     (RecursionError, "", mistakes.ENDLESS_RECURSION),
     (MemoryError, "", Mistake("Ran out of memory", "Look for a list or text that keeps growing.")),
-    (IndexError, "out of range|empty list", mistakes.PAST_THE_END),
+    (IndexError, "index out of range|empty list", mistakes.PAST_THE_END),
     (ValueError, r"invalid literal for int", mistakes.UNCHECKED_NUMBER),
     (Exception, r"'(builtin_function_or_)?method'|'function' object", mistakes.METHOD_NOT_CALLED),
     (
@@ -77,8 +77,8 @@ def explain(error: BaseException, work: Work) -> Failure:
     failure = Failure(Finding("", error=type(error).__name__))
     finding = failure.finding
     if isinstance(error, Stopped):
-        # Only a fallback, since a slip that shows in the source says more.
-        finding.summary, failure.fallback = _STOPS[error.reason]
+        finding.summary, advice = _STOPS[error.reason]
+        finding.advise(advice)
         spots = spots if error.reason == "input" else _up_to_the_loop(spots)
         finding.error = "EOFError" if error.reason == "input" else finding.error
     elif isinstance(error, SystemExit):

@@ -81,11 +81,7 @@ def explain_unknown_member(
         return misspelt, None
     init = getattr(vars(kind).get("__init__"), "__code__", None)
     if init and name in init.co_varnames and not lookalike(name, init.co_names):
-        advice = (
-            f"In `__init__`, `{name}` is only a variable, and is gone when the method ends. "
-            "To keep it on the object, put `self.` before the name that you assign to."
-        )
-        return Mistake(FORGOT_SELF, advice), None
+        return None, None  # `__init__` knows the name, so no other member was meant.
     needed = f"{kind.__name__}.{name}"
     if is_loose_method(names.get(name)):
         advice = f"`{name}` stands outside the class. Indent it like the other methods."

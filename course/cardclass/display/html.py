@@ -11,11 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from cardclass.display import parts
+from cardclass.display.grouping import Group, groups_by_step
 from cardclass.results import Finding, Report, Result, nothing_begun, out_of
 
 
 def step_html(report: Report, step: str) -> Markup:
-    return Markup(_macros().step(report, step))
+    return Markup(_macros().step(report, step, groups_by_step(report)[step]))
+
+
+def group_html(group: Group) -> Markup:
+    return Markup(_macros().group(group))
 
 
 def result_html(result: Result) -> Markup:

@@ -8,6 +8,7 @@ from cardclass.results import Report, Result, Status, nothing_begun, out_of
 SIGNS = {"passed": "✓", "failed": "✗", "not started": "○", "skipped": "–", "broken": "?"}
 NO_LINE = "(no line here)"
 OFF = "not marked in your course"
+SAME_CAUSE = "For the same reason:"
 
 
 def overall(results: list[Result]) -> Status:
@@ -24,20 +25,10 @@ def step_standing(report: Report, step: str) -> str:
 
 
 def labelled(result: Result) -> str:
-    """The claim, and whether it was shown only on a second try."""
+    """The claim, and whether its points come from a second try or were given back."""
+    if result.refund:
+        return f"{result.claim} (points given back)"
     return f"{result.claim} (on a second try)" if result.second_try else result.claim
-
-
-def without_repeats(results: list[Result]) -> list[tuple[Result, bool]]:
-    """Each result, and whether its finding is new. One slip need not be explained five times."""
-    seen, shown = set(), []
-    for result in results:
-        finding = result.finding
-        key = finding and (finding.summary, finding.hint, *(line.place for line in finding.lines))
-        plain = finding is not None and not finding.lines and result.status == "failed"
-        shown.append((result, finding is not None and (plain or key not in seen)))
-        seen.add(key)
-    return shown
 
 
 def marked(text: str, other: str | None) -> list[tuple[str, bool]]:

@@ -3,15 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from cardclass.display.parts import (
-    NO_LINE,
-    OFF,
-    SIGNS,
-    labelled,
-    marked,
-    step_standing,
-    without_repeats,
-)
+from cardclass.display.grouping import Group, groups_by_step
+from cardclass.display.parts import NO_LINE, OFF, SAME_CAUSE, SIGNS, labelled, marked, step_standing
 from cardclass.results import Difference, Finding, Report, Result, nothing_begun, out_of
 
 _WIDTH = 88
@@ -21,18 +14,31 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 
 def report_text(report: Report) -> str:
-    blocks = [step_text(report, step) for step in report.steps]
+    first = report.first_to_fix()
+    top = first if first and first.finding and first.finding.is_syntax_error else None
+    blocks = [f"First of all:\n{result_text(top)}"] if top else []
+    if report.syntax_error:
+        blocks.append(
+            f"First of all:\n{textwrap.indent(finding_text(report.syntax_error), _INDENT)}"
+        )
+    blocks += [step_text(report, *each) for each in groups_by_step(report, top).items()]
     blocks += [_row(heading, OFF) for heading in report.off.values()]
     total = _row("Total", out_of(report.score(), report.max_score()))
     return "\n\n".join([*blocks, total])
 
 
-def step_text(report: Report, step: str) -> str:
-    results = report.of_step(step)
+def step_text(report: Report, step: str, groups: list[Group] | None = None) -> str:
     lines = [_row(report.steps[step], step_standing(report, step))]
-    if not nothing_begun(results):
-        lines += [result_text(result, explain) for result, explain in without_repeats(results)]
+    if not nothing_begun(report.of_step(step)):
+        lines += map(_group_text, groups or groups_by_step(report)[step])
     return "\n".join(lines)
+
+
+def _group_text(group: Group) -> str:
+    lines = [result_text(group.first, group.is_explained)]
+    lines += [_INDENT + group.elsewhere] if group.elsewhere else []
+    lines += [f"{_INDENT}{SAME_CAUSE}"] if group.others else []
+    return "\n".join([*lines, *(result_text(other, False) for other in group.others)])
 
 
 def result_text(result: Result, explain: bool = True) -> str:
@@ -45,11 +51,11 @@ def result_text(result: Result, explain: bool = True) -> str:
 def finding_text(finding: Finding) -> str:
     joint = "\n" if "\n" in finding.tried + finding.summary else "  "
     lines = [f"{finding.tried}{joint}{finding.summary}" if finding.tried else finding.summary]
-    lines += [f"  {line.place}:  {line.text}" for line in finding.lines]
     if finding.difference:
         lines += _conversation(finding.difference)
-    if finding.hint:
-        lines.append(finding.hint)
+    lines += [f"  {line.place}:  {line.text}" for line in finding.lines]
+    if words := f"{finding.about_lines} {finding.hint}".strip():
+        lines.append(words)
     if finding.difference and (replay := finding.difference.replay or finding.difference.table):
         lines.append(f"Play this deal: {replay}")
     return "\n".join(lines).translate(_CONTROLS)

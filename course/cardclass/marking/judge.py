@@ -5,7 +5,7 @@ put right that other checks pay for: by repairs, which the judge finds by itself
 set of stand-ins that the check declares. What is reported is how the student's own code failed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
@@ -13,9 +13,10 @@ from functools import cached_property
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
 from cardclass.checking.values import Verdict
-from cardclass.marking.repairs import apply, repairs_in_classes
+from cardclass.diagnosis.suspects import function_name
+from cardclass.marking.repairs import repairs_in_classes
 from cardclass.marking.suite import Suite
-from cardclass.marking.trying import Broken, add_advice, try_check
+from cardclass.marking.trying import Broken, try_check
 from cardclass.results import Failure, Finding, Repair, Report, Result, out_of
 from cardclass.runtime.loading import Watch
 
@@ -27,8 +28,10 @@ class Judge:
     """Keeps a student's results, so that each check is run once."""
 
     def __init__(self, suite: Suite, student: Student, watch: Watch | None = None) -> None:
-        self._suite, self._student, self._watch = suite, student, watch or Watch()
+        self.suite, self.student, self._watch = suite, student, watch or Watch()
         self._results: dict[str, Result] = {}
+        #: The student's functions that each check ran on its first try.
+        self.ran: dict[str, frozenset[str]] = {}
         #: How each check went on the student's own code. None if it passed.
         self._first_tries: dict[str, Failure | Broken | None] = {}
         #: For a check that failed, the repairs with which it would have passed.
@@ -38,17 +41,18 @@ class Judge:
 
     def report(self, checks: Sequence[Check] | None = None) -> Report:
         """The marks for these checks, or for all."""
-        assignment, report = self._suite.assignment, Report(self._suite.assignment.id)
-        report.off = {step: assignment.heading(step) for step in self._suite.steps_off}
+        assignment, report = self.suite.assignment, Report(self.suite.assignment.id)
+        report.off = {step: assignment.heading(step) for step in self.suite.steps_off}
         vetoes = []
-        for check in self._suite.checks if checks is None else checks:
-            result = replace(self._result(check))
+        for check in self.suite.checks if checks is None else checks:
+            result = replace(self.result(check))
             report.results.append(result)
             report.steps[check.step] = assignment.heading(check.step)
             if result.status == "broken" and result.finding:
                 report.note_broken(result, result.finding.summary)
             elif check.veto and isinstance(verdict := self._first_tries.get(check.id), Verdict):
                 vetoes.append(verdict.finding.summary)
+        self._give_stock_hints(report)
         earned = out_of(report.earned(), report.max_score())
         otherwise = f" The marks otherwise earned are {earned}." if checks is None else ""
         report.flags += [veto + otherwise for veto in vetoes]
@@ -56,23 +60,74 @@ class Judge:
         report.vetoed = bool(vetoes)
         return report
 
+    def passes(self, check: Check) -> bool:
+        return self.result(check).status == "passed"
+
+    def take_passes(self, other: "Judge", ids: Iterable[str]) -> None:
+        """Take those of these checks as passed that `other` saw pass on the first try."""
+        for check_id in ids:
+            if other._first_tries.get(check_id, True) is None and other.passes(
+                other.suite.by_id[check_id]
+            ):
+                self._results[check_id], self._first_tries[check_id] = (
+                    other._results[check_id],
+                    None,
+                )
+                self.ran[check_id] = other.ran[check_id]
+
+    def may_spoil(self, first: Check, second: Check) -> bool:
+        """Whether the fault that fails one check may be what fails the other."""
+        ours, theirs = (self.ran.get(check.id, frozenset()) for check in (first, second))
+        findings = (self.result(check).finding for check in (first, second))
+        both_talk = all(f and f.difference and f.difference.at is not None for f in findings)
+        # Nearly every check makes objects, so that alone says nothing.
+        does_more = any(not name.endswith("__init__") for name in ours)
+        return both_talk or ours == theirs or (does_more and ours <= theirs)
+
+    def _give_stock_hints(self, report: Report) -> None:
+        """A check's own hint is a guess, so it is kept back where there is reason to doubt it.
+
+        That is after a crash, and where the same fault may have failed a check of another rule.
+        """
+        stock = {
+            check: failure.fallback or check.hint
+            for check in self.suite.checks
+            if isinstance(failure := self._first_tries.get(check.id), Failure)
+            and check.id in self._results
+            and self._results[check.id].status == "failed"
+        }
+        for result in report.results:
+            check = self.suite.by_id[result.id]
+            if check in stock and result.finding:
+                result.finding = finding = replace(result.finding)
+                rivals = (
+                    other for other, hint in stock.items() if hint not in (None, stock[check])
+                )
+                if not finding.error and not any(
+                    self.may_spoil(other, check)
+                    for other in rivals
+                    if check.hidden or not other.hidden
+                ):
+                    finding.advise(stock[check])
+                finding.hint = self.suite.assignment.with_step_numbers(finding.hint)
+
     def _unpaid_for(self, report: Report) -> list[str]:
         """If no check has failed, nothing shows what a second try forgave, or whether it should."""
         rescued = [result for result in report.results if result.second_try]
-        if not (rescued and report.all_passed) or any(map(self._first_try, self._suite.turned_off)):
+        if not (rescued and report.all_passed) or any(map(self._first_try, self.suite.turned_off)):
             return []
         return [
             f"No check fails, but “{rescued[0].claim}” passes only with stand-ins. "
             f"On the code as it is: {self._first_tries[rescued[0].id]}"
         ]
 
-    def _result(self, check: Check) -> Result:
+    def result(self, check: Check) -> Result:
         if check.id not in self._results:
             self._results[check.id] = self._judge(check)
         return self._results[check.id]
 
     def _judge(self, check: Check) -> Result:
-        needs = (self._result(self._suite.by_id[need]) for need in check.needs)
+        needs = (self.result(self.suite.by_id[need]) for need in check.needs)
         unmet = [need for need in needs if need.status not in ("passed", "broken")]
         causes = [self._causes.get(need.id, need) for need in unmet]
         if all(cause.id in self._paid_for for cause in causes):
@@ -82,7 +137,7 @@ class Judge:
         cause = self._causes[check.id] = causes[0]
         if cause.status == "not started":
             return check.result("not started", deepcopy(cause.finding))
-        number = self._suite.assignment.number(cause.step)
+        number = self.suite.assignment.number(cause.step)
         where = "" if cause.step == check.step else f" (step {number})"
         return check.result("skipped", Finding(f"First fix: “{cause.claim}”{where}"))
 
@@ -104,9 +159,9 @@ class Judge:
             return Failure(stop)
         if check.id not in self._first_tries:
             self._watch.progress(f"check:{check.id}")
-            failure = self._first_tries[check.id] = try_check(check, self._student)
-            if isinstance(failure, Failure) and not failure.not_started:
-                add_advice(failure, check, self._student)
+            self._first_tries[check.id] = try_check(check, self.student)
+            codes = self.student.guard.ran.values()
+            self.ran[check.id] = frozenset(function_name(code.co_qualname) for code in codes)
         return self._first_tries[check.id]
 
     def _second_tries(self, check: Check, own: Failure) -> Failure | Broken | None:
@@ -133,14 +188,14 @@ class Judge:
         return any(
             (other.subject, other.stand_ins) != (check.subject, check.stand_ins)
             and self._first_try(other)
-            for other in (*self._suite.checks, *self._suite.turned_off)
+            for other in (*self.suite.checks, *self.suite.turned_off)
         )
 
     def _paid_before(self, check: Check) -> set[Repair]:
-        order = self._suite.prerequisites_first
+        order = self.suite.prerequisites_first
         # No hidden check pays for a visible one, so that the notebook shows the true mark.
         earlier = [c for c in order[: order.index(check)] if check.hidden or not c.hidden]
-        return {r for other in earlier for r in self._paid_for.get(self._result(other).id, ())}
+        return {r for other in earlier for r in self._paid_for.get(self.result(other).id, ())}
 
     def _find_what_it_pays_for(self, check: Check, repairs: set[Repair]) -> None:
         for _ in range(_MOST_REPAIRS):
@@ -156,22 +211,9 @@ class Judge:
     def _try_again(
         self, check: Check, repairs: set[Repair], stand_ins: StandIns
     ) -> Failure | Broken | None:
-        student = self._student
-
-        def put_right() -> None:
-            apply(repairs, student)
-            owners = {name.partition(".")[0] for name in check.subject}
-            for owner in sorted(owners):
-                student[owner]  # No stand-in makes up for a subject that is not written.
-            if isinstance(stand_ins, Mapping):
-                kept = (name for name in stand_ins if not (name in owners or check.is_about(name)))
-                student.stand_in({name: stand_ins[name] for name in kept})
-            else:
-                stand_ins(student)
-
         self._watch.progress(f"check:{check.id}")
-        return try_check(check, student, put_right)
+        return try_check(check, self.student, repairs, stand_ins)
 
     @cached_property
     def _repairs_in_classes(self) -> set[Repair]:
-        return self._student.call(lambda: repairs_in_classes(self._student)).value or set()
+        return self.student.call(lambda: repairs_in_classes(self.student)).value or set()

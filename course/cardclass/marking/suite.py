@@ -26,6 +26,8 @@ class Suite:
     limits: Limits | None = None
     #: Those of the assignment's unmarked parts.
     further: tuple[Check, ...] = ()
+    #: What one slip may cost, as a percentage of all the points.
+    most_per_slip: float = 100
 
     @cached_property
     def by_id(self) -> dict[str, Check]:

@@ -1,15 +1,15 @@
 """One try of one check: whether it passes, and if not, whose fault that is."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from traceback import walk_tb
 
-from cardclass.checking.declare import Check
+from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
 from cardclass.diagnosis.errors import is_authors, is_students, message_of
-from cardclass.diagnosis.slips import find_slip
-from cardclass.results import Failure, Finding
+from cardclass.marking.repairs import apply
+from cardclass.results import Failure, Finding, Repair
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,17 @@ class Broken:
 
 
 def try_check(
-    check: Check, student: Student, prepare: Callable[[], None] = lambda: None
+    check: Check,
+    student: Student,
+    repairs: Iterable[Repair] = (),
+    stand_ins: StandIns | None = None,
 ) -> Failure | Broken | None:
-    """None if it passes. What `prepare` swaps in is taken out afterwards."""
+    """None if it passes. The repairs and stand-ins are taken out afterwards."""
 
     def run() -> None:
-        prepare()
+        apply(repairs, student)
+        if stand_ins is not None:
+            _put_in(stand_ins, check, student)
         check.function(student)
 
     # Chance is fixed, so that the same code gets the same marks every time.
@@ -45,15 +50,15 @@ def try_check(
     return Broken(f"{type(error).__name__}: {message} ({_place(error, check)}).", is_certain)
 
 
-def add_advice(failure: Failure, check: Check, student: Student) -> None:
-    """The most exact that there is, for the try that has just failed."""
-    finding, ran = failure.finding, student.guard.ran.values()
-    # Advice that is missing, or only a guess from what a program printed, yields to a slip.
-    is_open = not finding.hint or (finding.difference is not None and not finding.lines)
-    if is_open and not check.veto and (slip := find_slip(ran, student.names)):
-        finding.hint = ""
-        finding.advise(slip[1]).lines = [slip[0]]
-    finding.hint = student.assignment.with_step_numbers(failure.advised().advise(check.hint).hint)
+def _put_in(stand_ins: StandIns, check: Check, student: Student) -> None:
+    owners = {name.partition(".")[0] for name in check.subject}
+    for owner in sorted(owners):
+        student[owner]  # No stand-in makes up for a subject that is not written.
+    if isinstance(stand_ins, Mapping):
+        kept = (name for name in stand_ins if not (name in owners or check.is_about(name)))
+        student.stand_in({name: stand_ins[name] for name in kept})
+    else:
+        stand_ins(student)
 
 
 def _place(error: BaseException, check: Check) -> str:

@@ -1,7 +1,6 @@
 """The check cells, the predictions and the summary."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from cardclass import catalog
@@ -11,10 +10,9 @@ from cardclass.display.parts import OFF
 from cardclass.display.text import report_text, step_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
-from cardclass.marking.judge import Judge
-from cardclass.marking.suite import Suite
+from cardclass.notebook.live import live_report
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
-from cardclass.notebook.shell import Shown, is_grading, live_student, prepare_shell
+from cardclass.notebook.shell import Shown, is_grading, prepare_shell
 from cardclass.notebook.validating import is_validating, validated
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
@@ -55,10 +53,7 @@ def _check_further(assignment_id: str, part: str) -> Shown:
     if is_grading():
         return _notice("skipped", "This part is not marked.", "")
     suite = catalog.visible_suite(assignment_id, Path.cwd()).going_further()
-    checks = [check for check in suite.checks if check.step == part]
-    report = Judge(suite, replace(live_student(assignment_id), assignment=suite.assignment)).report(
-        checks
-    )
+    report = live_report(suite, [part], explained=True)
     report.steps[part] = f"Going further: {suite.assignment.step(part).title}"
     mention_unrun_cells(report)
     return Shown(step_text(report, part), step_html(report, part))
@@ -91,15 +86,12 @@ def predict(assignment_id: str, question: str, guess: object) -> Shown:
     return _notice("failed", "Not quite. Try again.", next(nudges, prediction.hint))
 
 
-def live_report(suite: Suite, steps: Collection[str] | None) -> Report:
-    checks = None if steps is None else [check for check in suite.checks if check.step in steps]
-    return Judge(suite, live_student(suite.assignment.id)).report(checks)
-
-
 def _report(assignment_id: str, steps: Collection[str] | None) -> Report:
     """Under `nbgrader autograde`, the grader marks the whole file, with the hidden checks."""
     if not is_grading():
-        live = live_report(catalog.visible_suite(assignment_id, Path.cwd()), steps)
+        live = live_report(
+            catalog.visible_suite(assignment_id, Path.cwd()), steps, explained=bool(steps)
+        )
         mention_unrun_cells(live)
         return live
     autograde_report = extension("grader", "autograde_report")

@@ -7,7 +7,7 @@ from pathlib import Path
 from cardclass import catalog
 from cardclass.display.chart import bar_chart
 from cardclass.display.html import finding_html, notice_html
-from cardclass.notebook.cells import live_report
+from cardclass.notebook.live import live_report
 from cardclass.notebook.shell import Shown, is_grading, live_student
 
 # An experiment plays thousands of games, so it gets far more than a check does.

@@ -47,6 +47,12 @@ def display(shown: Shown) -> None:
         print(shown.text)
 
 
+def cells_run() -> list[str]:
+    """The text of each cell that has been run, at its execution count."""
+    shell = _shell()
+    return list(shell.history_manager.input_hist_raw) if shell else []
+
+
 def is_grading() -> bool:
     return os.environ.get("NBGRADER_EXECUTION") == "autograde"
 

@@ -30,10 +30,12 @@ def pytest_configure(config: pytest.Config) -> None:
     from cardclass.checking.declare import Check
     from cardclass.display.replay import offer_replays
     from cardclass.errors import CardclassError
-    from cardclass.marking.files import load_student
     from cardclass.marking.judge import Judge
+    from cardclass.marking.search import explain_failures
+    from cardclass.marking.students import load_student
     from cardclass.pytest_plugin.items import Collector
     from cardclass.results import Report
+    from cardclass.runtime.loading import Watch
     from cardclass.runtime.reading import read_handin
 
     assignment_id, _, filename = request.partition("=")
@@ -41,13 +43,15 @@ def pytest_configure(config: pytest.Config) -> None:
     course = config.getoption("--cardclass-course")
     try:
         suite = catalog.suite_for(assignment_id, path, course)
-        student, _ = load_student(read_handin(path), suite.assignment, suite.limits)
+        handin = read_handin(path)
+        student, loaded = load_student(handin, suite.assignment, suite.limits)
     except CardclassError as error:
         raise pytest.UsageError(f"{path}: {error}") from None
     judge = Judge(suite, student)
 
     def mark(check: Check) -> Report:
         report = judge.report([check])
+        explain_failures(report, judge, handin, loaded.code, Watch())
         offer_replays(report, path, course)
         return report
 

@@ -22,6 +22,13 @@ _STOPS = {
 _NOTES_SHOWN = 5
 
 
+def finding_for(part: Unparsed) -> Finding:
+    line = source.line_in(part.filename, part.line)
+    return Finding(f"SyntaxError: {part.message}", lines=[line], error="SyntaxError").advise(
+        _SYNTAX
+    )
+
+
 @dataclass
 class Loaded:
     code: Code
@@ -75,8 +82,7 @@ class Loaded:
     def note_unparsed(self, part: Unparsed) -> None:
         line = source.line_in(part.filename, part.line)
         self._note(part.cell, f"{line.place} has a syntax error, and was left out")
-        finding = Finding(f"SyntaxError: {part.message}", lines=[line], error="SyntaxError")
-        self.blame(part.binds, finding.advise(_SYNTAX))
+        self.blame(part.binds, finding_for(part))
 
     def blame(self, names: list[str], cause: BaseException | Finding) -> None:
         """The first cause stands, since a later one may only follow from it."""

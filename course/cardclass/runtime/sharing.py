@@ -19,6 +19,11 @@ def shared_by(kind: type) -> list[Any]:
     return [value for value in (*vars(kind).values(), *defaults) if type(value) in CONTAINERS]
 
 
+def refill(container: Any, content: Any) -> None:
+    container.clear()
+    (container.extend if isinstance(container, list) else container.update)(content)
+
+
 def init_with_copies(kind: Any, names: Mapping[str, Any]) -> Callable[..., None] | None:
     """An `__init__` that gives each object its own. None if the class shows no sharing."""
     init = kind.__init__

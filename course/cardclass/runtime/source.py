@@ -66,6 +66,10 @@ def function_of(code: CodeType) -> Function | None:
     return None
 
 
+def takes_self(statement: ast.stmt) -> bool:
+    return isinstance(statement, Function) and [a.arg for a in statement.args.args[:1]] == ["self"]
+
+
 def is_placeholder(statement: ast.stmt) -> bool:
     """Whether this is the line that nbgrader leaves where the answer goes."""
     if not isinstance(statement, ast.Raise):

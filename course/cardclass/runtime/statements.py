@@ -77,6 +77,13 @@ class Code:
     unparsed: list[Unparsed] = field(default_factory=list)
     #: The cells whose IPython commands were left out.
     with_magics: list[Cell] = field(default_factory=list)
+    #: The Python that was parsed, by its cell's number.
+    texts: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def has_loose_method(self) -> bool:
+        """Whether a function outside any class was written as a method."""
+        return any(source.takes_self(statement.node) for statement in self.statements)
 
 
 def parse_code(handin: Handin) -> Code:
@@ -105,6 +112,7 @@ def _add_cell(code: Code, cell: Cell, filename: str) -> None:
             code.with_magics.append(cell)
         text = textwrap.dedent(text)
         tree = _parse(text)
+    code.texts[cell.number] = text
     parts = _salvage(text) if isinstance(tree, SyntaxError) else [(text, tree)]
     for part, parsed in parts:
         if isinstance(parsed, SyntaxError):

@@ -17,7 +17,7 @@ from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.trial import try_source
-from cardclass_grader.model.settings import SETTINGS_FILE, Settings
+from cardclass_grader.model.settings import SETTINGS_FILE
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import open_course
 from cardclass_grader.store.lessons import source_notebook
@@ -63,7 +63,7 @@ def _kit() -> Iterator[tuple[str, bytes | str]]:
 def _course(work: Coursework) -> Iterator[tuple[str, bytes | str]]:
     assignment_id, course_dir = work.id, work.course.root
     yield "assignment.txt", assignment_id
-    yield f"course/{SETTINGS_FILE}", _marking_settings(work.settings, assignment_id)
+    yield f"course/{SETTINGS_FILE}", _marking_settings(work)
     not_checks = re.compile(r"\.ipynb$|(^|/)(\.|__pycache__/)")
     for folder in (f"checks/{assignment_id}", f"source/{assignment_id}"):
         yield from _files(course_dir / folder, f"course/{folder}", not_checks)
@@ -89,14 +89,13 @@ def _requirements() -> Iterator[str]:
         yield str(requirement)
 
 
-def _marking_settings(settings: Settings, assignment_id: str) -> str:
+def _marking_settings(work: Coursework) -> str:
     """Only what decides a mark. The roster and the extensions are students' personal data."""
-    rules = settings.assignment(assignment_id)
-    heading = f"assignments.{json.dumps(assignment_id, ensure_ascii=False)}"
+    heading = f"assignments.{json.dumps(work.id, ensure_ascii=False)}"
     tables = {
-        "limits": asdict(settings.limits),
-        heading: {"off": list(rules.off)},
-        f"{heading}.points": rules.points,
+        "limits": asdict(work.settings.limits),
+        heading: {"off": list(work.rules.off), "most_per_slip": f"{work.suite.most_per_slip}%"},
+        f"{heading}.points": work.rules.points,
     }
     lines = ["format = 1"]
     for table, values in tables.items():

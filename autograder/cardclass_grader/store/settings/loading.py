@@ -21,7 +21,7 @@ _FORMAT = 1
 _COURSE_KEYS = ["format", "time_zone", "roster", "python", "limits", "assignments"]
 _ASSIGNMENT_KEYS = [
     *("due", "time_zone", "penalty_per_day", "extensions", "days_late"),
-    *("roster", "off", "points", "groups", "excused"),
+    *("roster", "off", "points", "most_per_slip", "groups", "excused"),
 ]
 _DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)\s*(?:d|days?)?", re.IGNORECASE)
 
@@ -80,6 +80,7 @@ def _assignment(section: Section, zone: tzinfo | None, roster: Path | None) -> A
     return AssignmentSettings(
         points=section.section("points").each(_number),
         off=section.get("off", _names, []),
+        most_per_slip=section.get("most_per_slip", _most_per_slip, None),
         due=due,
         penalty_per_day=section.get("penalty_per_day", _percentage, 0.0),
         extensions=section.section("extensions").each(lambda value: _extension(value, due, zone)),
@@ -143,6 +144,14 @@ def _percentage(value: object) -> float:
     if number > 100:
         raise ValueError('is more than all the marks. Give a percentage, such as "10%".')
     return number
+
+
+def _most_per_slip(value: object) -> float:
+    if value is False or str(value).strip().lower() == "off":
+        return 100
+    if not (percentage := _percentage(value)):
+        raise ValueError('would make a slip cost nothing. Give more than 0%, or "off".')
+    return percentage
 
 
 def _names(value: object) -> list[str]:

@@ -39,8 +39,9 @@ def test_own_test_accepts(student: Student) -> None:
     try:
         expect_accepts(student, "test_volume", volume_class(), useless)
     except Failure as failure:
-        if failure.finding.lines:
-            failure.fallback = WRONG_LEVEL_EXPECTED
+        if failure.finding.error == "AssertionError":
+            failure.finding.hint = ""
+            failure.finding.advise(WRONG_LEVEL_EXPECTED)
         raise
 
 

@@ -1,0 +1,95 @@
+"""The small edits of a student's code that undo what beginners get wrong."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+from cardclass.diagnosis.causes import BRANCHES
+from cardclass.diagnosis.edits.additions import added_lines
+from cardclass.diagnosis.edits.calls import call_edits
+from cardclass.diagnosis.edits.definitions import definition_edits
+from cardclass.diagnosis.edits.moves import indentation_edits, move_edits
+from cardclass.diagnosis.edits.names import name_edits
+from cardclass.diagnosis.edits.operators import operator_edits
+from cardclass.diagnosis.edits.site import Evidence, Site, sites_in
+from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.edits.statements import statement_edits
+from cardclass.diagnosis.edits.values import value_edits
+from cardclass.diagnosis.recording import Position
+from cardclass.runtime.source import is_placeholder
+
+_KINDS = (
+    *(name_edits, call_edits, operator_edits, value_edits),
+    *(statement_edits, move_edits, indentation_edits, added_lines),
+)
+
+
+def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> list[Edit]:
+    distinct: dict[tuple[str, int, int, str], Edit] = {}
+    for edit in sorted(_edits(evidence, suspicion), key=lambda edit: -edit.likelihood):
+        distinct.setdefault(edit[:4], edit)
+    return [edit for edit in distinct.values() if edit.weight]
+
+
+def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
+    sites = [site for source in evidence.sources for site in sites_in(source, evidence)]
+    sites = [site for site in sites if not _is_blank(site)]
+    weights = [max(suspicion.get((s.source.filename, n), 0) for n in s.lines) for s in sites]
+    read: dict[str, float] = {}
+    for site, weight in zip(sites, weights, strict=True):
+        for node in site.parents if weight else ():
+            if name := getattr(node, "id", None) or getattr(node, "attr", None):
+                read[name] = max(read.get(name, 0), weight)
+    striking: dict[tuple[ast.AST | None, str], list[Edit]] = {}
+    for site, weight in zip(sites, weights, strict=True):
+        yield from definition_edits(site)
+        weight = weight or _weight_without_running(site, read, suspicion)
+        kinds = _KINDS if weight else (indentation_edits,)
+        # A line that has slipped out of an endless loop never runs.
+        weight = weight or suspicion.get((site.source.filename, site.lines[0] - 1), 0)
+        for edit in (edit for kind in kinds if weight for edit in kind(site)):
+            weighed = Edit(*edit[:7], weight)
+            yield weighed
+            if site.scope.function and (weighed.is_striking or edit.cause is BRANCHES):
+                striking.setdefault((site.scope.function, edit.cause.name), []).append(weighed)
+    texts = {source.filename: source.text for source in evidence.sources}
+    for edits in striking.values():
+        yield from _all_at_once(edits, texts[edits[0].filename])
+
+
+def _all_at_once(edits: list[Edit], text: str) -> Iterator[Edit]:
+    """A habit, such as the same brackets left out twice in a function, is one slip."""
+    apart: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.weight)):
+        if not apart or edit.start > apart[-1].end:
+            apart.append(edit)
+    if len(apart) > 1:
+        joined = "".join(text[a.end : b.start] + b.text for a, b in pairwise(apart))
+        suspicion = 0.9 * max(edit.suspicion for edit in apart)
+        yield apart[0]._replace(end=apart[-1].end, text=apart[0].text + joined, suspicion=suspicion)
+
+
+def _weight_without_running(
+    site: Site, read: Mapping[str, float], suspicion: Mapping[Position, float]
+) -> float:
+    """A constant is as suspect as the lines that read it. A `try` is as suspect as its block."""
+    if isinstance(site.statement, ast.Try):
+        return suspicion.get((site.source.filename, site.statement.body[0].lineno), 0)
+    if site.scope.function or not isinstance(site.statement, ast.Assign | ast.AnnAssign):
+        return 0
+    names = (node.id for node in site.parents if isinstance(node, ast.Name))
+    name = next(names, "")
+    return max(read.get(name, 0), float(name in site.evidence.mentioned))
+
+
+def _is_blank(site: Site) -> bool:
+    """Whether the site is in a function that the student has not begun, which no edit may write."""
+    function = site.scope.function
+    return function is not None and all(map(_does_nothing, function.body))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+    return is_placeholder(statement)

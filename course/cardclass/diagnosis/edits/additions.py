@@ -1,0 +1,71 @@
+"""Edits that add a line: one like the student has written elsewhere, or one of the sample's."""
+
+import ast
+import re
+from collections.abc import Iterator
+from types import FunctionType
+
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.site import Site, is_students_object, members_of
+from cardclass.diagnosis.edits.source_text import Edit, last_line
+
+_EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
+
+
+def added_lines(site: Site) -> Iterator[Edit]:
+    source, statement = site.source, site.statement
+    if not site.is_step or isinstance(statement, _EXITS):
+        return
+    lines = dict([*_on_objects(site), *_repeated(site), *_at_the_end(site)])
+    expected = site.evidence.texts and site.evidence.texts[0]
+    if expected and not re.search(r"\d", expected):
+        lines[f"print({expected!r})"] = 0.4
+    for code, weight in lines.items():
+        yield source.insert(statement, True, code, causes.MISSING_LINE, weight)
+        if statement is site.block[0]:
+            yield source.insert(statement, False, code, causes.MISSING_LINE, weight / 2)
+
+
+def _repeated(site: Site) -> Iterator[tuple[str, float]]:
+    """The function's own simple lines, and those with which its class sets an attribute up."""
+    for node in site.scope.nodes:
+        match node:
+            case ast.Assign() | ast.AugAssign() | ast.Expr(ast.Call()):
+                if node.lineno == last_line(node):
+                    yield site.source.of(node), 0.1 if node is site.statement else 0.02
+    weight = 3 if "IndexError" in site.evidence.mentioned else 0.3
+    for attribute, code in site.scope.starting_values.items() if _is_last(site) else ():
+        yield code, weight if f".{attribute}" in site.scope.text else 0.05
+
+
+def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
+    """A call of a method that is there to do something, or an attribute copied between objects."""
+    objects = {name: value for name, value in site.variables.items() if is_students_object(value)}
+    for name, value in objects.items():
+        alike = [
+            other for other in objects if other != name and type(objects[other]) is type(value)
+        ]
+        is_just_made = site.source.of(site.statement).startswith(f"{name} =")
+        for member in members_of(value):
+            found = site.member(value, member)
+            if isinstance(found, FunctionType):
+                if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
+                    yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
+            elif is_just_made:
+                yield from ((f"{name}.{member} = {other}.{member}", 0.5) for other in alike)
+
+
+def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:
+    for name, value in site.variables.items() if _is_last(site) else ():
+        if type(value) is int and site.in_loop:
+            yield f"{name} += 1", 0.3
+        if "self" in site.variables and name != "self" and not site.scope.reads[name]:
+            yield f"self.{name} = {name}", 10
+    owner, _, missing = site.evidence.missing.partition(".")
+    if _is_last(site) and site.scope.name == f"{owner}.__init__":
+        for start in ("[]", "0", "None", "False"):
+            yield f"self.{missing} = {start}", 5
+
+
+def _is_last(site: Site) -> bool:
+    return site.statement is site.block[-1]

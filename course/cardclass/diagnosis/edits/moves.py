@@ -1,0 +1,56 @@
+"""Edits that move a statement: up or down, or into or out of a block."""
+
+import ast
+from collections.abc import Iterator
+
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.site import Site
+from cardclass.diagnosis.edits.source_text import Edit, blocks_of
+
+_LOOPS = ast.For | ast.While
+_INSIDE = causes.INDENTATION.about("it is inside a block that it should come after")
+_OUTSIDE = causes.INDENTATION.about("it is outside a block that it belongs in")
+
+
+def move_edits(site: Site) -> Iterator[Edit]:
+    """To another place in its own block, or to just before the block around it."""
+    if not site.is_step:
+        return
+    source, statement = site.source, site.statement
+    indent = source.indent_of(statement)
+    for step in (1, 2, -2, 3, -3, 4, -4):
+        if other := site.neighbour(step):
+            to = source.whole_lines(other)[step > 0]
+            yield source.move(statement, to, indent, causes.ORDER, 0.6 / step**2)
+    above = site.parent
+    if above and site.is_nested and len(site.block) > 1:
+        is_start = isinstance(statement, ast.Assign) and isinstance(above.statement, _LOOPS)
+        to, outer = source.whole_lines(above.statement)[0], source.indent_of(above.statement)
+        cause = causes.INDENTATION.about("it is inside a block that it should come before")
+        yield source.move(statement, to, outer, cause, 1 if is_start else 0.1)
+    after = site.neighbour(1)
+    if isinstance(after, _LOOPS):
+        to, inner = source.whole_lines(after.body[0])[0], source.indent_of(after.body[0])
+        yield source.move(statement, to, inner, _OUTSIDE, 0.5)
+
+
+def indentation_edits(site: Site) -> Iterator[Edit]:
+    """It, and perhaps all that follows it in its block, one level further in or out."""
+    if not site.is_step:
+        return
+    source, statement, above = site.source, site.statement, site.parent
+    start, end = source.whole_lines(statement, site.block[-1])
+    if above and site.is_nested:
+        while above.parent and source.of(above.statement).startswith("elif"):
+            above = above.parent
+        outer, after = source.indent_of(above.statement), source.whole_lines(above.statement)[1]
+        is_early = isinstance(statement, ast.Return) and isinstance(above.statement, _LOOPS)
+        weight = 10 if is_early else 0.8 if statement is site.block[-1] else 0.3
+        gap = f"{source.indent_of(statement)}pass\n" if statement is site.block[0] else ""
+        text = gap + source.text[end:after] + source.indented(start, end, outer)
+        yield source.between(start, after, text, _INSIDE, weight / 5 if gap else weight)
+    before = site.neighbour(-1)
+    while before and (blocks := list(blocks_of(before))):
+        inner = source.indent_of(before := blocks[-1][-1])
+        for until in dict.fromkeys([source.whole_lines(statement)[1], end]):
+            yield source.between(start, until, source.indented(start, until, inner), _OUTSIDE, 0.5)

@@ -1,0 +1,143 @@
+"""Edits of comparisons, conditions and arithmetic."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.site import Site
+from cardclass.diagnosis.edits.source_text import Edit
+
+_EDGE, _OTHER, _REVERSED = causes.BOUNDARY, causes.COMPARISON, causes.REVERSED
+_COMPARISONS: dict[type, list[tuple[str, causes.Cause, float]]] = {
+    ast.Lt: [("<=", _EDGE, 2), (">", _OTHER, 0.8), (">=", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.LtE: [("<", _EDGE, 2), (">=", _OTHER, 0.8), (">", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.Gt: [(">=", _EDGE, 2), ("<", _OTHER, 0.8), ("<=", _REVERSED, 0.4), ("!=", _OTHER, 0.2)],
+    ast.GtE: [(">", _EDGE, 2), ("<=", _OTHER, 0.8), ("<", _REVERSED, 0.4), ("==", _OTHER, 0.3)],
+    ast.Eq: [("!=", _REVERSED, 0.6), (">=", _OTHER, 0.3), ("<=", _OTHER, 0.2), (">", _OTHER, 0.2),
+             ("in", _OTHER, 0.2), ("is", _OTHER, 0.1)],
+    ast.NotEq: [("==", _REVERSED, 0.6), ("<", _OTHER, 0.2), (">", _OTHER, 0.2),
+                ("not in", _OTHER, 0.2)],
+    ast.In: [("not in", _REVERSED, 0.6), ("==", _OTHER, 0.2)],
+    ast.NotIn: [("in", _REVERSED, 0.6)],
+    ast.Is: [("==", _OTHER, 0.6), ("is not", _REVERSED, 0.6)],
+    ast.IsNot: [("!=", _OTHER, 0.6), ("is", _REVERSED, 0.6)],
+}  # fmt: skip
+# A product is never tried in a loop, where it could grow too fast for the guard to stop it.
+_ARITHMETIC: dict[type, list[str]] = {
+    ast.Add: ["-", "*"],
+    ast.Sub: ["+"],
+    ast.Mult: ["+", "/"],
+    ast.Div: ["//", "%", "*"],
+    ast.FloorDiv: ["/", "%"],
+    ast.Mod: ["//"],
+    ast.BitXor: ["*"],
+}
+
+
+def operator_edits(site: Site) -> Iterator[Edit]:
+    source = site.source
+    for node, parent in site.parents.items():
+        match node:
+            case ast.Compare():
+                yield from _comparison(node, site)
+            case ast.BoolOp():
+                yield from _and_or(node, site)
+            case ast.BinOp(left, _, right):
+                yield from _arithmetic(node, site)
+                is_sum = isinstance(node.op, ast.Add) and type(site.value(node)) is int
+                yield source.exchange(left, right, causes.OPERAND_ORDER, 0 if is_sum else 0.6)
+            case ast.UnaryOp(ast.Not() | ast.USub() as sign, operand):
+                cause = causes.REVERSED if isinstance(sign, ast.Not) else causes.OPERATOR
+                yield source.replace(node, f"({source.of(operand)})", cause, 1)
+        is_tested = node is getattr(parent, "test", None) or isinstance(parent, ast.BoolOp)
+        if is_tested and not isinstance(node, ast.Compare | ast.UnaryOp | ast.Constant):
+            yield source.replace(node, f"not ({source.of(node)})", causes.REVERSED, 0.6)
+        if isinstance(parent, ast.Return) and type(site.value(node)) is int:
+            yield source.replace(node, f"-({source.of(node)})", causes.OPERATOR, 0.3)
+    yield from _assignment(site)
+
+
+def _between(left: ast.expr, right: ast.expr, sign: str, site: Site) -> tuple[int, int, str]:
+    """The stretch between two operands with another sign, and with the brackets that it had."""
+    start, end = site.source.span(left)[1], site.source.span(right)[0]
+    gap = site.source.text[start:end]
+    return start, end, f"{')' * gap.count(')')} {sign} {'(' * gap.count('(')}"
+
+
+def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
+    operands = pairwise([node.left, *node.comparators])
+    for sign, (left, right) in zip(node.ops, operands, strict=True):
+        for other, cause, weight in _COMPARISONS[type(sign)]:
+            is_text = str in (type(site.value(left)), type(site.value(right)))
+            if not (is_text and other[0] in "<>" and isinstance(sign, ast.Eq | ast.NotEq)):
+                yield site.source.between(*_between(left, right, other, site), cause, weight)
+
+
+def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
+    source, word = site.source, "and" if isinstance(node.op, ast.And) else "or"
+    parts = [f"({source.of(value)})" for value in node.values]
+    other = " or " if word == "and" else " and "
+    yield source.replace(node, other.join(parts), causes.AND_OR, 1.5)
+    for at, (left, right) in enumerate(pairwise(node.values)):
+        yield source.exchange(left, right, causes.OPERAND_ORDER, 2 if site.crashed else 0.05)
+        if len(parts) > 2:
+            yield source.between(*_between(left, right, other, site), causes.AND_OR, 0.5)
+        elif at == 0:
+            yield source.replace(node, " == ".join(parts), causes.CONDITION, 0.3)
+    for at in range(len(parts)):
+        yield source.replace(
+            node, f" {word} ".join(parts[:at] + parts[at + 1 :]), causes.CONDITION, 0.4
+        )
+    bare = [value for value in node.values if isinstance(value, ast.Constant)]
+    compared = next((value for value in node.values if isinstance(value, ast.Compare)), None)
+    if bare and compared:
+        start = source.text[source.span(compared)[0] : source.span(compared.comparators[0])[0]]
+        whole = [
+            start + part if v in bare else part for v, part in zip(node.values, parts, strict=True)
+        ]
+        cause = causes.BARE_OR.about(source.of(bare[0]))
+        yield source.replace(node, f" {word} ".join(whole), cause, 40)
+
+
+def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Edit]:
+    source, is_text = site.source, type(site.value(node)) is str
+    for sign in () if is_text else _ARITHMETIC.get(type(node.op), ()):
+        if not (sign == "*" and site.in_loop):
+            yield source.between(*_between(node.left, node.right, sign, site), causes.OPERATOR, 0.6)
+    for kept, dropped in ((node.left, node.right), (node.right, node.left)):
+        is_one = isinstance(dropped, ast.Constant) and dropped.value == 1
+        cause = causes.OFF_BY_ONE if is_one else causes.OPERATOR
+        yield source.replace(node, f"({source.of(kept)})", cause, 1.5 if is_one else 0.2)
+    if isinstance(node.right, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        middle = source.span(node.right.left)[1]
+        start, end = source.span(node)
+        grouped = f"({source.text[start:middle]}){source.text[middle:end]}"
+        yield source.replace(node, grouped, causes.OPERATOR, 0.3)
+
+
+def _assignment(site: Site) -> Iterator[Edit]:
+    source = site.source
+    match site.statement:
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
+            yield source.between(*_between(left, right, "=", site), causes.COMPARES_ONLY, 40)
+        case ast.AugAssign(target, sign, value):
+            yield source.between(*_between(target, value, "=", site), causes.ADDS, 0.4)
+            other = "-=" if isinstance(sign, ast.Add) else "+="
+            yield source.between(*_between(target, value, other, site), causes.OPERATOR, 0.6)
+        case ast.Assign([target], value) if site.scope.function:
+            before, after = source.of(target), source.of(value)
+            is_new = not re.search(rf"\b{re.escape(before)}\b", after)
+            if is_new and type(site.value(target)) in (int, float, str, list):
+                is_signed = isinstance(value, ast.UnaryOp)
+                weight = 20 if is_signed and after[0] == "+" else 1.5 if site.in_loop else 0.5
+                yield source.between(
+                    *_between(target, value, "+=", site), causes.OVERWRITES, weight
+                )
+            if type(site.value(target)) is list and is_new:
+                yield source.replace(
+                    site.statement, f"{before}.append({after})", causes.OVERWRITES, 0.5
+                )
+            if isinstance(value, ast.Name | ast.Attribute):
+                yield source.exchange(target, value, causes.BACKWARDS, 40 if site.crashed else 0.3)

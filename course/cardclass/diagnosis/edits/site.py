@@ -1,0 +1,283 @@
+"""A statement that may be edited, with what is known around it."""
+
+import ast
+import builtins
+import inspect
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, last_line
+from cardclass.diagnosis.recording import Position, Recording
+from cardclass.runtime.source import Function
+
+#: The value of an expression of which the recording tells nothing.
+UNKNOWN: Any = type("Unknown", (), {})()
+_TEXT_RESULTS = {"str", "input", "strip", "lower", "upper", "join", "format", "replace"}
+_NUMBER_RESULTS = {"int", "len", "sum", "index", "count", "round", "abs"}
+
+
+@dataclass
+class Evidence:
+    """All that is known of one failure."""
+
+    sources: Sequence[SourceText]
+    #: The globals of each file.
+    globals: Mapping[str, Mapping[str, Any]]
+    recording: Recording
+    #: The line at which the code raised an error, if it did.
+    crash: Position | None
+    #: The check's claim, the code that it ran, and its words on what came back.
+    words: str
+    #: The expected text and the student's, where two texts differ.
+    texts: tuple[str | None, str | None] | None
+    #: The class, function or member that was needed and is not there, such as "Round.split".
+    missing: str
+    #: The names that the assignment asks for.
+    wanted: Sequence[str]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for source in self.sources for node in ast.walk(source.tree)]
+
+    @cached_property
+    def mentioned(self) -> list[str]:
+        """The names in the check's words."""
+        return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", self.words)))
+
+    @cached_property
+    def attributes_read(self) -> list[str]:
+        found = (n for n in self.nodes if isinstance(n, ast.Attribute) and _is_read(n))
+        asked = re.findall(r"[.`'](\w+)", self.words)
+        return list(dict.fromkeys([*asked, *(node.attr for node in found)]))
+
+    @cached_property
+    def with_results(self) -> set[str]:
+        """The names of the functions that are written to return something."""
+        functions = (node for node in self.nodes if isinstance(node, Function))
+        return {f.name for f in functions if any(map(_returns_a_value, ast.walk(f)))}
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Those that the check mentions."""
+        return list(dict.fromkeys(int(found) for found in re.findall(r"\b\d{1,4}\b", self.words)))
+
+
+@dataclass
+class Scope:
+    """A function, or the top of a class or of a cell."""
+
+    source: SourceText
+    owner: ast.ClassDef | None
+    function: Function | None
+    evidence: Evidence
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.function)) if self.function else []
+
+    @property
+    def name(self) -> str:
+        return ".".join(part.name for part in (self.owner, self.function) if part)
+
+    @cached_property
+    def text(self) -> str:
+        return self.source.of(self.function) if self.function else ""
+
+    @cached_property
+    def starting_values(self) -> dict[str, str]:
+        """Each line of the class's `__init__` that gives an attribute a constant, by attribute."""
+        methods = self.owner.body if self.owner else []
+        inits = (m for m in methods if isinstance(m, Function) and m.name == "__init__")
+        found = {}
+        for line in (line for init in inits for line in init.body):
+            match line:
+                case ast.Assign([ast.Attribute(attr=name)], ast.Constant() | ast.List([])):
+                    found[name] = self.source.of(line)
+        return found
+
+    @cached_property
+    def reads(self) -> Counter[str]:
+        names = (n.target if isinstance(n, ast.AugAssign) else n for n in self.nodes)
+        added_to = [n.target for n in self.nodes if isinstance(n, ast.AugAssign)]
+        return Counter(
+            n.id for n in names if isinstance(n, ast.Name) and (_is_read(n) or n in added_to)
+        )
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        """Each parameter and variable, with a value that it has had."""
+        found = {node.arg: UNKNOWN for node in self.nodes if isinstance(node, ast.arg)}
+        found |= {n.id: UNKNOWN for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)}
+        if self.function:
+            seen = self.seen_in(self.function.lineno, last_line(self.function))
+            found |= {name: seen[name] for name in found if name in seen}
+        return found
+
+    @property
+    def globals(self) -> Mapping[str, Any]:
+        return self.evidence.globals.get(self.source.filename, {})
+
+    def seen_in(self, first: int, last: int) -> dict[str, Any]:
+        recorded, filename = self.evidence.recording.variables, self.source.filename
+        lines = (recorded.get((filename, line), {}) for line in range(first, last + 1))
+        return {name: value for line in lines for name, value in line.items()}
+
+
+@dataclass
+class Site:
+    scope: Scope
+    statement: ast.stmt
+    #: The list of statements that it is one of, and the statement above that list.
+    block: list[ast.stmt]
+    parent: "Site | None"
+
+    @property
+    def source(self) -> SourceText:
+        return self.scope.source
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.scope.evidence
+
+    @cached_property
+    def lines(self) -> range:
+        """Its own, without those of the blocks under it."""
+        under = next(blocks_of(self.statement), None)
+        last = under[0].lineno - 1 if under else last_line(self.statement)
+        return range(self.statement.lineno, max(last, self.statement.lineno) + 1)
+
+    @cached_property
+    def crashed(self) -> bool:
+        crash = self.evidence.crash
+        return crash is not None and crash[0] == self.source.filename and crash[1] in self.lines
+
+    @cached_property
+    def parents(self) -> dict[ast.expr, ast.AST]:
+        """Each expression of its own lines, with the node that it is part of."""
+        found: dict[ast.expr, ast.AST] = {}
+        waiting: list[ast.AST] = [] if isinstance(self.statement, Function) else [self.statement]
+        for node in waiting:
+            for child in ast.iter_child_nodes(node):
+                if not isinstance(child, ast.stmt) and child is not getattr(node, "annotation", 0):
+                    waiting.append(child)
+                    if isinstance(child, ast.expr):
+                        found[child] = node
+        return found
+
+    @cached_property
+    def variables(self) -> dict[str, Any]:
+        seen = self.scope.seen_in(self.lines[0], self.lines[-1])
+        return {name: seen.get(name, value) for name, value in self.scope.variables.items()}
+
+    @cached_property
+    def at_hand(self) -> dict[str, Any]:
+        """The variables that had a value here, and the attributes of `self`."""
+        seen = self.scope.seen_in(self.lines[0], self.lines[-1]) or self.variables
+        found = {name: seen[name] for name in self.variables if name in seen}
+        own = getattr(found.get("self"), "__dict__", {})
+        return found | {f"self.{name}": value for name, value in own.items()}
+
+    @property
+    def is_step(self) -> bool:
+        """Whether it is in a function's body, and no docstring."""
+        statement = self.statement
+        is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        return self.scope.function not in (None, statement) and not is_text
+
+    def neighbour(self, step: int) -> ast.stmt | None:
+        at = self.block.index(self.statement) + step
+        return self.block[at] if 0 <= at < len(self.block) else None
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it stands in a block of its function, such as a loop's."""
+        return self.parent is not None and self.parent.statement is not self.scope.function
+
+    @property
+    def in_loop(self) -> bool:
+        above = self.parent
+        return above is not None and (
+            isinstance(above.statement, ast.For | ast.While) or above.in_loop
+        )
+
+    def is_called(self, node: ast.expr) -> bool:
+        parent = self.parents[node]
+        return isinstance(parent, ast.Call) and parent.func is node
+
+    def value(self, node: ast.AST) -> Any:
+        """A value of the kind that an expression has. None of the student's code is run for it."""
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name):
+                return self.variables.get(
+                    name, self.scope.globals.get(name, vars(builtins).get(name, UNKNOWN))
+                )
+            case ast.Attribute(owner, name):
+                return self.member(self.value(owner), name)
+            case ast.Subscript(whole, part):
+                return (
+                    self.value(whole) if isinstance(part, ast.Slice) else _item(self.value(whole))
+                )
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+                usual = "" if name in _TEXT_RESULTS else 0 if name in _NUMBER_RESULTS else UNKNOWN
+                return self.evidence.recording.results.get(name, usual)
+            case ast.BinOp(first) | ast.UnaryOp(ast.USub(), first):
+                return self.value(first)
+            case ast.JoinedStr():
+                return ""
+            case ast.List() | ast.ListComp():
+                return []
+        return UNKNOWN
+
+    def member(self, owner: Any, name: str) -> Any:
+        found = UNKNOWN if owner is UNKNOWN else inspect.getattr_static(owner, name, UNKNOWN)
+        if inspect.isdatadescriptor(found):
+            return self.evidence.recording.results.get(name, UNKNOWN)
+        return found
+
+
+def sites_in(source: SourceText, evidence: Evidence) -> Iterator[Site]:
+    """Every statement of a cell, in the order written."""
+
+    def visit(block: list[ast.stmt], scope: Scope, parent: Site | None) -> Iterator[Site]:
+        for statement in block:
+            inner = scope
+            if scope.function is None and isinstance(statement, Function):
+                inner = Scope(source, scope.owner, statement, evidence)
+            elif scope.function is None and isinstance(statement, ast.ClassDef):
+                inner = Scope(source, statement, None, evidence)
+            yield (site := Site(inner, statement, block, parent))
+            for under in blocks_of(statement):
+                yield from visit(under, inner, site)
+
+    return visit(source.tree.body, Scope(source, None, None, evidence), None)
+
+
+def is_students_object(value: object) -> bool:
+    """Whether it is an object of a class that is not one of Python's own."""
+    return value is not UNKNOWN and type(value).__module__ not in ("builtins", "enum", "pathlib")
+
+
+def members_of(value: object) -> list[str]:
+    kind = value if isinstance(value, type) else type(value)
+    own = [] if value is kind else getattr(value, "__dict__", [])
+    return [name for name in dict.fromkeys([*own, *sorted(type.__dir__(kind))]) if name[:2] != "__"]
+
+
+def _item(whole: Any) -> Any:
+    if type(whole) in (list, tuple, dict):
+        return next(iter(whole.values() if type(whole) is dict else whole), UNKNOWN)
+    return whole if type(whole) is str else UNKNOWN
+
+
+def _returns_a_value(node: ast.AST) -> bool:
+    return isinstance(node, ast.Return) and node.value is not None
+
+
+def _is_read(node: ast.Name | ast.Attribute) -> bool:
+    return isinstance(node.ctx, ast.Load)

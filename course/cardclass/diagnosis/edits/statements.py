@@ -1,0 +1,148 @@
+"""Edits of whole statements: returning, leaving, branching, raising, and one too many."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object
+from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.runtime.source import is_placeholder
+
+_EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
+_PLACEHOLDER = causes.Cause("Left the placeholder in", "It only marked the place for your code.")
+
+
+def statement_edits(site: Site) -> Iterator[Edit]:
+    if not site.is_step:
+        return
+    for edits in (_results, _exits, _keywords, _errors):
+        yield from edits(site)
+    statement = site.statement
+    if is_placeholder(statement):
+        yield site.source.replace(statement, "pass", _PLACEHOLDER, 40)
+    elif site.evidence.crash and not site.crashed:
+        return  # Leaving out what leads to a crash only hides it.
+    elif not isinstance(statement, ast.Pass) and not site.source.of(statement).startswith("elif"):
+        weight = 0.15 if hasattr(statement, "body") else 0.5
+        yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
+
+
+def _may_give_none(site: Site) -> bool:
+    """Whether None is at fault, and the function gave no result, or gives one only sometimes."""
+    function, evidence = site.scope.function, site.evidence
+    got = (evidence.texts and evidence.texts[1]) or ""
+    name = function.name if function else ""
+    is_suspect = name not in evidence.recording.results or name in evidence.with_results
+    return is_suspect and "None" in evidence.words + got
+
+
+def _results(site: Site) -> Iterator[Edit]:
+    source, statement = site.source, site.statement
+    urgency = 10 if _may_give_none(site) and statement is site.block[-1] else 0.3
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("print"), [*parts])) if parts:
+            texts = ", ".join(map(source.of, parts))
+            result = texts if len(parts) == 1 else f"' '.join(map(str, [{texts}]))"
+            yield source.replace(
+                statement, f"return {result}", causes.PRINT_FOR_RETURN, 2 * urgency
+            )
+        case ast.Expr(value):
+            yield source.replace(statement, f"return {source.of(value)}", causes.NO_RETURN, urgency)
+            has_result = site.value(value) is not UNKNOWN or not isinstance(value, ast.Call)
+            if has_result and site.evidence.texts:
+                yield source.replace(
+                    statement, f"print({source.of(value)})", causes.NEVER_PRINTED, 5
+                )
+            used = {source.of(part) for part in site.parents}
+            for name in site.at_hand:
+                weight = (20 if name in used else 2) if has_result else 0.3 * (name in used)
+                if name != "self":
+                    text = f"{name} = {source.of(value)}"
+                    yield source.replace(statement, text, causes.RESULT_DROPPED, weight)
+        case ast.Return(ast.Call(ast.Name("print"), [part])):
+            yield source.replace(
+                statement, f"return {source.of(part)}", causes.PRINT_FOR_RETURN, 20
+            )
+        case ast.Return(ast.expr() as value):
+            weight = (
+                2
+                if type(site.value(value)) is str or is_students_object(site.value(value))
+                else 0.05
+            )
+            yield source.replace(
+                statement, f"print({source.of(value)})", causes.RETURN_FOR_PRINT, weight
+            )
+        case ast.AnnAssign(value=None):
+            for start in ("[]", "0", "None", "{}"):
+                text, name = source.of(statement), source.of(statement.target)
+                yield source.replace(statement, f"{text} = {start}", causes.NOT_SET.about(name), 20)
+        case ast.Assign(_, ast.Call(ast.Attribute(attr=name) | ast.Name(name)) as call):
+            if site.value(call) is UNKNOWN and not isinstance(site.value(call.func), type):
+                yield source.replace(statement, source.of(call), causes.NO_RESULT.about(name), 3)
+    is_bare = isinstance(statement, ast.Break) or source.of(statement) == "return"
+    if _may_give_none(site):
+        for name in [*reversed(site.variables), "True", "False"][:8]:
+            if is_bare:
+                yield source.replace(statement, f"return {name}", causes.NO_RETURN, 3)
+            elif statement is site.block[-1] and not isinstance(statement, _EXITS):
+                weight = 1 if site.is_nested else 5
+                yield source.insert(statement, True, f"return {name}", causes.NO_RETURN, weight)
+
+
+def _exits(site: Site) -> Iterator[Edit]:
+    source, statement = site.source, site.statement
+    exits = ["return", "break", "continue"] if site.in_loop else ["return"]
+    if source.of(statement) in ("return", "break", "continue", "pass", "exit()", "quit()"):
+        for other in exits:
+            if other != source.of(statement):
+                yield source.replace(statement, other, causes.WRONG_EXIT, 2)
+    elif statement is site.block[-1] and site.is_nested and not isinstance(statement, _EXITS):
+        for other in exits:
+            yield source.insert(statement, True, other, causes.NO_EXIT, 0.5)
+
+
+def _keywords(site: Site) -> Iterator[Edit]:
+    if not isinstance(site.statement, ast.If | ast.While):
+        return
+    start, end = site.source.span(site.statement.test)
+    begins = site.source.span(site.statement)[0]
+    word = re.match(r"\w+", site.source.text[begins:start])
+    others = {
+        "if": [("while", causes.ONCE_OR_AGAIN, 0.7), ("elif", causes.BRANCHES, 1)],
+        "elif": [("if", causes.BRANCHES, 0.7)],
+        "while": [("if", causes.ONCE_OR_AGAIN, 0.5)],
+    }
+    for other, cause, weight in others.get(word[0], ()) if word else ():
+        follows_if = isinstance(site.neighbour(-1), ast.If)
+        if (
+            word
+            and (other != "elif" or follows_if)
+            and not (other == "while" and site.statement.orelse)
+        ):
+            yield site.source.between(begins, begins + word.end(), other, cause, weight)
+    yield site.source.between(start, end, "True", causes.CONDITION, 0.2)
+    match site.statement:
+        case ast.If(orelse=[ast.If() as second]) if site.source.of(second).startswith("elif"):
+            first_end = site.source.whole_lines(site.statement.body[-1])[1]
+            middle, last = site.source.span(second)[0], site.source.whole_lines(second.body[-1])[1]
+            text, after = site.source.text, begins + len(word[0] if word else "")
+            swapped = text[middle + 4 : last] + text[first_end : middle + 4] + text[after:first_end]
+            yield site.source.between(after, last, swapped, causes.ORDER, 0.7)
+
+
+def _errors(site: Site) -> Iterator[Edit]:
+    source, statement = site.source, site.statement
+    named = [name for name in site.evidence.mentioned if name.endswith("Error")]
+    errors = [name for name in named if hasattr(builtins, name)]
+    match statement:
+        case ast.Raise(ast.Call(kind) | (ast.Name() as kind)):
+            yield from (source.replace(kind, name, causes.EXCEPTION, 5) for name in errors)
+        case ast.Try(handlers=handlers):
+            for kind in (handler.type for handler in handlers if handler.type):
+                for name in errors:
+                    yield source.replace(kind, f"({source.of(kind)}, {name})", causes.EXCEPTION, 8)
+        case ast.Return() | ast.Expr(ast.Call(ast.Name())) if not site.evidence.crash:
+            for name in errors:
+                yield source.replace(statement, f"raise {name}", causes.EXCEPTION, 3)

@@ -1,0 +1,68 @@
+"""What a student's code did during one try of a check, line by line."""
+
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, NamedTuple
+
+from cardclass.runtime.console import Console
+from cardclass.runtime.guard import Guard
+from cardclass.runtime.source import Spot
+
+#: A file's name and a line's number.
+Position = tuple[str, int]
+
+
+class Printed(NamedTuple):
+    #: The line that printed, after the lines that led to it.
+    stack: list[Spot]
+    #: How many lines of the guarded call had run, and how much it had printed, afterwards.
+    lines_run: int
+    size: int
+
+
+@dataclass
+class Call:
+    """One guarded call, such as a `student.run` or a game."""
+
+    console: Console
+    lines: list[Spot] = field(default_factory=list)
+    prints: list[Printed] = field(default_factory=list)
+
+
+class Recording:
+    """An observer for the guard."""
+
+    def __init__(self, guard: Guard) -> None:
+        self.calls: list[Call] = []
+        #: The variables as they were when each line last began.
+        self.variables: dict[Position, dict[str, Any]] = {}
+        #: By a function's name: where it last returned, and its last result that was not None.
+        self.returns: dict[str, Spot] = {}
+        self.results: dict[str, Any] = {}
+        self._guard = guard
+        self._stack: list[Spot] = []
+
+    def __call__(self, frame: FrameType, event: str, result: Any) -> None:
+        console, code = self._guard.console, frame.f_code
+        if not self.calls or self.calls[-1].console is not console:
+            self.calls.append(Call(console))
+        call, spot = self.calls[-1], (code, frame.f_lineno or code.co_firstlineno)
+        if self._stack and console.size > (call.prints[-1].size if call.prints else 0):
+            call.prints.append(Printed(self._stack[-3:], len(call.lines), console.size))
+        if event == "return":
+            del self._stack[-1:]
+            self.returns[code.co_name] = spot
+            if result is not None:
+                self.results[code.co_name] = result
+        elif event in ("call", "line"):
+            self._stack[len(self._stack) - (event == "line") :] = [spot]
+            call.lines.append(spot)
+            self.variables.setdefault(position(spot), {}).update(frame.f_locals)
+
+    @property
+    def lines(self) -> list[Spot]:
+        return [spot for call in self.calls for spot in call.lines]
+
+
+def position(spot: Spot) -> Position:
+    return spot[0].co_filename, spot[1]

@@ -1,0 +1,166 @@
+"""A copy of a student's code, loaded apart from theirs, in which edits are tried."""
+
+import ast
+import sys
+import textwrap
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from cardclass.assignment import Assignment
+from cardclass.checking.student import Student
+from cardclass.diagnosis.edits.source_text import Edit, SourceText, first_line
+from cardclass.limits import Limits
+from cardclass.marking.students import load_student
+from cardclass.runtime import source
+from cardclass.runtime.counting import COMPILING, COUNTER
+from cardclass.runtime.guard import Guard
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_code
+
+#: What loading all the code again costs, and how many calls and turns of loops, in tries.
+_TRIES_FOR_A_LOAD = 12
+_COUNTS_IN_A_TRY = 600
+
+
+@dataclass
+class Effort:
+    """The work that is done, in counts and not in time, so that all machines agree."""
+
+    tries: float = 0
+    #: How often the student's code has called a function or gone round a loop.
+    counts: int = 0
+    #: The count at which the code is taken to run without end.
+    last_count: float = float("inf")
+
+    @property
+    def spent(self) -> float:
+        return self.tries + self.counts / _COUNTS_IN_A_TRY
+
+    def allow(self, counts: float) -> None:
+        self.last_count = self.counts + counts
+
+
+class Draft:
+    def __init__(self, handin: Handin, assignment: Assignment, limits: Limits, effort: Effort):
+        self._handin, self.limits, self.effort = handin, limits, effort
+        if COMPILING.search(handin.all_code):  # it counts nothing, so only the guard can stop it
+            limits = replace(limits, steps=min(limits.steps, 10_000))
+        self.student, loaded = load_student(handin, assignment, limits)
+        self.code = loaded.code
+        self.sources = {
+            filename: SourceText(filename, cell.source)
+            for filename, cell in zip(self.register(), handin.cells, strict=True)
+        }
+        for part in parts_of(self.student.names):
+            part[COUNTER] = self._count
+        self._globals = Globals(self.student.names)
+        effort.tries += _TRIES_FOR_A_LOAD
+
+    def register(self) -> list[str]:
+        """Make tracebacks show this draft's lines. Gives each cell's file name."""
+        return [source.register(self._handin.label(c), c.source) for c in self._handin.cells]
+
+    def _count(self, function: str) -> bool:
+        effort, guard = self.effort, self.student.guard
+        effort.counts += 1
+        if effort.counts > effort.last_count and Guard.depth:
+            guard.stop("steps")
+        if function not in guard.ran:
+            guard.ran[function] = sys._getframe(1).f_code
+        return guard.count(function)
+
+    @cached_property
+    def globals(self) -> dict[str, dict[str, Any]]:
+        """Those of each file, by its name."""
+        by_module = {part.get("__name__"): part for part in parts_of(self.student.names)}
+        modules = (cell.module or "__main__" for cell in self._handin.cells)
+        return {
+            f: by_module.get(module, {}) for f, module in zip(self.sources, modules, strict=True)
+        }
+
+    def edited(self, edit: Edit) -> "Draft":
+        cells = [
+            replace(cell, source=edit.applied_to(cell.source))
+            if filename == edit.filename
+            else cell
+            for filename, cell in zip(self.sources, self._handin.cells, strict=True)
+        ]
+        handin = replace(self._handin, cells=cells)
+        return Draft(handin, self.student.assignment, self.limits, self.effort)
+
+    @contextmanager
+    def trying(self, edit: Edit) -> Iterator[Student | None]:
+        """The code with this edit, for a while. None if that is not valid Python."""
+        self.effort.tries += 1
+        with ExitStack() as undo:
+            undo.callback(self._globals.restore)
+            try:
+                student = self.student if self._swap_in(edit, undo) else self.edited(edit).student
+            except (SyntaxError, ValueError):
+                student = None
+            yield student
+
+    def _swap_in(self, edit: Edit, undo: ExitStack) -> bool:
+        """False if the edit changes more than one function's body, or one constant."""
+        text, (owner, statement) = self.sources[edit.filename], self._statement_around(edit)
+        if statement is None:
+            return False
+        start, end = text.whole_lines(statement)
+        changed = text.text[start : edit.start] + edit.text + text.text[edit.end : end]
+        if isinstance(statement, ast.Assign):
+            return self._assign(ast.parse(textwrap.dedent(changed)), owner, edit)
+        function = self._functions.get((edit.filename, first_line(statement)))
+        if function and self.function_around(edit) and (code := recompiled(function, changed)):
+            undo.enter_context(with_code(function, code))
+            return True
+        return False
+
+    def function_around(self, edit: Edit) -> str | None:
+        """Its qualified name, if the edit is all inside one function's body."""
+        owner, statement = self._statement_around(edit)
+        if not isinstance(statement, source.Function):
+            return None
+        is_in_body = edit.start >= self.sources[edit.filename].offset(statement.body[0].lineno)
+        return f"{owner.name + '.' if owner else ''}{statement.name}" if is_in_body else None
+
+    @cached_property
+    def _functions(self) -> dict[tuple[str, int], Any]:
+        return functions_in(self.student.names)
+
+    def _statement_around(self, edit: Edit) -> tuple[ast.ClassDef | None, ast.stmt | None]:
+        """The statement of a cell or of a class that holds all of the edit, and that class."""
+        text, owner = self.sources[edit.filename], None
+        waiting = text.tree.body
+        while True:
+            for statement in waiting:
+                start, end = text.whole_lines(statement)
+                # What is put in after its last line is part of it only if it is indented further.
+                follows = (
+                    edit.start == end
+                    and not edit.text[len(text.indent_of(statement)) :][:1].isspace()
+                )
+                if start < edit.start + (edit.end > edit.start) and edit.end <= end and not follows:
+                    break
+            else:
+                return None, None
+            if owner or not isinstance(statement, ast.ClassDef):
+                return owner, statement
+            owner, waiting = statement, statement.body
+
+    def _assign(self, tree: ast.Module, owner: ast.ClassDef | None, edit: Edit) -> bool:
+        """Give a constant its new value. False if that takes more than one assignment."""
+        names = self.globals[edit.filename]
+        values: dict[str, Any] = {}
+        kind = names.get(owner.name) if owner else None
+        if not isinstance(tree.body[0], ast.Assign) or (owner and type(kind) is not type):
+            return False
+        code = compile(tree, edit.filename, "exec", dont_inherit=True)
+        if self.student.call(lambda: exec(code, names, values if owner else names)).error:
+            return False
+        for name, value in values.items():
+            setattr(kind, name, value)
+        return True

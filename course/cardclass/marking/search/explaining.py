@@ -1,0 +1,144 @@
+"""Adds to a report the line behind each failure, found by a search or else by watching."""
+
+import ast
+import linecache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from cardclass.checking.declare import Check
+from cardclass.diagnosis.causes import MISSING_LINE
+from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
+from cardclass.diagnosis.origins import origin_of
+from cardclass.marking.judge import Judge
+from cardclass.marking.search.draft import Draft, Effort
+from cardclass.marking.search.one_check import recorded
+from cardclass.marking.search.slips import find_slips
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.results import Finding, Report, SourceLine
+from cardclass.runtime import source
+from cardclass.runtime.excerpt import excerpt
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.loaded import finding_for
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.statements import Code
+from cardclass.runtime.writing import in_a_scratch_folder
+
+_MOST_WATCHED = 8
+_GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
+
+
+def needs_explaining(report: Report, code: Code) -> bool:
+    statuses = {result.status for result in report.results}
+    return "failed" in statuses or ("not started" in statuses and code.has_loose_method)
+
+
+def explain_failures(
+    report: Report, judge: Judge, handin: Handin, code: Code, watch: Watch
+) -> None:
+    """`judge` made the report, on the code of `handin`. That code is left as it is."""
+    if not needs_explaining(report, code):
+        return
+    is_done = False
+    if not watch.given_up(SEARCH):
+        judge.report()  # No edit may break a check, even of a step that was not asked for.
+        watch.progress(SEARCH)
+        needed = excerpt(handin, code, judge.suite.assignment.names)
+        with _apart():
+            draft = Draft(needed, judge.suite.assignment, judge.student.guard.limits, Effort())
+            # One guarded call for all, so that no oddity of the code can end the marking.
+            outcome = draft.student.call(lambda: _explain(report, Verifier(draft, judge, watch)))
+        is_done = outcome.error is None
+    if not is_done and judge.suite.most_per_slip < 100:
+        report.flags.append(_GIVEN_UP)
+
+
+def _explain(report: Report, verifier: Verifier) -> None:
+    draft, judge = verifier.draft, verifier.judge
+    checks = [judge.suite.by_id[result.id] for result in report.results]
+    if not any(result.finding and result.finding.is_syntax_error for result in report.results):
+        report.syntax_error = next((finding_for(p) for p in draft.code.unparsed if p.binds), None)
+    slips = find_slips(checks, verifier, draft.limits.search_tries)
+    for number, slip in enumerate(slips, start=1):
+        _note_slip(report, slip, number, draft)
+    draft.register()
+    failed = [r for r in report.results if r.status == "failed" and r.id in judge.ran]
+    lacking = [(r.id, r.finding) for r in failed if r.finding and not r.finding.lines]
+    for check_id, finding in lacking[:_MOST_WATCHED]:
+        verifier.watch.progress(SEARCH)
+        _note_origin(finding, judge.suite.by_id[check_id], draft)
+
+
+@contextmanager
+def _apart() -> Iterator[None]:
+    """Edited code may do what the student's never would. It finds none of their files."""
+    lines = dict(linecache.cache)
+    try:
+        with in_a_scratch_folder():
+            yield
+    finally:
+        linecache.cache.update(lines)
+
+
+def _note_slip(report: Report, slip: Slip, number: int, original: Draft) -> None:
+    lines = [_line_of(edit, slip.draft, original) for edit in slip.edits]
+    for result in report.results:
+        if (finding := result.finding) is None or finding.slip:
+            continue
+        is_mended = result.id in slip.checks
+        if is_mended or (
+            slip.is_syntax and finding.is_syntax_error and _is_near(finding, lines[0])
+        ):
+            finding = result.finding = replace(finding, slip=number, is_mended=is_mended)
+            if result.status == "not started":
+                result.status, finding.summary = "failed", f"Python finds no `{finding.missing}`."
+            if result.status == "failed":
+                _name_the_cause(finding, slip, lines)
+
+
+def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> None:
+    cause, is_one = slip.edits[0].cause, len(lines) == 1
+    # What the lesson knows of a rule says more than the kind of edit, unless that is plain to see.
+    if finding.error or slip.edits[0].is_striking or not (cause.is_rule and finding.hint):
+        finding.hint, finding.mistake = cause.advice if is_one else f"The first: {cause.advice}", ""
+    finding.mistake, finding.lines = finding.mistake or cause.name, lines
+    change = "One more line near" if cause is MISSING_LINE else "One small change to"
+    where = "this line" if is_one else "any one of these lines"
+    effect = "lets Python read the code" if slip.is_syntax else "makes the check pass"
+    finding.about_lines = f"{change} {where} {effect}."
+
+
+def _is_near(finding: Finding, line: SourceLine) -> bool:
+    return bool(finding.lines) and finding.lines[0].place.split(",")[0] == line.place.split(",")[0]
+
+
+def _line_of(edit: Edit, draft: Draft, original: Draft) -> SourceLine:
+    """The line as the student wrote it, whatever earlier edits have done to its cell."""
+    text, number = original.sources[edit.filename], edit.line
+    if draft is not original:
+        matcher = SequenceMatcher(None, draft.sources[edit.filename].lines, text.lines, False)
+        for _, start, end, own_start, own_end in matcher.get_opcodes():
+            if start < edit.line <= end:
+                number = max(min(own_start + edit.line - start, own_end), 1)
+    place = source.line_in(edit.filename, number).place
+    inside = ".".join(_definitions_around(text, number))
+    return SourceLine(
+        f"{place}, in {inside}" if inside else place, text.lines[number - 1].strip()[:300]
+    )
+
+
+def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
+    for node in ast.walk(text.tree):
+        if isinstance(node, source.Function | ast.ClassDef) and node.lineno <= number <= last_line(
+            node
+        ):
+            yield node.name
+
+
+def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
+    failure, recording = recorded(check, draft)
+    is_the_same = failure is not None and failure.finding.summary == finding.summary
+    if failure and is_the_same and (origin := origin_of(failure, recording)):
+        finding.lines = [source.line_at(*spot) for spot in origin.stack]
+        finding.about_lines = origin.words

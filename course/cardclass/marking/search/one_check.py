@@ -1,0 +1,129 @@
+"""Tries edits against one failed check."""
+
+from cardclass.checking.declare import Check, StandIns
+from cardclass.diagnosis.edits import likeliest_edits
+from cardclass.diagnosis.edits.site import Evidence
+from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.origins import origin_of
+from cardclass.diagnosis.recording import Position, Recording, position
+from cardclass.diagnosis.suspects import suspicion, trust_in_functions
+from cardclass.marking.search.draft import Draft
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.marking.trying import try_check
+from cardclass.results import Failure
+from cardclass.runtime import source
+
+_MOST_LINES = 3
+#: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
+_TRIES_FOR_A_BETTER = 60
+#: The tries that go to other lines, once any other is found.
+_TRIES_FOR_AN_EQUAL = 12
+#: What recording the failure and listing the edits cost.
+_TRIES_FOR_THE_LIST = 20
+#: A line that also runs in a few passed checks keeps this share of its suspicion.
+_PASSES_RECORDED, _SHARE_IF_PASSED = 3, 0.3
+#: How many more calls and turns of loops a try may take than twice the failure's.
+_MORE_COUNTS = 2_500
+
+
+def recorded(
+    check: Check, draft: Draft, stand_ins: StandIns | None = None
+) -> tuple[Failure | None, Recording]:
+    """How the check fails on the draft, and what the code does meanwhile."""
+    guard = draft.student.guard
+    draft.effort.allow(_MORE_COUNTS * 8)
+    with guard.observed(recording := Recording(guard)):
+        failure = try_check(check, draft.student, stand_ins=stand_ins)
+    return failure if isinstance(failure, Failure) else None, recording
+
+
+def slip_behind(
+    check: Check, verifier: Verifier, until: float, stand_ins: StandIns | None
+) -> Slip | None:
+    """The edit that mends this check and the most others, as far as the effort `until` reaches."""
+    draft, effort = verifier.draft, verifier.draft.effort
+    start = effort.counts
+    failure, recording = recorded(check, draft, stand_ins)
+    if failure is None:
+        return None
+    ran_away = failure.finding.error == "Stopped"
+    counts = _MORE_COUNTS + (0 if ran_away else 2 * (effort.counts - start))
+    best, is_settled = None, False
+    effort.tries += _TRIES_FOR_THE_LIST
+    effort.allow(counts)
+    for edit in _edits(check, failure, recording, verifier):
+        if effort.spent >= until:
+            break
+        if best and is_settled and not _may_be_equal(edit, best):
+            continue
+        verifier.watch.progress(SEARCH)
+        with draft.trying(edit) as student:
+            effort.allow(counts)
+            if student is None or try_check(check, student, stand_ins=stand_ins):
+                continue
+            slip = verifier.verified(edit, student, len(best.checks) if best else 1)
+        if slip is None or check.id not in slip.checks:
+            continue
+        explains_all = _is_whole(slip, check, verifier)
+        # An edit that mends only some checks may just hide a fault that is elsewhere.
+        if not explains_all and (edit.weight < 1 or edit.cause.is_blunt):
+            continue
+        if best is None or _merit(slip) > _merit(best):
+            best, is_settled = slip, explains_all and not edit.cause.is_blunt
+            until = effort.spent + (_TRIES_FOR_AN_EQUAL if is_settled else _TRIES_FOR_A_BETTER)
+        elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
+            best.edits.append(edit)
+    return best
+
+
+def _merit(slip: Slip) -> tuple[int, bool]:
+    return len(slip.checks), not slip.edits[0].cause.is_blunt
+
+
+def _may_be_equal(edit: Edit, slip: Slip) -> bool:
+    """Whether its line would be worth showing beside those of the slip."""
+    lines = [(other.filename, other.line) for other in slip.edits]
+    is_likely = edit.is_striking or edit.likelihood >= slip.edits[0].likelihood / 10
+    return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
+
+
+def _is_whole(slip: Slip, check: Check, verifier: Verifier) -> bool:
+    """Whether it explains all the failed checks that ran the edited function."""
+    judge, function = verifier.judge, verifier.draft.function_around(slip.edits[0])
+    left = [other for other in verifier.failed() if other.id not in slip.checks]
+    if function is None:
+        return not any(judge.may_spoil(check, other) for other in left)
+    return not any(function in judge.ran.get(other.id, ()) for other in left)
+
+
+def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verifier) -> list[Edit]:
+    draft, judge, finding = verifier.draft, verifier.judge, failure.finding
+    error = failure.__cause__
+    traceback = source.spots(error, draft.student.names) if error else []
+    origin = None if finding.error else origin_of(failure, recording)
+    passed = [judge.ran[other.id] for other in judge.suite.checks if judge.passes(other)]
+    message = finding.summary if finding.error else ""
+    evidence = Evidence(
+        sources=list(draft.sources.values()),
+        globals=draft.globals,
+        recording=recording,
+        crash=position(traceback[-1]) if traceback and finding.error != "Stopped" else None,
+        words="\n".join([finding.summary, finding.missing, check.claim, finding.tried]),
+        texts=failure.texts,
+        missing=finding.missing,
+        wanted=judge.suite.assignment.names,
+    )
+    trust = trust_in_functions(passed)
+    weights = suspicion(recording, origin, traceback, message, trust)
+    for line in () if finding.error else _lines_of_passes(check, verifier) & weights.keys():
+        weights[line] *= _SHARE_IF_PASSED
+    return likeliest_edits(evidence, weights)
+
+
+def _lines_of_passes(check: Check, verifier: Verifier) -> set[Position]:
+    """The lines that are run by the passed checks most like this one."""
+    judge, own = verifier.judge, verifier.judge.ran.get(check.id, frozenset())
+    passed = [other for other in judge.suite.checks if judge.passes(other)]
+    passed.sort(key=lambda other: (len(judge.ran[other.id] ^ own), other.step != check.step))
+    recordings = (recorded(other, verifier.draft)[1] for other in passed[:_PASSES_RECORDED])
+    return {line for recording in recordings for line in recording.variables}

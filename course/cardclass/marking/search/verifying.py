@@ -1,0 +1,78 @@
+"""Finds out which checks an edit mends, and whether it breaks any."""
+
+from dataclasses import dataclass, field
+
+from cardclass.checking.declare import Check
+from cardclass.checking.student import Student
+from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.marking.judge import Judge
+from cardclass.marking.search.draft import Draft
+from cardclass.runtime.loading import Watch
+
+#: The task of which a supervisor is told.
+SEARCH = "search"
+#: The calls and turns of loops after which a check of edited code is taken to run without end.
+_MOST_COUNTS = 60_000
+
+
+@dataclass
+class Slip:
+    #: The draft in which it was found, and its edits on up to three lines, the likeliest first.
+    draft: Draft
+    edits: list[Edit]
+    #: The ids of the checks that pass once it is mended, and the judge who saw that.
+    checks: list[str]
+    judge: Judge
+    is_syntax: bool = False
+
+
+@dataclass
+class Verifier:
+    draft: Draft
+    #: Has the results of the draft's code.
+    judge: Judge
+    watch: Watch
+    #: The checks that have refused an edit. They are likely to refuse the next.
+    _strict: list[Check] = field(default_factory=list)
+
+    def failed(self) -> list[Check]:
+        self.draft.effort.allow(_MOST_COUNTS * 10)
+        checks = (check for check in self.judge.suite.checks if not check.veto)
+        return [check for check in checks if self.judge.result(check).status == "failed"]
+
+    def verified(self, edit: Edit, student: Student, at_least: int) -> Slip | None:
+        """None if the edit, which `student` has, breaks a check or mends too few."""
+        before, after = self.judge, self._judge_of(student)
+        if function := self.draft.function_around(edit):
+            # A check that runs next to nothing may read the code instead.
+            ran = before.ran.items()
+            after.take_passes(before, [id for id, f in ran if function not in f and len(f) > 2])
+
+        def passes(check: Check) -> bool:
+            self.draft.effort.tries += check.id not in after.ran
+            self.draft.effort.allow(_MOST_COUNTS)
+            return after.passes(check)
+
+        checks = before.suite.checks
+        if not all(map(passes, self._strict)):
+            return None
+        mended = [check.id for check in checks if not before.passes(check) and passes(check)]
+        if len(mended) < at_least:
+            return None
+        if broken := next((c for c in checks if before.passes(c) and not passes(c)), None):
+            self._strict.insert(0, broken)
+            return None
+        return Slip(self.draft, [edit], mended, after)
+
+    def without(self, slip: Slip) -> "Verifier":
+        """For the draft in which the slip is mended."""
+        draft = self.draft.edited(slip.edits[0])
+        judge = self._judge_of(draft.student)
+        judge.take_passes(slip.judge, slip.judge.ran)
+        verifier = Verifier(draft, judge, self.watch)
+        verifier.failed()  # Before any edit is swapped in.
+        return verifier
+
+    def _judge_of(self, student: Student) -> Judge:
+        watch = Watch(lambda task: self.watch.progress(SEARCH), self.watch.given_up)
+        return Judge(self.judge.suite, student, watch)

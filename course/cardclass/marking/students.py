@@ -1,0 +1,29 @@
+"""Makes a `Student` of a file."""
+
+from dataclasses import replace
+
+from cardclass.assignment import Assignment
+from cardclass.checking.student import Student
+from cardclass.limits import Limits
+from cardclass.results import Finding, Mistake
+from cardclass.runtime.loading import Loaded, Watch, empty_names, load
+from cardclass.runtime.reading import Handin
+
+_NOT_YET_A_CLASS = Mistake(
+    "A class named inside itself",
+    "A class has its name only once all of its body has run. In a type hint, put it in quotes.",
+)
+
+
+def load_student(
+    handin: Handin, assignment: Assignment, limits: Limits | None = None, watch: Watch | None = None
+) -> tuple[Student, Loaded]:
+    """Run the file's code in this process."""
+    student = Student(assignment, empty_names(handin), limits)
+    loaded = load(handin, student, watch or Watch())
+    for name, cause in loaded.causes.items():
+        finding = cause if isinstance(cause, Finding) else student.failure(cause).advised()
+        if isinstance(cause, NameError) and cause.name == name and name in assignment.names:
+            finding = replace(finding, hint="").advise(_NOT_YET_A_CLASS)
+        student.unloaded[name] = finding
+    return student, loaded

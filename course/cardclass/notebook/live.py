@@ -1,0 +1,50 @@
+"""Marks the code of a running notebook."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from cardclass.display.html import notice_html, step_html
+from cardclass.marking.judge import Judge
+from cardclass.marking.search import explain_failures, needs_explaining
+from cardclass.marking.students import load_student
+from cardclass.marking.suite import Suite
+from cardclass.notebook.history import handin_of
+from cardclass.notebook.shell import cells_run, live_student
+from cardclass.results import Report
+from cardclass.runtime.excerpt import excerpt
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.statements import parse_code
+from cardclass.runtime.writing import in_a_scratch_folder
+
+_SEARCHING = "Looking for the line to change…"
+
+
+def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = False) -> Report:
+    """With `explained`, a step's result is shown at once, while its faulty line is searched for."""
+    checks = None if steps is None else [check for check in suite.checks if check.step in steps]
+    handin, wanted = handin_of(cells_run()), suite.assignment.names
+    code = parse_code(handin)
+    student = live_student(suite.assignment.id)
+    student.assignment = suite.assignment
+    defined_in = {statement.defines: statement.cell.number for statement in code.statements}
+    broken = ((name, part.cell.number) for part in code.unparsed for name in part.binds)
+    if any(name in wanted and defined_in.get(name, 0) <= cell for name, cell in broken):
+        # The kernel still has what that cell held before, which is not what would be handed in.
+        with in_a_scratch_folder():
+            student, _ = load_student(excerpt(handin, code, wanted), suite.assignment, suite.limits)
+    judge = Judge(suite, student)
+    report = judge.report(checks)
+    if explained and handin.cells and needs_explaining(report, code):
+        with _meanwhile("".join(step_html(report, step) for step in report.steps)):
+            explain_failures(report, judge, handin, code, Watch())
+    return report
+
+
+@contextmanager
+def _meanwhile(html: str) -> Iterator[None]:
+    from IPython.display import display
+
+    waiting = {"text/html": html + str(notice_html("not started", _SEARCHING))}
+    handle = display(waiting | {"text/plain": _SEARCHING}, raw=True, display_id=True)
+    yield
+    handle.update({"text/html": "", "text/plain": ""}, raw=True)

@@ -1,0 +1,194 @@
+"""The search for the faulty line, the hints that go with it, and what a slip costs."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from cardclass.checking import Assignment, Mistake, Step, check, expect
+from cardclass.display.text import report_text, result_text
+from cardclass.limits import Limits
+from cardclass.marking.files import mark_handin
+from cardclass.marking.suite import Suite
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.reading import parse_handin, read_handin
+from tests import samples
+from tests.marking import lost, mark, suite_of
+
+
+def answer(assignment, *edits):
+    code = samples.answer_code(samples.worked_notebook(assignment))
+    for right, wrong in edits:
+        assert right in code
+        code = code.replace(right, wrong, 1)
+    return code
+
+
+NAME = 'ask_text("What\'s your name? ")'
+HIT, METHOD_OR_FUNCTION = '"h":\n            ', "Mixed up a method and a function"
+#: By assignment: a piece of the worked answer, what stands there instead, and the cause.
+SLIPS = {
+    "playlist": [
+        ("+= song.duration", "+= Song.duration", "Used the class for an object"),
+        ("append(song)", "append(Song)", "Used the class for an object"),
+        ('f"Title: {self.title} ', '"Title:", self.title, f"', "A comma makes a tuple"),
+        ('if choice == "1":', 'if choice = "1":', "A syntax error"),
+    ],
+    "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
+    "house-of-cards": [
+        ('self.ending = "wrong joker"', 'ending = "wrong joker"', "Forgot self"),
+        (f"add({NAME}, game.score)", f"add(game.score, {NAME})", "Arguments in the wrong order"),
+    ],
+    "blackjoker": [
+        ('"s":\n            return', '"s":\n            break', "Left the wrong way"),
+        ("hand_value() < 17:", "hand_value() < 17", "A syntax error"),
+        (f"{HIT}player.draw_a_card(deck)", f"{HIT}player.draw_a_card()", "An argument is missing"),
+        ("player.display_all_cards()", "display_all_cards(player)", METHOD_OR_FUNCTION),
+        ("random.shuffle(self.cards)", "self.cards.shuffle()", METHOD_OR_FUNCTION),
+        ("import random\n", "", "Forgot an import"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("assignment", "right", "wrong", "cause"), [(a, *slip) for a in SLIPS for slip in SLIPS[a]]
+)
+def test_a_slip_is_found_named_once_and_costs_1_to_10_points(assignment, right, wrong, cause):
+    report = mark(assignment, answer(assignment, (right, wrong)))
+    finding, text = report.first_to_fix().finding, report_text(report)
+    assert finding.mistake == cause
+    assert (wrong.split("\n")[-1].strip() or "random.shuffle") in finding.lines[0].text
+    assert 90 <= report.score() <= 99 and not report.flags
+    assert text.count(finding.about_lines) == 1
+    assert right.strip() not in finding.hint
+
+
+def test_a_method_at_the_left_edge_is_not_called_unwritten():
+    code = answer("playlist")
+    start, end = code.index("    def __init__"), code.index("class Playlist")
+    report = mark("playlist", code[:start] + re.sub("(?m)^    ", "", code[start:end]) + code[end:])
+    finding = report.first_to_fix().finding
+    assert finding.mistake == "Wrong indentation" and "def __init__" in finding.lines[0].text
+    assert report.score() == 90 and "not written yet" not in report_text(report)
+
+
+CRASH = ("total += card.points()", "total += crad.points()")
+COLON = ("hand_value() < 17:", "hand_value() < 17")
+TIE = ("player.hand_value() >= dealer", "player.hand_value() > dealer")
+
+
+def test_each_of_three_slips_has_its_own_line_and_a_syntax_error_comes_first():
+    report = mark("blackjoker", answer("blackjoker", CRASH, COLON, TIE))
+    found = {r.finding.slip: r.finding.lines[0].text for r in lost(report) if r.status == "failed"}
+    assert found[2] == "total += crad.points()" and "player.hand_value() > dealer" in found[3]
+    _, error, line, *_ = report_text(report).split("\n")
+    assert error.strip() == "SyntaxError: expected ':'" and line.endswith("hand_value() < 17")
+    assert 70 <= report.score() < 90
+
+
+def test_points_come_back_only_up_to_the_limit_and_the_feedback_says_so():
+    code, suite = answer("blackjoker", COLON), suite_of("blackjoker")
+    scores = {most: mark(replace(suite, most_per_slip=most), code) for most in (4, 10, 100)}
+    assert [scores[4].score(), scores[10].score()] == [96, 90] and scores[100].score() < 85
+    assert any("costs at most 10 of 100" in note for note in scores[10].notes)
+    assert not any(result.refund for result in scores[100].results)
+
+
+def test_a_veto_stands():
+    wrong = samples.wrong_answers("blackjoker")["plays-blackjack"]
+    report = mark("blackjoker", samples.worked_notebook("blackjoker", wrong))
+    assert report.vetoed and report.score() == 0 and not any(r.refund for r in report.results)
+
+
+@pytest.mark.parametrize("body", ["pass", "return", "raise NotImplementedError()"])
+def test_unwritten_code_earns_nothing_back(body):
+    suite = replace(suite_of("playlist"), most_per_slip=1)
+    report = mark(suite, answer("playlist", ("self.songs.append(song)", body)))
+    assert lost(report) and not any(result.refund for result in report.results)
+
+
+def test_a_killed_search_leaves_the_marks_of_the_checks_and_asks_for_a_look():
+    handin = parse_handin(answer("blackjoker", COLON).encode(), "a.py")
+    report = mark_handin(suite_of("blackjoker"), handin, watch=Watch(given_up="search".__eq__))
+    assert report.score() < 85 and "had to be stopped" in report.flags[0]
+
+
+def test_the_same_work_gets_the_same_report():
+    code = answer("blackjoker", CRASH, TIE)
+    first, second = (json.dumps(mark("blackjoker", code), default=vars) for _ in range(2))
+    assert first == second
+
+
+def without_edits(assignment, *edits):
+    handin = parse_handin(answer(assignment, *edits).encode(), "a.py")
+    return mark_handin(suite_of(assignment), handin, Limits(search_tries=1))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "says"),
+    [
+        ("return int(self.rank)", "return 3 * 3", "`points` gave its result from this line"),
+        ("self.suit = suit", "self.suit = 'x'", "This line was the last to set `suit`"),
+        ('print("Dealer busts!")', 'print("Oops")', "printed the text that differs"),
+    ],
+)
+def test_where_no_edit_is_found_the_line_that_did_it_is_shown(right, wrong, says):
+    finding = without_edits("blackjoker", (right, wrong)).first_to_fix().finding
+    assert not finding.slip and finding.lines[-1].text == wrong and says in finding.about_lines
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "is_blamed"),
+    [
+        ("hand_value() > 20", "hand_value() > 21", True),
+        ("hand_value() > 20", "hand_value() < 20", False),
+        ("hand_value() < 17", "hand_value() < 0", False),
+        (*COLON, False),
+    ],
+)
+def test_a_stock_hint_needs_evidence(right, wrong, is_blamed):
+    for report in (
+        without_edits("blackjoker", (right, wrong)),
+        mark("blackjoker", answer("blackjoker", (right, wrong))),
+    ):
+        named = {result.finding.mistake for result in lost(report)}
+        assert ("Bust only above 21" in named) == is_blamed
+
+
+NOTES = """
+def keep(text, path, other):
+    with open(path, "w") as file:
+        file.write(text)
+    return len(text) + 10 * len(other)
+"""
+
+
+def test_an_own_assignment_is_searched_and_no_edit_changes_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (precious := tmp_path / "precious.txt").write_text("mine")
+
+    @check("keep", hint=Mistake("Stock", "A stock hint."))
+    def test_keep(student):
+        """It gives the length."""
+        code = f"keep('four', path, {str(precious)!r})"
+        expect(student.run(code, path=str(student.new_path("a.txt"))), -1234)
+
+    suite = Suite(Assignment("notes", "Notes", [Step("keep", "Keep", ["keep"])]))
+    [result] = mark(suite.with_checks([test_keep]), NOTES).results
+    assert "A stock hint." in result_text(result)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("precious.txt", "mine")
+    ]
+    [crash] = mark(suite.with_checks([test_keep]), NOTES.replace("10 *", "10 / 0 /")).results
+    assert "A stock hint." not in result_text(crash)
+
+
+def test_a_slip_is_found_in_another_file(tmp_path):
+    code = answer("playlist", ("self.title = title", "title = title"))
+    song, rest = code.split("class Playlist")
+    (tmp_path / "song.py").write_text(song, encoding="utf-8")
+    (tmp_path / "main.py").write_text(f"from song import *\nclass Playlist{rest}", encoding="utf-8")
+    report = mark_handin(suite_of("playlist"), read_handin(tmp_path / "main.py"))
+    [line] = report.first_to_fix().finding.lines
+    assert line.place.startswith("song.py, line") and line.text == "title = title"
