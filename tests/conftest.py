@@ -17,6 +17,7 @@ SLOW = (
     *("grading/", "releases/", "packaging/", "reports/test_demo", "lms/test_round_trip"),
     *("sandbox/test_real_class", "sandbox/test_runaways", "test_own_assignment"),
     *("meaning/test_grading", "meaning/test_other", "meaning/test_in_a_kernel", "platforms/"),
+    "test_the_feedback_has_them",
 )
 
 

@@ -133,6 +133,14 @@ class Result:
 
 
 @dataclass
+class DesignNote:
+    """Unmarked advice on code that works: what could be better, and why that matters."""
+
+    text: str
+    lines: list[SourceLine]
+
+
+@dataclass
 class Report:
     """The marks of one piece of work."""
 
@@ -150,6 +158,7 @@ class Report:
     syntax_error: Finding | None = None
     #: The heading of each step that the course has turned off, by its id.
     off: dict[str, str] = field(default_factory=dict)
+    design: list[DesignNote] = field(default_factory=list)
 
     def of_step(self, step: str | None) -> list[Result]:
         return [result for result in self.results if step in (None, result.step)]
@@ -188,7 +197,11 @@ class Report:
             for result in data["results"]
         ]
         syntax_error = _finding_from_json(data.get("syntax_error"))
-        return cls(**{**data, "results": results, "syntax_error": syntax_error})
+        design = [
+            DesignNote(note["text"], [SourceLine(**line) for line in note["lines"]])
+            for note in data.get("design", ())
+        ]
+        return cls(**{**data, "results": results, "syntax_error": syntax_error, "design": design})
 
 
 def _urgency(result: Result) -> tuple[bool, ...]:

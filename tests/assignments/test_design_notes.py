@@ -4,9 +4,12 @@ import pytest
 
 from cardclass import catalog
 from cardclass.design.notes import design_notes
+from cardclass.display.text import report_text
 from cardclass.marking.students import load_student
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.demo.samples import notebook_bytes, worked_notebook
+from tests.grading.support import feedback
+from tests.marking import cardclass, mark
 
 POINTS = '        if self.rank in ["J", "Q", "K", "A"]:\n            return 10\n'
 RANKS = {"J": 10, "Q": 10, "K": 10, "A": 10, "2": 2}
@@ -119,3 +122,27 @@ def test_there_are_three_at_most_and_only_on_the_steps_that_pass():
     assert len(notes("blackjoker", *flaws, steps=["card"])) == 1
     assert len(notes("blackjoker", *flaws, steps=["player"])) == 2
     assert notes("blackjoker", *flaws, steps=["deck"]) == []
+
+
+def test_a_step_that_fails_gets_none():
+    failing = ("total += card.points()", "total = card.points()")
+    assert "note on design" in report_text(
+        mark("blackjoker", worked_notebook("blackjoker", [GLOBAL]))
+    )
+    steps = catalog.visible_suite("blackjoker").adjusted({}, ["has-blackjoker"])
+    assert mark(steps, worked_notebook("blackjoker", [UNUSED, failing])).design == []
+
+
+def test_the_feedback_has_them_until_the_course_turns_them_off(tmp_path):
+    folder = tmp_path / "submitted" / "sample" / "blackjoker"
+    folder.mkdir(parents=True)
+    (folder / "blackjoker.ipynb").write_bytes(
+        notebook_bytes(worked_notebook("blackjoker", [REACH]))
+    )
+    assert cardclass("init", tmp_path, "blackjoker").returncode == 0
+    for off, is_shown in [("[]", True), ('["design-notes"]', False)]:
+        (tmp_path / "cardclass.toml").write_text(f"[assignments.blackjoker]\noff = {off}\n")
+        assert cardclass("grade", "blackjoker", "--course", tmp_path).returncode == 0
+        page = feedback(tmp_path, "blackjoker", "sample")
+        assert "Every check passes" in page
+        assert ("from outside" in page) is is_shown is ("nothing to fix" not in page)

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from cardclass_grader.demo.samples import worked_notebook
 from tests import samples
 from tests.browser import chromium, jupyter_lab
 
@@ -35,7 +36,7 @@ def is_drawn(output):
 
 def test_stepping_and_what_is_left_of_it_in_an_untrusted_copy(open_lesson):
     cells = ("start", "dog-init", "dog-init-use", "dog-two", "answer-song", "answer-playlist")
-    lesson = only(samples.worked_notebook("playlist"), *cells, "watch-total")
+    lesson = only(worked_notebook("playlist"), *cells, "watch-total")
     notebook, path = open_lesson("stepping.ipynb", lesson)
     notebook.run_all()
     watch = notebook.output("watch-total")
@@ -62,9 +63,26 @@ def test_stepping_and_what_is_left_of_it_in_an_untrusted_copy(open_lesson):
     notebook.close()
 
 
+def test_a_failed_check_offers_its_call_and_a_passed_one_its_notes(open_lesson):
+    slip = ("total += song.duration", "total = song.duration")
+    unused = ("self.title = title", "self.title = title\n        minutes = duration // 60")
+    cells = ("start", "answer-song", "check-song", "answer-playlist", "check-total")
+    lesson = only(worked_notebook("playlist", [slip, unused]), *cells)
+    notebook, _ = open_lesson("failing.ipynb", lesson)
+    notebook.run_all()
+    expect(notebook.output("check-song")).to_contain_text("minutes is given a value")
+    failed = notebook.output("check-total")
+    failed.get_by_text("Watch this call").click()
+    expect(failed.locator(".cardclass-watch")).to_contain_text(re.compile(r"▶ *\d+ +total = song"))
+    failed.get_by_role("button", name="Next").click()
+    expect(failed.locator(".cardclass-watch")).to_contain_text(re.compile(r"▶ *\d+ +for song"))
+    assert is_drawn(failed)
+    notebook.close()
+
+
 def test_a_printing_loop_is_stopped_and_the_saved_file_is_read(open_lesson):
     cells = ("start", "try-song", "answer-song", "check-song", "question", "summary")
-    lesson = only(samples.worked_notebook("playlist"), *cells)
+    lesson = only(worked_notebook("playlist"), *cells)
     notebook, path = open_lesson("renamed.ipynb", lesson)
     notebook.run("summary", "check-song")
     expect(notebook.output("summary")).to_contain_text("A written question has no answer")

@@ -35,6 +35,7 @@ def _environment() -> Environment:
         "comment_html": comment_html,
         "result_html": html.result_html,
         "finding_html": html.finding_html,
+        "design_html": html.design_html,
         "group_html": _group_html,
     }
     return environment

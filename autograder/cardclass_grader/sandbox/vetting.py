@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 from cardclass.marking.suite import Suite
-from cardclass.results import Finding, Report, Status
+from cardclass.results import DesignNote, Finding, Report, Status
 
 _LONGEST_TEXT = 20_000
 _LONGEST_LIST = 2_000
@@ -39,6 +39,7 @@ def _report(sent: Any, suite: Suite) -> Report:
     report = Report(assignment.id, notes=read_texts(sent["notes"]), flags=read_texts(sent["flags"]))
     report.syntax_error = read_finding(sent.get("syntax_error"))
     report.vetoed = _exactly(bool, sent["vetoed"])
+    report.design = _reader(list[DesignNote])(sent["design"])
     for check, result in zip(suite.checks, sent["results"], strict=True):
         status = result["status"]
         if result["id"] != check.id or status not in get_args(Status):

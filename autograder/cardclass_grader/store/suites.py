@@ -12,7 +12,7 @@ from cardclass.checking.declare import Check
 from cardclass.diagnosis.names import lookalike
 from cardclass.errors import CardclassError
 from cardclass.importing import import_path
-from cardclass.marking.suite import Suite, checks_in
+from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.transcripts.runs import Run
 from cardclass_grader.model.settings import Settings
 from cardclass_grader.store.refunding import predates_the_limit
@@ -40,7 +40,9 @@ def full_suite(
     check_ids = [check.id for check in suite.checks]
     _require_known(list(rules.points), check_ids, f"points of {assignment_id}")
     step_ids = [step.id for step in suite.assignment.steps]
-    _require_known(list(rules.off), check_ids + step_ids, f"off of {assignment_id}")
+    _require_known(
+        list(rules.off), [*check_ids, *step_ids, DESIGN_NOTES], f"off of {assignment_id}"
+    )
     usual = 100 if predates_the_limit(course, assignment_id) else _MOST_PER_SLIP
     suite = replace(suite, most_per_slip=rules.most_per_slip or usual)
     return suite.adjusted(rules.points, rules.off)

@@ -1,25 +1,25 @@
 """Chooses the few notes that a student is given."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from itertools import zip_longest
 
 from cardclass.design.code import functions_of
 from cardclass.design.ownership import global_variables, reaching_in
 from cardclass.design.repetition import chains, written_twice
 from cardclass.design.unused import unused_names
-from cardclass.results import SourceLine
+from cardclass.results import DesignNote, Report
 from cardclass.runtime.work import Work
 
-MOST_NOTES = 3
+_MOST_NOTES = 3
 #: What matters most comes first.
 _RULES = (global_variables, reaching_in, chains, written_twice, unused_names)
 
 
-@dataclass
-class DesignNote:
-    text: str
-    lines: list[SourceLine]
+def add_design_notes(report: Report, work: Work) -> None:
+    """For the steps whose checks all pass."""
+    passed = [s for s in report.steps if all(r.status == "passed" for r in report.of_step(s))]
+    # Under the guard, since even to look at a student's class can run their code.
+    report.design = work.call(lambda: design_notes(work, passed)).value or []
 
 
 def design_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:
@@ -35,5 +35,5 @@ def design_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:
     chosen = [remark for turn in zip_longest(*by_kind) for remark in turn if remark]
     return [
         DesignNote(remark.text, [function.line(node) for function, node in remark.spots])
-        for remark in chosen[:MOST_NOTES]
+        for remark in chosen[:_MOST_NOTES]
     ]

@@ -4,6 +4,7 @@ Styles are inline, since JupyterLab drops <style> from a notebook that it reopen
 """
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
@@ -15,8 +16,13 @@ from cardclass.display.grouping import Group, groups_by_step
 from cardclass.results import Finding, Report, Result, nothing_begun, out_of
 
 
-def step_html(report: Report, step: str) -> Markup:
-    return Markup(_macros().step(report, step, groups_by_step(report)[step]))
+def step_html(report: Report, step: str, extras: Mapping[str, Markup] | None = None) -> Markup:
+    """`extras` go under the findings of the checks whose ids they have."""
+    return Markup(_macros().step(report, step, groups_by_step(report)[step], extras or {}))
+
+
+def design_html(report: Report) -> Markup:
+    return Markup(_macros().design(report.design))
 
 
 def group_html(group: Group) -> Markup:

@@ -21,6 +21,8 @@ def overall(results: list[Result]) -> Status:
 def step_standing(report: Report, step: str) -> str:
     if nothing_begun(report.of_step(step)):
         return "not started"
+    if not report.max_score(step):
+        return "no marks"
     return out_of(report.earned(step), report.max_score(step))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cardclass.display.grouping import Group, groups_by_step
 from cardclass.display.parts import NO_LINE, OFF, SAME_CAUSE, SIGNS, labelled, marked, step_standing
-from cardclass.results import Difference, Finding, Report, Result, nothing_begun, out_of
+from cardclass.results import DesignNote, Difference, Finding, Report, Result, nothing_begun, out_of
 
 _WIDTH = 88
 _INDENT = "    "
@@ -23,6 +23,7 @@ def report_text(report: Report) -> str:
         )
     blocks += [step_text(report, *each) for each in groups_by_step(report, top).items()]
     blocks += [_row(heading, OFF) for heading in report.off.values()]
+    blocks += map(_design_text, report.design)
     total = _row("Total", out_of(report.score(), report.max_score()))
     return "\n\n".join([*blocks, total])
 
@@ -32,6 +33,12 @@ def step_text(report: Report, step: str, groups: list[Group] | None = None) -> s
     if not nothing_begun(report.of_step(step)):
         lines += map(_group_text, groups or groups_by_step(report)[step])
     return "\n".join(lines)
+
+
+def _design_text(note: DesignNote) -> str:
+    lines = [f"{_INDENT}{line.place}:  {line.text}" for line in note.lines]
+    text = textwrap.fill(f"A note on design, which costs no marks: {note.text}", _WIDTH)
+    return "\n".join([text, *lines]).translate(_CONTROLS)
 
 
 def _group_text(group: Group) -> str:

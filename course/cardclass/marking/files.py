@@ -1,6 +1,7 @@
 """Marks a notebook or a Python file."""
 
 from cardclass.checking.student import Student
+from cardclass.design.notes import add_design_notes
 from cardclass.limits import Limits
 from cardclass.marking.accidents import accidents, other_assignment
 from cardclass.marking.doubts import doubts
@@ -31,6 +32,8 @@ def mark_handin(
     report.flags += doubts(handin, report, list(student.unloaded.values()))
     explain_failures(report, judge, handin, loaded.code, watch or Watch())
     refund_slips(report, suite.most_per_slip)
+    if suite.gives_design_notes:
+        add_design_notes(report, student)
     if other := other_assignment(handin, suite):
         report.flags.append(f"This looks like work for {other}, not for {suite.assignment.id}.")
     elif nothing_begun(report.results):

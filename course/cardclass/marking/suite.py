@@ -11,6 +11,9 @@ from cardclass.checking.declare import Check
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 
+#: What a course puts in `off` to do without the notes on design.
+DESIGN_NOTES = "design-notes"
+
 
 @dataclass(frozen=True)
 class Suite:
@@ -28,6 +31,7 @@ class Suite:
     further: tuple[Check, ...] = ()
     #: What one slip may cost, as a percentage of all the points.
     most_per_slip: float = 100
+    gives_design_notes: bool = True
 
     @cached_property
     def by_id(self) -> dict[str, Check]:
@@ -64,7 +68,8 @@ class Suite:
         """The unmarked parts, as steps after the others whose checks are worth nothing."""
         steps = [*self.assignment.steps, *self.assignment.further]
         checks = [*self.checks, *(replace(check, points=0) for check in self.further)]
-        return Suite(replace(self.assignment, steps=steps, further=()), tuple(checks))
+        assignment = replace(self.assignment, steps=steps, further=())
+        return Suite(assignment, tuple(checks), limits=self.limits, gives_design_notes=False)
 
     def adjusted(self, points: Mapping[str, float], off: Collection[str]) -> "Suite":
         """With a course's own weights, and without the checks and steps that it turns off."""
@@ -73,6 +78,7 @@ class Suite:
         return replace(
             self,
             turned_off=tuple(check for check in self.checks if check.id not in ids),
+            gives_design_notes=self.gives_design_notes and DESIGN_NOTES not in off,
             steps_off=tuple(step.id for step in self.assignment.steps if step.id in off),
             checks=tuple(
                 replace(

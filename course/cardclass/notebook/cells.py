@@ -5,12 +5,13 @@ from pathlib import Path
 
 from cardclass import catalog
 from cardclass.checking.values import same
-from cardclass.display.html import notice_html, step_html, summary_html
+from cardclass.display.html import design_html, notice_html, step_html, summary_html
 from cardclass.display.parts import OFF
 from cardclass.display.text import report_text, step_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.notebook.live import live_report
+from cardclass.notebook.offers import offers_to_watch
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
 from cardclass.notebook.shell import Shown, is_grading, prepare_shell
 from cardclass.notebook.validating import is_validating, validated
@@ -41,11 +42,14 @@ def check(assignment_id: str, step: str) -> Shown:
         is_off = step in report.off or is_grading()
         said = f"This step is {OFF}." if is_off else "This step has no check that you can see."
         return Shown("0.0", notice_html("skipped", said))
-    html = step_html(report, step)
+    suite = catalog.visible_suite(assignment_id, Path.cwd())
+    html = step_html(report, step, {} if is_grading() else offers_to_watch(suite, report, step))
     if report.vetoed:
         html += notice_html("failed", "This work earns no marks.", " ".join(report.flags))
     elif report.flags and not is_grading():
         html += notice_html("broken", "Tell your instructor.", " ".join(report.flags))
+    if report.design and not is_grading():
+        html += design_html(report)
     return Shown(str(float(report.score(step))), html)
 
 
@@ -56,7 +60,8 @@ def _check_further(assignment_id: str, part: str) -> Shown:
     report = live_report(suite, [part], explained=True)
     report.steps[part] = f"Going further: {suite.assignment.step(part).title}"
     mention_unrun_cells(report)
-    return Shown(step_text(report, part), step_html(report, part))
+    html = step_html(report, part, offers_to_watch(suite, report, part))
+    return Shown(step_text(report, part), html)
 
 
 def summary(assignment_id: str) -> Shown:

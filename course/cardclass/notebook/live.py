@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from cardclass.design.notes import add_design_notes
 from cardclass.display.html import notice_html, step_html
 from cardclass.marking.judge import Judge
 from cardclass.marking.search import explain_failures, needs_explaining
@@ -37,6 +38,8 @@ def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = F
     if explained and handin.cells and needs_explaining(report, code):
         with _meanwhile("".join(step_html(report, step) for step in report.steps)):
             explain_failures(report, judge, handin, code, Watch())
+    if explained and suite.gives_design_notes:
+        add_design_notes(report, student)
     return report
 
 

@@ -1,5 +1,6 @@
 """Records a piece of code, or the call on which a check failed."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import FrameType
@@ -151,14 +152,22 @@ def _fault_in(recording: CallRecording, finding: Finding) -> int | None:
     """The moment that matters: at the finding's line, or else the last before things went wrong."""
     typed = len(finding.difference.answers) if finding.difference else recording.screen.answered
     own = [(at, moment) for at, moment in enumerate(recording.moments) if moment.answered <= typed]
-    named = finding.lines[-1:]
-    places = {spot for spot in {(m.code, m.line) for _, m in own} if source.line_at(*spot) in named}
+    places = {spot for spot in {(m.code, m.line) for _, m in own} if _is_named(spot, finding)}
     at_the_line = [at for at, moment in own if (moment.code, moment.line) in places]
     candidates = at_the_line or [at for at, _ in own]
     if not candidates:
         return None
     # A loop without end has no last turn.
     return candidates[0] if recording.is_cut_short else candidates[-1]
+
+
+def _is_named(spot: source.Spot, finding: Finding) -> bool:
+    """By its number and text: a finding may come from a copy of the cell, under another name."""
+    text = source.line_at(*spot).text
+    return any(
+        line.text == text and re.search(rf"\bline {spot[1]}\b", line.place)
+        for line in (finding.lines[:1] if finding.slip else finding.lines[-1:])
+    )
 
 
 def _without_comments(code: str) -> list[str]:
