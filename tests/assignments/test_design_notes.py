@@ -137,7 +137,7 @@ def test_the_feedback_has_them_until_the_course_turns_them_off(tmp_path):
     folder = tmp_path / "submitted" / "sample" / "blackjoker"
     folder.mkdir(parents=True)
     (folder / "blackjoker.ipynb").write_bytes(
-        notebook_bytes(worked_notebook("blackjoker", [REACH]))
+        notebook_bytes(worked_notebook("blackjoker", [UNUSED]))
     )
     assert cardclass("init", tmp_path, "blackjoker").returncode == 0
     for off, is_shown in [("[]", True), ('["design-notes"]', False)]:
@@ -145,4 +145,4 @@ def test_the_feedback_has_them_until_the_course_turns_them_off(tmp_path):
         assert cardclass("grade", "blackjoker", "--course", tmp_path).returncode == 0
         page = feedback(tmp_path, "blackjoker", "sample")
         assert "Every check passes" in page
-        assert ("from outside" in page) is is_shown is ("nothing to fix" not in page)
+        assert ("is given a value" in page) is is_shown is ("nothing to fix" not in page)

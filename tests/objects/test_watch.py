@@ -5,9 +5,10 @@ import pytest
 from cardclass import catalog
 from cardclass.checking.student import Student
 from cardclass.marking.judge import Judge
+from cardclass.objects.failed_call import watch_check
 from cardclass.objects.picture import described
 from cardclass.objects.stepper import pages_of, stepper_html
-from cardclass.objects.watching import MOST_VIEWS, watch_check, watch_code
+from cardclass.objects.watching import MOST_VIEWS, watch_code
 from cardclass.runtime import source
 from cardclass_grader.demo.samples import worked_notebook
 from tests.samples import answer_code
@@ -133,8 +134,11 @@ def test_a_loop_without_end_opens_at_the_loop():
     assert current_line(page) == "while dealer.hand_value() < 17:"
 
 
-def test_nothing_is_offered_where_no_line_of_the_students_ran():
-    assert (
-        opening_of_first_failure("blackjoker", '"Q", "K", "A"]\n    suits', '"Q", "K"]\n    suits')
-        is None
-    )
+def test_a_list_in_the_class_is_drawn_although_no_line_ran():
+    edit = ("    def __init__(self) -> None:\n        self.songs = []", "    songs = []")
+    page = opening_of_first_failure("playlist", *edit)
+    assert described(page.objects).count("Playlist.songs → #3 empty list") == 2
+
+
+def test_nothing_is_offered_where_there_is_nothing_to_see():
+    assert opening_of_first_failure("playlist", "def run_playlist", "def run_play_list") is None

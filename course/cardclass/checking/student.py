@@ -44,6 +44,8 @@ class Student(Work):
         super().__post_init__()
         #: Each is called with a sample run just before it is played, until the check ends.
         self.before_each_run: list[Callable[[Run], None]] = []
+        #: The variables of the code that was last tried.
+        self._scope: dict[str, object] = {}
         self._undo = ExitStack()
         self._folder: Path | None = None
 
@@ -76,7 +78,7 @@ class Student(Work):
     def try_code(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Outcome:
         """As `run`, but an error is left in the result."""
         statements, expression, free = _compile(code)
-        scope = dict(given)
+        scope = self._scope = dict(given)
         for name in free:
             if name not in given and (name in self.names or name in self.assignment.names):
                 scope[name] = self[name]

@@ -5,8 +5,8 @@ from markupsafe import Markup
 from cardclass.display.grouping import groups_by_step
 from cardclass.marking.suite import Suite
 from cardclass.notebook.shell import live_student
+from cardclass.objects.failed_call import watch_check
 from cardclass.objects.stepper import offer_html
-from cardclass.objects.watching import watch_check
 from cardclass.results import Report
 
 #: Each costs two more runs of its check, and some room in the saved notebook.

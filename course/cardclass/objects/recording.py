@@ -74,6 +74,11 @@ class CallRecording:
     def is_cut_short(self) -> bool:
         return len(self.moments) >= _MOST_MOMENTS
 
+    @property
+    def goes_on_unseen(self) -> bool:
+        """Whether there are moments after the last view."""
+        return len(self.moments) > self._wanted.stop
+
     def observe(self, frame: FrameType, event: Any, arg: Any) -> None:
         """What to give to `Guard.observed`."""
         if len(self.moments) >= _MOST_MOMENTS or not _has_lines(frame.f_code):
@@ -136,14 +141,18 @@ def _has_lines(code: CodeType) -> bool:
 
 
 def variables_named(code: CodeType, names: Namespace) -> dict[str, object]:
-    """The globals that `code` uses, apart from definitions and CONSTANTS."""
+    """The variables among `names` that `code` uses."""
+    return only_variables({name: names[name] for name in _global_names(code) if name in names})
+
+
+def only_variables(names: Namespace) -> dict[str, object]:
+    """Without definitions, CONSTANTS, and what Python or IPython has put there."""
     return {
-        name: names[name]
-        for name in _global_names(code)
-        if name in names
-        and not (name.isupper() or name.startswith("__"))
-        and not issubclass(type(names[name]), type | FunctionType | ModuleType)
-        and not (name in vars(builtins) and callable(names[name]))
+        name: value
+        for name, value in names.items()
+        if not (name.isupper() or name.startswith("__"))
+        and not issubclass(type(value), type | FunctionType | ModuleType)
+        and not (name in vars(builtins) and callable(value))
     }
 
 

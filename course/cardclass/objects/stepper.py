@@ -64,7 +64,7 @@ def pages_of(watched: Watched) -> Iterator[Page]:
     for view in watched.views:
         yield _page(view, watched)
     if watched.ending:
-        skipped = len(recording.moments) > len(watched.views)
+        skipped = recording.goes_on_unseen
         caption = "Many lines later: " * skipped + _last_caption(watched.ending)
         page = Page(caption, watched.ending.objects, _last_lines(recording.screen.text))
         page.listings, page.is_error = _snippet(watched, None), bool(watched.ending.error)
