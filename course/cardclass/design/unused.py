@@ -19,7 +19,7 @@ def unused_names(functions: list[Function]) -> Iterator[Remark]:
                 yield Remark(
                     f"`{message.message_args[0]}` is given a value that nothing ever uses. A "
                     "reader will look for its purpose, and it may hide a slip, such as a "
-                    "forgotten `self.`. Use it, or take it out.",
+                    "forgotten `self`. Use it, or take it out.",
                     [(function, message)],
                 )
 

@@ -109,7 +109,12 @@ def _fault_in(recording: CallRecording, finding: Finding) -> int | None:
     typed = len(finding.difference.answers) if finding.difference else recording.screen.answered
     own = [(at, moment) for at, moment in enumerate(recording.moments) if moment.answered <= typed]
     places = {spot for spot in {(m.code, m.line) for _, m in own} if _is_named(spot, finding)}
-    at_the_line = [at for at, moment in own if (moment.code, moment.line) in places]
+    # A slip is best seen just before it runs; a wrong result, as it is returned.
+    at_the_line = [
+        at
+        for at, moment in own
+        if (moment.code, moment.line) in places and not (finding.slip and moment.event == "return")
+    ]
     candidates = at_the_line or [at for at, _ in own]
     if not candidates:
         return None

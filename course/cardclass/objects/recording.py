@@ -15,7 +15,8 @@ from cardclass.runtime.namespaces import Namespace, is_own
 
 #: Lines beyond this are run, under the guard, but not followed.
 _MOST_MOMENTS = 20_000
-_MOST_SCOPES = 4
+#: A call and its caller. With more, the arrows to one object are a tangle.
+_MOST_SCOPES = 2
 _LAST_PRINTED = 1500
 
 
