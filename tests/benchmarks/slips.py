@@ -1,0 +1,60 @@
+"""How often the first failure names the line of a slip, and what a slip costs.
+
+    python -m tests.benchmarks.slips [ARCHIVE] [--show]
+
+The archive has a folder for each writer: right answers, and a slips.toml that spoils them.
+"""
+
+import argparse
+import re
+import tarfile
+import tomllib
+from collections import Counter
+from difflib import SequenceMatcher
+from pathlib import Path, PurePosixPath
+
+from cardclass.display.text import result_text
+from tests.marking import mark
+
+
+def slips_in(archive):
+    with tarfile.open(archive) as tar:
+        files = {m.name: tar.extractfile(m).read().decode() for m in tar if m.isfile()}
+    for name in sorted(name for name in files if name.endswith("slips.toml")):
+        for slip in tomllib.loads(files[name])["slip"]:
+            right = files[str(PurePosixPath(name).with_name(f"{slip['lesson']}.py"))]
+            yield slip, right, right.replace(slip["right"], slip["wrong"])
+
+
+def changed_lines(right, wrong):
+    """Where a line was only taken out, the two that are now around the gap."""
+    steps = SequenceMatcher(None, right.split("\n"), wrong.split("\n"), False).get_opcodes()
+    changes = ((start, end) for tag, _, _, start, end in steps if tag != "equal")
+    return {n for start, end in changes for n in range(start + 1, end + 1) or (start, start + 1)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archive", nargs="?", default=Path(__file__).with_name("slips.tar.xz"))
+    parser.add_argument("--show", action="store_true", help="print each slip and its failure")
+    options, counts = parser.parse_args(), Counter()
+    for slip, right, wrong in slips_in(options.archive):
+        report = mark(slip["lesson"], wrong)
+        if (first := report.first_to_fix()) is None:
+            counts["fail no check"] += 1
+            continue
+        named = {int(re.search(r"line (\d+)", line.place)[1]) for line in first.finding.lines}
+        is_right = not named.isdisjoint(changed_lines(right, wrong))
+        counts["fail a check"] += 1
+        counts["the right line is named"] += is_right
+        counts["an edit is found"] += bool(first.finding.slip)
+        counts["  only on other lines"] += bool(first.finding.slip) and not is_right
+        counts["cost 1 to 15 points"] += 1 <= report.max_score() - report.score() <= 15
+        if options.show:
+            print(f"{slip['cause']}\n{result_text(first)}\n")
+    for what, count in counts.items():
+        print(f"{what:<28}{count:>4}")
+
+
+if __name__ == "__main__":
+    main()
