@@ -129,7 +129,7 @@ def without_edits(assignment, *edits):
     ("right", "wrong", "says"),
     [
         ("return int(self.rank)", "return 3 * 3", "`points` gave its result from this line"),
-        ("self.suit = suit", "self.suit = 'x'", "This line was the last to set `suit`"),
+        ("self.suit = suit", "self.suit = 'x'", "`suit` was last set by this line"),
         ('print("Dealer busts!")', 'print("Oops")', "printed the text that differs"),
     ],
 )

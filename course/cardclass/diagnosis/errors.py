@@ -58,15 +58,6 @@ _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
             "class's name, and call the method on that.",
         ),
     ),
-    (
-        Exception,
-        r"NoneType",
-        Mistake(
-            mistakes.NO_RETURN.name,
-            "Something here is None. A function gives None when it prints instead of returning, "
-            "or has no return; so do `append`, `sort` and `random.shuffle`.",
-        ),
-    ),
 ]
 
 

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from cardclass.diagnosis.recording import Call, Recording, position
@@ -9,7 +10,9 @@ from cardclass.results import Difference, Failure
 from cardclass.runtime.console import Line
 from cardclass.runtime.source import Spot
 
-_CHANGES = r"\.{}\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
+#: What follows a name in a line that gives it a value, or changes the list that it holds.
+_CHANGES = r"\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
+_VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
 class Origin(NamedTuple):
@@ -20,6 +23,8 @@ class Origin(NamedTuple):
     #: The lines of that guarded call up to then, and how many ran after the last right output.
     lines: list[Spot]
     recent: int = 0
+    #: Whether quite another line was printed than the one that was due.
+    is_astray: bool = False
 
 
 def origin_of(failure: Failure, recording: Recording) -> Origin | None:
@@ -27,15 +32,52 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
     if difference is None and failure.texts:
         difference = Difference([], *failure.texts)
     if difference and (printed := _printed(difference, recording)):
-        return printed
-    expression = (
-        failure.finding.tried.rpartition("\n")[2].partition(" for ")[0].replace("str(", "__str__(")
-    )
-    names = re.findall(r"\b__str__|(?<=\.)\w+|\w+(?=\()", expression)
-    for name in ["__str__"] if "__str__" in names else reversed(names):
-        if origin := _returned(name, recording) or _last_set(name, recording):
-            return origin
+        return printed._replace(is_astray=not are_alike(difference.expected, difference.got))
+    if not recording.calls:
+        return None
+    ran = recording.calls[-1].lines
+    if _text(ran[-1]).startswith("raise "):
+        return Origin(ran[-1:], "This line raised the error.", ran)
+    asked = failure.finding.tried.rpartition("\n")[2].partition(" for ")[0]
+    names = re.findall(r"(?<=\.)\w+|\w+(?=\()", asked)
+    for name in [*(["__str__"] if "str" in names else []), *reversed(names)]:
+        if spot := recording.returns.get(name):
+            return _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
+        changes = re.compile(rf"\.{name}{_CHANGES}")
+        if spot := next((s for s in _last_first(recording) if changes.search(_text(s))), None):
+            return _with_its_sources(spot, f"`{name}` was last set by {{}}.", recording)
     return None
+
+
+def are_alike(expected: str | None, got: str | None) -> bool:
+    """Whether one text is an attempt at the other, and not quite another line."""
+    return bool(expected and got and SequenceMatcher(None, expected, got).ratio() > 0.55)
+
+
+def is_choice(spot: Spot) -> bool:
+    return _text(spot).startswith(("if ", "elif ", "while ", "for "))
+
+
+def _with_its_sources(spot: Spot, words: str, recording: Recording) -> Origin:
+    """The line, after the last two in its function that made the values that it uses."""
+    earlier = [other for other in _last_first(recording) if other[0] is spot[0] and other != spot]
+    stack = [spot]
+    if _text(spot) in ("return True", "return False"):
+        stack += [other for other in earlier if is_choice(other)][:1]
+    for other in earlier:
+        used = "|".join({name for line in stack for name in _VARIABLES.findall(_text(line))})
+        if len(stack) < 3 and other not in stack and re.match(rf"({used}){_CHANGES}", _text(other)):
+            stack.append(other)
+    which = "the last of these lines" if stack[1:] else "this line"
+    return Origin(stack[::-1], words.format(which), recording.calls[-1].lines)
+
+
+def _last_first(recording: Recording) -> list[Spot]:
+    return list(dict.fromkeys(reversed(recording.lines)))
+
+
+def _text(spot: Spot) -> str:
+    return linecache.getline(*position(spot)).strip()
 
 
 def _printed(difference: Difference, recording: Recording) -> Origin | None:
@@ -72,23 +114,6 @@ def _index_of(difference: Difference, lines: list[Line]) -> int | None:
     got = lines[at].text[:10] if at < len(lines) else None
     is_it = answers == difference.answers and got == (difference.got and difference.got[:10])
     return at if is_it and at <= len(lines) else None
-
-
-def _returned(name: str, recording: Recording) -> Origin | None:
-    if name not in recording.returns:
-        return None
-    words = f"`{name}` gave its result from this line."
-    return Origin([recording.returns[name]], words, recording.calls[-1].lines)
-
-
-def _last_set(name: str, recording: Recording) -> Origin | None:
-    changes = re.compile(_CHANGES.format(name))
-    for spot in dict.fromkeys(reversed(recording.lines)):
-        if changes.search(linecache.getline(*position(spot))):
-            return Origin(
-                [spot], f"This line was the last to set `{name}`.", recording.calls[-1].lines
-            )
-    return None
 
 
 def _letters(text: str) -> int:

@@ -5,7 +5,7 @@ import linecache
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardclass.diagnosis.origins import Origin
+from cardclass.diagnosis.origins import Origin, is_choice
 from cardclass.diagnosis.recording import Position, Recording, position
 from cardclass.runtime.source import Spot
 
@@ -22,7 +22,7 @@ def trust_in_functions(passed: Iterable[frozenset[str]]) -> dict[str, float]:
     doubt: dict[str, float] = {}
     for functions in passed:
         for name in functions:
-            doubt[name] = doubt.get(name, 1) * (1 - 0.6 / len(functions))
+            doubt[name] = doubt.get(name, 1) * (1 - min(0.6, 6 / len(functions) ** 2))
     return {name: 1 - max(left, 0.05) for name, left in doubt.items()}
 
 
@@ -40,7 +40,10 @@ def suspicion(
     nearness: dict[Spot, float] = dict.fromkeys(recording.lines, 0.2)
     for near, spots in ((1, last_call), (3, recent), (4, stack), (8, traceback[-1:])):
         nearness.update(dict.fromkeys(spots, near))
-    feeding = _feeding(stack[-1:], _words(message), list(nearness))
+    # Where quite another line was printed, what chose that line matters more than what it says.
+    choices = [spot for spot in dict.fromkeys(reversed(recent)) if is_choice(spot)]
+    focus = choices[:4] if origin and origin.is_astray and choices else stack[-1:]
+    feeding = _feeding(focus, _words(message), list(nearness))
     weights: dict[Position, float] = {}
     for spot, weight in nearness.items():
         weight *= feeding.get(spot, 1) * (1 - trust.get(function_name(spot[0].co_qualname), 0))

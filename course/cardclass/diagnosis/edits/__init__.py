@@ -20,14 +20,14 @@ from cardclass.runtime.source import is_placeholder
 
 _KINDS = (
     *(name_edits, call_edits, operator_edits, value_edits),
-    *(statement_edits, move_edits, indentation_edits, added_lines),
+    *(statement_edits, move_edits, added_lines),
 )
 
 
 def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> list[Edit]:
-    distinct: dict[tuple[str, int, int, str], Edit] = {}
+    distinct: dict[tuple[object, ...], Edit] = {}
     for edit in sorted(_edits(evidence, suspicion), key=lambda edit: -edit.likelihood):
-        distinct.setdefault(edit[:4], edit)
+        distinct.setdefault(edit[:5], edit)
     return [edit for edit in distinct.values() if edit.weight]
 
 
@@ -44,10 +44,10 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
     for site, weight in zip(sites, weights, strict=True):
         yield from definition_edits(site)
         weight = weight or _weight_without_running(site, read, suspicion)
-        kinds = _KINDS if weight else (indentation_edits,)
-        # A line that has slipped out of an endless loop never runs.
-        weight = weight or suspicion.get((site.source.filename, site.lines[0] - 1), 0)
-        for edit in (edit for kind in kinds if weight for edit in kind(site)):
+        # A line that has slipped out of a block runs too late, or never.
+        if near := max(weight, suspicion.get((site.source.filename, site.lines[0] - 1), 0)):
+            yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
+        for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
             weighed = Edit(*edit[:7], weight)
             yield weighed
             if site.scope.function and (weighed.is_striking or edit.cause is BRANCHES):

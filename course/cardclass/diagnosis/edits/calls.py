@@ -22,6 +22,8 @@ _OPTIONAL = {
     "open": ['"w"'],
 }
 _TAKE_FUNCTIONS = ("isinstance", "map", "filter", "issubclass")
+_KEEPS = ast.Compare | ast.Return | ast.Assign | ast.AugAssign | ast.Attribute | ast.For
+_SHOWS = ("append", "print", "join")
 _Parameters = tuple[tuple[str, ...], int]
 
 
@@ -92,11 +94,13 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
     for at in range(0 if is_all_it_does else len(given)):
         weight = 20 if known and len(given) > len(names) else 0.3 if len(given) > needed else 0
         yield having(given[:at] + given[at + 1 :], causes.ARGUMENT_EXTRA, weight)
-    for extra in _OPTIONAL.get(name, ()):
+    for extra in _OPTIONAL.get(name, ()) if name != "pop" or not given else ():
         yield having([*given, extra], causes.ARGUMENT_MISSING, 0.1 if name == "print" else 2)
     if name in ("range", "insert"):
         yield having(["1" if name == "range" else "0", *given], causes.ARGUMENT_MISSING, 0.5)
-    if len(given) < len(names) or (not known and site.crashed):
+    if len(given) < len(names) or (
+        not known and site.crashed and "argument" in site.evidence.words
+    ):
         for other in site.at_hand:
             short = other.removeprefix("self.")
             weight = 20 if short in names else 4 if len(given) < needed else 0.3
@@ -150,14 +154,16 @@ def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
     value, parent, text = site.value(node), site.parents[node], site.source.of(node)
     if callable(value) or isinstance(parent, ast.Expr) or text == "self":
         return
-    urgency = 4 if site.crashed else 1
+    # A value of another type mostly crashes, unless it is only compared, kept or shown.
+    is_kept = isinstance(parent, _KEEPS) or _name_of(getattr(parent, "func", node)) in _SHOWS
+    urgency = 4 if site.crashed else 1 if is_kept or site.evidence.crash else 0.1
 
     def becomes(pattern: str, cause: causes.Cause, weight: float) -> Edit:
         return site.source.replace(node, pattern.format(text), cause.about(text), weight * urgency)
 
     if isinstance(node, ast.Attribute) and not isinstance(parent, ast.Attribute):
         whole = site.source.of(node.value)
-        weight = 0.05 if whole == "self" else 0.4
+        weight = 0.03 if whole == "self" else 0.4 * min(urgency, 1)
         yield site.source.replace(node, whole, causes.PART_FOR_WHOLE.about(whole), weight)
     if isinstance(node, ast.Subscript):
         whole, part = site.source.of(node.value), site.source.of(node.slice)
@@ -172,8 +178,9 @@ def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
             and "'str'" in site.evidence.words
         )
         weight = (25 if is_handed_on else 1.5) if value.strip().isdigit() else 0.15
+        weight *= 4 if is_handed_on and isinstance(parent, ast.Return) else 1
         yield becomes("int({})", causes.TEXT_FOR_NUMBER, weight)
-        is_typed = value != value.strip().lower() or "input(" in text
+        is_typed = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
         for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
             if tidied not in text:
                 yield becomes(
@@ -185,8 +192,7 @@ def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
         yield becomes("len({})", causes.WHOLE_FOR_PART, 0.2)
         yield becomes("{}[0]", causes.WHOLE_FOR_PART, 0.1)
         yield becomes("{}[-1]", causes.WHOLE_FOR_PART, 0.05)
-        is_kept = isinstance(parent, ast.Assign | ast.For | ast.Return)
-        yield becomes("{}.copy()", causes.NOT_COPIED, 0.7 if is_kept else 0.03)
+        yield becomes("{}.copy()", causes.NOT_COPIED, 0.7)
     if type(value) is dict and not isinstance(parent, ast.Attribute | ast.Subscript):
         for key in [key for key in value if type(key) is str and key.isidentifier()][:4]:
             yield becomes(f"{{}}[{key!r}]", causes.WHOLE_FOR_PART, 1)

@@ -37,10 +37,11 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
     taken = {getattr(other, "name", "") for other in site.block}
     if _is_method(site):
         special = lookalike(name, set(_SPECIAL_METHODS) - taken, 0.7)
-        meant = special or lookalike(name, [n for n in evidence.mentioned if n not in taken], 0.7)
+        absent = [n for n in evidence.asked_for if n not in taken and name not in _SPECIAL_METHODS]
+        meant = special or lookalike(name, absent, 0.7)
     else:
         missing = [
-            n for n in (*evidence.wanted, *evidence.mentioned) if n not in site.scope.globals
+            n for n in (*evidence.wanted, *evidence.asked_for) if n not in site.scope.globals
         ]
         meant = None if name in evidence.wanted else lookalike(name, missing, 0.8)
     if meant is None and _is_method(site) and name in evidence.mentioned:
@@ -117,7 +118,9 @@ def _parameters(function: Function, site: Site) -> Iterator[Edit]:
         yield from _one_parameter_more_or_less(function, site)
     if function.name not in site.evidence.recording.returns:
         return
-    for first, second in combinations(parameters[_is_method(site) : 4], 2):
+    # Where the student's own code calls it, the arguments can be exchanged there.
+    is_called_by_check = function.name in ("__init__", *site.evidence.mentioned)
+    for first, second in combinations(parameters[_is_method(site) : 4 * is_called_by_check], 2):
         yield source.exchange(first, second, causes.PARAMETERS.about(function.name), 1)
     for parameter, default in zip(parameters[::-1], function.args.defaults[::-1], strict=False):
         if isinstance(default, ast.List | ast.Dict):
@@ -146,8 +149,7 @@ def _attribute(statement: ast.Assign | ast.AnnAssign, owner: str, site: Site) ->
     source, value = site.source, statement.value
     target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
     if isinstance(target, ast.Attribute) and target.attr not in site.evidence.mentioned:
-        asked = site.evidence.mentioned
-        if meant := lookalike(target.attr, asked, 0.7):
+        if meant := lookalike(target.attr, site.evidence.asked_for, 0.7):
             cause = causes.MISSPELT.about(target.attr, meant)
             yield _everywhere(target.attr, meant, statement, site, cause, 10)
         elif (missing := site.evidence.missing.partition("."))[0] == owner:

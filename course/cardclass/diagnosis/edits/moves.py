@@ -18,7 +18,7 @@ def move_edits(site: Site) -> Iterator[Edit]:
         return
     source, statement = site.source, site.statement
     indent = source.indent_of(statement)
-    for step in (1, 2, -2, 3, -3, 4, -4):
+    for step in (1, -1, 2, -2, 3, -3, 4, -4):
         if other := site.neighbour(step):
             to = source.whole_lines(other)[step > 0]
             yield source.move(statement, to, indent, causes.ORDER, 0.6 / step**2)
@@ -28,10 +28,16 @@ def move_edits(site: Site) -> Iterator[Edit]:
         to, outer = source.whole_lines(above.statement)[0], source.indent_of(above.statement)
         cause = causes.INDENTATION.about("it is inside a block that it should come before")
         yield source.move(statement, to, outer, cause, 1 if is_start else 0.1)
+    match statement:
+        case ast.For(body=[ast.For() as inner]):
+            start, end = source.span(statement.target)[0], source.span(inner.iter)[1]
+            gap, middle = source.span(statement.iter)[1], source.span(inner.target)[0]
+            heads = source.text[middle:end] + source.text[gap:middle] + source.text[start:gap]
+            yield source.between(start, end, heads, causes.ORDER, 2)
     after = site.neighbour(1)
     if isinstance(after, _LOOPS):
-        to, inner = source.whole_lines(after.body[0])[0], source.indent_of(after.body[0])
-        yield source.move(statement, to, inner, _OUTSIDE, 0.5)
+        to, deeper = source.whole_lines(after.body[0])[0], source.indent_of(after.body[0])
+        yield source.move(statement, to, deeper, _OUTSIDE, 0.5)
 
 
 def indentation_edits(site: Site) -> Iterator[Edit]:

@@ -31,7 +31,6 @@ _CONFUSED = [
     {"any", "all"},
     {"int", "float", "str"},
     {"list", "set", "tuple", "sorted"},
-    {"print", "input"},
 ]
 _MODULES = ("random", "json", "math", "enum", "pathlib", "dataclasses", "collections", "tempfile")
 
@@ -155,7 +154,7 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
         yield site.source.replace(node, other, cause, 0.7)
     for other, value in site.scope.globals.items():
         if other != node.id and _takes_the_same(value, called):
-            yield site.source.replace(node, other, cause, 0.3)
+            yield site.source.replace(node, other, cause, 0.1)
 
 
 def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
@@ -197,7 +196,8 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
     for other, held in _replacements(site).items():
         if type(held) is type(value) and other != written:
             yield site.source.replace(node, other, cause, 0.3 if "." in other else 0.6)
-        if name and is_students_object(held) and name in members_of(held):
+        is_owner = name and is_students_object(held) and name in members_of(held)
+        if is_owner and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 0.8)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cardclass.diagnosis import causes
-from cardclass.diagnosis.edits.site import Site
+from cardclass.diagnosis.edits.site import Site, is_students_object, members_of
 from cardclass.diagnosis.edits.source_text import Edit
 
 _EDGE, _OTHER, _REVERSED = causes.BOUNDARY, causes.COMPARISON, causes.REVERSED
@@ -42,6 +42,7 @@ def operator_edits(site: Site) -> Iterator[Edit]:
         match node:
             case ast.Compare():
                 yield from _comparison(node, site)
+                yield from _both_sides(node, site)
             case ast.BoolOp():
                 yield from _and_or(node, site)
             case ast.BinOp(left, _, right):
@@ -73,6 +74,22 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
             is_text = str in (type(site.value(left)), type(site.value(right)))
             if not (is_text and other[0] in "<>" and isinstance(sign, ast.Eq | ast.NotEq)):
                 yield site.source.between(*_between(left, right, other, site), cause, weight)
+
+
+def _both_sides(node: ast.Compare, site: Site) -> Iterator[Edit]:
+    """Two objects are compared for an attribute of each, or the other way round."""
+    source, left, right = site.source, node.left, node.comparators[0]
+    start, end = source.span(left)[0], source.span(right)[1]
+    sign = source.text[source.span(left)[1] : source.span(right)[0]]
+    cause, value = causes.COMPARISON, site.value(left)
+    if isinstance(left, ast.Attribute) and isinstance(right, ast.Attribute):
+        left, right = left.value, right.value
+        value = site.value(left)
+        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 1)
+    if is_students_object(value) and type(site.value(right)) is type(value):
+        for name in getattr(value, "__dict__", ()) or members_of(value)[:4]:
+            text = f"{source.of(left)}.{name}{sign}{source.of(right)}.{name}"
+            yield source.between(start, end, text, cause, 1)
 
 
 def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
@@ -130,8 +147,8 @@ def _assignment(site: Site) -> Iterator[Edit]:
             before, after = source.of(target), source.of(value)
             is_new = not re.search(rf"\b{re.escape(before)}\b", after)
             if is_new and type(site.value(target)) in (int, float, str, list):
-                is_signed = isinstance(value, ast.UnaryOp)
-                weight = 20 if is_signed and after[0] == "+" else 1.5 if site.in_loop else 0.5
+                weight = 1.5 if site.in_loop and not isinstance(value, ast.Call) else 0.4
+                weight = 20 if after.startswith("+") else weight
                 yield source.between(
                     *_between(target, value, "+=", site), causes.OVERWRITES, weight
                 )

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, last_line
+from cardclass.diagnosis.origins import are_alike
 from cardclass.diagnosis.recording import Position, Recording
 from cardclass.runtime.source import Function
 
@@ -49,10 +50,18 @@ class Evidence:
         return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", self.words)))
 
     @cached_property
+    def is_near_miss(self) -> bool:
+        return self.texts is not None and are_alike(*self.texts)
+
+    @cached_property
+    def asked_for(self) -> list[str]:
+        """The members that the check reads or misses."""
+        return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)
+
+    @cached_property
     def attributes_read(self) -> list[str]:
         found = (n for n in self.nodes if isinstance(n, ast.Attribute) and _is_read(n))
-        asked = re.findall(r"[.`'](\w+)", self.words)
-        return list(dict.fromkeys([*asked, *(node.attr for node in found)]))
+        return list(dict.fromkeys([*self.asked_for, *(node.attr for node in found)]))
 
     @cached_property
     def with_results(self) -> set[str]:

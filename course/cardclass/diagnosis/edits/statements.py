@@ -40,7 +40,7 @@ def _may_give_none(site: Site) -> bool:
 
 def _results(site: Site) -> Iterator[Edit]:
     source, statement = site.source, site.statement
-    urgency = 10 if _may_give_none(site) and statement is site.block[-1] else 0.3
+    urgency = 10 if _may_give_none(site) and statement is site.block[-1] else 0.1
     match statement:
         case ast.Expr(ast.Call(ast.Name("print"), [*parts])) if parts:
             texts = ", ".join(map(source.of, parts))
@@ -83,7 +83,8 @@ def _results(site: Site) -> Iterator[Edit]:
                 yield source.replace(statement, source.of(call), causes.NO_RESULT.about(name), 3)
     is_bare = isinstance(statement, ast.Break) or source.of(statement) == "return"
     if _may_give_none(site):
-        for name in [*reversed(site.variables), "True", "False"][:8]:
+        sized = [f"len({n})" for n, value in site.variables.items() if type(value) in (list, tuple)]
+        for name in [*[*reversed(site.variables)][:5], *sized, "True", "False", "0"]:
             if is_bare:
                 yield source.replace(statement, f"return {name}", causes.NO_RETURN, 3)
             elif statement is site.block[-1] and not isinstance(statement, _EXITS):

@@ -55,6 +55,12 @@ def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
     for other, weight in others.items():
         if other != number:
             yield replace(node, str(other), cause, weight)
+    again = [n for n in site.scope.nodes if isinstance(n, ast.Constant) and n.value == number]
+    if number > 1 and again[1:] and node is min(again, key=site.source.span):
+        start, end = site.source.span(node)[0], max(map(site.source.span, again))[1]
+        for step in (1, -1):
+            text = re.sub(rf"\b{number}\b", str(number + step), site.source.text[start:end])
+            yield site.source.between(start, end, text, cause, 0.5)
     beside = _beside(node, site)
     is_with_text = any(type(site.value(other)) is str for other in beside if other is not node)
     yield replace(node, repr(str(number)), causes.TEXT_FOR_NUMBER, 20 if is_with_text else 0.1)
@@ -97,7 +103,7 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
         if wrong in written:
             yield source.replace(node, written.replace(wrong, right), causes.FORMAT, 3)
     expected, got = site.evidence.texts or (None, None)
-    if expected and got:
+    if expected and got and site.evidence.is_near_miss:
         for text, weight in _reworded(written, expected, got):
             yield source.replace(node, text, causes.WORDING, weight)
 
