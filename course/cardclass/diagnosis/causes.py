@@ -115,6 +115,9 @@ NOT_REMOVED = Cause(
     is_blunt=True,
 )
 NEVER_PRINTED = Cause("Forgot to print", "It works something out, and nothing shows that.")
+KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
+PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
+SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
 FORMAT = Cause("A format does not fit", "Its placeholders do not fit the values that fill them.")
 TUPLE = Cause("A comma makes a tuple", "A comma between values makes a tuple, and joins nothing.")

@@ -81,7 +81,9 @@ def explain(error: BaseException, work: Work) -> Failure:
         if isinstance(error, AttributeError) and error.name and error.obj is not None:
             _unknown_member(failure, error.obj, error.name, work)
         finding.advise(_advice(error, message, work))
-    finding.lines = [source.line_at(*spot) for spot in spots[-_SHOWN_LINES:]]
+    # Before Python 3.12, a comprehension is a call of its own on the same line.
+    lines = {line.place: line for line in (source.line_at(*spot) for spot in spots)}
+    finding.lines = [*lines.values()][-_SHOWN_LINES:]
     return failure
 
 

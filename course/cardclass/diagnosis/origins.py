@@ -41,11 +41,12 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
     asked = failure.finding.tried.rpartition("\n")[2].partition(" for ")[0]
     names = re.findall(r"(?<=\.)\w+|\w+(?=\()", asked)
     for name in [*(["__str__"] if "str" in names else []), *reversed(names)]:
+        changes = re.compile(rf"\.{name}{_CHANGES}")
+        setters = (spot for spot in _last_first(recording) if changes.search(_text(spot)))
+        if f"{name}(" not in asked and (spot := next(setters, None)):
+            return _with_its_sources(spot, f"`{name}` was last set by {{}}.", recording)
         if spot := recording.returns.get(name):
             return _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
-        changes = re.compile(rf"\.{name}{_CHANGES}")
-        if spot := next((s for s in _last_first(recording) if changes.search(_text(s))), None):
-            return _with_its_sources(spot, f"`{name}` was last set by {{}}.", recording)
     return None
 
 

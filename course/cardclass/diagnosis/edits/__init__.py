@@ -45,7 +45,8 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
         yield from definition_edits(site)
         weight = weight or _weight_without_running(site, read, suspicion)
         # A line that has slipped out of a block runs too late, or never.
-        if near := max(weight, suspicion.get((site.source.filename, site.lines[0] - 1), 0)):
+        before = range((site.neighbour(-1) or site.statement).lineno, site.lines[-1] + 1)
+        if near := max(suspicion.get((site.source.filename, line), 0) for line in before):
             yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
         for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
             weighed = Edit(*edit[:7], weight)

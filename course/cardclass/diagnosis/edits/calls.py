@@ -96,6 +96,11 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
         yield having(given[:at] + given[at + 1 :], causes.ARGUMENT_EXTRA, weight)
     for extra in _OPTIONAL.get(name, ()) if name != "pop" or not given else ():
         yield having([*given, extra], causes.ARGUMENT_MISSING, 0.1 if name == "print" else 2)
+    if name == "append" and isinstance(call.func, ast.Attribute):
+        numbers = [other for other, value in site.at_hand.items() if type(value) is int]
+        for place in ["0", *numbers, *(f"{number} + 1" for number in numbers)]:
+            text = f"{source.of(call.func.value)}.insert({', '.join([place, *given])})"
+            yield source.replace(call, text, causes.PLACE_IN_LIST, 0.2)
     if name in ("range", "insert"):
         yield having(["1" if name == "range" else "0", *given], causes.ARGUMENT_MISSING, 0.5)
     if len(given) < len(names) or (
@@ -193,6 +198,10 @@ def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
         yield becomes("{}[0]", causes.WHOLE_FOR_PART, 0.1)
         yield becomes("{}[-1]", causes.WHOLE_FOR_PART, 0.05)
         yield becomes("{}.copy()", causes.NOT_COPIED, 0.7)
+    if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
+        yield from (becomes(f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))
+    if type(value) is int and value < 0:
+        yield becomes("abs({})", causes.SIGN, 5)
     if type(value) is dict and not isinstance(parent, ast.Attribute | ast.Subscript):
         for key in [key for key in value if type(key) is str and key.isidentifier()][:4]:
             yield becomes(f"{{}}[{key!r}]", causes.WHOLE_FOR_PART, 1)

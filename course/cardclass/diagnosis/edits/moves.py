@@ -56,7 +56,14 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
         text = gap + source.text[end:after] + source.indented(start, end, outer)
         yield source.between(start, after, text, _INSIDE, weight / 5 if gap else weight)
     before = site.neighbour(-1)
+    is_endless = isinstance(before, ast.While) and site.evidence.ran_away
     while before and (blocks := list(blocks_of(before))):
         inner = source.indent_of(before := blocks[-1][-1])
         for until in dict.fromkeys([source.whole_lines(statement)[1], end]):
-            yield source.between(start, until, source.indented(start, until, inner), _OUTSIDE, 0.5)
+            yield source.between(
+                start,
+                until,
+                source.indented(start, until, inner),
+                _OUTSIDE,
+                10 if is_endless else 0.5,
+            )

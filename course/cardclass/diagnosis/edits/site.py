@@ -31,6 +31,8 @@ class Evidence:
     recording: Recording
     #: The line at which the code raised an error, if it did.
     crash: Position | None
+    #: Whether it had to be stopped instead.
+    ran_away: bool
     #: The check's claim, the code that it ran, and its words on what came back.
     words: str
     #: The expected text and the student's, where two texts differ.

@@ -49,8 +49,9 @@ def _results(site: Site) -> Iterator[Edit]:
                 statement, f"return {result}", causes.PRINT_FOR_RETURN, 2 * urgency
             )
         case ast.Expr(value):
-            yield source.replace(statement, f"return {source.of(value)}", causes.NO_RETURN, urgency)
             has_result = site.value(value) is not UNKNOWN or not isinstance(value, ast.Call)
+            weight = max(urgency, 5 * has_result)
+            yield source.replace(statement, f"return {source.of(value)}", causes.NO_RETURN, weight)
             if has_result and site.evidence.texts:
                 yield source.replace(
                     statement, f"print({source.of(value)})", causes.NEVER_PRINTED, 5

@@ -32,6 +32,9 @@ def value_edits(site: Site) -> Iterator[Edit]:
                 yield from _wording(node, site)
             case ast.List() | ast.Tuple() | ast.Set():
                 yield from _items(node, site)
+            case ast.Slice(ast.Name(start), ast.Name() | ast.Constant() as end):
+                text = f"{start} + {site.source.of(end)}"
+                yield site.source.replace(end, text, causes.VALUE.about(site.source.of(end)), 2)
             case ast.Dict(keys=[]):
                 yield site.source.replace(node, "[]", causes.VALUE.about("{}"), 1)
             case ast.Dict():

@@ -108,6 +108,7 @@ def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verif
         globals=draft.globals,
         recording=recording,
         crash=position(traceback[-1]) if traceback and finding.error != "Stopped" else None,
+        ran_away=finding.error == "Stopped",
         words="\n".join([finding.summary, finding.missing, check.claim, finding.tried]),
         texts=failure.texts,
         missing=finding.missing,
