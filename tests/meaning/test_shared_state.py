@@ -1,6 +1,7 @@
 """What a beginner does to modules, to their own classes and to chance costs nothing."""
 
 import random
+import subprocess
 import sys
 import threading
 
@@ -50,6 +51,12 @@ def test_lines_that_complete_a_class_are_kept_beside_one_that_spoils_it():
     report = mark("blackjoker", notebook(code, completed, "Card.points = 5", "Player.age = 1"))
     assert report.score() == 100
     assert [note[:6] for note in report.notes if "overwrites" in note] == ["Cell 3", "Cell 4"]
+
+
+def test_pytest_leaves_such_a_line_out_too(tmp_path):
+    (tmp_path / "work.py").write_text(f"{CODE}Card.points = 5", encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "--cardclass=blackjoker=work.py"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
 
 
 def test_a_method_that_overwrites_a_module_harms_no_other_check():

@@ -11,4 +11,4 @@ def cpu_times(process):
     return sum(each.user_time for each in threads), sum(each.system_time for each in threads)
 
 
-psutil.Process.cpu_times = cpu_times
+psutil._psplatform.Process.cpu_times = cpu_times

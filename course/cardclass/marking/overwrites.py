@@ -5,16 +5,49 @@ marked with such a line and without it, and the line is left out only if that ea
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from cardclass.results import Finding
-from cardclass.runtime.loading import Watch
+from cardclass.checking.student import Student
+from cardclass.limits import Limits
+from cardclass.marking.judge import Judge
+from cardclass.marking.students import load_student
+from cardclass.marking.suite import Suite
+from cardclass.results import Finding, Report
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.loading import Loaded, Watch
 
 #: Each costs one more marking.
 _MOST_TRIED_ALONE = 6
 
 
-def spoilers(
+@dataclass
+class Judged:
+    student: Student
+    loaded: Loaded
+    judge: Judge
+    report: Report
+    #: Loading the file again under this leaves the same lines out.
+    watch: Watch
+
+
+def judge_file(suite: Suite, handin: Handin, limits: Limits | None, watch: Watch) -> Judged:
+    """Load the file and run the checks, without the lines that spoil its answers."""
+
+    def without(statements: Mapping[int, str]) -> Judged:
+        own_watch = _leaving_out(statements, watch)
+        student, loaded = load_student(handin, suite.assignment, limits, own_watch)
+        judge = Judge(suite, student, own_watch)
+        return Judged(student, loaded, judge, judge.report(), own_watch)
+
+    whole = without({})
+    overwrites = {} if whole.report.all_passed else whole.loaded.overwrites(suite.assignment.names)
+    left_out = _spoilers(
+        overwrites, whole.report.score(), lambda some: without(some).report.score()
+    )
+    return without(left_out) if left_out else whole
+
+
+def _spoilers(
     overwrites: Mapping[int, str], score: float, score_without: Callable[[dict[int, str]], float]
 ) -> dict[int, str]:
     """Those of the statements that are better left out. With them all, the file earns `score`."""
@@ -29,7 +62,7 @@ def spoilers(
     return left_out if best > score else {}
 
 
-def leaving_out(statements: Mapping[int, str], watch: Watch) -> Watch:
+def _leaving_out(statements: Mapping[int, str], watch: Watch) -> Watch:
     """A watch under which the loader passes over these statements, and says so."""
     reasons = {f"load:{i}": Finding(f"it overwrites {what}") for i, what in statements.items()}
     return replace(watch, given_up=lambda task: reasons.get(task) or watch.given_up(task))

@@ -30,9 +30,8 @@ def pytest_configure(config: pytest.Config) -> None:
     from cardclass.checking.declare import Check
     from cardclass.display.replay import offer_replays
     from cardclass.errors import CardclassError
-    from cardclass.marking.judge import Judge
+    from cardclass.marking.overwrites import judge_file
     from cardclass.marking.search import explain_failures
-    from cardclass.marking.students import load_student
     from cardclass.pytest_plugin.items import Collector
     from cardclass.results import Report
     from cardclass.runtime.loading import Watch
@@ -44,14 +43,13 @@ def pytest_configure(config: pytest.Config) -> None:
     try:
         suite = catalog.suite_for(assignment_id, path, course)
         handin = read_handin(path)
-        student, loaded = load_student(handin, suite.assignment, suite.limits)
+        judged = judge_file(suite, handin, suite.limits, Watch())
     except CardclassError as error:
         raise pytest.UsageError(f"{path}: {error}") from None
-    judge = Judge(suite, student)
 
     def mark(check: Check) -> Report:
-        report = judge.report([check])
-        explain_failures(report, judge, handin, loaded.code, Watch())
+        report = judged.judge.report([check])
+        explain_failures(report, judged.judge, handin, judged.loaded.code, judged.watch)
         offer_replays(report, path, course)
         return report
 
