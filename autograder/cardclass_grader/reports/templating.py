@@ -6,7 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cardclass.display import html
-from cardclass.display.grouping import Group
+from cardclass.display.grouping import CheckGroup
 from cardclass.results import Result, Status
 from cardclass_grader.reports.comments import comment_html
 
@@ -41,7 +41,7 @@ def _environment() -> Environment:
     return environment
 
 
-def _group_html(group: Group) -> Markup:
+def _group_html(group: CheckGroup) -> Markup:
     if (result := group.first).finding:
         return html.group_html(group)
     return _row_html(result.claim, result.points, result.status, result.hidden, result.second_try)

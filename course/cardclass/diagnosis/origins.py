@@ -5,7 +5,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from cardclass.diagnosis.recording import Call, Recording, position
+from cardclass.diagnosis.recording import GuardedCall, Recording, position
 from cardclass.results import Difference, Failure
 from cardclass.runtime.console import Line
 from cardclass.runtime.source import Spot
@@ -100,7 +100,7 @@ def _printed(difference: Difference, recording: Recording) -> Origin | None:
     return None
 
 
-def _ended(call: Call, since: int) -> Origin:
+def _ended(call: GuardedCall, since: int) -> Origin:
     words = "This was the last of your lines to run."
     return Origin(call.lines[-1:], words, call.lines, len(call.lines) - since + 1)
 

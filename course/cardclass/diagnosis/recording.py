@@ -21,7 +21,7 @@ class Printed(NamedTuple):
 
 
 @dataclass
-class Call:
+class GuardedCall:
     """One guarded call, such as a `student.run` or a game."""
 
     console: Console
@@ -33,7 +33,7 @@ class Recording:
     """An observer for the guard."""
 
     def __init__(self, guard: Guard) -> None:
-        self.calls: list[Call] = []
+        self.calls: list[GuardedCall] = []
         #: The variables as they were when each line last began.
         self.variables: dict[Position, dict[str, Any]] = {}
         #: By a function's name: where it last returned, and its last result that was not None.
@@ -45,7 +45,7 @@ class Recording:
     def __call__(self, frame: FrameType, event: str, result: Any) -> None:
         console, code = self._guard.console, frame.f_code
         if not self.calls or self.calls[-1].console is not console:
-            self.calls.append(Call(console))
+            self.calls.append(GuardedCall(console))
         call, spot = self.calls[-1], (code, frame.f_lineno or code.co_firstlineno)
         if self._stack and console.size > (call.prints[-1].size if call.prints else 0):
             call.prints.append(Printed(self._stack[-3:], len(call.lines), console.size))

@@ -7,7 +7,7 @@ from cardclass.results import Report, Result
 
 
 @dataclass
-class Group:
+class CheckGroup:
     first: Result
     #: The other checks of its step that have the same cause.
     others: list[Result] = field(default_factory=list)
@@ -16,15 +16,17 @@ class Group:
     is_explained: bool = True
 
 
-def groups_by_step(report: Report, shown_before: Result | None = None) -> dict[str, list[Group]]:
+def groups_by_step(
+    report: Report, shown_before: Result | None = None
+) -> dict[str, list[CheckGroup]]:
     """`shown_before` is a result that stands at the top of the page, with its cause."""
-    steps: dict[str, dict[Hashable, Group]] = {step: {} for step in report.steps}
+    steps: dict[str, dict[Hashable, CheckGroup]] = {step: {} for step in report.steps}
     for result in report.results:
         groups, cause = steps[result.step], _cause(result)
         if cause not in groups:
-            groups[cause] = Group(result)
+            groups[cause] = CheckGroup(result)
         elif result.status == "failed" != groups[cause].first.status:
-            groups[cause] = Group(result, [groups[cause].first, *groups[cause].others])
+            groups[cause] = CheckGroup(result, [groups[cause].first, *groups[cause].others])
         else:
             groups[cause].others.append(result)
     explained_in = {_cause(shown_before): "the top"} if shown_before else {}
@@ -39,11 +41,11 @@ def groups_by_step(report: Report, shown_before: Result | None = None) -> dict[s
     return {step: sorted(groups.values(), key=_is_readable) for step, groups in steps.items()}
 
 
-def whole_group(report: Report, result: Result) -> Group:
+def whole_group(report: Report, result: Result) -> CheckGroup:
     """With the checks of all steps that have its cause."""
     alike = (other for other in report.results if _cause(other) == _cause(result))
     is_failed = result.status == "failed"
-    return Group(result, [other for other in alike if other is not result and is_failed])
+    return CheckGroup(result, [other for other in alike if other is not result and is_failed])
 
 
 def _cause(result: Result) -> Hashable:
@@ -65,5 +67,5 @@ def _other_steps(report: Report, first: Result) -> str:
     return f"It fails {checks}, in step{'s' * (len(headings) > 1)} {numbers}." if others else ""
 
 
-def _is_readable(group: Group) -> bool:
+def _is_readable(group: CheckGroup) -> bool:
     return not (group.first.finding and group.first.finding.is_syntax_error)

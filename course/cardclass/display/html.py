@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
 from cardclass.display import parts
-from cardclass.display.grouping import Group, groups_by_step
+from cardclass.display.grouping import CheckGroup, groups_by_step
 from cardclass.results import Finding, Report, Result, nothing_begun, out_of
 
 
@@ -25,7 +25,7 @@ def design_html(report: Report) -> Markup:
     return Markup(_macros().design(report.design))
 
 
-def group_html(group: Group) -> Markup:
+def group_html(group: CheckGroup) -> Markup:
     return Markup(_macros().group(group))
 
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from cardclass.display.grouping import Group, groups_by_step
+from cardclass.display.grouping import CheckGroup, groups_by_step
 from cardclass.display.parts import NO_LINE, OFF, SAME_CAUSE, SIGNS, labelled, marked, step_standing
 from cardclass.results import DesignNote, Difference, Finding, Report, Result, nothing_begun, out_of
 
@@ -28,7 +28,7 @@ def report_text(report: Report) -> str:
     return "\n\n".join([*blocks, total])
 
 
-def step_text(report: Report, step: str, groups: list[Group] | None = None) -> str:
+def step_text(report: Report, step: str, groups: list[CheckGroup] | None = None) -> str:
     lines = [_row(report.steps[step], step_standing(report, step))]
     if not nothing_begun(report.of_step(step)):
         lines += map(_group_text, groups or groups_by_step(report)[step])
@@ -41,7 +41,7 @@ def _design_text(note: DesignNote) -> str:
     return "\n".join([text, *lines]).translate(_CONTROLS)
 
 
-def _group_text(group: Group) -> str:
+def _group_text(group: CheckGroup) -> str:
     lines = [result_text(group.first, group.is_explained)]
     lines += [_INDENT + group.elsewhere] if group.elsewhere else []
     lines += [f"{_INDENT}{SAME_CAUSE}"] if group.others else []

@@ -9,7 +9,6 @@ untraced for a start.
 import dis
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
 
 from cardclass.limits import Limits
+from cardclass.runtime.clock import cpu_seconds
 from cardclass.runtime.console import Console
 from cardclass.runtime.namespaces import Joined, is_own
 from cardclass.runtime.surroundings import Streams, surrounded
@@ -101,7 +101,7 @@ class Guard:
 
     def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
         outcome = Outcome(answers if isinstance(answers, Console) else Console(answers))
-        deadline = time.process_time() + self.limits.check_seconds
+        deadline = cpu_seconds() + self.limits.check_seconds
         budget = _Budget(outcome.console, self.limits.steps, deadline, self.limits.steps // 100)
         self._budgets.append(budget)
         Guard.depth += 1
@@ -160,7 +160,7 @@ class Guard:
             budget.untraced = left = budget.untraced - 1
             if (
                 left % _STEPS_BETWEEN_LOOKS == 0
-                and (left <= 0 or time.process_time() > budget.deadline)
+                and (left <= 0 or cpu_seconds() > budget.deadline)
                 and not self.streams.is_bystander()
             ):
                 self._trace_from_here()
@@ -206,7 +206,7 @@ class Guard:
         # A game may go on for as long as somebody answers.
         budget.steps, budget.untraced = self.limits.steps, self.limits.steps // 100
         budget.size_at_answer = budget.console.size
-        budget.deadline = time.process_time() + self.limits.check_seconds
+        budget.deadline = cpu_seconds() + self.limits.check_seconds
         return answer
 
     def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
@@ -253,7 +253,7 @@ class Guard:
         budget.steps -= _STEPS_BETWEEN_LOOKS
         many = budget.steps < self.limits.steps * (1 - _SHARE_OF_A_RUNAWAY)
         spent = many and self._has_run_away(budget.steps < 0, frame)
-        if spent or budget.stopped or time.process_time() > budget.deadline:
+        if spent or budget.stopped or cpu_seconds() > budget.deadline:
             frame.f_trace = _TraceAgain(frame, self._on_call, self._on_line)
             self.stop("steps" if spent else "time")
 

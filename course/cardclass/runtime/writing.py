@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 _WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-#: Each audit event that changes a file, with how many of its arguments are paths.
-_CHANGES = {"open": 1, "os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "os.rename": 2}
+#: Each audit event by which a file could be lost, with how many of its arguments are paths.
+_CHANGES = {"open": 1, "os.remove": 1, "os.rename": 2}
 
 _thread = threading.local()
 

@@ -27,7 +27,7 @@ _LISTS = ("submission", "submitted_notebooks", "student")
 def handlers(server: Any) -> list[tuple[Any, ...]]:
     own: list[tuple[Any, ...]] = [(r"/files/(.*\.html)", _Feedback, {"path": server.root_dir})]
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
-        own.append((r"/formgrader/submissions/([^/]+)/?", _Submission))
+        own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPage))
         own.append((r"/formgrader/api/submitted_notebook/([^/]+)/seen", _Seen))
         own += [
             (route, type(handler.__name__, (_Totals, handler), {}))
@@ -51,7 +51,7 @@ def _follow_the_source(handler: Any) -> Course:
     return course
 
 
-class _Submission(SubmissionHandler):  # type: ignore[misc]
+class _MarkingPage(SubmissionHandler):  # type: ignore[misc]
     @property
     def exporter(self) -> MarkingPage:
         return MarkingPage(super().exporter, _follow_the_source(self), self.gradebook)

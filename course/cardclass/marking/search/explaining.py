@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -75,7 +76,7 @@ def _apart() -> Iterator[None]:
     """Edited code may do what the student's never would. It finds none of their files."""
     lines = dict(linecache.cache)
     try:
-        with in_a_scratch_folder():
+        with in_a_scratch_folder(), warnings.catch_warnings(action="ignore"):
             yield
     finally:
         linecache.cache.update(lines)
