@@ -192,3 +192,17 @@ def test_a_slip_is_found_in_another_file(tmp_path):
     report = mark_handin(suite_of("playlist"), read_handin(tmp_path / "main.py"))
     [line] = report.first_to_fix().finding.lines
     assert line.place.startswith("song.py, line") and line.text == "title = title"
+
+
+def test_an_edit_that_doubles_a_text_in_a_loop_is_stopped():
+    code = "def grow():\n    text = ''\n    for turn in range(60):\n"
+    code += "        longer = text + 'x'\n        text = longer\n    return len(text)\n"
+
+    @check("grow")
+    def test_grow(student):
+        """No edit gives this."""
+        expect(student.run("grow()"), -1234)
+
+    suite = Suite(Assignment("grow", "Grow", [Step("grow", "Grow", ["grow"])]), most_per_slip=10)
+    report = mark(suite.with_checks([test_grow]), code)
+    assert (report.score(), report.flags) == (0, [])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from cardclass.display.grouping import groups_by_step
 from cardclass.results import Finding, Result
 from cardclass_grader.model.standing import Standing
 
@@ -37,7 +38,9 @@ class PassRate:
 def commonest_mistakes(standings: Sequence[Standing]) -> list[CommonMistake]:
     mistakes: dict[str, CommonMistake] = {}
     for standing in standings:
-        for result in standing.report.results if standing.report else ():
+        steps = groups_by_step(standing.report).values() if standing.report else ()
+        # Only what the student is shown, so that a slip is not counted under a second name.
+        for result in (group.first for groups in steps for group in groups if group.is_explained):
             finding = result.finding
             if result.status == "failed" and finding and finding.mistake:
                 mistake = mistakes.setdefault(finding.mistake, CommonMistake(finding.mistake))

@@ -9,9 +9,11 @@ import json
 import platform
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cardclass.display.grouping import groups_by_step
 from cardclass.display.text import finding_text
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.results import Report, out_of
@@ -64,7 +66,22 @@ def _results(outcome: Report | Unreadable) -> dict[str, Any]:
     }
 
 
+def _outputs(report: Report) -> dict[str, str]:
+    """By each check's id. Hidden ones are shown later, so they explain their causes anew."""
+    outputs = {}
+    for hidden in (False, True):
+        results = [result for result in report.results if result.hidden == hidden]
+        for groups in groups_by_step(replace(report, results=results)).values():
+            for group in groups:
+                first, again = group.first, f"For the same reason as “{group.first.claim}”"
+                said = finding_text(first.finding) if first.finding and group.is_explained else ""
+                outputs[first.id] = f"{said}\n{group.elsewhere}".strip()
+                outputs |= {other.id: again for other in group.others}
+    return outputs
+
+
 def _tests(report: Report) -> Iterator[dict[str, Any]]:
+    outputs = _outputs(report)
     for step_number, (step, heading) in enumerate(report.steps.items(), start=1):
         for number, result in enumerate(report.of_step(step), start=1):
             yield {
@@ -73,7 +90,7 @@ def _tests(report: Report) -> Iterator[dict[str, Any]]:
                 "score": 0 if report.vetoed else result.score,
                 "max_score": result.points,
                 "status": "passed" if result.status == "passed" else "failed",
-                "output": finding_text(result.finding) if result.finding else "",
+                "output": outputs[result.id],
                 "output_format": "text",
                 "visibility": "after_published" if result.hidden else "visible",
             }

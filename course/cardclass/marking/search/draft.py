@@ -15,6 +15,7 @@ from cardclass.diagnosis.edits.source_text import Edit, SourceText, first_line
 from cardclass.limits import Limits
 from cardclass.marking.students import load_student
 from cardclass.runtime import source
+from cardclass.runtime.clock import cpu_seconds
 from cardclass.runtime.counting import COMPILING, COUNTER
 from cardclass.runtime.guard import Guard
 from cardclass.runtime.handin import Handin
@@ -24,6 +25,8 @@ from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_c
 #: What loading all the code again costs, and how many calls and turns of loops, in tries.
 _TRIES_FOR_A_LOAD = 12
 _COUNTS_IN_A_TRY = 600
+#: In seconds. An edit that makes a text double in a loop would else fill the memory.
+_LONGEST_STEP = 0.25
 
 
 @dataclass
@@ -35,13 +38,20 @@ class Effort:
     counts: int = 0
     #: The count at which the code is taken to run without end.
     last_count: float = float("inf")
+    _counted_at: float = float("inf")
 
     @property
     def spent(self) -> float:
         return self.tries + self.counts / _COUNTS_IN_A_TRY
 
     def allow(self, counts: float) -> None:
-        self.last_count = self.counts + counts
+        self.last_count, self._counted_at = self.counts + counts, cpu_seconds()
+
+    def count(self) -> bool:
+        """False once the code has run on for too long, or a single step of it has."""
+        self.counts += 1
+        before, self._counted_at = self._counted_at, cpu_seconds()
+        return self.counts <= self.last_count and self._counted_at - before < _LONGEST_STEP
 
 
 class Draft:
@@ -65,9 +75,8 @@ class Draft:
         return [source.register(self._handin.label(c), c.source) for c in self._handin.cells]
 
     def _count(self, function: str) -> bool:
-        effort, guard = self.effort, self.student.guard
-        effort.counts += 1
-        if effort.counts > effort.last_count and Guard.depth:
+        guard = self.student.guard
+        if not self.effort.count() and Guard.depth:
             guard.stop("steps")
         if function not in guard.ran:
             guard.ran[function] = sys._getframe(1).f_code
