@@ -103,6 +103,12 @@ CASES = {
         "J",
     ),
     "ifs": ("blackjoker", [chain("if self.rank == %r", "if self.rank == %r")], "5 branches", "J"),
+    "ors and ins": (
+        "blackjoker",
+        [chain("if self.rank in ['X', %r]", "elif %r == self.rank or self.rank == 'X'")],
+        "5 branches",
+        "J",
+    ),
     "cases": ("blackjoker", [chain("case %r", "case %r", "    ")], "5 branches", "J"),
     "unused": ("blackjoker", [UNUSED], "`count` is given a value", "count = len"),
 }

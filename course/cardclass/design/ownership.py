@@ -19,7 +19,9 @@ _KITS_METHODS = {("Deck", "cards", "takes from"): "draw_next_card"}
 def global_variables(functions: list[Function]) -> Iterator[Remark]:
     for function in functions:
         own = {*function.code.co_varnames, *function.code.co_cellvars}
-        changed = [(n.names[0], n) for n in function.nodes if isinstance(n, ast.Global)]
+        stored = {n.id for n in function.nodes if type(n) is ast.Name and type(n.ctx) is ast.Store}
+        declared = (node for node in function.nodes if isinstance(node, ast.Global))
+        changed = [(name, node) for node in declared for name in node.names if name in stored]
         changed += [
             (target.id, node)
             for node, target, _ in _changes_in(function)

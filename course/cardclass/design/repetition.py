@@ -110,9 +110,21 @@ def _is_elif(block: list[ast.stmt]) -> bool:
 
 
 def _row(branch: _Branch) -> object:
-    """Equal for branches that compare one thing with a constant, and do the same but for others."""
+    """Equal for branches that test one thing, and whose bodies differ only in constants."""
     _, test, body = branch
+    return (asked := _compared_with_constants(test)) and (asked, shape(body, any_constant=True))
+
+
+def _compared_with_constants(test: Any) -> object:
+    """The shape of `x` in `x == 1`, `x in [1, 2]` or `x == 1 or x == 2`."""
     match test:
         case ast.Compare(asked, [ast.Eq()], [ast.Constant()]):
-            return shape(asked), shape(body, any_constant=True)
+            return shape(asked)
+        case ast.Compare(ast.Constant(), [ast.Eq()], [asked]):
+            return shape(asked)
+        case ast.Compare(asked, [ast.In()], [ast.List() | ast.Tuple() | ast.Set()]):
+            return shape(asked)
+        case ast.BoolOp(ast.Or(), parts):
+            found = set(map(_compared_with_constants, parts))
+            return found.pop() if len(found) == 1 else None
     return None

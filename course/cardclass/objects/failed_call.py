@@ -45,7 +45,7 @@ def watch_check(check: Check, student: Student, finding: Finding) -> Watched | N
 
 
 @dataclass
-class _Call:
+class _FollowedCall:
     recording: CallRecording
     code: str
     run: Run | None = None
@@ -67,8 +67,8 @@ class _FollowedStudent(Student):
 
     #: For the number of a call, the moments of which to take views.
     wanted: dict[int, range] = field(default_factory=dict)
-    calls: list[_Call] = field(default_factory=list)
-    _under_way: list[_Call] = field(default_factory=list)
+    calls: list[_FollowedCall] = field(default_factory=list)
+    _under_way: list[_FollowedCall] = field(default_factory=list)
     _code: str = ""
 
     def try_code(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Outcome:
@@ -83,7 +83,7 @@ class _FollowedStudent(Student):
         if isinstance(answers, Console):
             return super().call(function, answers)
         screen, wanted = ShownConsole(answers), self.wanted.get(len(self.calls), range(0))
-        call = _Call(CallRecording(self.names, _CHECKS_FILE, screen, wanted), self._code)
+        call = _FollowedCall(CallRecording(self.names, _CHECKS_FILE, screen, wanted), self._code)
         self._code = ""
         self.calls.append(call)
         self.before_each_run.append(note_run := lambda run: setattr(call, "run", run))
@@ -98,7 +98,7 @@ class _FollowedStudent(Student):
             self._under_way[-1].recording.observe(frame, event, arg)
 
 
-def _calls_of(check: Check, student: Student, wanted: dict[int, range]) -> list[_Call]:
+def _calls_of(check: Check, student: Student, wanted: dict[int, range]) -> list[_FollowedCall]:
     followed = _FollowedStudent(student.assignment, student.names, student.limits, wanted)
     with followed.guard.observed(followed.observe):
         return followed.calls if isinstance(try_check(check, followed), Failure) else []

@@ -82,7 +82,7 @@ class CallRecording:
 
     def observe(self, frame: FrameType, event: Any, arg: Any) -> None:
         """What to give to `Guard.observed`."""
-        if len(self.moments) >= _MOST_MOMENTS or not _has_lines(frame.f_code):
+        if self.is_cut_short or not (frame.f_lineno and _has_lines(frame.f_code)):
             return
         if event in ("line", "exception") or (event == "return" and _is_returning(frame)):
             moment = Moment(event, frame.f_code, frame.f_lineno, self.screen.answered)
