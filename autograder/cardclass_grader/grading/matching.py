@@ -45,26 +45,28 @@ class Matcher:
         """
         matches = self.match(cells) if matches is None else matches
         added = [own for own in _unmatched(cells, matches) if self._is_added_text(cells[own])]
-        answers = {}
-        for name, at in self._by_id.items():
-            if at in self._written_answers:
-                above = max((each for each in matches if each < at), default=None)
-                below = min((each for each in matches if each > at), default=None)
-                start = -1 if above is None else matches[above]
-                end = len(cells) if below is None else matches[below]
-                near = {own for own in added if start < own < end}
-                near |= {matches[at]} if at in matches else set()
-                # An answer is sometimes typed under the question, in the question's own cell.
-                near |= {
-                    own
-                    for own, cell in enumerate(cells)
-                    if self._texts[at - 1] and cell.source.strip().startswith(self._texts[at - 1])
-                }
-                elsewhere = [own for own in added if cells[own].kind != "code"]
-                answers[name] = self._own_words(cells, sorted(near), at) or self._own_words(
-                    cells, elsewhere, at
-                )
-        return answers
+        elsewhere = [own for own in added if cells[own].kind != "code"]
+        return {
+            name: self._own_words(cells, self._around(at, cells, matches, added), at)
+            or self._own_words(cells, elsewhere, at)
+            for name, at in self._by_id.items()
+            if at in self._written_answers
+        }
+
+    def _around(
+        self, at: int, cells: Sequence[Cell], matches: Matches, added: Sequence[int]
+    ) -> list[int]:
+        """The answer's cell, those added beside it, and the question's, in which some type."""
+        above = [matches[each] for each in sorted(matches) if each < at] or [-1]
+        below = [matches[each] for each in sorted(matches) if each > at] or [len(cells)]
+        question = self._texts[at - 1]
+        return [
+            own
+            for own, cell in enumerate(cells)
+            if own == matches.get(at)
+            or (own in added and above[-1] < own < below[0])
+            or (question and cell.source.strip().startswith(question))
+        ]
 
     def _is_added_text(self, cell: Cell) -> bool:
         is_the_lessons = cell.id in self._ids and cell.grade_id is None

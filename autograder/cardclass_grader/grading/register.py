@@ -91,7 +91,7 @@ class Register:
         return standing
 
     def save_flags(self) -> None:
-        """Of the students whose doubts are not those that were last flagged."""
+        """Raise Formgrader's flag for new doubts, and lower it where they are gone."""
         if not self._to_flag:
             return
         with self._gradebook.by_hand() as hand:

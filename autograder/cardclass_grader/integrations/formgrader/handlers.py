@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,11 @@ _LISTS = ("submission", "submitted_notebooks", "student")
 
 
 def handlers(server: Any) -> list[tuple[Any, ...]]:
-    own: list[tuple[Any, ...]] = [(r"/files/(.*\.html)", _Feedback, {"path": server.root_dir})]
+    own: list[tuple[Any, ...]] = []
+    contents = server.contents_manager
+    # A server that keeps its files elsewhere than on disk has a handler of its own.
+    if contents.files_handler_class is AuthenticatedFileHandler:
+        own.append((r"/files/(.*\.html)", _Feedback, contents.files_handler_params))
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
         own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPage))
         own.append((r"/formgrader/api/submitted_notebook/([^/]+)/seen", _Seen))
@@ -90,8 +95,9 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
     def _deductions(self) -> dict[str, float]:
         by_id: dict[str, float] = defaultdict(float)
         for name in self._course.assignments():
-            with open_gradebook(self._course.gradebook, name) as gradebook:
-                for *ids, amount in gradebook.deductions():
+            # `_follow_the_source` has logged the cause, and the list is of use without these.
+            with suppress(CardclassError), open_gradebook(self._course.gradebook, name) as book:
+                for *ids, amount in book.deductions():
                     for each in ids:
                         by_id[each] += amount
         return by_id
