@@ -15,7 +15,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(install, awkward_folder):
     wheel = next(awkward_folder.glob("*.whl"))
     shipped = zipfile.ZipFile(wheel).namelist()
     assert sorted(name.rpartition("/")[2] for name in shipped if name.endswith(".toml")) == [
-        *("answers.toml", "mistakes.toml"),  # the demo's
+        *("answers.toml", "mistakes.toml", "own_ways.toml"),  # the demo's
         "template.toml",
     ]
     assert any(name.endswith("jupyter_server_config.d/cardclass.json") for name in shipped)

@@ -32,7 +32,7 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
     if contents.files_handler_class is AuthenticatedFileHandler:
         own.append((r"/files/(.*\.html)", _Feedback, contents.files_handler_params))
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
-        own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPage))
+        own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPageHandler))
         own.append((r"/formgrader/api/submitted_notebook/([^/]+)/seen", _Seen))
         own += [
             (route, type(handler.__name__, (_Totals, handler), {}))
@@ -56,7 +56,7 @@ def _follow_the_source(handler: Any) -> Course:
     return course
 
 
-class _MarkingPage(SubmissionHandler):  # type: ignore[misc]
+class _MarkingPageHandler(SubmissionHandler):  # type: ignore[misc]
     @property
     def exporter(self) -> MarkingPage:
         return MarkingPage(super().exporter, _follow_the_source(self), self.gradebook)
