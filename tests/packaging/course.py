@@ -67,3 +67,14 @@ def secrets_in(folder):
     secrets += [f"def {check.function.__name__}(student" for check in hidden]
     files = contents(folder)
     return [(name, word) for name, data in files for word in secrets if word.encode() in data]
+
+
+def visible_results(course, assignment):
+    """What `grade` found for the student `sample`."""
+    record = course / ".cardclass/assignments" / assignment / "records/sample.json"
+    return [r for r in json.loads(record.read_bytes())["report"]["results"] if not r["hidden"]]
+
+
+def total(results):
+    earned = sum(result["points"] for result in results if result["status"] == "passed")
+    return f"{earned:g} of {sum(result['points'] for result in results):g}"

@@ -14,7 +14,15 @@ from cardclass_grader.integrations.bundle.folder import write_release
 from tests import samples
 from tests.grading.support import nbgrader, slipped_notebook, write_files
 from tests.marking import cardclass
-from tests.packaging.course import BANK, EDIT, STEP_OFF, make_course, secrets_in
+from tests.packaging.course import (
+    BANK,
+    EDIT,
+    STEP_OFF,
+    make_course,
+    secrets_in,
+    total,
+    visible_results,
+)
 
 WORK = {
     "blackjoker": samples.notebook_bytes(slipped_notebook("blackjoker")).decode(),
@@ -38,15 +46,8 @@ def graded(released):
     for name, text in WORK.items():
         write_files(course, {f"submitted/sample/{name}/{name}.ipynb": text})
         assert cardclass("grade", name, "--course", course).returncode == 0
-        record = course / ".cardclass/assignments" / name / "records/sample.json"
-        results = json.loads(record.read_bytes())["report"]["results"]
-        found[name] = [result for result in results if not result["hidden"]]
+        found[name] = visible_results(course, name)
     return found
-
-
-def total(results):
-    earned = sum(result["points"] for result in results if result["status"] == "passed")
-    return f"{earned:g} of {sum(result['points'] for result in results):g}"
 
 
 def test_it_has_the_courses_lessons_and_only_those(released):

@@ -18,7 +18,7 @@ def accidents(handin: Handin, code: Code, suite: Suite) -> list[str]:
     if handin.is_notebook and not other_assignment(handin, suite):
         notes += _damage_to_cells(handin, assignment)
         notes += _answers_out_of_place(handin, code, assignment)
-        if handin.kernel not in (None, "python3"):
+        if handin.kernel not in (None, "python3", "python"):  # the last is the site's
             notes.append(f"The notebook names the kernel {handin.kernel!r}; Python 3 was used.")
     if code.with_magics:
         places = ", ".join(handin.label(cell) for cell in code.with_magics)

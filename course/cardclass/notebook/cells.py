@@ -10,6 +10,7 @@ from cardclass.display.parts import OFF
 from cardclass.display.text import report_text, step_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
+from cardclass.notebook import browser
 from cardclass.notebook.live import live_report
 from cardclass.notebook.offers import offers_to_watch
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
@@ -27,6 +28,9 @@ def start(assignment_id: str) -> Shown:
     shown = _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
     for step in suite.steps_off:
         shown.html += str(notice_html("skipped", f"{suite.assignment.heading(step)} is {OFF}."))
+    if browser.IN_BROWSER:
+        title = "Your work is stored in this browser only."
+        shown.html += str(notice_html("not started", title, browser.where_work_lives()))
     return shown
 
 

@@ -1,6 +1,7 @@
 """Writes a release into a folder, over an earlier one but never over anything else."""
 
 import hashlib
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,20 +17,25 @@ _RECORD = ".cardclass-release.json"
 _LEFT_ALONE = {_RECORD, ".git", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
+def require_replaceable(folder: Path, coming: Collection[str] = ()) -> set[str]:
+    """Returns the entries of the folder's files. Each is on record, or among those `coming`."""
+    ours = {*coming, *read_json(folder / _RECORD).get("files", ())}
+    found = {_entry(name, (folder / name).read_bytes()): name for name in _files_in(folder)}
+    # Whatever else is in the folder would be handed out too, and may be somebody's work.
+    if others := [name for entry, name in found.items() if entry not in ours]:
+        raise CardclassError(
+            f"{folder} holds {others[0]}, which is not as `cardclass release` wrote it. "
+            "Move it away, or name a new or empty folder."
+        )
+    return set(found)
+
+
 def write_release(folder: Path, files: Files) -> None:
     new = {_entry(name, content) for name, content in files.items()}
-    ours = new.union(read_json(folder / _RECORD).get("files", ()))
-    found = _files_in(folder)
-    # Whatever else is in the folder would be handed out too, and may be somebody's work.
-    for name in found:
-        if _entry(name, (folder / name).read_bytes()) not in ours:
-            raise CardclassError(
-                f"{folder} holds {name}, which is not as `cardclass release` wrote it. "
-                "Move it away, or name a new or empty folder."
-            )
+    old = require_replaceable(folder, new)
     # Old and new are both on record meanwhile, so that a run that is stopped can be repeated.
-    write_json(folder / _RECORD, {"files": sorted(ours)})
-    for name in set(found) - files.keys():
+    write_json(folder / _RECORD, {"files": sorted(old | new)})
+    for name in set(_files_in(folder)) - files.keys():
         (folder / name).unlink()
         with suppress(OSError):  # at the first folder that still holds something
             for above in Path(name).parents[:-1]:

@@ -1,0 +1,79 @@
+"""What differs in the site, where the kernel is Pyodide and runs inside the student's browser."""
+
+import sys
+import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+IN_BROWSER = sys.platform == "emscripten"
+
+#: How much of C's stack Python may use. From about 100 KB on, Chromium's own stack runs out first.
+_STACK_BYTES = 70_000
+#: Python is slower here, and its CPU clock runs on while other programs have the processor.
+_SLOWNESS = 5
+#: A cell that prints more keeps the page too busy to take a click on Restart.
+_MOST_WRITES, _MOST_LETTERS = 10_000, 1_000_000
+
+
+class TooMuchOutput(KeyboardInterrupt):
+    """Takes the place of Interrupt, which a browser's kernel lacks."""
+
+    def _render_traceback_(self) -> list[str]:
+        return ["Stopped: this cell has printed too much. Does it hold a loop that never ends?"]
+
+
+def prepare() -> None:
+    """The site's kernel calls this as it starts."""
+    from IPython.core.getipython import get_ipython
+
+    _limit_stack()
+    time.process_time = lambda: time.monotonic() / _SLOWNESS
+    # Each look into the student's folder is a round trip to the page, so imports go there last.
+    sys.path[:] = sorted(sys.path, key=lambda folder: not folder)
+    _limit_output(get_ipython())
+
+
+def where_work_lives() -> str:
+    said = (
+        "It is saved as you type, but clearing the browser's data or closing a private window "
+        "deletes it. At the end of each sitting, click Download in the toolbar. To bring that file "
+        "back, here or on another computer, drag it into the list of files on the left."
+    )
+    if Path.cwd().parts[1:2] != ("drive",):
+        said += (
+            " In this window your code cannot keep files, such as a hall of fame. Reload the page "
+            "in an ordinary window, at an address that starts with https."
+        )
+    return said
+
+
+def _limit_stack() -> None:
+    """Make a `__str__` or a property that calls itself a RecursionError, and not Pyodide's end.
+
+    Plain functions use none of this stack, and keep Python's usual limit.
+    """
+    c = import_module("pyodide_js")._module
+    lowest = c._emscripten_stack_get_base() - _STACK_BYTES
+    c._PyUnstable_ThreadState_SetStackProtection(c._PyThreadState_Get(), lowest, _STACK_BYTES)
+
+
+def _limit_output(shell: Any) -> None:
+    stream = import_module("pyodide_kernel.display").LiteStream
+    publish, writes, letters = stream.write, 0, 0
+
+    def start_again(*_: object) -> None:
+        nonlocal writes, letters
+        writes = letters = 0
+
+    def write(self: object, text: str) -> int:
+        nonlocal writes, letters
+        writes, letters = writes + 1, letters + len(text)
+        if writes > _MOST_WRITES or letters > _MOST_LETTERS:
+            raise TooMuchOutput
+        publish(self, text)
+        return len(text)
+
+    stream.write = write
+    shell.events.register("pre_execute", start_again)
+    shell.events.register("post_execute", start_again)

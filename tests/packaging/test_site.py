@@ -1,0 +1,130 @@
+"""A course's site, as a student meets it in Chromium with every other host blocked."""
+
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import samples
+from tests.browser import chromium
+from tests.grading.support import starting_with, write_files
+from tests.marking import ROOT, cardclass
+from tests.packaging.course import (
+    BANK,
+    EDIT,
+    REWEIGHTED,
+    SETTINGS,
+    STEP_OFF,
+    contents,
+    make_course,
+    secrets_in,
+    total,
+    visible_results,
+)
+from tests.packaging.site import ONLY_LOOPBACK, PANEL, Visitor, serve
+
+pytestmark = [pytest.mark.browser, pytest.mark.installs]
+
+
+def answers_of(notebook):
+    cells = (cell for cell in notebook["cells"] if cell["id"].startswith("answer-"))
+    return {cell["id"]: "".join(cell["source"]) for cell in cells}
+
+
+def publish(course, site):
+    ran = cardclass("release", site, "--course", course, "--site")
+    assert ran.returncode == 0 and b"the site lacks" not in ran.stdout, ran
+
+
+def holds_no_secret_and_is_small(site):
+    assert secrets_in(site) == []
+    assert [name for name, data in contents(site) if str(ROOT).encode() + b"/" in data] == []
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 50_000_000
+
+
+def fails_a_check_and_mends_it(notebook):
+    notebook.run("start")
+    expect(notebook.output("start")).to_contain_text("stored in this browser only")
+    for slip, said in [("return f'{self}'", "calls itself"), ("while True: pass", "stopped")]:
+        wrong = starting_with(samples.worked_notebook("blackjoker"), "__str__", slip)
+        notebook.write("answer-card", answers_of(wrong)["answer-card"])
+        notebook.run("answer-card", "check-card")
+        expect(notebook.output("check-card")).to_contain_text(re.compile(f"✗.*{said}", re.DOTALL))
+    for cell, code in answers_of(samples.worked_notebook("blackjoker")).items():
+        notebook.write(cell, code)
+        notebook.run(cell)
+    notebook.run("check-card", f"check-{STEP_OFF}")
+    expect(notebook.output("check-card")).to_contain_text("7.5 of 7.5")
+    expect(notebook.output("check-card")).not_to_contain_text("✗")
+    expect(notebook.output(f"check-{STEP_OFF}")).to_contain_text("not marked in your course")
+
+
+def plays_a_table(notebook):
+    notebook.write("table", 'cardclass.table("blackjoker", deal="10d Ks Ah 4c 5d")')
+    notebook.run("table")
+    table = notebook.output("table").locator(".cc-live")
+    table.get_by_label("What's your name?").fill("Sample")
+    notebook.page.keyboard.press("Enter")
+    for button in ("Hit", "Stand"):
+        table.get_by_role("button", name=button, exact=True).click()
+    expect(table).to_contain_text("Dealer wins!")
+
+
+def gets_out_of_endless_loops(notebook):
+    notebook.write("table", "open('kept.txt', 'w').close()\nwhile True: print('again' * 100)")
+    notebook.run("table")
+    expect(notebook.output("table")).to_contain_text("printed too much")
+    notebook.write("table", "print('looping')\nwhile True: pass")
+    notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-cell') }")
+    expect(notebook.output("table")).to_have_text("looping")
+    notebook.page.locator("[data-jp-item-name=restart]:visible").click()
+    notebook.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    notebook.write("table", "import os\nsorted(os.listdir())")
+    notebook.run("table")
+    expect(notebook.output("table")).to_contain_text("kept.txt")
+
+
+def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
+    course, site = make_course(tmp_path / "course"), tmp_path / "site"
+    publish(course, site)
+    holds_no_secret_and_is_small(site)
+    with chromium(ONLY_LOOPBACK) as browser, serve(site) as host:
+        student = Visitor(browser, host)
+        expect(student.arrive().cell("title")).to_contain_text("Start here")
+        notebook = student.open("blackjoker.ipynb")
+        expect(notebook.cell("title")).to_contain_text(EDIT)
+        fails_a_check_and_mends_it(notebook)
+        plays_a_table(notebook)
+        gets_out_of_endless_loops(notebook)
+        student.page.wait_for_function(f"() => !{PANEL}.model.dirty")  # Nobody pressed Save.
+
+        settings = SETTINGS.replace(f"{REWEIGHTED} = 7.5", f"{REWEIGHTED} = 12")
+        publish(write_files(course, {"cardclass.toml": settings}), site)
+        student.page.reload()
+        notebook = student.ready("blackjoker.ipynb")
+        notebook.run("start", *answers_of(samples.worked_notebook("blackjoker")), "summary")
+        expect(notebook.output("summary")).to_contain_text("Every check passes")
+        summary = notebook.output("summary").inner_text()
+        notebook.write("table", "# typed just before the click")
+        download = student.download(tmp_path)
+        assert "typed just before the click" in download.read_text(encoding="utf-8")
+
+        brought = tmp_path / "from home.ipynb"
+        brought.write_text(BANK, encoding="utf-8")
+        student.upload(brought)
+        notebook = student.open(brought.name)
+        notebook.run_all()
+        expect(notebook.output("check-account")).to_contain_text("17 of 17")
+        assert len(student.asked) > 50 and student.asked_elsewhere() == []
+
+    (tmp_path / "handed-in").mkdir()
+    shutil.copy(download, tmp_path / "handed-in" / "sample.ipynb")
+    ran = cardclass("grade", "blackjoker", tmp_path / "handed-in", "--course", course)
+    assert ran.returncode == 0, ran.stderr
+    results = visible_results(course, "blackjoker")
+    assert {result["status"] for result in results} == {"passed"} and total(results) in summary
+    assert "12" in [f"{result['points']:g}" for result in results]
+    assert b"Before you hand in" not in cardclass("check", "blackjoker", download).stdout
+    assert json.loads(download.read_bytes())["metadata"]["kernelspec"]["name"] == "python"
