@@ -42,10 +42,12 @@ def make_course(folder):
         "source/blackjoker/scores.txt": "A file that the edited lesson reads.\n",
         "source/exam/exam.txt": "The exam's own text",
         # What an instructor leaves lying beside a lesson, and nbgrader would hand out.
-        "source/blackjoker/class.csv": "id,name\nsample-zq77,Sample Student\n",
+        "source/blackjoker/class.csv": "id,name\nsample-zq77,Al\n",
         "source/blackjoker/mine.py": samples.answer_code(samples.worked_notebook("blackjoker")),
         "source/bank/bank.ipynb.bak": BANK,
-        "source/bank/old.py": (folder / "checks/bank/test_hidden.py").read_text(encoding="utf-8"),
+        "source/bank/sample_io/old.py": (folder / "checks/bank/test_hidden.py").read_text(
+            encoding="utf-8"
+        ),
     }
     return write_files(folder, files)
 

@@ -63,7 +63,7 @@ def test_no_secret_goes_out_and_what_is_held_back_is_named(released):
     course, bundle, said = released
     assert secrets_in(bundle) == [] and len(secrets_in(course)) > 8
     left_out = re.findall(r"(\S+) is left out", said)
-    assert sorted(left_out) == ["bank.ipynb.bak", "class.csv", "mine.py", "old.py"]
+    assert sorted(left_out) == ["bank.ipynb.bak", "class.csv", "mine.py", "sample_io/old.py"]
     assert "not cardclass's: exam" in said and "already earns" not in said
 
 

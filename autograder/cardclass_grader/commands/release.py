@@ -55,5 +55,7 @@ def release(folder: Path, course: Path | None, site: bool, pyodide: Path | None)
         said = f"The students' bundle is in {folder}. Its README.md tells them how to start."
     write_release(folder, files)
     click.echo(f"{said}\nIt hands out: {', '.join(lessons.listed())}.")
+    if not course:
+        click.echo("These are the kit's lessons and weights. For your own, add --course.")
     for warning in lessons.warnings:
         click.echo(f"  ! {warning}")

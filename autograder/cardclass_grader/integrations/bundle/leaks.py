@@ -12,6 +12,7 @@ from pathlib import Path
 from cardclass import catalog
 from cardclass.results import Report
 from cardclass.text_files import encoding_of
+from cardclass_grader import hidden
 from cardclass_grader.model.settings import SETTINGS_FILE
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.store.coursework import Coursework
@@ -34,22 +35,25 @@ class Secrets:
         kinds = {
             "answers": [work.notebook("source") for work in works],
             "private checks": [*files_in(root / "checks").values()],
+            "hidden checks": [*files_in(Path(hidden.__file__).parent).values()],
             "the roster": [path for path in rosters if path],
             "the course's settings": [root / SETTINGS_FILE],
         }
         self._secrets = [
-            (kind, _lines([path]) - public) for kind, paths in kinds.items() for path in paths
+            (kind, _text(path).strip(), _lines([path]) - public)
+            for kind, paths in kinds.items()
+            for path in paths
         ]
 
     def found_in(self, path: Path, work: Coursework) -> str:
         """What a released file holds that is secret, in words, or else ""."""
-        if path in _checks_and_runs(work):
-            return ""
-        if _MARKER.search(_text(path)):
+        text, lines = _text(path).strip(), _lines([path])
+        if _MARKER.search(text):
             return "a part that is marked as secret"
-        lines = _lines([path])
-        for kind, secret in self._secrets:
-            if secret and len(secret & lines) >= min(_TELLING_LINES, len(secret)):
+        if not text or path in _checks_and_runs(work):
+            return ""
+        for kind, whole, secret in self._secrets:
+            if text == whole or len(secret & lines) >= min(_TELLING_LINES, len(secret) or 1):
                 return kind
         return ""
 
@@ -72,9 +76,9 @@ def marks_for_nothing(work: Coursework) -> list[str]:
 
 def _checks_and_runs(work: Coursework) -> list[Path]:
     """An own assignment's visible checks and sample runs, without which it does not work."""
-    needed = (work.id + catalog.OWN, "sample_io")
+    needed = rf"{re.escape(work.id + catalog.OWN)}(/.*)?\.py|sample_io/.*\.(txt|json)"
     files = files_in(work.folder("release")).items()
-    return [path for name, path in files if name.partition("/")[0].removesuffix(".py") in needed]
+    return [path for name, path in files if re.fullmatch(needed, name)]
 
 
 def _lines(paths: Iterable[Path]) -> set[str]:
