@@ -112,7 +112,7 @@ def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
         assert "typed just before the click" in download.read_text(encoding="utf-8")
 
         brought = tmp_path / "from home.ipynb"
-        brought.write_text(BANK, encoding="utf-8")
+        brought.write_text(json.dumps({**json.loads(BANK), "metadata": {}}), encoding="utf-8")
         student.upload(brought)
         notebook = student.open(brought.name)
         notebook.run_all()

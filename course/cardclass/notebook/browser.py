@@ -1,5 +1,6 @@
 """What differs in the site, where the kernel is Pyodide and runs inside the student's browser."""
 
+import json
 import sys
 import time
 from importlib import import_module
@@ -28,6 +29,7 @@ def prepare() -> None:
     from IPython.core.getipython import get_ipython
 
     _limit_stack()
+    _send_none_as_null()
     time.process_time = lambda: time.monotonic() / _SLOWNESS
     # Each look into the student's folder is a round trip to the page, so imports go there last.
     sys.path[:] = sorted(sys.path, key=lambda folder: not folder)
@@ -56,6 +58,17 @@ def _limit_stack() -> None:
     c = import_module("pyodide_js")._module
     lowest = c._emscripten_stack_get_base() - _STACK_BYTES
     c._PyUnstable_ThreadState_SetStackProtection(c._PyThreadState_Get(), lowest, _STACK_BYTES)
+
+
+def _send_none_as_null() -> None:
+    """The kernel sends None as `undefined`, so that a hidden button would never show again."""
+    comm, parse = import_module("pyodide_kernel.comm").Comm, import_module("js").JSON.parse
+    publish = comm.publish_msg
+
+    def publish_msg(self: object, kind: str, data: object = None, **more: object) -> None:
+        publish(self, kind, parse(json.dumps(data or {}, default=str)), **more)
+
+    comm.publish_msg = publish_msg
 
 
 def _limit_output(shell: Any) -> None:
