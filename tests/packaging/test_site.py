@@ -75,7 +75,7 @@ def plays_a_table(notebook):
 def gets_out_of_endless_loops(notebook):
     notebook.write("table", "open('kept.txt', 'w').close()\nwhile True: print('again' * 100)")
     notebook.run("table")
-    expect(notebook.output("table")).to_contain_text("printed too much")
+    expect(notebook.output("table")).to_contain_text("kept printing")
     notebook.write("table", "print('looping')\nwhile True: pass")
     notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-cell') }")
     expect(notebook.output("table")).to_have_text("looping")

@@ -5,7 +5,8 @@ import sys
 import time
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+
+from cardclass.notebook.shell import prepare_shell
 
 IN_BROWSER = sys.platform == "emscripten"
 
@@ -13,27 +14,17 @@ IN_BROWSER = sys.platform == "emscripten"
 _STACK_BYTES = 70_000
 #: Python is slower here, and its CPU clock runs on while other programs have the processor.
 _SLOWNESS = 5
-#: A cell that prints more keeps the page too busy to take a click on Restart.
-_MOST_WRITES, _MOST_LETTERS = 10_000, 1_000_000
-
-
-class TooMuchOutput(KeyboardInterrupt):
-    """Takes the place of Interrupt, which a browser's kernel lacks."""
-
-    def _render_traceback_(self) -> list[str]:
-        return ["Stopped: this cell has printed too much. Does it hold a loop that never ends?"]
 
 
 def prepare() -> None:
     """The site's kernel calls this as it starts."""
-    from IPython.core.getipython import get_ipython
-
     _limit_stack()
     _send_none_as_null()
     time.process_time = lambda: time.monotonic() / _SLOWNESS
     # Each look into the student's folder is a round trip to the page, so imports go there last.
     sys.path[:] = sorted(sys.path, key=lambda folder: not folder)
-    _limit_output(get_ipython())
+    # Even without a lesson's first cell: a flooded page cannot take the click on Restart.
+    import_module("IPython").get_ipython().events.register("pre_execute", prepare_shell)
 
 
 def where_work_lives() -> str:
@@ -69,24 +60,3 @@ def _send_none_as_null() -> None:
         publish(self, kind, parse(json.dumps(data or {}, default=str)), **more)
 
     comm.publish_msg = publish_msg
-
-
-def _limit_output(shell: Any) -> None:
-    stream = import_module("pyodide_kernel.display").LiteStream
-    publish, writes, letters = stream.write, 0, 0
-
-    def start_again(*_: object) -> None:
-        nonlocal writes, letters
-        writes = letters = 0
-
-    def write(self: object, text: str) -> int:
-        nonlocal writes, letters
-        writes, letters = writes + 1, letters + len(text)
-        if writes > _MOST_WRITES or letters > _MOST_LETTERS:
-            raise TooMuchOutput
-        publish(self, text)
-        return len(text)
-
-    stream.write = write
-    shell.events.register("pre_execute", start_again)
-    shell.events.register("post_execute", start_again)
