@@ -47,7 +47,10 @@ def holds_no_secret_and_is_small(site):
 def fails_a_check_and_mends_it(notebook):
     notebook.run("start")
     expect(notebook.output("start")).to_contain_text("stored in this browser only")
-    for slip, said in [("return f'{self}'", "calls itself"), ("while True: pass", "stopped")]:
+    for slip, said in [
+        ("return f'{self}'", "RecursionError.*One small change"),
+        ("while True: pass", "stopped"),
+    ]:
         wrong = starting_with(samples.worked_notebook("blackjoker"), "__str__", slip)
         notebook.write("answer-card", answers_of(wrong)["answer-card"])
         notebook.run("answer-card", "check-card")

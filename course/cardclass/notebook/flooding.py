@@ -13,7 +13,7 @@ from cardclass.limits import Limits
 _MOST_LINES, _TIMES_AS_MUCH = 1000, 100
 #: After such a pause, as when a person types an answer, a new burst begins.
 _PAUSE_SECONDS = 1
-_HIDDEN = "\n… This cell prints too much to show. If it never ends, interrupt the kernel.\n"
+_HIDDEN = "\n… This cell prints too much to show. If it never ends, interrupt or restart.\n"
 
 
 class KeptPrinting(BaseException):
