@@ -11,6 +11,7 @@ from cardclass_grader.comparing.page import PairView
 from cardclass_grader.comparing.pairs import Comparison, Piece
 from cardclass_grader.comparing.traits import Profiler
 from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.store.notebooks import read_lesson
 from tests import samples
 from tests.marking import ROOT
 
@@ -32,12 +33,9 @@ def handin_of(work):
 @cache
 def lesson_of(assignment):
     given, reference = samples.untouched_notebook(assignment), source_notebook(assignment)
-    roles = [cell["metadata"].get("nbgrader", {}) for cell in given["cells"]]
+    cells = read_lesson(reference)["cells"]
     return Lesson(
-        tuple(handin_of(given).cells),
-        read_handin(reference),
-        frozenset(role["grade_id"] for role in roles if role.get("solution")),
-        frozenset(find_assignment(assignment).names),
+        handin_of(given).cells, read_handin(reference), cells, find_assignment(assignment)
     )
 
 

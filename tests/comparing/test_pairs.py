@@ -126,12 +126,18 @@ def test_the_reference_in_disguise_and_with_slips():
     assert list(listed("twentyone", works)) == [("copy", "reference")]
 
 
+def test_the_reference_is_found_even_if_the_whole_class_pasted_it():
+    slips = list(samples.wrong_answers("twentyone").values())[:8]
+    works = {slip.id: samples.worked_notebook("twentyone", slip) for slip in slips}
+    assert set(listed("twentyone", works)) >= {(name, "reference") for name in works}
+
+
 def test_the_references_markers_and_marking_guide():
     guide = next(c.source for c in lesson_of("blackjoker").reference.cells if c.id == "question")
     unmarked = "\n".join(line for line in guide.split("\n") if "SOLUTION" not in line)
     works = CLASS | {
         "index_loops": f"### BEGIN SOLUTION\n{ORIGINAL}### END SOLUTION\n",
-        "game_objects": answered(in_notebook(CLASS["game_objects"]), unmarked),
+        "game_objects": stripped(answered(in_notebook(CLASS["game_objects"]), unmarked)),
     }
     pairs = listed("blackjoker", works)
     assert set(pairs) == {("index_loops", "reference"), ("game_objects", "reference")}

@@ -53,6 +53,12 @@ def test_the_answer_is_what_the_students_code_does_right_or_wrong(added, extra):
     assert asked.answer == f"{', then '.join(map(str, totals))}. It returns {totals[-1]}."
 
 
+def test_a_comprehension_is_one_run_of_its_line():
+    code = PLAYLIST.format("sum([song.duration for _ in range(3)]) // 3")
+    plain = questions("playlist", PLAYLIST.format("song.duration"))["Playlist.total_play_time"]
+    assert questions("playlist", code)["Playlist.total_play_time"].answer == plain.answer
+
+
 def test_nothing_is_asked_that_chance_decides():
     asked = questions("playlist", PLAYLIST.format("random.randrange(10**6)"))
     assert all("songs=[]" in each.given for each in asked.values())

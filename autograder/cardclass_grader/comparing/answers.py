@@ -40,7 +40,7 @@ class Passage:
 def answers_in(handin: Handin, lesson: Lesson) -> list[tuple[Passage, Sequence[ast.stmt]]]:
     """Each passage, with its statements."""
     cells = lesson.changed_cells(handin)
-    written = [c for c in cells if c.kind != "code" and (c.grade_id or c.id) in lesson.answer_cells]
+    written = [cell for cell in lesson.written_answers(handin) if cell in cells]
     code = [cell for cell in cells if cell.kind == "code"]
     if sum(len(cell.source) for cell in (*code, *written)) > _MOST_CHARACTERS:
         raise Unreadable("There is too much code to compare.")

@@ -98,9 +98,13 @@ def follow(
             student.guard.stop("steps")
         if event == "call":
             names.update(_mentioned_in(frame.f_code))
+            if outermost and frame.f_code is outermost.f_code:
+                raise Indescribable  # "Each time the line runs" would be unclear.
             outermost = outermost or frame
         elif frame is outermost:
             number = frame.f_lineno if event == "line" else None
+            if number == last:
+                return  # From Python 3.12 on, each turn of a comprehension begins its line anew.
             if last and event != "exception":
                 steps.append((last, number, look(last, frame) if look else ""))
             last = number

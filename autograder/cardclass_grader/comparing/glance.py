@@ -1,10 +1,9 @@
-"""The two signs that need no weighing, and that `cardclass grade` has time to look for."""
+"""The signs that need no weighing, and that `cardclass grade` has time to look for."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from cardclass.runtime.reading import Handin
-from cardclass.runtime.source import defined_names
 from cardclass_grader.comparing.gathering import this_class
 from cardclass_grader.comparing.lesson import Lesson
 from cardclass_grader.grading.marking import read_if_possible
@@ -13,6 +12,7 @@ from cardclass_grader.store.digests import digest
 
 #: Shorter answers are often the same by chance.
 _FEWEST_IDENTICAL_LINES = 25
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -21,15 +21,19 @@ class Signs:
     fingerprint: str
     #: A line that only the source notebook has.
     marker: str
+    #: How many of the reference's lines it has word for word, if that is nearly all of them.
+    pasted_lines: int
 
     @classmethod
     def of(cls, handin: Handin, lesson: Lesson) -> "Signs":
-        code = (cell.source for cell in lesson.changed_cells(handin) if cell.kind == "code")
-        answers = (each for each in code if not lesson.asked_for.isdisjoint(defined_names(each)))
-        lines = [line.rstrip() for each in answers for line in each.split("\n") if line.strip()]
-        own = {line for line in map(str.strip, lines) if not line.startswith("#")} - lesson.lines
-        is_long = len(own) >= _FEWEST_IDENTICAL_LINES
-        return cls(digest(lines) if is_long else "", lesson.marker_in(handin))
+        lines = lesson.answer_lines(handin)
+        own = lesson.own_code_lines(lines)
+        fingerprint = digest(lines) if len(own) >= _FEWEST_IDENTICAL_LINES else ""
+        pasted = len(own & lesson.reference_lines)
+        is_pasted = pasted >= max(
+            _FEWEST_IDENTICAL_LINES, _NEARLY_ALL * len(lesson.reference_lines)
+        )
+        return cls(fingerprint, lesson.marker_in(handin), pasted if is_pasted else 0)
 
 
 def glance(work: Coursework) -> str:

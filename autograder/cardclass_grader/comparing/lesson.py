@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass.runtime.reading import Cell, Handin, read_handin
 from cardclass.runtime.source import defined_names
 from cardclass_grader.grading.marking import read_if_possible
+from cardclass_grader.grading.matching import Matcher
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import files_in
 from cardclass_grader.store.layout import Course
-from cardclass_grader.store.notebooks import grade_id, read_lesson, role_of
+from cardclass_grader.store.notebooks import JsonCell, read_lesson, role_of, text_of
 
 _MARKER = re.compile(r"^[ \t#=]*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME|HIDDEN TESTS)\b", re.M)
 
@@ -23,10 +25,9 @@ class Lesson:
     given: Sequence[Cell]
     #: The source notebook.
     reference: Handin
-    #: The ids of the cells in which students answer.
-    answer_cells: frozenset[str]
-    #: The classes and functions that the checks ask for.
-    asked_for: frozenset[str]
+    #: Its cells again, with their metadata.
+    source: Sequence[JsonCell]
+    assignment: Assignment
 
     @classmethod
     def of(cls, work: Coursework, earlier: Sequence[Cell] = ()) -> "Lesson":
@@ -36,14 +37,15 @@ class Lesson:
                 f"Run `cardclass grade {work.id}` first."
             )
         source = work.notebook("source")
-        cells = read_lesson(source)["cells"]
-        answer_cells = frozenset(grade_id(c) for c in cells if role_of(c).get("solution"))
+        given = [*released_cells(work.course, work), *earlier]
         reference = read_handin(source, work.settings.limits)
-        answers = "\n".join(c.source for c in reference.code_cells if c.grade_id in answer_cells)
-        asked_for = frozenset(work.assignment.names or defined_names(answers))
-        return cls(
-            [*released_cells(work.course, work), *earlier], reference, answer_cells, asked_for
-        )
+        return cls(given, reference, read_lesson(source)["cells"], work.assignment)
+
+    @cached_property
+    def asked_for(self) -> frozenset[str]:
+        """The classes and functions that students write."""
+        answers = "\n".join(text_of(cell) for cell in self.source if role_of(cell).get("solution"))
+        return frozenset(self.assignment.names or defined_names(answers))
 
     @cached_property
     def text(self) -> str:
@@ -56,6 +58,29 @@ class Lesson:
     @cached_property
     def _sources(self) -> frozenset[str]:
         return frozenset(cell.source.strip() for cell in self.given)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.assignment, self.source)
+
+    def written_answers(self, handin: Handin) -> list[Cell]:
+        """Not any text that the student added, which may be that of another term's lesson."""
+        matches = self._matcher.match(handin.cells)
+        answers = (own for at, own in matches.items() if role_of(self.source[at]).get("solution"))
+        return [handin.cells[own] for own in sorted(answers) if handin.cells[own].kind != "code"]
+
+    @cached_property
+    def reference_lines(self) -> set[str]:
+        return self.own_code_lines(self.answer_lines(self.reference))
+
+    def answer_lines(self, handin: Handin) -> list[str]:
+        """Those of each cell that defines an answer, without the blank ones."""
+        code = (cell.source for cell in self.changed_cells(handin) if cell.kind == "code")
+        answers = (each for each in code if not self.asked_for.isdisjoint(defined_names(each)))
+        return [line.rstrip() for each in answers for line in each.split("\n") if line.strip()]
+
+    def own_code_lines(self, lines: Sequence[str]) -> set[str]:
+        return {line for line in map(str.strip, lines) if not line.startswith("#")} - self.lines
 
     def changed_cells(self, handin: Handin) -> list[Cell]:
         return [cell for cell in handin.cells if cell.source.strip() not in self._sources]

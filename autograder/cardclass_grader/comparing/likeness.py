@@ -15,6 +15,8 @@ _WORTH: dict[Kind, float] = {
 }
 #: What is left of a score if only some functions in a row agree.
 _WORTH_OF_A_PART = 0.5
+#: And what it is multiplied by if two students' statements do not differ at all.
+_WORTH_OF_THE_WHOLE = 1.4
 #: The share of a sentence's phrases that must be found.
 _MOST_OF_A_SENTENCE = 0.6
 
@@ -97,6 +99,8 @@ class Rarity:
             wording += tally.wording(at, (trait for trait in traits if trait.kind != "code"))
         best_run = max(accumulate(balances, lambda run, each: max(run, 0) + each), default=0)
         of_code = max(0, sum(balances), _WORTH_OF_A_PART * best_run if rules.parts_count else 0)
+        if rules is _BETWEEN_STUDENTS and one.statements == other.statements:
+            of_code *= _WORTH_OF_THE_WHOLE
         return Overlap([*code, *wording], of_code + _weight_of(wording), of_code)
 
 
@@ -149,11 +153,16 @@ class _Tally:
                 usual = sorted(keys, key=self._others.__getitem__)[len(keys) // 2]
                 is_sentence = trait.kind in ("comment", "message", "prose")
                 length = (len(keys) + usual.count(" ")) / 5 if is_sentence else 1
-                # Who shares the reference's own words is listed with the reference.
-                is_told = usual in self._references and self._rules is _BETWEEN_STUDENTS
-                if self._rarity(usual) and not is_told:
-                    weight = self._rarity(usual) * _WORTH[trait.kind] * length
+                if weight := self._rarity_of_words(trait, usual) * _WORTH[trait.kind] * length:
                     yield Shared(trait, at, weight, self._others[usual])
+
+    def _rarity_of_words(self, trait: Trait, key: str) -> float:
+        """The reference's own sentences point to the reference, however many have them."""
+        if key not in self._references:
+            return self._rarity(key)
+        if self._rules is _BETWEEN_STUDENTS:
+            return 0
+        return self._weights[0] if trait.kind in ("comment", "prose") else self._rarity(key)
 
     def _rarity(self, key: str) -> float:
         return self._weights[self._others[key]]

@@ -47,6 +47,10 @@ class Match:
     def marker(self) -> str:
         return self.one.signs.marker if self.is_with_reference else ""
 
+    @property
+    def pasted_lines(self) -> int:
+        return self.one.signs.pasted_lines if self.is_with_reference else 0
+
 
 class Comparison:
     def __init__(self, current: Sequence[Piece], earlier: Sequence[Piece], reference: Piece):
@@ -108,4 +112,4 @@ class Comparison:
 
 
 def _is_worth_a_look(match: Match) -> bool:
-    return match.strength >= 1 or match.is_identical or bool(match.marker)
+    return match.strength >= 1 or match.is_identical or bool(match.marker or match.pasted_lines)

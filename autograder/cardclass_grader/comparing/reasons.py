@@ -24,6 +24,8 @@ def reasons(match: Match, overlap: Overlap) -> Iterator[str]:
         yield f"It holds the line “{match.marker}”, which the students' copy does not have."
     if match.is_identical:
         yield "The answers are identical, line for line."
+    elif match.pasted_lines:
+        yield f"It has nearly all of the reference's own lines word for word: {match.pasted_lines}."
     rare = [each for each in overlap.shared if each.weight]
     if code := [each for each in rare if each.trait.kind == "code"]:
         yield _about_code(code)

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from cardclass.errors import Unreadable
@@ -48,6 +48,10 @@ class Profile:
     @property
     def is_blank(self) -> bool:
         return not (self.of_kind("code") or self.of_kind("prose"))
+
+    @cached_property
+    def statements(self) -> frozenset[str]:
+        return frozenset(trait.keys[0] for trait in self.of_kind("code"))
 
     def of_kind(self, kind: Kind) -> list[Trait]:
         return [t for _, traits in self.passages for t in traits if t.kind == kind and t.keys]

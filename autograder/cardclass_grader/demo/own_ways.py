@@ -6,9 +6,11 @@ import re
 import textwrap
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardclass_grader.demo.samples import untouched_notebook
 from cardclass_grader.store.notebooks import Notebook
 
 #: The first names of the copied pair.
@@ -25,8 +27,19 @@ def in_own_way(notebook: Notebook, first_name: str) -> Notebook:
                     first = function.body[ast.get_docstring(function) is not None]
                     body = textwrap.indent(bodies[name], " " * first.col_offset)
                     lines[first.lineno - 1 : function.end_lineno] = [body]
-            cell["source"] = "\n".join(lines)
+            cell["source"] = "\n".join(line for line in lines if not _is_giveaway(line))
     return notebook
+
+
+def _is_giveaway(line: str) -> bool:
+    """A docstring that only the reference has would show where the rest of the code is from."""
+    return bool(re.fullmatch(r' +""".*"""', line)) and line not in _given_lines()
+
+
+@cache
+def _given_lines() -> set[str]:
+    cells = untouched_notebook("blackjoker")["cells"]
+    return {line for cell in cells for line in cell["source"].split("\n")}
 
 
 def _bodies_of(first_name: str) -> dict[str, str]:
