@@ -9,8 +9,8 @@ from typing import Any
 
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, fail, shown
-from cardclass.diagnosis.mistakes import SHARED_LIST
-from cardclass.diagnosis.names import did_you_mean, lookalike, not_started, unmangled
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.names import lookalike, not_started, unmangled
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.namespaces import is_defined_in
 
@@ -33,7 +33,7 @@ def expect_members(student: Student, make: str, members: Sequence[str], **given:
         if name not in found:
             written = lookalike(name, [*extra, *filter(_is_special, found)])
             missing = Mistake("A member missing", "Compare your class with the class diagram.")
-            advice = did_you_mean(written, name) if written else missing
+            advice = causes.MISSPELT.about(written, name) if written else missing
             fail(f"{kind.__name__} has no member `{name}`.", advice)
     if extra:
         fail(
@@ -85,7 +85,10 @@ def expect_method(student: Student, owner: str, name: str) -> None:
         f"Its `def` goes inside the class {owner}, indented exactly as far as `def __init__`. "
         "If it is there already, run that cell again.",
     )
-    fail(f"{owner} has no method `{name}`.", did_you_mean(written, name) if written else misplaced)
+    fail(
+        f"{owner} has no method `{name}`.",
+        causes.MISSPELT.about(written, name) if written else misplaced,
+    )
 
 
 def expect_own_list(student: Student, make: str, attribute: str, hint: Advice = None) -> None:
@@ -98,8 +101,7 @@ def expect_own_list(student: Student, make: str, attribute: str, hint: Advice = 
         return
     failure = Failure(Finding(f"gave True: both objects have the very same `{attribute}`", code))
     failure.is_final = True
-    shared = Mistake(SHARED_LIST, f"All objects share one `{attribute}`. Make it in `__init__`.")
-    failure.finding.advise(hint or shared)
+    failure.finding.advise(hint or causes.SHARED.about(attribute))
     raise failure
 
 

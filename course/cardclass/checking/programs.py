@@ -7,7 +7,7 @@ from itertools import pairwise
 from cardclass.assignment import Names, Setup, flag_of
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, advice_for_text, steady
-from cardclass.diagnosis import mistakes
+from cardclass.diagnosis import causes
 from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
@@ -203,7 +203,7 @@ def _wording_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> 
 
 def _plain_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Advice:
     if mismatch.at < len(lines) and lines[mismatch.at].asked and not mismatch.expected:
-        return mistakes.KEPT_ASKING
+        return causes.KEPT_ASKING
     means_the_same = compare.meaning_mismatch(run, lines, [""]) is None
     return _wording_advice(run, lines, mismatch) if means_the_same else None
 

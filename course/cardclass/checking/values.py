@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any, NoReturn
 
 from cardclass.checking.student import Student, Tried
-from cardclass.diagnosis import mistakes
+from cardclass.diagnosis import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
 
@@ -17,6 +17,10 @@ Advice = Mistake | str | None
 Hints = Mapping[Any, Mistake | str] | Sequence[tuple[Any, Mistake | str]]
 
 _LONGEST_SHOWN = 1000
+_TUPLE_FOR_LIST = Mistake(
+    "A tuple for a list",
+    "The items are right, but one is a list and the other a tuple. A list has square brackets.",
+)
 
 
 class Verdict(Failure):
@@ -42,7 +46,7 @@ def expect(
         return
     finding = Finding(f"gave {shown(tried.value)}, expected {shown(expected)}", tried.code)
     if same(tried.value, expected):
-        finding.advise(mistakes.TUPLE_FOR_LIST)
+        finding.advise(_TUPLE_FOR_LIST)
     finding.advise(_known(tried.value, hints) or _wrong_kind(tried, expected))
     raise _with_texts(Failure(finding, hint), expected, tried.value)
 
@@ -55,7 +59,7 @@ def expect_printed(tried: Tried, expected: str, *, hints: Hints = (), hint: Advi
     finding = Finding(f"printed {_block(printed)}expected {_block(expected)}".strip(), tried.code)
     finding.advise(_known(printed, hints))
     if not printed and isinstance(tried.value, str):
-        finding.advise(mistakes.RETURN_FOR_PRINT)
+        finding.advise(causes.RETURN_FOR_PRINT)
     raise _with_texts(Failure(finding.advise(advice_for_text(printed)), hint), expected, printed)
 
 
@@ -143,7 +147,7 @@ def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
 def advice_for_text(text: str) -> Mistake | None:
     """Advice for the traces that common mistakes leave in printed text."""
     if "<bound method" in text or "<built-in method" in text:
-        return mistakes.METHOD_NOT_CALLED
+        return causes.NEVER_CALLED.about("A method")
     if " object at 0x" in text:
         return Mistake(
             "An object shown without __str__",
@@ -154,7 +158,7 @@ def advice_for_text(text: str) -> Mistake | None:
         return Mistake("Forgot the f of an f-string", "Braces are filled in only after an `f`.")
     if re.search(r"(^|\s)None$", text, re.MULTILINE):
         return Mistake(
-            mistakes.PRINT_FOR_RETURN.name,
+            causes.PRINT_FOR_RETURN.name,
             "`None` is printed when you print the result of a function that returns nothing, "
             "such as one that prints instead of returning.",
         )
@@ -176,17 +180,17 @@ def _known(value: object, hints: Hints) -> Advice:
 def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
     got = tried.value
     if got is None:
-        return mistakes.PRINT_FOR_RETURN if tried.printed.strip() else mistakes.NO_RETURN
+        return causes.PRINT_FOR_RETURN if tried.printed.strip() else causes.NO_RETURN
     if callable(got) and not isinstance(got, type):
         return Mistake(
-            mistakes.NEVER_CALLED,
+            causes.NEVER_CALLED.name,
             "That is a method where a value should be. Either a method is never called (the "
             "brackets are missing), or it should be a property and lacks `@property`.",
         )
     if isinstance(got, str) and isinstance(expected, bool):
         return Mistake("Text for True or False", "True and False are written without quotes.")
     if isinstance(got, str | int) and str(got) == str(expected) and type(got) is not type(expected):
-        return mistakes.TEXT_WITH_NUMBER
+        return causes.TEXT_FOR_NUMBER
     return advice_for_text(got) if isinstance(got, str) else None
 
 

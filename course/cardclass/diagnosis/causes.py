@@ -1,26 +1,30 @@
-"""The kinds of slip that an edit can show: a name for the class report, and words for the student.
+"""The kinds of slip in any program: a name for the class report, and words for the student.
 
 The words say what is wrong with a line, and never what it should be. `{0}` and `{1}` are filled in.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+
+from cardclass.results import Mistake
 
 
-class Cause(NamedTuple):
-    name: str
-    advice: str
+@dataclass(frozen=True)
+class Cause(Mistake):
     #: Whether the line is sound Python that does the wrong thing. The lesson may know more then.
     is_rule: bool = False
-    #: Whether such an edit often hides a fault that is elsewhere. It then has to explain more.
+    #: Whether an edit of this kind often hides a fault that is elsewhere.
     is_blunt: bool = False
 
     def about(self, *words: object) -> "Cause":
-        return self._replace(advice=self.advice.format(*words))
+        return replace(self, advice=self.advice.format(*words))
 
 
 # Syntax
 SYNTAX = Cause("A syntax error", "Python cannot read it: {0}.")
 INDENTATION = Cause("Wrong indentation", "Look at how far it is indented: {0}.")
+PLACEHOLDER_LEFT = Cause(
+    "Left the placeholder in", "That line only marked the place for your code."
+)
 
 # Names
 MISSPELT = Cause("Misspelt a name", "You wrote `{0}`: did you mean `{1}`? Every letter counts.")
@@ -39,10 +43,12 @@ LOST_VARIABLE = Cause(
     "Forgot self",
     "It sets a variable, `{0}`, that is gone when the method ends. The object needs to keep it.",
 )
-NO_OWNER = Cause("Forgot self", "`{0}` belongs to an object, and this line does not say to which.")
+NO_OWNER = Cause(
+    "Forgot self", "`{0}` belongs to an object, so `self` or another object has to stand before it."
+)
 NO_SELF_PARAMETER = Cause(
     "Forgot self",
-    "`{0}` has no `self` parameter. Python passes the object itself to every method, first.",
+    "{0} has no `self` parameter. Python passes the object itself to every method, first.",
 )
 NEEDLESS_OWNER = Cause("An owner too many", "`{0}` does not belong to what stands before its dot.")
 NOT_SET = Cause("Used a variable before setting it", "`{0}` has no value yet when it is used.")
@@ -56,7 +62,7 @@ SHARED = Cause(
 # Calls and results
 NEVER_CALLED = Cause(
     "Named a method without calling it",
-    "`{0}` is named here but never called. Without brackets after its name, it does not run.",
+    "{0} is named but never called. Without brackets after its name, it does not run.",
 )
 CALLED_TOO_SOON = Cause("Called a value", "`{0}` should not be called here.")
 PROPERTY = Cause("A property, or a method?", "Is `{0}` read as a value, or called? See the lesson.")
@@ -168,6 +174,15 @@ ADDS = Cause(
 )
 
 # The flow
+ENDLESS_LOOP = Cause(
+    "A loop without end",
+    "This looks like a loop without end. What has to change for the loop to stop, and does "
+    "anything inside it change that?",
+)
+KEPT_ASKING = Cause(
+    "Kept asking for input",
+    "Look at the loop around this input(): which answer lets the program leave it?",
+)
 ONCE_OR_AGAIN = Cause(
     "Mixed up `if` and `while`", "`if` runs its block once, and `while` repeats it."
 )

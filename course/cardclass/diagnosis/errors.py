@@ -8,7 +8,7 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-from cardclass.diagnosis import mistakes, names
+from cardclass.diagnosis import causes, names
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
@@ -18,46 +18,36 @@ from cardclass.runtime.work import Work
 _SHOWN_LINES = 3
 
 _STOPS: dict[str, tuple[str, Mistake]] = {
-    "steps": ("Your code never finished, so it was stopped.", mistakes.ENDLESS_LOOP),
-    "time": ("Your code took too long, so it was stopped.", mistakes.ENDLESS_LOOP),
-    "output": ("Your code kept printing, so it was stopped.", mistakes.ENDLESS_LOOP),
-    "input": ("Your program kept asking after the last answer.", mistakes.KEPT_ASKING),
+    "steps": ("Your code never finished, so it was stopped.", causes.ENDLESS_LOOP),
+    "time": ("Your code took too long, so it was stopped.", causes.ENDLESS_LOOP),
+    "output": ("Your code kept printing, so it was stopped.", causes.ENDLESS_LOOP),
+    "input": ("Your program kept asking after the last answer.", causes.KEPT_ASKING),
 }
 
+_RECURSION = Mistake(
+    "A function that calls itself without end",
+    "This code calls itself without end. Did you mean another name, or an attribute?",
+)
+_PAST_THE_END = Mistake(
+    "Index past the end",
+    "The list has no item at that position. Positions run from 0 to one less than its length, "
+    "and an empty list has none.",
+)
+_UNCHECKED_NUMBER = Mistake(
+    "Used int() on text that is no number",
+    "int() fails on text that is not a whole number. Find out what the text is before you "
+    "convert it.",
+)
+#: What an error's own words show, for a table, and for a check where no edit is found.
 _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
-    (RecursionError, "", mistakes.ENDLESS_RECURSION),
+    (RecursionError, "", _RECURSION),
     (MemoryError, "", Mistake("Ran out of memory", "Look for a list or text that keeps growing.")),
-    (IndexError, "index out of range|empty list", mistakes.PAST_THE_END),
-    (ValueError, r"invalid literal for int", mistakes.UNCHECKED_NUMBER),
-    (Exception, r"'(builtin_function_or_)?method'|'function' object", mistakes.METHOD_NOT_CALLED),
-    (
-        TypeError,
-        r"__str__ returned non-string \(type NoneType",
-        Mistake(
-            mistakes.PRINT_FOR_RETURN.name,
-            "`__str__` must return its text instead of printing it: print does the showing.",
-        ),
-    ),
-    (
-        TypeError,
-        r"'(int|float)' and 'str'|'str' and '(int|float)'|only concatenate str \(not \"int"
-        r"|'str' object cannot be interpreted|expected str instance, int|must be integers",
-        mistakes.TEXT_WITH_NUMBER,
-    ),
-    (
-        TypeError,
-        r"expected str instance|only concatenate str",
-        Mistake("Used an object as text", "Only text joins with text. str() gives an object's."),
-    ),
-    (
-        TypeError,
-        r"missing 1 required positional argument: 'self'",
-        Mistake(
-            "Used the class for an object",
-            "The method was called on the class. Make an object, with brackets after the "
-            "class's name, and call the method on that.",
-        ),
-    ),
+    (NotImplementedError, "", causes.PLACEHOLDER_LEFT),
+    (IndexError, "index out of range|empty list", _PAST_THE_END),
+    (ValueError, r"invalid literal for int", _UNCHECKED_NUMBER),
+    (Exception, r"method'|'function' object", causes.NEVER_CALLED.about("A method")),
+    (TypeError, r"__str__ returned non-string \(type NoneType", causes.NO_RETURN),
+    (TypeError, r"'int' and 'str'|'str' and 'int'|str \(not \"int", causes.TEXT_FOR_NUMBER),
 ]
 
 
@@ -138,9 +128,7 @@ def _unknown_member(failure: Failure, owner: object, name: str, work: Work) -> N
 
 def _advice(error: BaseException, message: str, work: Work) -> Mistake | None:
     advice = None
-    if isinstance(error, NotImplementedError):
-        advice = mistakes.PLACEHOLDER_LEFT
-    elif isinstance(error, NameError):
+    if isinstance(error, NameError):
         advice = _unknown_name(error, message, work.names)
     elif isinstance(error, TypeError):
         advice = _bad_call(message, error, work.names)
@@ -159,10 +147,7 @@ def _unknown_name(error: NameError, message: str, namespace: dict[str, Any]) -> 
     frame = list(walk_tb(error.__traceback__))[-1][0]
     advice = names.explain_unknown_name(quoted[1], frame.f_locals, namespace)
     if advice is None and isinstance(error, UnboundLocalError):
-        return Mistake(
-            "Used a variable before setting it",
-            f"`{quoted[1]}` is used before this function gives it a value.",
-        )
+        return causes.NOT_SET.about(quoted[1])
     return advice
 
 
@@ -174,11 +159,7 @@ def _bad_call(message: str, error: TypeError, namespace: dict[str, Any]) -> Mist
     if found := re.match(r"(\w+)\.(\w+)\(\) takes .* positional argument", message):
         code = getattr(getattr(namespace.get(found[1]), found[2], None), "__code__", None)
         if code and code.co_varnames[: code.co_argcount][:1] != ("self",):
-            return Mistake(
-                mistakes.FORGOT_SELF,
-                f"`{found[2]}` has no `self` parameter. Python passes the object itself to every "
-                "method, so `self` must come first in the brackets.",
-            )
+            return causes.NO_SELF_PARAMETER.about(f"`{found[2]}`")
     if re.match(r"'(?!NoneType)\w+' object is not callable", message):
         return _not_callable(source.spots(error, namespace), namespace)
     return None

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from cardclass.assignment import Assignment
-from cardclass.diagnosis.mistakes import FORGOT_SELF, INIT_MISSPELT, NAME_MISSPELT
+from cardclass.diagnosis import causes
 from cardclass.results import Failure, Finding, Mistake, Repair
 from cardclass.runtime.work import Work
 
@@ -18,13 +18,6 @@ def lookalike(name: str, candidates: Iterable[str], cutoff: float = 0.75) -> str
     by_letters = {_letters(other): other for other in candidates if other != name}
     matches = get_close_matches(_letters(name), by_letters, 1, cutoff)
     return by_letters[matches[0]] if matches else None
-
-
-def did_you_mean(written: str, meant: str) -> Mistake:
-    return Mistake(
-        NAME_MISSPELT,
-        f"You wrote `{written}`: did you mean `{meant}`? Every letter counts, capitals too.",
-    )
 
 
 def not_started(name: str, assignment: Assignment) -> Failure:
@@ -48,11 +41,10 @@ def explain_missing(name: str, work: Work) -> Failure:
     others = (other for other in own if other not in asked_for)
     if name not in work.names and (written := lookalike(name, others, cutoff=0.86)):
         failure.repair = Repair(name, written)
-        failure.finding.advise(did_you_mean(written, name))
+        failure.finding.advise(causes.MISSPELT.about(written, name))
     elif owner := next((o for o in own if o in asked_for and name in vars(work.names[o])), None):
         failure.repair = Repair(name, f"{owner}.{name}")
-        advice = f"`{name}` is indented inside the class {owner}. Start it at the left edge."
-        failure.finding.advise(Mistake("Wrong indentation", advice))
+        failure.finding.advise(causes.INDENTATION.about(f"`{name}` is inside the class {owner}"))
     return failure if failure.repair else not_started(name, work.assignment)
 
 
@@ -61,14 +53,13 @@ def explain_unknown_name(
 ) -> Mistake | None:
     """Advice for a NameError in a function whose variables are `local_names`."""
     if name == "self":
-        return Mistake(FORGOT_SELF, "A method's first parameter must be `self`. This one lacks it.")
+        return causes.NO_SELF_PARAMETER.about("This method")
     if "self" in local_names and name in dir(local_names["self"]):
-        advice = f"`{name}` belongs to the object, so a method reaches it through `self`."
-        return Mistake(FORGOT_SELF, f"{advice} Did you forget `self.` before it?")
+        return causes.NO_OWNER.about(name)
     if name in sys.stdlib_module_names:
-        return Mistake("Forgot an import", f"`{name}` is a module. Import it at the cell's top.")
+        return causes.NO_IMPORT.about(name)
     if meant := lookalike(name, [*vars(builtins), *names, *local_names], cutoff=0.8):
-        return did_you_mean(name, meant)
+        return causes.MISSPELT.about(name, meant)
     return None
 
 
@@ -84,25 +75,20 @@ def explain_unknown_member(
         return None, None  # `__init__` knows the name, so no other member was meant.
     needed = f"{kind.__name__}.{name}"
     if is_loose_method(names.get(name)):
-        advice = f"`{name}` stands outside the class. Indent it like the other methods."
-        return Mistake("Wrong indentation", advice), Repair(needed, name)
+        return causes.INDENTATION.about(f"`{name}` stands outside the class"), Repair(needed, name)
     if other := lookalike(name, [member for member in dir(owner) if not member.startswith("__")]):
         advice = (
             f"{kind.__name__} has `{other}`, but `{name}` was asked for: did you mean the same "
             "name in both places? Compare the spelling with the lesson's."
         )
-        return Mistake(NAME_MISSPELT, advice), Repair(needed, f"{kind.__name__}.{other}")
+        return Mistake(causes.MISSPELT.name, advice), Repair(needed, f"{kind.__name__}.{other}")
     return None, None
 
 
 def explain_missing_init(kind: type) -> Mistake | None:
     if (written := misspelt_special_method(kind, "__init__")) is None:
         return None
-    return Mistake(
-        INIT_MISSPELT,
-        f"You wrote `{unmangled(kind, written)}`: did you mean `__init__`? It has two underscores "
-        "on each side, and Python calls no other name to set an object up.",
-    )
+    return causes.INIT_MISSPELT.about(unmangled(kind, written))
 
 
 def misspelt_special_method(kind: type, name: str) -> str | None:

@@ -66,8 +66,9 @@ def _brackets(node: ast.expr, site: Site) -> Iterator[Edit]:
         isinstance(parent, ast.Call) and _name_of(parent.func) in _TAKE_FUNCTIONS
     )
     names, needed = _parameters(node, site) or ((), 0)
-    cause = causes.CLASS_FOR_OBJECT if isinstance(value, type) else causes.NEVER_CALLED
-    cause, text = cause.about(_name_of(node)), site.source.of(node)
+    text, cause = site.source.of(node), causes.NEVER_CALLED.about(f"`{_name_of(node)}`")
+    if isinstance(value, type):
+        cause = causes.CLASS_FOR_OBJECT.about(text)
     choices = [name for name in site.at_hand if name != "self"][:8]
     for given in permutations(choices, needed) if needed < 3 else [names[:needed]]:
         fitting = sum(a.removeprefix("self.") == b for a, b in zip(given, names, strict=False))

@@ -93,7 +93,7 @@ def _self_or_property(method: Function, site: Site) -> Iterator[Edit]:
     source, name, evidence = site.source, method.name, site.evidence
     decorators = [source.of(decorator) for decorator in method.decorator_list]
     if not takes_self(method) and set(decorators) <= {"property"}:
-        cause, at = causes.NO_SELF_PARAMETER.about(name), _opening(method, site)
+        cause, at = causes.NO_SELF_PARAMETER.about(f"`{name}`"), _opening(method, site)
         yield source.between(at, at, "self, ", cause, 80)
         yield from (source.replace(first, "self", cause, 10) for first in method.args.args[:1])
     if len(method.args.args) != 1 or name.startswith("__"):

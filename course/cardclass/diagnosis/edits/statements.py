@@ -11,7 +11,6 @@ from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.runtime.source import is_placeholder
 
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
-_PLACEHOLDER = causes.Cause("Left the placeholder in", "It only marked the place for your code.")
 
 
 def statement_edits(site: Site) -> Iterator[Edit]:
@@ -21,7 +20,7 @@ def statement_edits(site: Site) -> Iterator[Edit]:
         yield from edits(site)
     statement = site.statement
     if is_placeholder(statement):
-        yield site.source.replace(statement, "pass", _PLACEHOLDER, 40)
+        yield site.source.replace(statement, "pass", causes.PLACEHOLDER_LEFT, 40)
     elif site.evidence.crash and not site.crashed:
         return  # Leaving out what leads to a crash only hides it.
     elif not isinstance(statement, ast.Pass) and not site.source.of(statement).startswith("elif"):
