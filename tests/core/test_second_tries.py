@@ -1,11 +1,14 @@
 """One slip costs once, with and without the help of the checks' author."""
 
+from dataclasses import replace
+
 import pytest
 
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Step, check, expect, expect_own_list
 from cardclass.display.text import report_text
+from cardclass.errors import CardclassError
 from cardclass.marking.judge import Judge
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
@@ -183,3 +186,20 @@ def test_no_stand_ins_name_reaches_a_message():
     slip = samples.WrongAnswer("", [edit], "")
     text = report_text(mark(suite_of("blackjoker"), samples.worked_notebook("blackjoker", slip)))
     assert "Player.draw_a_card() missing" in text and "<locals>" not in text
+
+
+def test_stand_ins_alone_earn_nothing_for_unwritten_code():
+    @check("s", stand_ins={"double": lambda n: 2 * n})
+    def test_stood_in(student):
+        """It doubles."""
+        expect(student.run("double(2)"), 4)
+
+    @check("s")
+    def test_own(student):
+        """It doubles again."""
+        expect(student.run("double(3)"), 6)
+
+    suite = Suite(Assignment("a", "A", [Step("s", "S", ["double"])]))
+    assert mark(suite.with_checks([test_stood_in, test_own]), "pass").score() == 0
+    with pytest.raises(CardclassError, match="no step's id"):
+        suite.with_checks([replace(test_own, hint="See {step:z}.")])

@@ -20,10 +20,6 @@ Diagnose = Callable[[Difference], Advice]
 
 _LINES_SHOWN = 14
 
-WORDING = Mistake(
-    "Wording differs from the sample",
-    "Compare the marked characters with the sample run. Spelling, capitals and punctuation count.",
-)
 _EXTRA_LINE = Mistake(
     "Printed an extra line",
     "The sample runs have no line like this one. Is it a print that you added while testing?",
@@ -198,7 +194,7 @@ def _wording_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> 
         return _EXTRA_LINE
     got = lines[mismatch.at].text if mismatch.at < len(lines) else None
     left_out = got is None or _is_next_in_sample(run, mismatch.expected, got)
-    return _MISSING_LINE if left_out else WORDING
+    return _MISSING_LINE if left_out else causes.WORDING
 
 
 def _plain_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Advice:

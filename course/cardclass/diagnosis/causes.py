@@ -133,7 +133,9 @@ QUOTES = Cause(
     "Mixed up a name and a text", "Quotes make `{0}` text, and without them it is a name."
 )
 WORDING = Cause(
-    "Wording differs from the sample", "Its text is not quite the lesson's.", is_rule=True
+    "Wording differs from the sample",
+    "Compare the marked characters with the lesson's. Spelling, capitals and punctuation count.",
+    is_rule=True,
 )
 VALUE = Cause("A wrong value", "`{0}` is not the value that the rule asks for.", is_rule=True)
 OFF_BY_ONE = Cause(

@@ -29,7 +29,7 @@ def step_standing(report: Report, step: str) -> str:
 def labelled(result: Result) -> str:
     """The claim, and whether its points come from a second try or were given back."""
     if result.refund:
-        return f"{result.claim} (points given back)"
+        return f"{result.claim} (fails; points given back)"
     return f"{result.claim} (on a second try)" if result.second_try else result.claim
 
 

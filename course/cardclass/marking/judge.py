@@ -174,6 +174,8 @@ class Judge:
         reported = own
         for stand_ins in () if own.is_final else tries:
             failure = self._try_again(check, allowed, stand_ins)
+            if failure is None and own.not_started and not self.student.guard.ran:
+                continue  # Stand-ins did all of it.
             if failure is None or (isinstance(failure, Broken) and failure.is_certain):
                 return failure
             if isinstance(failure, Failure):

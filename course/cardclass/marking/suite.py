@@ -1,5 +1,6 @@
 """An assignment with its checks, in the order in which they are reported."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -48,6 +49,9 @@ class Suite:
         by_id: dict[str, Check] = {}
         for check in (*self.checks, *self.further, *checks):
             check = replace(check, claim=self.assignment.with_step_numbers(check.claim))
+            words = self.assignment.with_step_numbers(f"{check.claim} {check.hint}")
+            if named := re.search(r"\{[Ss]tep:.*?\}", words):
+                raise CardclassError(f"The check {check.id} has {named[0]}, which is no step's id.")
             if by_id.setdefault(check.id, check).function is not check.function:
                 raise CardclassError(f"Two checks are called {check.id}. Rename one of them.")
         for check in by_id.values():
