@@ -122,7 +122,7 @@ def test_past_the_time_for_a_submission_finished_checks_keep_their_marks(course)
     report = mark_class(course, {"ann": cells}, limits=limits)["ann"]
     assert statuses(report) == ["passed", "failed", "failed"]
     assert "not tried" in report.results[2].finding.summary
-    assert "all of its 0.2 seconds" in report.flags[0]
+    assert "all of its 0.2 seconds" in report.flags[-1]
 
 
 def test_code_that_never_gets_to_a_check_is_refused_and_the_rest_are_marked(course):

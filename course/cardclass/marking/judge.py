@@ -78,11 +78,14 @@ class Judge:
     def may_spoil(self, first: Check, second: Check) -> bool:
         """Whether the fault that fails one check may be what fails the other."""
         ours, theirs = (self.ran.get(check.id, frozenset()) for check in (first, second))
-        findings = (self.result(check).finding for check in (first, second))
-        both_talk = all(f and f.difference and f.difference.at is not None for f in findings)
         # Nearly every check makes objects, so that alone says nothing.
         does_more = any(not name.endswith("__init__") for name in ours)
-        return both_talk or ours == theirs or (does_more and ours <= theirs)
+        return self.both_talk(first, second) or ours == theirs or (does_more and ours <= theirs)
+
+    def both_talk(self, first: Check, second: Check) -> bool:
+        """Whether both fail in a program's conversation, which any fault can derail."""
+        findings = (self.result(check).finding for check in (first, second))
+        return all(f and f.difference and f.difference.at is not None for f in findings)
 
     def _give_stock_hints(self, report: Report) -> None:
         """A check's own hint is a guess, so it is kept back where there is reason to doubt it.

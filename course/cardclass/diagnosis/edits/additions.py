@@ -57,9 +57,10 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
 
 def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:
     for name, value in site.variables.items() if _is_last(site) else ():
-        if type(value) is int and site.in_loop:
+        if type(value) is int and site.loop:
             yield f"{name} += 1", 0.3
-        if "self" in site.variables and name != "self" and not site.scope.reads[name]:
+        is_lost = not site.scope.reads[name] and f"self.{name} " not in site.scope.text
+        if "self" in site.variables and name != "self" and is_lost:
             yield f"self.{name} = {name}", 10
     owner, _, missing = site.evidence.missing.partition(".")
     if _is_last(site) and site.scope.name == f"{owner}.__init__":

@@ -47,7 +47,8 @@ def name_edits(site: Site) -> Iterator[Edit]:
             case ast.Attribute():
                 yield from _other_attribute(node, site)
         is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read:
+        is_stored = isinstance(node, ast.Constant) and isinstance(site.statement, ast.Assign)
+        if is_stored or (isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read):
             yield from _variable_instead(node, site)
 
 
@@ -66,6 +67,8 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
         yield replace(node, other, causes.WRONG_NAME.about(name), 4)
     yield replace(node, repr(name), causes.QUOTES.about(name), 5)
     yield from import_edits(node, site)
+    if isinstance(before := site.neighbour(-1), ast.Expr):
+        yield replace(before, f"{name} = {site.source.of(before)}", causes.RESULT_DROPPED, 10)
     if function and name in site.variables:
         for start in ("0", "[]", '""', "False", "True", f"global {name}"):
             code = start if " " in start else f"{name} = {start}"
@@ -97,7 +100,7 @@ def _variable_set(node: ast.Name, site: Site) -> Iterator[Edit]:
             cause = causes.LOST_VARIABLE.about(name)
             yield replace(node, f"self.{attribute}", cause, 30 if is_unused else 3)
     yield from _with_owner(node, site, 10 if is_unused else 0.5)
-    if meant := lookalike(name, site.scope.reads):
+    if meant := lookalike(name, [n for n in site.scope.reads if n not in site.scope.globals]):
         yield replace(node, meant, causes.MISSPELT.about(name, meant), 30 if is_unused else 1)
     for other, value in site.at_hand.items():
         if other != name and (is_unused or type(value) is type(site.variables.get(name))):
@@ -105,7 +108,7 @@ def _variable_set(node: ast.Name, site: Site) -> Iterator[Edit]:
 
 
 def _is_read_later(name: str, site: Site) -> bool:
-    start = 0 if site.in_loop or not hasattr(site.statement, "value") else site.lines[-1]
+    start = 0 if site.loop or not hasattr(site.statement, "value") else site.lines[-1]
     reads = (n for n in site.scope.nodes if isinstance(n, ast.Name) and n.id == name)
     return any(isinstance(node.ctx, ast.Load) and node.lineno > start for node in reads)
 
@@ -129,7 +132,7 @@ def _other_variable(node: ast.Name, site: Site) -> Iterator[Edit]:
 def _replacements(site: Site) -> dict[str, Any]:
     """What a name may be replaced by. Not by one that the line adds to, which could double it."""
     assigned = getattr(site.statement, "targets", [getattr(site.statement, "target", None)])
-    text = site.source.of(site.statement) if site.in_loop else ""
+    text = site.source.of(site.statement) if site.loop else ""
     grows = isinstance(site.statement, ast.AugAssign) or ".extend(" in text
     targets = [site.source.of(target) for target in assigned if target]
     constants = {name: value for name, value in site.scope.globals.items() if name.isupper()}
@@ -141,8 +144,12 @@ def _replacements(site: Site) -> dict[str, Any]:
     }
 
 
+def _is_unused(name: str, site: Site) -> bool:
+    return name in site.variables and name != "self" and not site.scope.reads[name]
+
+
 def _fitness(other: str, held: object, value: object, site: Site) -> float:
-    is_unused = other in site.variables and other != "self" and not site.scope.reads[other]
+    is_unused = _is_unused(other, site)
     if type(held) is type(value):
         return 4 if is_unused else 0.5
     return 2 if is_unused else 0.1 if site.crashed else 0.02
@@ -152,6 +159,9 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
     cause, called = causes.WRONG_NAME.about(node.id), site.value(node)
     for other in _confused_with(node.id):
         yield site.source.replace(node, other, cause, 0.7)
+    if node.id == "print" and isinstance(site.statement, ast.Assign):
+        asking = (n for n, f in site.scope.globals.items() if "input" in _names_in_code(f))
+        yield from (site.source.replace(node, other, cause, 20) for other in ("input", *asking))
     for other, value in site.scope.globals.items():
         if other != node.id and _takes_the_same(value, called):
             yield site.source.replace(node, other, cause, 0.1)
@@ -195,10 +205,15 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
     cause, name = causes.WRONG_NAME.about(written), getattr(node, "attr", None)
     for other, held in _replacements(site).items():
         if type(held) is type(value) and other != written:
-            yield site.source.replace(node, other, cause, 0.3 if "." in other else 0.6)
+            usual = 0.1 if isinstance(node, ast.Constant) else 0.3 if "." in other else 0.6
+            yield site.source.replace(node, other, cause, 8 if _is_unused(other, site) else usual)
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 0.8)
+
+
+def _names_in_code(value: object) -> tuple[str, ...]:
+    return value.__code__.co_names if isinstance(value, FunctionType) else ()
 
 
 def _confused_with(name: str) -> list[str]:

@@ -68,6 +68,10 @@ def _between(left: ast.expr, right: ast.expr, sign: str, site: Site) -> tuple[in
 
 
 def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
+    if len(node.ops) == 2:
+        middle = node.comparators[0]
+        text = site.source.of(middle)
+        yield site.source.replace(middle, f"{text} or {text}", causes.CONDITION, 1)
     operands = pairwise([node.left, *node.comparators])
     for sign, (left, right) in zip(node.ops, operands, strict=True):
         for other, cause, weight in _COMPARISONS[type(sign)]:
@@ -121,7 +125,7 @@ def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
 def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Edit]:
     source, is_text = site.source, type(site.value(node)) is str
     for sign in () if is_text else _ARITHMETIC.get(type(node.op), ()):
-        if not (sign == "*" and site.in_loop):
+        if not (sign == "*" and site.loop):
             yield source.between(*_between(node.left, node.right, sign, site), causes.OPERATOR, 0.6)
     for kept, dropped in ((node.left, node.right), (node.right, node.left)):
         is_one = isinstance(dropped, ast.Constant) and dropped.value == 1
@@ -147,7 +151,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
             before, after = source.of(target), source.of(value)
             is_new = not re.search(rf"\b{re.escape(before)}\b", after)
             if is_new and type(site.value(target)) in (int, float, str, list):
-                weight = 1.5 if site.in_loop and not isinstance(value, ast.Call) else 0.4
+                weight = 1.5 if site.loop and not isinstance(value, ast.Call) else 0.4
                 weight = 20 if after.startswith("+") else weight
                 yield source.between(
                     *_between(target, value, "+=", site), causes.OVERWRITES, weight
@@ -156,5 +160,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
                 yield source.replace(
                     site.statement, f"{before}.append({after})", causes.OVERWRITES, 0.5
                 )
+            if site.loop and is_new and type(site.value(target)) is bool:
+                yield source.replace(value, f"{before} or ({after})", causes.OVERWRITES, 2)
             if isinstance(value, ast.Name | ast.Attribute):
                 yield source.exchange(target, value, causes.BACKWARDS, 40 if site.crashed else 0.3)

@@ -209,11 +209,12 @@ class Site:
         return self.parent is not None and self.parent.statement is not self.scope.function
 
     @property
-    def in_loop(self) -> bool:
-        above = self.parent
-        return above is not None and (
-            isinstance(above.statement, ast.For | ast.While) or above.in_loop
-        )
+    def loop(self) -> ast.For | ast.While | None:
+        """The innermost one around it."""
+        if self.parent is None:
+            return None
+        above = self.parent.statement
+        return above if isinstance(above, ast.For | ast.While) else self.parent.loop
 
     def is_called(self, node: ast.expr) -> bool:
         parent = self.parents[node]
@@ -234,6 +235,8 @@ class Site:
                 return (
                     self.value(whole) if isinstance(part, ast.Slice) else _item(self.value(whole))
                 )
+            case ast.Call(ast.Name(name)) if isinstance(kind := self.scope.globals.get(name), type):
+                return next((v for v in self.variables.values() if type(v) is kind), UNKNOWN)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
                 usual = "" if name in _TEXT_RESULTS else 0 if name in _NUMBER_RESULTS else UNKNOWN
                 return self.evidence.recording.results.get(name, usual)

@@ -94,13 +94,14 @@ def _results(site: Site) -> Iterator[Edit]:
 
 def _exits(site: Site) -> Iterator[Edit]:
     source, statement = site.source, site.statement
-    exits = ["return", "break", "continue"] if site.in_loop else ["return"]
+    exits = ["return", "break", "continue"] if site.loop else ["return"]
     if source.of(statement) in ("return", "break", "continue", "pass", "exit()", "quit()"):
         for other in exits:
             if other != source.of(statement):
                 yield source.replace(statement, other, causes.WRONG_EXIT, 2)
     elif statement is site.block[-1] and site.is_nested and not isinstance(statement, _EXITS):
-        for other in exits:
+        # Leaving a `for` early skips items, which hides many a fault.
+        for other in exits[:1] if isinstance(site.loop, ast.For) else exits:
             yield source.insert(statement, True, other, causes.NO_EXIT, 0.5)
 
 
@@ -144,6 +145,12 @@ def _errors(site: Site) -> Iterator[Edit]:
             for kind in (handler.type for handler in handlers if handler.type):
                 for name in errors:
                     yield source.replace(kind, f"({source.of(kind)}, {name})", causes.EXCEPTION, 8)
+        case ast.Return(ast.Call(ast.Name(name))) | ast.Expr(ast.Call(ast.Name(name))) if (
+            name in errors
+        ):
+            yield source.replace(statement, f"raise {name}", causes.EXCEPTION, 40)
+        case ast.Assert(ast.Tuple([claim, *_]) as both):
+            yield source.replace(both, source.of(claim), causes.TUPLE, 40)
         case ast.Return() | ast.Expr(ast.Call(ast.Name())) if not site.evidence.crash:
             for name in errors:
                 yield source.replace(statement, f"raise {name}", causes.EXCEPTION, 3)

@@ -76,6 +76,8 @@ def _beside(node: ast.expr, site: Site) -> list[ast.expr]:
     parent = site.parents[node]
     if isinstance(parent, ast.Compare):
         return [parent.left, *parent.comparators]
+    if isinstance(parent, ast.Dict) and node in parent.keys:
+        return [key for key in parent.keys if key]
     return list(getattr(parent, "elts", ()))
 
 

@@ -64,12 +64,12 @@ def slip_behind(
             slip = verifier.verified(edit, student, len(best.checks) if best else 1)
         if slip is None or check.id not in slip.checks:
             continue
-        explains_all = _is_whole(slip, check, verifier)
+        slip.left = _related_failures(slip, check, verifier)
         # An edit that mends only some checks may just hide a fault that is elsewhere.
-        if not explains_all and (edit.weight < 1 or edit.cause.is_blunt):
+        if slip.left and (edit.weight < 1 or edit.cause.is_blunt):
             continue
         if best is None or _merit(slip) > _merit(best):
-            best, is_settled = slip, explains_all and not edit.cause.is_blunt
+            best, is_settled = slip, not (slip.left or edit.cause.is_blunt)
             until = effort.spent + (_TRIES_FOR_AN_EQUAL if is_settled else _TRIES_FOR_A_BETTER)
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
@@ -87,13 +87,16 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
 
 
-def _is_whole(slip: Slip, check: Check, verifier: Verifier) -> bool:
-    """Whether it explains all the failed checks that ran the edited function."""
+def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Check]:
+    """The checks that still fail with the edit, though they may have the same fault."""
     judge, function = verifier.judge, verifier.draft.function_around(slip.edits[0])
-    left = [other for other in verifier.failed() if other.id not in slip.checks]
-    if function is None:
-        return not any(judge.may_spoil(check, other) for other in left)
-    return not any(function in judge.ran.get(other.id, ()) for other in left)
+    left = (other for other in verifier.failed() if other.id not in slip.checks)
+    return [
+        other
+        for other in left
+        if judge.both_talk(check, other)
+        or (other.step == check.step and function in (None, *judge.ran.get(other.id, ())))
+    ]
 
 
 def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verifier) -> list[Edit]:

@@ -11,8 +11,16 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 _MOST_SLIPS = 3
 
 
-def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> Iterator[Slip]:
+def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> list[Slip]:
     """Those behind the failures of these checks. A syntax error comes first."""
+    slips = list(_one_after_another(checks, verifier, tries))
+    # An edit that leaves related checks failing may only hide a fault, unless others explain those.
+    if len(slips) == 1 and not slips[0].edits[0].is_striking and set(slips[0].left) & set(checks):
+        return []
+    return slips
+
+
+def _one_after_another(checks: Sequence[Check], verifier: Verifier, tries: int) -> Iterator[Slip]:
     unexplained: list[Check] = []
     for number in range(1, _MOST_SLIPS + 1):
         slip = _syntax_slip(verifier) or _next_slip(checks, verifier, tries, unexplained)

@@ -24,6 +24,8 @@ class Slip:
     checks: list[str]
     judge: Judge
     is_syntax: bool = False
+    #: The checks that still fail, though they may have the same fault.
+    left: list[Check] = field(default_factory=list)
 
 
 @dataclass
