@@ -102,7 +102,8 @@ def test_a_right_game_keeps_its_marks_without_any_class():
 def test_a_game_that_is_written_up_to_a_step_passes_that_step(step, last_line):
     report = marked((f"\n{last_line}", f"\n{last_line}    return\n"))
     assert report.score(step) == report.max_score(step)
-    assert report.score("ending") < report.max_score("ending") / 2
+    passed = [result for result in report.of_step("ending") if result.status == "passed"]
+    assert sum(result.points for result in passed) < report.max_score("ending") / 2
 
 
 def test_stand_ins_agree_with_the_reference_on_every_recorded_deal():

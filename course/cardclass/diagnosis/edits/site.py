@@ -56,6 +56,12 @@ class Evidence:
         return self.texts is not None and are_alike(*self.texts)
 
     @cached_property
+    def typed(self) -> set[str]:
+        """The answers that are more than a letter or two, such as players' names."""
+        answers = (line.answer for call in self.recording.calls for line in call.console.lines())
+        return {answer.strip() for answer in answers if answer and len(answer.strip()) > 2}
+
+    @cached_property
     def asked_for(self) -> list[str]:
         """The members that the check reads or misses."""
         return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)

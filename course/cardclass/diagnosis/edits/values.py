@@ -110,7 +110,9 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
     expected, got = site.evidence.texts or (None, None)
     if expected and got and site.evidence.is_near_miss:
         for text, weight in _reworded(written, expected, got):
-            yield source.replace(node, text, causes.WORDING, weight)
+            # To write this run's player into the text would pass the check, and mend nothing.
+            if not any(name in text and name not in written for name in site.evidence.typed):
+                yield source.replace(node, text, causes.WORDING, weight)
 
 
 def _reworded(written: str, expected: str, got: str) -> Iterator[tuple[str, float]]:
