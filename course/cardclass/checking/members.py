@@ -76,7 +76,7 @@ def expect_method(student: Student, owner: str, name: str) -> None:
     kind = student[owner]
     if getattr(kind, name, None) is not getattr(object, name, None):
         return
-    written = lookalike(name, [unmangled(kind, member) for member in vars(kind)])
+    written = lookalike(name, [unmangled(kind, member) for member in vars(kind)], 0.65)
     nested = {code.co_name for code in _reachable([kind], student)}
     if not (written or name in nested or student.defines(student.names.get(name))):
         raise not_started(f"{owner}.{name}", student.assignment)

@@ -125,7 +125,9 @@ KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
-FORMAT = Cause("A format does not fit", "Its placeholders do not fit the values that fill them.")
+FORMAT = Cause(
+    "A format does not fit", "Look at the special signs in its text, such as `%`, `{}` or `\\`."
+)
 TUPLE = Cause("A comma makes a tuple", "A comma between values makes a tuple, and joins nothing.")
 NO_COMMA = Cause("A comma is missing", "Two texts with no comma between them become one.")
 NO_F = Cause("Forgot the f of an f-string", "Braces are filled in only after an `f`.")

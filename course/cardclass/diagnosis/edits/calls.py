@@ -175,6 +175,8 @@ def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
         whole, part = site.source.of(node.value), site.source.of(node.slice)
         if isinstance(node.slice, ast.Slice):
             yield site.source.replace(node, whole, causes.PART_FOR_WHOLE.about(whole), 0.5)
+        elif type(site.value(node.value)) is dict:
+            yield site.source.replace(node, part, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
         elif type(site.value(node.value)) is list:
             yield site.source.replace(node, f"{whole}.pop({part})", causes.NOT_REMOVED, 0.3)
     if type(value) is str:

@@ -36,7 +36,7 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
     name, evidence = definition.name, site.evidence
     taken = {getattr(other, "name", "") for other in site.block}
     if _is_method(site):
-        special = lookalike(name, set(_SPECIAL_METHODS) - taken, 0.7)
+        special = lookalike(name, set(_SPECIAL_METHODS) - taken, 0.65)
         absent = [n for n in evidence.asked_for if n not in taken and name not in _SPECIAL_METHODS]
         meant = special or lookalike(name, absent, 0.7)
     else:

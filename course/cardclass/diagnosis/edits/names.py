@@ -182,6 +182,11 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
     if name in site.variables or name in site.scope.globals:
         yield replace(node, name, causes.NEEDLESS_OWNER.about(name), 20 if is_absent else 0.5)
+    if isinstance(node.ctx, ast.Store) and is_students_object(owner):
+        # The attribute may belong to an object that this one holds.
+        for other in members_of(owner):
+            if is_students_object(held := site.member(owner, other)) and name in members_of(held):
+                yield replace(node, f"{before}.{other}.{name}", causes.WRONG_NAME.about(before), 5)
     value, cause = site.member(owner, name), causes.WRONG_NAME.about(name)
     for other in _confused_with(name):
         if other in members or owner is UNKNOWN:

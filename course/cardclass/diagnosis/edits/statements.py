@@ -145,12 +145,15 @@ def _errors(site: Site) -> Iterator[Edit]:
             for kind in (handler.type for handler in handlers if handler.type):
                 for name in errors:
                     yield source.replace(kind, f"({source.of(kind)}, {name})", causes.EXCEPTION, 8)
-        case ast.Return(ast.Call(ast.Name(name))) | ast.Expr(ast.Call(ast.Name(name))) if (
-            name in errors
-        ):
-            yield source.replace(statement, f"raise {name}", causes.EXCEPTION, 40)
+        case ast.Return(ast.Call() as made) | ast.Expr(ast.Call() as made) if _is_error(made, site):
+            yield source.replace(statement, f"raise {source.of(made)}", causes.EXCEPTION, 40)
         case ast.Assert(ast.Tuple([claim, *_]) as both):
             yield source.replace(both, source.of(claim), causes.TUPLE, 40)
         case ast.Return() | ast.Expr(ast.Call(ast.Name())) if not site.evidence.crash:
             for name in errors:
                 yield source.replace(statement, f"raise {name}", causes.EXCEPTION, 3)
+
+
+def _is_error(call: ast.Call, site: Site) -> bool:
+    kind = site.value(call.func)
+    return isinstance(kind, type) and issubclass(kind, Exception)

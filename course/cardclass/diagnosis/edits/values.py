@@ -104,7 +104,7 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
         for gap in _TWO_TEXTS.finditer(written) if len(written) > 5 else ():
             text = f"{written[: gap.start()]}, {written[gap.end() :]}"
             yield source.replace(node, text, causes.NO_COMMA, 1 if "\n" in written else 30)
-    for wrong, right in (("%d", "%s"), ("{}", "{0}")) if site.crashed else ():
+    for wrong, right in (("%d", "%s"), ("{}", "{0}")) if site.crashed else (("/n", "\\n"),):
         if wrong in written:
             yield source.replace(node, written.replace(wrong, right), causes.FORMAT, 3)
     expected, got = site.evidence.texts or (None, None)
