@@ -1,17 +1,22 @@
 """How often the first failure names the line of a slip, and what a slip costs.
 
-    python -m tests.benchmarks.slips [ARCHIVE] [--show]
+    python -m tests.benchmarks.slips [ARCHIVE] [--show] [--kernel]
 
 The archive has a folder for each writer: right answers, and a slips.toml that spoils them.
 """
 
 import argparse
 import re
+import statistics
 import tarfile
+import tempfile
+import time
 import tomllib
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path, PurePosixPath
+
+from jupyter_client.manager import run_kernel
 
 from cardclass.display.text import result_text
 from tests.marking import mark
@@ -33,11 +38,37 @@ def changed_lines(right, wrong):
     return {n for start, end in changes for n in range(start + 1, end + 1) or (start, start + 1)}
 
 
+def time_in_a_kernel(kernel, lesson, code, step):
+    """Seconds until the check cell shows its result, and until it has finished."""
+    for cell in ("%reset -f", f"import cardclass\ncardclass.start({lesson!r})", code):
+        kernel.execute_interactive(cell, output_hook=lambda message: None)
+    start, shown = time.perf_counter(), []
+
+    def note(message):
+        if message["msg_type"] in ("display_data", "execute_result"):
+            shown.append(time.perf_counter() - start)
+
+    kernel.execute_interactive(f"cardclass.check({lesson!r}, {step!r})", output_hook=note)
+    return shown[0], shown[-1]
+
+
+def time_check_cells(cases):
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        for lesson in sorted({case[0] for case in cases}):
+            with run_kernel(cwd=folder) as kernel:
+                times += [time_in_a_kernel(kernel, *case) for case in cases if case[0] == lesson]
+    for what, seconds in zip(("the result", "the line"), zip(*times, strict=True), strict=True):
+        median, high = statistics.median(seconds), statistics.quantiles(seconds, n=10)[-1]
+        print(f"{what} in a check cell: median {median:.2f} s, 90% within {high:.2f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", nargs="?", default=Path(__file__).with_name("slips.tar.xz"))
     parser.add_argument("--show", action="store_true", help="print each slip and its failure")
-    options, counts = parser.parse_args(), Counter()
+    parser.add_argument("--kernel", action="store_true", help="also time the check cells")
+    options, counts, cases = parser.parse_args(), Counter(), []
     for slip, right, wrong in slips_in(options.archive):
         report = mark(slip["lesson"], wrong)
         if (first := report.first_to_fix()) is None:
@@ -50,10 +81,13 @@ def main():
         counts["an edit is found"] += bool(first.finding.slip)
         counts["  only on other lines"] += bool(first.finding.slip) and not is_right
         counts["cost 1 to 15 points"] += 1 <= report.max_score() - report.score() <= 15
+        cases.append((slip["lesson"], wrong, first.step))
         if options.show:
             print(f"{slip['cause']}\n{result_text(first)}\n")
     for what, count in counts.items():
         print(f"{what:<28}{count:>4}")
+    if options.kernel:
+        time_check_cells(cases)
 
 
 if __name__ == "__main__":
