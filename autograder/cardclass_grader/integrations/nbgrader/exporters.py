@@ -19,6 +19,7 @@ from cardclass_grader.model.standing import Standing
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import Course, course_of
 from cardclass_grader.store.lock import changing
+from cardclass_grader.store.refunding import note_the_limit
 
 Resources = dict[str, Any]
 
@@ -76,6 +77,7 @@ class FeedbackWriter(HTMLExporter):
 
 
 def _mark(work: Coursework, student: str) -> None:
+    note_the_limit(work.course.root, work.id, besides=student)
     with changing(work.course), grading(work, [student], jobs=1, force=True) as run:
         for marked in run.saved:
             standing = Register(work, run.gradebook, roster_of(work)).standing(marked.student)

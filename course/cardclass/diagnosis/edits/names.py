@@ -60,7 +60,7 @@ def _is_unknown(name: str, site: Site) -> bool:
 
 def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, replace, function = node.id, site.source.replace, site.scope.function
-    if meant := lookalike(name, [*site.variables, *site.scope.globals, *vars(builtins)], 0.7):
+    if meant := lookalike(name, [*vars(builtins), *site.scope.globals, *site.variables], 0.7):
         yield replace(node, meant, causes.MISSPELT.about(name, meant), 50)
     yield from _with_owner(node, site, 60)
     for other in site.at_hand:

@@ -58,12 +58,12 @@ def explain_failures(
 def _explain(report: Report, verifier: Verifier) -> None:
     draft, judge = verifier.draft, verifier.judge
     checks = [judge.suite.by_id[result.id] for result in report.results]
-    if not any(result.finding and result.finding.is_syntax_error for result in report.results):
-        report.syntax_error = next((finding_for(p) for p in draft.code.unparsed if p.binds), None)
     slips = find_slips(checks, verifier, draft.limits.search_tries)
     for number, slip in enumerate(slips, start=1):
         _note_slip(report, slip, number, draft)
     draft.register()
+    if not any(result.finding and result.finding.is_syntax_error for result in report.results):
+        report.syntax_error = next((finding_for(p) for p in draft.code.unparsed if p.binds), None)
     failed = [r for r in report.results if r.status == "failed" and r.id in judge.ran]
     lacking = [(r.id, r.finding) for r in failed if r.finding and not r.finding.lines]
     for check_id, finding in lacking[:_MOST_WATCHED]:
@@ -88,14 +88,28 @@ def _note_slip(report: Report, slip: Slip, number: int, original: Draft) -> None
         if (finding := result.finding) is None or finding.slip:
             continue
         is_mended = result.id in slip.checks
-        if is_mended or (
-            slip.is_syntax and finding.is_syntax_error and _is_near(finding, lines[0])
-        ):
-            finding = result.finding = replace(finding, slip=number, is_mended=is_mended)
-            if result.status == "not started":
-                result.status, finding.summary = "failed", f"Python finds no `{finding.missing}`."
-            if result.status == "failed":
-                _name_the_cause(finding, slip, lines)
+        is_same_error = slip.is_syntax and finding.is_syntax_error and _is_near(finding, lines[0])
+        if not (is_mended or is_same_error):
+            continue
+        if result.status == "not started":
+            result.status = "failed"
+            finding = replace(finding, summary=f"Python finds no `{finding.missing}`.")
+        elif result.status == "failed":
+            finding = _as_caused_by(slip, result.id, finding)
+        result.finding = replace(finding, slip=number, is_mended=is_mended)
+        if result.status == "failed":
+            _name_the_cause(result.finding, slip, lines)
+
+
+def _as_caused_by(slip: Slip, check_id: str, finding: Finding) -> Finding:
+    """A check may have run into another slip first, whose error would not fit this one's line."""
+    if slip.is_syntax:
+        parts = (p for p in slip.draft.code.unparsed if p.filename == slip.edits[0].filename)
+        return finding if finding.is_syntax_error else next(map(finding_for, parts), finding)
+    own = slip.before.result(slip.before.suite.by_id[check_id]).finding
+    if own is None or own.summary == finding.summary:
+        return finding
+    return replace(own, summary=f"Once the earlier slip is mended: {own.summary}")
 
 
 def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> None:

@@ -14,6 +14,8 @@ from cardclass.results import Failure
 from cardclass.runtime import source
 
 _MOST_LINES = 3
+#: After an edit of this weight, such as of a name that does not exist, no other line is tried.
+_BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
 _TRIES_FOR_A_BETTER = 60
 #: The tries that go to other lines, once any other is found.
@@ -70,6 +72,8 @@ def slip_behind(
             continue
         if best is None or _merit(slip) > _merit(best):
             best, is_settled = slip, not (slip.left or edit.cause.is_blunt)
+            if is_settled and edit.weight >= _BEYOND_DOUBT:
+                break
             until = effort.spent + (_TRIES_FOR_AN_EQUAL if is_settled else _TRIES_FOR_A_BETTER)
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)

@@ -27,14 +27,14 @@ def _one_after_another(checks: Sequence[Check], verifier: Verifier, tries: int) 
         if slip is None:
             return
         yield slip
-        left = (check for check in checks if not slip.judge.passes(check))
+        left = (check for check in checks if not slip.after.passes(check))
         if number == _MOST_SLIPS or not any(_is_open(check, slip, verifier) for check in left):
             return
         verifier = verifier.without(slip)
 
 
 def _is_open(check: Check, slip: Slip, verifier: Verifier) -> bool:
-    status = slip.judge.result(check).status
+    status = slip.after.result(check).status
     return status == "failed" or (status == "not started" and verifier.draft.code.has_loose_method)
 
 

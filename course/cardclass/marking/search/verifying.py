@@ -20,9 +20,11 @@ class Slip:
     #: The draft in which it was found, and its edits on up to three lines, the likeliest first.
     draft: Draft
     edits: list[Edit]
-    #: The ids of the checks that pass once it is mended, and the judge who saw that.
+    #: The ids of the checks that pass once it is mended.
     checks: list[str]
-    judge: Judge
+    #: The results with the slip, and without it.
+    before: Judge
+    after: Judge
     is_syntax: bool = False
     #: The checks that still fail, though they may have the same fault.
     left: list[Check] = field(default_factory=list)
@@ -64,13 +66,13 @@ class Verifier:
         if broken := next((c for c in checks if before.passes(c) and not passes(c)), None):
             self._strict.insert(0, broken)
             return None
-        return Slip(self.draft, [edit], mended, after)
+        return Slip(self.draft, [edit], mended, before, after)
 
     def without(self, slip: Slip) -> "Verifier":
         """For the draft in which the slip is mended."""
         draft = self.draft.edited(slip.edits[0])
         judge = self._judge_of(draft.student)
-        judge.take_passes(slip.judge, slip.judge.ran)
+        judge.take_passes(slip.after, slip.after.ran)
         verifier = Verifier(draft, judge, self.watch)
         verifier.failed()  # Before any edit is swapped in.
         return verifier
