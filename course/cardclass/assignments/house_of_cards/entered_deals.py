@@ -31,10 +31,10 @@ class EnteredDeals:
         # A deal that claimed the same entry never got it, or has lost it since.
         deals = {deal: other for deal, other in self._read().items() if other != entered}
         text = json.dumps({"format": _FORMAT, "deals": deals | {self._deal: entered}})
-        draft = self._path.with_suffix(".draft")
+        unfinished = self._path.with_suffix(".unfinished")
         try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(self._path)
+            unfinished.write_text(text, encoding="utf-8")
+            unfinished.replace(self._path)
         except OSError as error:
             raise CardclassError(f"Cannot write {self._path}: {error.strerror}.") from None
 
