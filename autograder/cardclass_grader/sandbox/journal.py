@@ -62,7 +62,8 @@ class Journal:
             whole_lines, newline, _ = file.read().rpartition(b"\n")
         self._position += len(whole_lines + newline)
         for line in whole_lines.splitlines():
-            if line.startswith((b"Stack (", b"Current thread")):
+            # Not "Current thread's C stack trace", which follows from Python 3.14 on.
+            if line.startswith((b"Stack (", b"Current thread 0x")):
                 self.stack = []
                 self.dumps += 1
             elif frame := _STUDENTS_FRAME.fullmatch(line):
