@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from types import FrameType
 from typing import Any
 
 from cardclass.assignment import Assignment
@@ -25,8 +26,8 @@ from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_c
 #: What loading all the code again costs, and how many calls and turns of loops, in tries.
 _TRIES_FOR_A_LOAD = 12
 _COUNTS_IN_A_TRY = 600
-#: In seconds. An edit that makes a text double in a loop would else fill the memory.
-_LONGEST_STEP = 0.25
+#: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
+_LONGEST_VALUE = 1_000_000
 
 
 @dataclass
@@ -38,20 +39,13 @@ class Effort:
     counts: int = 0
     #: The count at which the code is taken to run without end.
     last_count: float = float("inf")
-    _counted_at: float = float("inf")
 
     @property
     def spent(self) -> float:
         return self.tries + self.counts / _COUNTS_IN_A_TRY
 
     def allow(self, counts: float) -> None:
-        self.last_count, self._counted_at = self.counts + counts, cpu_seconds()
-
-    def count(self) -> bool:
-        """False once the code has run on for too long, or a single step of it has."""
-        self.counts += 1
-        before, self._counted_at = self._counted_at, cpu_seconds()
-        return self.counts <= self.last_count and self._counted_at - before < _LONGEST_STEP
+        self.last_count = self.counts + counts
 
 
 class Draft:
@@ -67,6 +61,7 @@ class Draft:
         }
         for part in parts_of(self.student.names):
             part[COUNTER] = self._count
+        self._looked_at = 0.0
         self._globals = Globals(self.student.names)
         effort.tries += _TRIES_FOR_A_LOAD
 
@@ -75,8 +70,12 @@ class Draft:
         return [source.register(self._handin.label(c), c.source) for c in self._handin.cells]
 
     def _count(self, function: str) -> bool:
-        guard = self.student.guard
-        if not self.effort.count() and Guard.depth:
+        effort, guard = self.effort, self.student.guard
+        effort.counts += 1
+        # Looking at the variables is slow, so it is done only when the clock has moved on.
+        before, self._looked_at = self._looked_at, cpu_seconds()
+        is_huge = before != self._looked_at and _holds_a_huge_value(sys._getframe(1))
+        if (is_huge or effort.counts > effort.last_count) and Guard.depth:
             guard.stop("steps")
         if function not in guard.ran:
             guard.ran[function] = sys._getframe(1).f_code
@@ -173,3 +172,9 @@ class Draft:
         for name, value in values.items():
             setattr(kind, name, value)
         return True
+
+
+def _holds_a_huge_value(frame: FrameType) -> bool:
+    variables = frame.f_locals
+    values = [*variables.values(), *getattr(variables.get("self"), "__dict__", {}).values()]
+    return any(type(v) in (str, list, tuple) and len(v) > _LONGEST_VALUE for v in values)
