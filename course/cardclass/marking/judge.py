@@ -66,9 +66,8 @@ class Judge:
     def take_passes(self, other: "Judge", ids: Iterable[str]) -> None:
         """Take those of these checks as passed that `other` saw pass on the first try."""
         for check_id in ids:
-            if other._first_tries.get(check_id, True) is None and other.passes(
-                other.suite.by_id[check_id]
-            ):
+            result = other._results.get(check_id)
+            if result and result.status == "passed" and not result.second_try:
                 self._results[check_id], self._first_tries[check_id] = (
                     other._results[check_id],
                     None,
