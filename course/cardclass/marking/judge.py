@@ -12,7 +12,7 @@ from functools import cached_property
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
-from cardclass.checking.values import Verdict
+from cardclass.checking.values import Advice, Verdict
 from cardclass.diagnosis.suspects import function_name
 from cardclass.marking.repairs import repairs_in_classes
 from cardclass.marking.suite import Suite
@@ -52,7 +52,9 @@ class Judge:
                 report.note_broken(result, result.finding.summary)
             elif check.veto and isinstance(verdict := self._first_tries.get(check.id), Verdict):
                 vetoes.append(verdict.finding.summary)
-        self._give_stock_hints(report)
+        for result in report.results:
+            if result.status == "failed" and result.finding:
+                result.finding = self._with_its_hint(self.suite.by_id[result.id], result.finding)
         earned = out_of(report.earned(), report.max_score())
         otherwise = f" The marks otherwise earned are {earned}." if checks is None else ""
         report.flags += [veto + otherwise for veto in vetoes]
@@ -68,10 +70,7 @@ class Judge:
         for check_id in ids:
             result = other._results.get(check_id)
             if result and result.status == "passed" and not result.second_try:
-                self._results[check_id], self._first_tries[check_id] = (
-                    other._results[check_id],
-                    None,
-                )
+                self._results[check_id], self._first_tries[check_id] = result, None
                 self.ran[check_id] = other.ran[check_id]
 
     def may_spoil(self, first: Check, second: Check) -> bool:
@@ -86,32 +85,25 @@ class Judge:
         findings = (self.result(check).finding for check in (first, second))
         return all(f and f.difference and f.difference.at is not None for f in findings)
 
-    def _give_stock_hints(self, report: Report) -> None:
-        """A check's own hint is a guess, so it is kept back where there is reason to doubt it.
+    def _with_its_hint(self, check: Check, finding: Finding) -> Finding:
+        """A check's stock hint is a guess, so it is kept back where there is reason to doubt it.
 
         That is after a crash, and where the same fault may have failed a check of another rule.
         """
-        stock = {
-            check: failure.fallback or check.hint
-            for check in self.suite.checks
-            if isinstance(failure := self._first_tries.get(check.id), Failure)
-            and check.id in self._results
-            and self._results[check.id].status == "failed"
-        }
-        for result in report.results:
-            check = self.suite.by_id[result.id]
-            if check in stock and result.finding:
-                result.finding = finding = replace(result.finding)
-                rivals = (
-                    other for other, hint in stock.items() if hint not in (None, stock[check])
-                )
-                if not finding.error and not any(
-                    self.may_spoil(other, check)
-                    for other in rivals
-                    if check.hidden or not other.hidden
-                ):
-                    finding.advise(stock[check])
-                finding.hint = self.suite.assignment.with_step_numbers(finding.hint)
+        finding, stock = replace(finding), self._stock_hint(check)
+        others = (other for other in self.suite.checks if check.hidden or not other.hidden)
+        rivals = (other for other in others if self._stock_hint(other) not in (None, stock))
+        if not (finding.error or any(self.may_spoil(rival, check) for rival in rivals)):
+            finding.advise(stock)
+        finding.hint = self.suite.assignment.with_step_numbers(finding.hint)
+        return finding
+
+    def _stock_hint(self, check: Check) -> Advice:
+        """None unless the check has been tried, and has failed."""
+        result, failure = self._results.get(check.id), self._first_tries.get(check.id)
+        if result and result.status == "failed" and isinstance(failure, Failure):
+            return failure.fallback or check.hint
+        return None
 
     def _unpaid_for(self, report: Report) -> list[str]:
         """If no check has failed, nothing shows what a second try forgave, or whether it should."""

@@ -12,11 +12,6 @@ FACTS_CHANGED = Mistake(
     "Each attribute should hold its parameter's value just as it came: no quotes around the "
     "parameter's name, no comma after it, and nothing converted.",
 )
-ASSIGNED_BACKWARDS = Mistake(
-    "An assignment is backwards",
-    "This line reads the attribute before anything is stored in it. `=` copies from right to "
-    "left, so the attribute belongs on the left.",
-)
 STORED_ON_THE_CLASS = Mistake(
     "Stored on the class, not the object",
     "Making the second song changed the first. What is stored on the class is shared by all "
@@ -104,9 +99,4 @@ FIRST_ANSWER_KEPT = Mistake(
     "Lost the good answer",
     "The question came again, but the song was not made from the good answer. Follow that "
     "answer from `input` to `Song`: is it stored, and is it returned?",
-)
-SECOND_ANSWER_NOT_RETURNED = Mistake(
-    "The good answer is not returned",
-    "After a bad answer, your function ends without returning anything, which gives `None`. If "
-    "it calls itself to ask again, it must also return what that call gives.",
 )

@@ -2,7 +2,6 @@
 
 from cardclass.checking import (
     Difference,
-    Failure,
     Mistake,
     Student,
     expect_no_extra_lines,
@@ -202,15 +201,7 @@ def test_zero_is_refused(student: Student) -> None:
 )
 def test_good_answer_is_kept(student: Student) -> None:
     """The song is made from the good answers that follow the bad ones."""
-    try:
-        expect_run(student, before_exit(RUNS["second-tries"]), about=SONG_LINES)
-    except Failure as failure:
-        # First answers are kept, so a None here comes from asking again, and not from a print.
-        difference = failure.finding.difference
-        if difference and "None" in (difference.got or "").split():
-            failure.finding.hint = ""
-            failure.finding.advise(mistakes.SECOND_ANSWER_NOT_RETURNED)
-        raise
+    expect_run(student, before_exit(RUNS["second-tries"]), about=SONG_LINES)
 
 
 @playlist_check("bad-answers", needs=test_words_are_refused, hint=mistakes.NOT_TRIMMED)

@@ -1,7 +1,6 @@
 """The class Song."""
 
 from cardclass.checking import (
-    Failure,
     Student,
     check,
     expect,
@@ -22,11 +21,6 @@ _TYPED_IN = "A song keeps whatever it is given. Store the parameters, not the ex
 @check("song", points=6, hint="Compare your `__init__` with Dog's, line by line.", subject="Song")
 def test_song_keeps_facts(student: Student) -> None:
     """A song keeps its title, artist and duration."""
-    error = student.try_code(CLOSER).error
-    if isinstance(error, AttributeError) and error.name in FACTS:
-        finding = student.failure(error, CLOSER).finding
-        finding.hint = ""
-        raise Failure(finding.advise(mistakes.ASSIGNED_BACKWARDS))
     hints = {**dict.fromkeys(CLOSER_FACTS, mistakes.FACTS_MIXED_UP), None: mistakes.FACTS_CHANGED}
     for name, value in zip(FACTS, CLOSER_FACTS, strict=True):
         tried = student.run(f"{CLOSER}.{name}")

@@ -7,11 +7,13 @@ from itertools import pairwise
 from cardclass.diagnosis.causes import BRANCHES
 from cardclass.diagnosis.edits.additions import added_lines
 from cardclass.diagnosis.edits.calls import call_edits
+from cardclass.diagnosis.edits.conversions import conversion_edits
 from cardclass.diagnosis.edits.definitions import definition_edits
+from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.moves import indentation_edits, move_edits
 from cardclass.diagnosis.edits.names import name_edits
 from cardclass.diagnosis.edits.operators import operator_edits
-from cardclass.diagnosis.edits.site import Evidence, Site, sites_in
+from cardclass.diagnosis.edits.site import Site, sites_in
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.diagnosis.edits.statements import statement_edits
 from cardclass.diagnosis.edits.values import value_edits
@@ -19,7 +21,7 @@ from cardclass.diagnosis.recording import Position
 from cardclass.runtime.source import is_placeholder
 
 _KINDS = (
-    *(name_edits, call_edits, operator_edits, value_edits),
+    *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),
     *(statement_edits, move_edits, added_lines),
 )
 

@@ -1,4 +1,4 @@
-"""Edits of calls: brackets, arguments, and conversions that are missing or needless."""
+"""Edits of calls: brackets, arguments, and a method for a function."""
 
 import ast
 import builtins
@@ -10,7 +10,7 @@ from types import FunctionType
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object, members_of
-from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.edits.source_text import Edit, name_of
 
 #: The optional arguments of Python's own functions that beginners leave out.
 _OPTIONAL = {
@@ -22,21 +22,17 @@ _OPTIONAL = {
     "open": ['"w"'],
 }
 _TAKE_FUNCTIONS = ("isinstance", "map", "filter", "issubclass")
-_KEEPS = ast.Compare | ast.Return | ast.Assign | ast.AugAssign | ast.Attribute | ast.For
-_SHOWS = ("append", "print", "join")
 _Parameters = tuple[tuple[str, ...], int]
 
 
 def call_edits(site: Site) -> Iterator[Edit]:
-    for node, parent in site.parents.items():
+    for node in site.parents:
         if isinstance(node, ast.Call):
             yield from _arguments(node, site)
             yield from _without_the_call(node, site)
             yield from _method_or_function(node, site)
-        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-        if is_read and not site.is_called(node) and not isinstance(parent, ast.JoinedStr):
+        elif isinstance(node, ast.Name | ast.Attribute) and site.is_used(node):
             yield from _brackets(node, site)
-            yield from _conversions(node, site)
 
 
 def _parameters(node: ast.expr, site: Site) -> _Parameters | None:
@@ -51,22 +47,16 @@ def _parameters(node: ast.expr, site: Site) -> _Parameters | None:
     return names, len(names) - len(called.__defaults__ or ())
 
 
-def _name_of(node: ast.expr) -> str:
-    return str(getattr(node, "attr", None) or getattr(node, "id", "it"))
-
-
-def _brackets(node: ast.expr, site: Site) -> Iterator[Edit]:
-    if not isinstance(node, ast.Name | ast.Attribute):
-        return
+def _brackets(node: ast.Name | ast.Attribute, site: Site) -> Iterator[Edit]:
     value, parent = site.value(node), site.parents[node]
     is_method = value is UNKNOWN and isinstance(node, ast.Attribute) and hasattr(str, node.attr)
     if not (callable(value) or is_method) or isinstance(value, EnumType):
         return
     is_passed = isinstance(parent, ast.keyword | ast.Attribute | ast.Raise | ast.ExceptHandler) or (
-        isinstance(parent, ast.Call) and _name_of(parent.func) in _TAKE_FUNCTIONS
+        isinstance(parent, ast.Call) and name_of(parent.func) in _TAKE_FUNCTIONS
     )
     names, needed = _parameters(node, site) or ((), 0)
-    text, cause = site.source.of(node), causes.NEVER_CALLED.about(f"`{_name_of(node)}`")
+    text, cause = site.source.of(node), causes.NEVER_CALLED.about(f"`{name_of(node)}`")
     if isinstance(value, type):
         cause = causes.CLASS_FOR_OBJECT.about(text)
     choices = [name for name in site.at_hand if name != "self"][:8]
@@ -77,7 +67,7 @@ def _brackets(node: ast.expr, site: Site) -> Iterator[Edit]:
 
 
 def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
-    source, name = site.source, _name_of(call.func)
+    source, name = site.source, name_of(call.func)
     given = [source.of(argument) for argument in (*call.args, *call.keywords)]
     known = _parameters(call.func, site)
     names, needed = known or ((), 0)
@@ -88,7 +78,7 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
 
     for first, second in combinations(call.args[:4], 2):
         at = call.args.index(first)
-        is_crossed = _name_of(second) in names[at : at + 1] or _name_of(first) in names[at + 1 :]
+        is_crossed = name_of(second) in names[at : at + 1] or name_of(first) in names[at + 1 :]
         weight = 20 if is_crossed else 0.2 if name in dir(builtins) else 1.5
         yield source.exchange(first, second, causes.ARGUMENT_ORDER.about(name), weight)
     is_all_it_does = len(given) == 1 and not known and isinstance(site.parents[call], ast.Expr)
@@ -116,7 +106,7 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
 
 
 def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
-    source, name, called = site.source, _name_of(call.func), site.value(call.func)
+    source, name, called = site.source, name_of(call.func), site.value(call.func)
     if not call.args:
         is_value = site.crashed and not callable(called)
         is_value |= site.crashed and isinstance(site.parents[call], ast.Call)
@@ -132,14 +122,14 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
             yield source.replace(call, f"({source.of(inner)})", cause, 0.8)
         elif name == "print" and isinstance(inner, ast.Call) and site.value(inner) is UNKNOWN:
             yield source.replace(
-                call, source.of(inner), causes.NO_RESULT.about(_name_of(inner.func)), 10
+                call, source.of(inner), causes.NO_RESULT.about(name_of(inner.func)), 10
             )
 
 
 def _method_or_function(call: ast.Call, site: Site) -> Iterator[Edit]:
     if not site.crashed:
         return
-    source, name = site.source, _name_of(call.func)
+    source, name = site.source, name_of(call.func)
     given = [source.of(argument) for argument in (*call.args, *call.keywords)]
     cause = causes.METHOD_OR_FUNCTION.about(name)
     if isinstance(call.func, ast.Name) and call.args:
@@ -152,80 +142,3 @@ def _method_or_function(call: ast.Call, site: Site) -> Iterator[Edit]:
         if name in site.scope.globals or hasattr(builtins, name):
             yield source.replace(call, f"{name}({arguments})", cause, 40)
         yield source.replace(call, f"len({arguments})", cause, 2)
-
-
-def _conversions(node: ast.expr, site: Site) -> Iterator[Edit]:
-    if not isinstance(node, ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.BinOp):
-        return
-    value, parent, text = site.value(node), site.parents[node], site.source.of(node)
-    if callable(value) or isinstance(parent, ast.Expr) or text == "self":
-        return
-    # A value of another type mostly crashes, unless it is only compared, kept or shown.
-    is_kept = isinstance(parent, _KEEPS) or _name_of(getattr(parent, "func", node)) in _SHOWS
-    urgency = 4 if site.crashed else 1 if is_kept or site.evidence.crash else 0.1
-
-    def becomes(pattern: str, cause: causes.Cause, weight: float) -> Edit:
-        return site.source.replace(node, pattern.format(text), cause.about(text), weight * urgency)
-
-    if isinstance(node, ast.Attribute) and not isinstance(parent, ast.Attribute):
-        whole = site.source.of(node.value)
-        weight = 0.03 if whole == "self" else 0.4 * min(urgency, 1)
-        yield site.source.replace(node, whole, causes.PART_FOR_WHOLE.about(whole), weight)
-    if isinstance(node, ast.Subscript):
-        whole, part = site.source.of(node.value), site.source.of(node.slice)
-        if isinstance(node.slice, ast.Slice):
-            yield site.source.replace(node, whole, causes.PART_FOR_WHOLE.about(whole), 0.5)
-        elif type(site.value(node.value)) is dict:
-            yield site.source.replace(node, part, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
-        elif type(site.value(node.value)) is list:
-            yield site.source.replace(node, f"{whole}.pop({part})", causes.NOT_REMOVED, 0.3)
-    if type(value) is str:
-        # Text that a sum trips over later is best turned into a number where it is handed on.
-        is_handed_on = (
-            isinstance(parent, ast.Return | ast.Assign | ast.Call)
-            and "'str'" in site.evidence.words
-        )
-        weight = (25 if is_handed_on else 1.5) if value.strip().isdigit() else 0.15
-        weight *= 4 if is_handed_on and isinstance(parent, ast.Return) else 1
-        yield becomes("int({})", causes.TEXT_FOR_NUMBER, weight)
-        is_typed = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
-        for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
-            if tidied not in text:
-                yield becomes(
-                    f"({{}}).{tidied}", causes.UNTIDY, 1.5 if "input(" in text else 0.15 * is_typed
-                )
-    elif type(value) in (int, float):
-        yield becomes("str({})", causes.TEXT_FOR_NUMBER, 0.7 if site.crashed else 0.1)
-    elif type(value) in (list, dict) and not isinstance(parent, ast.Attribute):
-        yield becomes("len({})", causes.WHOLE_FOR_PART, 0.2)
-        yield becomes("{}[0]", causes.WHOLE_FOR_PART, 0.1)
-        yield becomes("{}[-1]", causes.WHOLE_FOR_PART, 0.05)
-        yield becomes("{}.copy()", causes.NOT_COPIED, 0.7)
-    if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
-        yield from (becomes(f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))
-    if type(value) is int and value < 0:
-        yield becomes("abs({})", causes.SIGN, 5)
-    if type(value) is dict and not isinstance(parent, ast.Attribute | ast.Subscript):
-        for key in [key for key in value if type(key) is str and key.isidentifier()][:4]:
-            yield becomes(f"{{}}[{key!r}]", causes.WHOLE_FOR_PART, 1)
-    if site.crashed and (value is UNKNOWN or isinstance(node, ast.Subscript)):
-        is_number = "int" in site.evidence.mentioned
-        yield becomes(
-            "str({})", causes.TEXT_FOR_NUMBER if is_number else causes.OBJECT_FOR_TEXT, 0.7
-        )
-    if site.crashed and "list" in site.evidence.mentioned and type(value) is not list:
-        yield becomes("[{}]", causes.NOT_A_LIST, 1)
-    if is_students_object(value):
-        yield becomes(
-            "str({})",
-            causes.OBJECT_FOR_TEXT,
-            0 if isinstance(parent, ast.Attribute | ast.Compare) else 0.7,
-        )
-        for name in members_of(value)[:20]:
-            member = site.member(value, name)
-            if not callable(member):
-                is_odd = isinstance(parent, ast.Attribute | ast.Compare) and not site.crashed
-                yield becomes(f"{{}}.{name}", causes.WHOLE_FOR_PART, 0.05 if is_odd else 0.4)
-            elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
-                weight = 0 if isinstance(parent, ast.Attribute) else 0.3
-                yield becomes(f"{{}}.{name}()", causes.WHOLE_FOR_PART, weight)

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object, members_of
-from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.edits.source_text import Edit, is_read
 from cardclass.diagnosis.names import lookalike
 
 #: Python's own functions, methods and errors that are taken for one another.
@@ -46,9 +46,10 @@ def name_edits(site: Site) -> Iterator[Edit]:
                 yield from _other_variable(node, site)
             case ast.Attribute():
                 yield from _other_attribute(node, site)
-        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         is_stored = isinstance(node, ast.Constant) and isinstance(site.statement, ast.Assign)
-        if is_stored or (isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read):
+        if is_stored or (
+            isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read(node)
+        ):
             yield from _variable_instead(node, site)
 
 

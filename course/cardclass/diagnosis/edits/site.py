@@ -3,84 +3,20 @@
 import ast
 import builtins
 import inspect
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, last_line
-from cardclass.diagnosis.origins import are_alike
-from cardclass.diagnosis.recording import Position, Recording
+from cardclass.diagnosis.edits.evidence import Evidence
+from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, is_read, last_line
 from cardclass.runtime.source import Function
 
 #: The value of an expression of which the recording tells nothing.
 UNKNOWN: Any = type("Unknown", (), {})()
 _TEXT_RESULTS = {"str", "input", "strip", "lower", "upper", "join", "format", "replace"}
 _NUMBER_RESULTS = {"int", "len", "sum", "index", "count", "round", "abs"}
-
-
-@dataclass
-class Evidence:
-    """All that is known of one failure."""
-
-    sources: Sequence[SourceText]
-    #: The globals of each file.
-    globals: Mapping[str, Mapping[str, Any]]
-    recording: Recording
-    #: The line at which the code raised an error, if it did.
-    crash: Position | None
-    #: Whether it had to be stopped instead.
-    ran_away: bool
-    #: The check's claim, the code that it ran, and its words on what came back.
-    words: str
-    #: The expected text and the student's, where two texts differ.
-    texts: tuple[str | None, str | None] | None
-    #: The class, function or member that was needed and is not there, such as "Round.split".
-    missing: str
-    #: The names that the assignment asks for.
-    wanted: Sequence[str]
-
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        return [node for source in self.sources for node in ast.walk(source.tree)]
-
-    @cached_property
-    def mentioned(self) -> list[str]:
-        """The names in the check's words."""
-        return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", self.words)))
-
-    @cached_property
-    def is_near_miss(self) -> bool:
-        return self.texts is not None and are_alike(*self.texts)
-
-    @cached_property
-    def typed(self) -> set[str]:
-        """The answers that are more than a letter or two, such as players' names."""
-        answers = (line.answer for call in self.recording.calls for line in call.console.lines())
-        return {answer.strip() for answer in answers if answer and len(answer.strip()) > 2}
-
-    @cached_property
-    def asked_for(self) -> list[str]:
-        """The members that the check reads or misses."""
-        return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)
-
-    @cached_property
-    def attributes_read(self) -> list[str]:
-        found = (n for n in self.nodes if isinstance(n, ast.Attribute) and _is_read(n))
-        return list(dict.fromkeys([*self.asked_for, *(node.attr for node in found)]))
-
-    @cached_property
-    def with_results(self) -> set[str]:
-        """The names of the functions that are written to return something."""
-        functions = (node for node in self.nodes if isinstance(node, Function))
-        return {f.name for f in functions if any(map(_returns_a_value, ast.walk(f)))}
-
-    @cached_property
-    def numbers(self) -> list[int]:
-        """Those that the check mentions."""
-        return list(dict.fromkeys(int(found) for found in re.findall(r"\b\d{1,4}\b", self.words)))
 
 
 @dataclass
@@ -121,14 +57,14 @@ class Scope:
         names = (n.target if isinstance(n, ast.AugAssign) else n for n in self.nodes)
         added_to = [n.target for n in self.nodes if isinstance(n, ast.AugAssign)]
         return Counter(
-            n.id for n in names if isinstance(n, ast.Name) and (_is_read(n) or n in added_to)
+            n.id for n in names if isinstance(n, ast.Name) and (is_read(n) or n in added_to)
         )
 
     @cached_property
     def variables(self) -> dict[str, Any]:
         """Each parameter and variable, with a value that it has had."""
         found = {node.arg: UNKNOWN for node in self.nodes if isinstance(node, ast.arg)}
-        found |= {n.id: UNKNOWN for n in self.nodes if isinstance(n, ast.Name) and not _is_read(n)}
+        found |= {n.id: UNKNOWN for n in self.nodes if isinstance(n, ast.Name) and not is_read(n)}
         if self.function:
             seen = self.seen_in(self.function.lineno, last_line(self.function))
             found |= {name: seen[name] for name in found if name in seen}
@@ -226,6 +162,10 @@ class Site:
         parent = self.parents[node]
         return isinstance(parent, ast.Call) and parent.func is node
 
+    def is_used(self, node: ast.expr) -> bool:
+        """Whether its value is used, and it is neither assigned to nor called."""
+        return is_read(node) and not self.is_called(node)
+
     def value(self, node: ast.AST) -> Any:
         """A value of the kind that an expression has. None of the student's code is run for it."""
         match node:
@@ -293,11 +233,3 @@ def _item(whole: Any) -> Any:
     if type(whole) in (list, tuple, dict):
         return next(iter(whole.values() if type(whole) is dict else whole), UNKNOWN)
     return whole if type(whole) is str else UNKNOWN
-
-
-def _returns_a_value(node: ast.AST) -> bool:
-    return isinstance(node, ast.Return) and node.value is not None
-
-
-def _is_read(node: ast.Name | ast.Attribute) -> bool:
-    return isinstance(node.ctx, ast.Load)

@@ -107,6 +107,15 @@ class SourceText:
         return Edit(self.filename, start, end, text, moved.lineno, cause, weight)
 
 
+def is_read(node: ast.AST) -> bool:
+    return not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+
+
+def name_of(node: ast.AST) -> str:
+    """The last word of a name or an attribute, and nothing for any other node."""
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
 def first_line(statement: ast.stmt) -> int:
     return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
 

@@ -41,16 +41,22 @@ def explain_failures(
     """`judge` made the report, on the code of `handin`. That code is left as it is."""
     if not needs_explaining(report, code):
         return
+
+    def search() -> None:
+        assignment, limits = judge.suite.assignment, judge.student.guard.limits
+        draft = Draft(excerpt(handin, code, assignment.names), assignment, limits, Effort())
+        if error := draft.student.call(
+            lambda: _explain(report, Verifier(draft, judge, watch))
+        ).error:
+            raise error
+
     is_done = False
     if not watch.given_up(SEARCH):
         judge.report()  # No edit may break a check, even of a step that was not asked for.
         watch.progress(SEARCH)
-        needed = excerpt(handin, code, judge.suite.assignment.names)
         with _apart():
-            draft = Draft(needed, judge.suite.assignment, judge.student.guard.limits, Effort())
-            # One guarded call for all, so that no oddity of the code can end the marking.
-            outcome = draft.student.call(lambda: _explain(report, Verifier(draft, judge, watch)))
-        is_done = outcome.error is None
+            # Under the guard, so that no oddity of the code can end the marking.
+            is_done = judge.student.call(search).error is None
     if not is_done and judge.suite.most_per_slip < 100:
         report.flags.append(_GIVEN_UP)
 
@@ -109,7 +115,8 @@ def _as_caused_by(slip: Slip, check_id: str, finding: Finding) -> Finding:
     own = slip.before.result(slip.before.suite.by_id[check_id]).finding
     if own is None or own.summary == finding.summary:
         return finding
-    return replace(own, summary=f"Once the earlier slip is mended: {own.summary}")
+    hint = slip.before.suite.assignment.with_step_numbers(own.hint)
+    return replace(own, summary=f"Once the earlier slip is mended: {own.summary}", hint=hint)
 
 
 def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> None:
@@ -145,9 +152,9 @@ def _line_of(edit: Edit, draft: Draft, original: Draft) -> SourceLine:
 
 def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
     for node in ast.walk(text.tree):
-        if isinstance(node, source.Function | ast.ClassDef) and node.lineno <= number <= last_line(
-            node
-        ):
+        if not isinstance(node, source.Function | ast.ClassDef):
+            continue
+        if node.lineno <= number <= last_line(node):
             yield node.name
 
 

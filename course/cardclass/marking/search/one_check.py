@@ -2,7 +2,7 @@
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.edits import likeliest_edits
-from cardclass.diagnosis.edits.site import Evidence
+from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.diagnosis.origins import origin_of
 from cardclass.diagnosis.recording import Position, Recording, position

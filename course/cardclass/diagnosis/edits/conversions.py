@@ -1,0 +1,112 @@
+"""Edits that make something else of a value: a number of a text, a part of a whole."""
+
+import ast
+from collections.abc import Iterator
+from types import FunctionType
+
+from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object, members_of
+from cardclass.diagnosis.edits.source_text import Edit, name_of
+
+_VALUES = ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.BinOp
+_KEEPS = ast.Compare | ast.Return | ast.Assign | ast.AugAssign | ast.Attribute | ast.For
+_SHOWS = ("append", "print", "join")
+_HANDED_ON: dict[type, float] = {ast.Return: 100, ast.Assign: 25, ast.Call: 25}
+#: What the value becomes, with {} for the value as it is written; the cause; and the weight.
+Conversion = tuple[str, causes.Cause, float]
+
+
+def conversion_edits(site: Site) -> Iterator[Edit]:
+    for node, parent in site.parents.items():
+        if not (isinstance(node, _VALUES) and site.is_used(node)) or isinstance(parent, ast.Expr):
+            continue
+        text = site.source.of(node)
+        if callable(site.value(node)) or text == "self":
+            continue
+        # A value of another type mostly crashes, unless it is only compared, kept or shown.
+        is_kept = isinstance(parent, _KEEPS) or name_of(getattr(parent, "func", parent)) in _SHOWS
+        urgency = 4 if site.crashed else 1 if is_kept or site.evidence.crash else 0.1
+        yield from _without_its_last_part(node, site, min(urgency, 1))
+        for kind in (_of_text, _of_number, _of_collection, _of_object, _after_a_crash):
+            for pattern, cause, weight in kind(node, site):
+                new = pattern.format(text)
+                yield site.source.replace(node, new, cause.about(text), weight * urgency)
+
+
+def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterator[Edit]:
+    if not isinstance(node, ast.Attribute | ast.Subscript):
+        return
+    replace, whole = site.source.replace, site.source.of(node.value)
+    cause = causes.PART_FOR_WHOLE.about(whole)
+    if isinstance(node, ast.Attribute):
+        if not isinstance(site.parents[node], ast.Attribute):
+            yield replace(node, whole, cause, 0.03 if whole == "self" else 0.4 * urgency)
+    elif isinstance(node.slice, ast.Slice):
+        yield replace(node, whole, cause, 0.5)
+    elif type(site.value(node.value)) is dict:
+        key = site.source.of(node.slice)
+        yield replace(node, key, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
+    elif type(site.value(node.value)) is list:
+        yield replace(node, f"{whole}.pop({site.source.of(node.slice)})", causes.NOT_REMOVED, 0.3)
+
+
+def _of_text(node: ast.expr, site: Site) -> Iterator[Conversion]:
+    value, parent, text = site.value(node), site.parents[node], site.source.of(node)
+    if type(value) is not str:
+        return
+    weight = 1.5 if value.strip().isdigit() else 0.15
+    if value.strip().isdigit() and "'str'" in site.evidence.words:
+        # Text that a sum trips over later is best turned into a number where it is handed on.
+        weight = _HANDED_ON.get(type(parent), weight)
+    yield "int({})", causes.TEXT_FOR_NUMBER, weight
+    is_untidy = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
+    for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
+        if tidied not in text:
+            yield f"({{}}).{tidied}", causes.UNTIDY, 1.5 if "input(" in text else 0.15 * is_untidy
+
+
+def _of_number(node: ast.expr, site: Site) -> Iterator[Conversion]:
+    if type(value := site.value(node)) in (int, float):
+        yield "str({})", causes.TEXT_FOR_NUMBER, 0.7 if site.crashed else 0.1
+        yield "abs({})", causes.SIGN, 5 if value < 0 else 0
+
+
+def _of_collection(node: ast.expr, site: Site) -> Iterator[Conversion]:
+    value, parent = site.value(node), site.parents[node]
+    if type(value) not in (list, dict) or isinstance(parent, ast.Attribute):
+        return
+    yield "len({})", causes.WHOLE_FOR_PART, 0.2
+    yield "{}[0]", causes.WHOLE_FOR_PART, 0.1
+    yield "{}[-1]", causes.WHOLE_FOR_PART, 0.05
+    yield "{}.copy()", causes.NOT_COPIED, 0.7
+    if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
+        yield from ((f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))
+    if type(value) is dict and not isinstance(parent, ast.Subscript):
+        for key in [key for key in value if type(key) is str and key.isidentifier()][:4]:
+            yield f"{{}}[{key!r}]", causes.WHOLE_FOR_PART, 1
+
+
+def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
+    value, parent = site.value(node), site.parents[node]
+    if not is_students_object(value):
+        return
+    is_fine_as_it_is = isinstance(parent, ast.Attribute | ast.Compare)
+    yield "str({})", causes.OBJECT_FOR_TEXT, 0 if is_fine_as_it_is else 0.7
+    for name in members_of(value)[:20]:
+        member = site.member(value, name)
+        if not callable(member):
+            weight = 0.05 if is_fine_as_it_is and not site.crashed else 0.4
+            yield f"{{}}.{name}", causes.WHOLE_FOR_PART, weight
+        elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
+            weight = 0 if isinstance(parent, ast.Attribute) else 0.3
+            yield f"{{}}.{name}()", causes.WHOLE_FOR_PART, weight
+
+
+def _after_a_crash(node: ast.expr, site: Site) -> Iterator[Conversion]:
+    """The error names the types, where the recording may not know them."""
+    value, mentioned = site.value(node), site.evidence.mentioned
+    if site.crashed and (value is UNKNOWN or isinstance(node, ast.Subscript)):
+        cause = causes.TEXT_FOR_NUMBER if "int" in mentioned else causes.OBJECT_FOR_TEXT
+        yield "str({})", cause, 0.7
+    if site.crashed and "list" in mentioned and type(value) is not list:
+        yield "[{}]", causes.NOT_A_LIST, 1

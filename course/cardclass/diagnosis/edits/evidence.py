@@ -1,0 +1,79 @@
+"""What a failure and its recording tell the edits."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from cardclass.diagnosis.edits.source_text import SourceText, is_read
+from cardclass.diagnosis.origins import are_alike
+from cardclass.diagnosis.recording import Position, Recording
+from cardclass.runtime.source import Function
+
+
+@dataclass
+class Evidence:
+    """All that is known of one failure."""
+
+    sources: Sequence[SourceText]
+    #: The globals of each file.
+    globals: Mapping[str, Mapping[str, Any]]
+    recording: Recording
+    #: The line at which the code raised an error, if it did.
+    crash: Position | None
+    #: Whether it had to be stopped instead.
+    ran_away: bool
+    #: The check's claim, the code that it ran, and its words on what came back.
+    words: str
+    #: The expected text and the student's, where two texts differ.
+    texts: tuple[str | None, str | None] | None
+    #: The class, function or member that was needed and is not there, such as "Round.split".
+    missing: str
+    #: The names that the assignment asks for.
+    wanted: Sequence[str]
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return [node for source in self.sources for node in ast.walk(source.tree)]
+
+    @cached_property
+    def mentioned(self) -> list[str]:
+        """The names in the check's words."""
+        return list(dict.fromkeys(re.findall(r"[^\W\d]\w*", self.words)))
+
+    @cached_property
+    def is_near_miss(self) -> bool:
+        return self.texts is not None and are_alike(*self.texts)
+
+    @cached_property
+    def typed(self) -> set[str]:
+        """The answers that are more than a letter or two, such as players' names."""
+        answers = (line.answer for call in self.recording.calls for line in call.console.lines())
+        return {answer.strip() for answer in answers if answer and len(answer.strip()) > 2}
+
+    @cached_property
+    def asked_for(self) -> list[str]:
+        """The members that the check reads or misses."""
+        return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)
+
+    @cached_property
+    def attributes_read(self) -> list[str]:
+        found = (n for n in self.nodes if isinstance(n, ast.Attribute) and is_read(n))
+        return list(dict.fromkeys([*self.asked_for, *(node.attr for node in found)]))
+
+    @cached_property
+    def with_results(self) -> set[str]:
+        """The names of the functions that are written to return something."""
+        functions = (node for node in self.nodes if isinstance(node, Function))
+        return {f.name for f in functions if any(map(_returns_a_value, ast.walk(f)))}
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Those that the check mentions."""
+        return list(dict.fromkeys(int(found) for found in re.findall(r"\b\d{1,4}\b", self.words)))
+
+
+def _returns_a_value(node: ast.AST) -> bool:
+    return isinstance(node, ast.Return) and node.value is not None
