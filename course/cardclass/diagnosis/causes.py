@@ -136,7 +136,7 @@ QUOTES = Cause(
 )
 WORDING = Cause(
     "Wording differs from the sample",
-    "Compare the marked characters with the lesson's. Spelling, capitals and punctuation count.",
+    "Compare its text with the lesson's. Spelling, capitals and punctuation count.",
     is_rule=True,
 )
 VALUE = Cause("A wrong value", "`{0}` is not the value that the rule asks for.", is_rule=True)
@@ -198,6 +198,7 @@ WRONG_EXIT = Cause(
 NO_EXIT = Cause(
     "Carries on where it should stop", "After it, the code goes on, and should not.", is_blunt=True
 )
+NOT_RAISED = Cause("An error is not raised", "Making an error, or returning it, is not raising it.")
 EXCEPTION = Cause(
     "The wrong exception", "Look at which error is raised or caught, and whether it is."
 )

@@ -146,7 +146,7 @@ def _errors(site: Site) -> Iterator[Edit]:
                 for name in errors:
                     yield source.replace(kind, f"({source.of(kind)}, {name})", causes.EXCEPTION, 8)
         case ast.Return(ast.Call() as made) | ast.Expr(ast.Call() as made) if _is_error(made, site):
-            yield source.replace(statement, f"raise {source.of(made)}", causes.EXCEPTION, 40)
+            yield source.replace(statement, f"raise {source.of(made)}", causes.NOT_RAISED, 40)
         case ast.Assert(ast.Tuple([claim, *_]) as both):
             yield source.replace(both, source.of(claim), causes.TUPLE, 40)
         case ast.Return() | ast.Expr(ast.Call(ast.Name())) if not site.evidence.crash:
