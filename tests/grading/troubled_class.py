@@ -54,7 +54,7 @@ def troubled_class(assignment, course, port):
     return {
         "worked": Case(worked_notebook(assignment), 100, "^$"),
         "untouched": Case(untouched_notebook(assignment), 0, "^No step is begun"),
-        "slipped": Case(slipped_notebook(assignment), LESS, "^$", "KeyError"),
+        "slipped": Case(slipped_notebook(assignment), LESS, "^(One slip .* back.)?$", "KeyError"),
         **_damaged_cells(assignment),
         **_odd_files(assignment),
         **_spare_cells(assignment),

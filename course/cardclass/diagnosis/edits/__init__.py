@@ -24,6 +24,7 @@ _KINDS = (
     *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),
     *(statement_edits, move_edits, added_lines),
 )
+_LONGEST_STATEMENT, _LONGEST_FUNCTION = 1_500, 8_000
 
 
 def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> list[Edit]:
@@ -35,7 +36,7 @@ def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> 
 
 def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
     sites = [site for source in evidence.sources for site in sites_in(source, evidence)]
-    sites = [site for site in sites if not _is_blank(site)]
+    sites = [site for site in sites if not (_is_blank(site) or _is_pasted_data(site))]
     weights = [max(suspicion.get((s.source.filename, n), 0) for n in s.lines) for s in sites]
     read: dict[str, float] = {}
     for site, weight in zip(sites, weights, strict=True):
@@ -83,6 +84,12 @@ def _weight_without_running(
     names = (node.id for node in site.parents if isinstance(node, ast.Name))
     name = next(names, "")
     return max(read.get(name, 0), float(name in site.evidence.mentioned))
+
+
+def _is_pasted_data(site: Site) -> bool:
+    """Whether it is far longer than what a student types, and so too slow to edit."""
+    start, end = site.source.offset(site.lines[0]), site.source.offset(site.lines[-1] + 1)
+    return end - start > _LONGEST_STATEMENT or len(site.scope.text) > _LONGEST_FUNCTION
 
 
 def _is_blank(site: Site) -> bool:

@@ -10,6 +10,8 @@ from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.runtime.source import is_placeholder
 
+#: To leave a whole loop out is no small edit.
+_NEVER_LEFT_OUT = ast.Pass | ast.While | ast.For | ast.Try
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
 
 
@@ -23,7 +25,9 @@ def statement_edits(site: Site) -> Iterator[Edit]:
         yield site.source.replace(statement, "pass", causes.PLACEHOLDER_LEFT, 40)
     elif site.evidence.crash and not site.crashed:
         return  # Leaving out what leads to a crash only hides it.
-    elif not isinstance(statement, ast.Pass) and not site.source.of(statement).startswith("elif"):
+    elif not isinstance(statement, _NEVER_LEFT_OUT) and not site.source.of(statement).startswith(
+        "elif"
+    ):
         weight = 0.15 if hasattr(statement, "body") else 0.5
         yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
 

@@ -34,7 +34,9 @@ _LEFT_OUT = {
     "def ": "a word is missing",
 }
 _LINES_BEFORE = 3
-_MOST_PARSED, _MOST_GIVEN = 300, 3
+_MOST_GIVEN = 3
+#: Some hundred edits of a usual cell, and fewer of a long one.
+_MOST_CHARACTERS_PARSED = 2_000_000
 
 
 def syntax_edits(source: SourceText) -> list[Edit]:
@@ -42,7 +44,7 @@ def syntax_edits(source: SourceText) -> list[Edit]:
     if (error := _error_in(source.text)) is None:
         return []
     whole, partial = [], []
-    for edit in _near(error, source)[:_MOST_PARSED]:
+    for edit in _near(error, source)[: _MOST_CHARACTERS_PARSED // len(source.text)]:
         if (left := _error_in(edit.applied_to(source.text))) is None:
             whole.append(edit)
         elif (left.lineno or 0) > (error.lineno or 0) + 1:

@@ -43,6 +43,8 @@ def value_edits(site: Site) -> Iterator[Edit]:
 
 
 def _truth(node: ast.Constant, site: Site) -> Iterator[Edit]:
+    if isinstance(site.parents[node], ast.While):
+        return
     others = ["0", "[]", "False", '""'] if node.value is None else [str(not node.value)]
     for other in others:
         yield site.source.replace(node, other, causes.VALUE.about(node.value), 1 / len(others))

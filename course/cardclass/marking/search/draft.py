@@ -23,9 +23,8 @@ from cardclass.runtime.handin import Handin
 from cardclass.runtime.namespaces import parts_of
 from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_code
 
-#: What loading all the code again costs, and how many calls and turns of loops, in tries.
-_TRIES_FOR_A_LOAD = 12
-_COUNTS_IN_A_TRY = 600
+#: What takes about as long as one try: calls and turns of loops, and characters to load again.
+_COUNTS_IN_A_TRY = _CHARACTERS_IN_A_TRY = 600
 #: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
 _LONGEST_VALUE = 1_000_000
 
@@ -63,7 +62,7 @@ class Draft:
             part[COUNTER] = self._count
         self._looked_at = 0.0
         self._globals = Globals(self.student.names)
-        effort.tries += _TRIES_FOR_A_LOAD
+        effort.tries += 2 + len(handin.all_code) / _CHARACTERS_IN_A_TRY
 
     def register(self) -> list[str]:
         """Make tracebacks show this draft's lines. Gives each cell's file name."""

@@ -113,7 +113,7 @@ def _as_caused_by(slip: Slip, check_id: str, finding: Finding) -> Finding:
         parts = (p for p in slip.draft.code.unparsed if p.filename == slip.edits[0].filename)
         return finding if finding.is_syntax_error else next(map(finding_for, parts), finding)
     own = slip.before.result(slip.before.suite.by_id[check_id]).finding
-    if own is None or own.summary == finding.summary:
+    if own is None or not finding.error or own.summary == finding.summary:
         return finding
     hint = slip.before.suite.assignment.with_step_numbers(own.hint)
     return replace(own, summary=f"Once the earlier slip is mended: {own.summary}", hint=hint)

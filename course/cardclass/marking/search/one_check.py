@@ -12,6 +12,7 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.marking.trying import try_check
 from cardclass.results import Failure
 from cardclass.runtime import source
+from cardclass.runtime.guard import Stopped
 
 _MOST_LINES = 3
 #: After an edit of this weight, such as of a name that does not exist, no other line is tried.
@@ -48,8 +49,7 @@ def slip_behind(
     failure, recording = recorded(check, draft, stand_ins)
     if failure is None:
         return None
-    ran_away = failure.finding.error == "Stopped"
-    counts = _MORE_COUNTS + (0 if ran_away else 2 * (effort.counts - start))
+    counts = _MORE_COUNTS + (0 if _ran_away(failure) else 2 * (effort.counts - start))
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(counts)
@@ -78,6 +78,10 @@ def slip_behind(
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
     return best
+
+
+def _ran_away(failure: Failure) -> bool:
+    return failure.finding.error in (Stopped.__name__, RecursionError.__name__)
 
 
 def _merit(slip: Slip) -> tuple[int, bool]:
@@ -114,8 +118,8 @@ def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verif
         sources=list(draft.sources.values()),
         globals=draft.globals,
         recording=recording,
-        crash=position(traceback[-1]) if traceback and finding.error != "Stopped" else None,
-        ran_away=finding.error == "Stopped",
+        crash=position(traceback[-1]) if traceback and not _ran_away(failure) else None,
+        ran_away=_ran_away(failure),
         words="\n".join([finding.summary, finding.missing, check.claim, finding.tried]),
         texts=failure.texts,
         missing=finding.missing,
