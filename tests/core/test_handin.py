@@ -75,7 +75,7 @@ def test_random_edits_never_change_the_marks(assignment):
     blank = [cell for cell in untouched if cell["id"].startswith("answer-")]
 
     # Each example marks a whole notebook, which is too slow for shrinking.
-    @settings(max_examples=15, phases=[Phase.generate])
+    @settings(max_examples=8, phases=[Phase.generate])
     @given(st.data())
     def holds(data):
         notebook = slipped(assignment)

@@ -56,7 +56,7 @@ def _cause(result: Result) -> Hashable:
         return result.id
     difference = None if finding.error else finding.difference
     texts = difference and (difference.expected, difference.got)
-    return finding.summary, texts, *(line.place for line in finding.lines[-1:])
+    return finding.summary, finding.mistake, texts, *(line.place for line in finding.lines[-1:])
 
 
 def _other_steps(report: Report, first: Result) -> str:
