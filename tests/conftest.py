@@ -12,11 +12,12 @@ settings.load_profile("seeded")
 
 #: Where the time goes, mostly to kernels and to nbgrader. `-m quick` leaves these out.
 SLOW = (
-    "comparing/test_command",
     *("assignments/test_lessons", "assignments/test_sample_runs", "test_wrong_answer_is_named"),
-    *("grading/", "releases/", "packaging/", "reports/test_demo", "lms/test_round_trip"),
-    *("sandbox/test_real_class", "sandbox/test_runaways", "test_own_assignment"),
-    *("meaning/test_grading", "meaning/test_other", "meaning/test_in_a_kernel", "platforms/"),
+    *("test_blackjoker_marks", "test_blackjoker_shuffle", "test_green_is_right"),
+    *("grading/", "releases/", "packaging/", "platforms/", "meaning/", "test_own_assignment"),
+    *("reports/test_demo", "lms/test_round_trip", "lms/test_gradescope", "comparing/test_command"),
+    *("sandbox/test_real_class", "sandbox/test_runaways", "core/test_commands", "in_a_kernel"),
+    *("test_random_edits", "test_random_clicks", "test_clicks_and_swaps"),
     "test_the_feedback_has_them",
 )
 
