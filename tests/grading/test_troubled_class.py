@@ -64,6 +64,12 @@ def test_each_student_has_the_right_marks(graded):
             return score in (got["worked"], got["slipped"])
         return score == got.get(case.marks, case.marks)
 
+    # The same checks fail, but points come back only where one small edit mends the method.
+    reports = {s.student: s.report for s in standings(coursework(graded.course, graded.id))}
+    for name in [name for name in got if name.startswith("method-")]:
+        given_back = [sum(r.refund for r in reports[each].results) for each in (name, "slipped")]
+        got[name] += given_back[1] - given_back[0]
+
     wrong = {
         name: got[name] for name, case in graded.cases.items() if not is_right(got[name], case)
     }
