@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from cardclass.errors import Unreadable
 from cardclass.runtime.reading import Cell, Handin
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, first_line
 from cardclass.runtime.statements import Statement, parse_code
 from cardclass_grader.comparing.lesson import Lesson
 
@@ -121,7 +121,7 @@ def _names_in(tree: ast.AST) -> set[str]:
 
 def _cut(node: ast.stmt) -> Iterator[tuple[tuple[int, int], Sequence[ast.stmt]]]:
     """The first and the last line of each passage, and its statements. Methods stand alone."""
-    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    first = first_line(node)
     if not isinstance(node, ast.ClassDef):
         yield (first, node.end_lineno or first), [node]
         return

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.names_used import globals_read, names_in
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, first_line
 from cardclass.runtime.statements import Code, Statement
 
 
@@ -92,5 +92,4 @@ def _touched(statement: Statement, definitions: set[str | None]) -> set[str]:
 
 def _line_numbers(statement: Statement) -> range:
     node = statement.node
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-    return range(first, (node.end_lineno or node.lineno) + 1)
+    return range(first_line(node), (node.end_lineno or node.lineno) + 1)

@@ -60,10 +60,14 @@ def tree_of(code: CodeType) -> ast.Module:
 
 def function_of(code: CodeType) -> Function | None:
     for node in _functions(tree_of(code)):
-        first = min(part.lineno for part in (node, *node.decorator_list))
-        if node.name == code.co_name and first == code.co_firstlineno:
+        if node.name == code.co_name and first_line(node) == code.co_firstlineno:
             return node
     return None
+
+
+def first_line(statement: ast.stmt) -> int:
+    """That of its first decorator, if it has any."""
+    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def takes_self(statement: ast.stmt) -> bool:

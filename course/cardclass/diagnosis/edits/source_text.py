@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from cardclass.diagnosis.causes import Cause
+from cardclass.runtime.source import first_line
 
 
 class Edit(NamedTuple):
@@ -114,10 +115,6 @@ def is_read(node: ast.AST) -> bool:
 def name_of(node: ast.AST) -> str:
     """The last word of a name or an attribute, and nothing for any other node."""
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def last_line(statement: ast.stmt) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 
 from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
-from cardclass.diagnosis.edits.source_text import Edit, SourceText, first_line
+from cardclass.diagnosis.edits.source_text import Edit, SourceText
 from cardclass.limits import Limits
 from cardclass.marking.students import load_student
 from cardclass.runtime import source
@@ -120,7 +120,7 @@ class Draft:
         changed = text.text[start : edit.start] + edit.text + text.text[edit.end : end]
         if isinstance(statement, ast.Assign):
             return self._assign(ast.parse(textwrap.dedent(changed)), owner, edit)
-        function = self._functions.get((edit.filename, first_line(statement)))
+        function = self._functions.get((edit.filename, source.first_line(statement)))
         if function and self.function_around(edit) and (code := recompiled(function, changed)):
             undo.enter_context(with_code(function, code))
             return True
