@@ -4,10 +4,10 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cardclass.diagnosis.errors import ran_away
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
 from cardclass.results import Report
-from cardclass.runtime.guard import Stopped
 from cardclass.runtime.reading import Handin, read_handin
 from cardclass_grader.grading.choosing import Choice, Chooser
 from cardclass_grader.grading.saving import Marked, handin_secret
@@ -95,8 +95,7 @@ def read_if_possible(path: Path | None, limits: Limits) -> Handin | None:
 
 def _runaways(report: Report) -> list[str]:
     """A note on the first place where a check had to stop the code, if there is one."""
-    endless = (Stopped.__name__, RecursionError.__name__)
     for finding in (result.finding for result in report.results):
-        if finding and finding.error in endless and finding.lines:
+        if finding and ran_away(finding) and finding.lines:
             return [f"Code that ran without end was stopped ({finding.lines[-1].place})."]
     return []

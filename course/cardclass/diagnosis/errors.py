@@ -77,6 +77,11 @@ def explain(error: BaseException, work: Work) -> Failure:
     return failure
 
 
+def ran_away(finding: Finding) -> bool:
+    """Whether the code looped, printed or called itself without end."""
+    return finding.error in (Stopped.__name__, RecursionError.__name__)
+
+
 def is_students(error: BaseException, work: Work) -> bool:
     """Whether an error arose in the student's code, or is about a class or function of theirs."""
     if isinstance(error, Failure) or source.spots(error, work.names):

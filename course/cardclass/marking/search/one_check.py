@@ -4,6 +4,7 @@ from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.errors import ran_away
 from cardclass.diagnosis.origins import origin_of
 from cardclass.diagnosis.recording import Position, Recording, position
 from cardclass.diagnosis.suspects import suspicion, trust_in_functions
@@ -12,7 +13,6 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.marking.trying import try_check
 from cardclass.results import Failure
 from cardclass.runtime import source
-from cardclass.runtime.guard import Stopped
 
 _MOST_LINES = 3
 #: After an edit of this weight, such as of a name that does not exist, no other line is tried.
@@ -49,7 +49,7 @@ def slip_behind(
     failure, recording = recorded(check, draft, stand_ins)
     if failure is None:
         return None
-    counts = _MORE_COUNTS + (0 if _ran_away(failure) else 2 * (effort.counts - start))
+    counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(counts)
@@ -78,10 +78,6 @@ def slip_behind(
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
     return best
-
-
-def _ran_away(failure: Failure) -> bool:
-    return failure.finding.error in (Stopped.__name__, RecursionError.__name__)
 
 
 def _merit(slip: Slip) -> tuple[int, bool]:
@@ -118,8 +114,8 @@ def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verif
         sources=list(draft.sources.values()),
         globals=draft.globals,
         recording=recording,
-        crash=position(traceback[-1]) if traceback and not _ran_away(failure) else None,
-        ran_away=_ran_away(failure),
+        crash=position(traceback[-1]) if traceback and not ran_away(finding) else None,
+        ran_away=ran_away(finding),
         words="\n".join([finding.summary, finding.missing, check.claim, finding.tried]),
         texts=failure.texts,
         missing=finding.missing,
