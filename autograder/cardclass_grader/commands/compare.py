@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cardclass_grader.commands.options import assignment_argument, course_option
 from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
@@ -13,15 +14,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("assignment")
-@click.option(
-    "--course",
-    "course_dir",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    help="The course's folder.  [default: this one]",
-)
+@assignment_argument
+@course_option
 @click.option(
     "--with",
     "terms",

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from cardclass_grader.commands.options import assignment_argument, course_option
 from cardclass_grader.commands.terminal import echo_lines
 
 FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback", "marking"]
@@ -11,14 +12,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("assignment")
-@click.option(
-    "--course",
-    "course_dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    help="The course's folder.  [default: this one]",
-)
+@assignment_argument
+@course_option
 @click.option("--to", required=True, type=click.Choice(FORMATS, case_sensitive=False))
 @click.option("--out", required=True, type=_FILE, help="The file to write.")
 @click.option("--sheet", type=_FILE, help="The LMS's own sheet.  [default: the course's roster]")

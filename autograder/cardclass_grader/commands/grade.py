@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardclass.catalog import LESSONS
+from cardclass_grader.commands.options import assignment_argument, new_course_option
 from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
@@ -27,16 +28,9 @@ _STATUSES: dict["Status", str] = {
 
 
 @click.command()
-@click.argument("assignment")
+@assignment_argument
 @click.argument("submissions", required=False, type=click.Path(path_type=Path))
-@click.option(
-    "--course",
-    "course_dir",
-    metavar="DIR",
-    required=True,
-    type=click.Path(path_type=Path),
-    help="The course folder. It is made if it is new.",
-)
+@new_course_option
 @click.option(
     "--jobs",
     metavar="N",

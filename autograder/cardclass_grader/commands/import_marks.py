@@ -5,19 +5,14 @@ from pathlib import Path
 
 import click
 
+from cardclass_grader.commands.options import assignment_argument, course_option
 from cardclass_grader.commands.terminal import echo_lines
 
 
 @click.command("import")
-@click.argument("assignment")
+@assignment_argument
 @click.argument("sheets", metavar="SHEET...", nargs=-1, required=True, type=Path)
-@click.option(
-    "--course",
-    "course_dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    help="The course's folder.  [default: this one]",
-)
+@course_option
 def import_marks(assignment: str, sheets: tuple[Path, ...], course_dir: Path) -> None:
     """Enter the marks and comments in sheets from `export --to marking`.
 
