@@ -11,7 +11,6 @@ from bs4 import BeautifulSoup
 
 from cardclass.errors import CardclassError
 from cardclass_grader.demo.sample_class import claim, make_class
-from cardclass_grader.team.dealing import write_sheets
 from tests.browser import chromium
 
 
@@ -45,9 +44,10 @@ def test_the_class_is_graded_and_exported(demo):
         "Pia": "missing",
     }
     assert [name for name, row in sheet.items() if row["score"] == "100"] == ["Ada", "Fay"]
-    assert float(sheet["Hana"]["score"]) == float(sheet["Hana"]["score_before_late"]) - 10
+    assert float(sheet["Hana"]["score"]) == float(sheet["Hana"]["score_before_late"]) - 10.5
     upload = [row["BlackJoker (71)"] for row in rows(folder / "to-canvas" / "grades.csv")[1:]]
-    assert upload == [row["score"] and f"{float(row['score']) / 5:g}" for row in sheet.values()]
+    scaled = [row["score"] and round(float(row["score"]) * 20 / 105, 2) for row in sheet.values()]
+    assert [mark and float(mark) for mark in upload] == scaled
 
 
 def test_the_report_names_mistakes_that_several_students_share(demo):
@@ -57,9 +57,9 @@ def test_the_report_names_mistakes_that_several_students_share(demo):
     assert int(counts[2].text.split()[0]) >= 3
 
 
-def test_the_students_have_answered_the_written_question(demo, tmp_path):
-    said = write_sheets("blackjoker", demo[0], tmp_path / "marks.xlsx")
-    assert "written answers 12, reviews 2" in said[0]
+def test_the_written_question_waits_for_its_marks(demo):
+    assert "12 still to be marked by hand" in demo[1]
+    assert {row["max_score"] for row in rows(demo[0] / "grades" / "blackjoker.csv")} == {"105"}
 
 
 def test_the_copied_pair_is_listed_and_nobody_else(demo):
@@ -75,10 +75,11 @@ def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     claim(folder)
     make_class(folder)
     commands = [shlex.split(line) for line in said.splitlines() if " --course " in line]
-    graded, exported, compared = (run(command, folder.parent) for command in commands)
+    graded, exported, compared, dealt = (run(command, folder.parent) for command in commands)
     assert "0 marked now" in graded
     assert "14 marks" in exported
     assert "1 pair is worth a look" in compared
+    assert "written answers 13, reviews 2" in dealt and "worth 0" not in dealt
     assert rows(folder / "grades" / "blackjoker.csv") == before
     assert (folder / "mine.txt").exists()
 

@@ -12,13 +12,18 @@ from cardclass.errors import CardclassError
 from cardclass_grader.demo import samples
 from cardclass_grader.demo.own_ways import in_own_way
 from cardclass_grader.model.settings import SETTINGS_FILE
-from cardclass_grader.store.notebooks import Notebook
+from cardclass_grader.store.layout import open_course
+from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.store.notebooks import JsonCell, Notebook, read_lesson, role_of
 from cardclass_grader.store.storage import write_whole
 
 ASSIGNMENT = "blackjoker"
 DOWNLOAD = Path("from-canvas", "submissions.zip")
 SHEET = Path("from-canvas", "grades.csv")
 UPLOAD = Path("to-canvas", "grades.csv")
+MARKING_SHEET = Path("marks.xlsx")
+#: The kit's lessons give the written question none, and then there is nothing to mark by hand.
+QUESTION_POINTS = 5
 
 #: Says that a folder is the demo's own, and may be written again.
 _MARKER = ".cardclass-demo"
@@ -90,11 +95,15 @@ SIZE = len(_CLASS)
 
 
 def make_class(folder: Path) -> None:
-    """Write the download, the gradebook's sheet and the settings. Changed settings are kept."""
+    """Write the download, Canvas's sheet, the settings and the lesson. The last two keep edits."""
     write_whole(folder / DOWNLOAD, _download())
     write_whole(folder / SHEET, _sheet())
     if not (folder / SETTINGS_FILE).exists():
         write_whole(folder / SETTINGS_FILE, _SETTINGS)
+    if not (source := open_course(folder).notebook("source", ASSIGNMENT)).exists():
+        lesson = read_lesson(source_notebook(ASSIGNMENT))
+        role_of(_question(lesson))["points"] = QUESTION_POINTS
+        write_whole(source, samples.notebook_bytes(lesson))
 
 
 def claim(folder: Path) -> None:
@@ -107,6 +116,10 @@ def claim(folder: Path) -> None:
         )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).touch()
+
+
+def _question(notebook: Notebook) -> JsonCell:
+    return next(cell for cell in notebook["cells"] if cell["id"] == "question")
 
 
 def _download() -> bytes:
@@ -122,7 +135,7 @@ def _download() -> bytes:
                 who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
                 notebook = samples.worked_notebook(ASSIGNMENT, edits)
                 notebook = in_own_way(notebook, student.first_name)
-                question = next(cell for cell in notebook["cells"] if cell["id"] == "question")
+                question = _question(notebook)
                 question["source"] = answers.get(student.first_name, question["source"])
                 name = f"{who}_{number}_9{number}_{student.file_name}"
                 archive.writestr(name, student.save(notebook))
