@@ -148,6 +148,23 @@ def test_a_comment_is_markdown_in_which_python_stays_as_typed(comment, html):
     assert html in feedback_page(graded("al", comments=[("Die", comment)]), ASSIGNMENT, None)
 
 
+@pytest.mark.parametrize(
+    ("note", "code"),
+    [
+        ("It has changed. Run `cardclass grade`.", ["cardclass grade"]),
+        ("“`Card.value` is <b>” fails (cell 2), and so does `a / b`.", ["Card.value", "a / b"]),
+        ("my `best` work.ipynb was renamed.", []),
+        ("`final`.py was graded.", []),
+        ("`old`/notes was passed over.", []),
+        ("It may be O`Neil's or D`Arcy's.", []),
+    ],
+)
+def test_backticks_in_a_note_are_code_unless_they_are_part_of_a_name(note, code):
+    page = parsed(class_report([], ASSIGNMENT, confinement="", strays=[], warnings=[note]))
+    assert [each.text for each in page.select("#look code")] == code
+    assert page.select_one("#look li").text == (note.replace("`", "") if code else note)
+
+
 @pytest.mark.parametrize("hand_marks", [(100, None), (100, 0)])
 def test_a_veto_that_is_overruled_is_not_given_as_the_mark(hand_marks):
     standing = graded("al", "plays another game")

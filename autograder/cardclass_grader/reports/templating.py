@@ -9,6 +9,7 @@ from cardclass.display import html
 from cardclass.display.grouping import CheckGroup
 from cardclass.results import Result, Status
 from cardclass_grader.reports.comments import comment_html
+from cardclass_grader.reports.notes import note_html
 
 
 def render(template: str, **values: object) -> str:
@@ -33,6 +34,7 @@ def _environment() -> Environment:
         "sentence": lambda text: text[:1].upper() + text[1:],
         "with_code": html.with_code,
         "comment_html": comment_html,
+        "note_html": note_html,
         "result_html": html.result_html,
         "finding_html": html.finding_html,
         "design_html": html.design_html,

@@ -14,7 +14,7 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.store import names
-from cardclass_grader.store.hand_marks import HandMarks
+from cardclass_grader.store.hand_marks import POINTS, HandMarks
 from cardclass_grader.store.refiling import refile
 from cardclass_grader.store.storage import NOTHING_LOST, disk_full
 
@@ -95,7 +95,6 @@ class Gradebook:
         _require_known_schema(db, tables)
         if tables >= _TABLES:
             self._read_cells(assignment_id)
-        self._by_hand = HandMarks(db, self._notebook)
 
     def _read_cells(self, assignment_id: str) -> None:
         found = self._db.execute(
@@ -194,7 +193,7 @@ class Gradebook:
         """One transaction, so that nobody in Formgrader gets between a look and a change."""
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            yield self._by_hand
+            yield HandMarks(self._db, self._notebook)
 
     def set_points(self, points: Mapping[str, float]) -> None:
         """Of those cells that the gradebook has."""
@@ -205,8 +204,25 @@ class Gradebook:
                     hand.set_points(cell, worth)
             self.points |= changed
 
-    def deductions(self) -> list[tuple[str, str, str, float]]:
-        return self._by_hand.deductions() if self.points else []
+    def deductions(self) -> dict[str | None, float]:
+        """What nbgrader's totals leave in: the late penalty, and any marks above a maximum.
+
+        They are by nbgrader's id of a student, a submission or its notebook. Under the ids of the
+        assignment and of its notebook stands the class's mean.
+        """
+        if not self.points:
+            return {}
+        rows = self._db.execute(
+            "SELECT s.student_id, s.id, n.id, coalesce(n.late_submission_penalty, 0)"
+            f" + (SELECT total(max(0, manual_score - {POINTS})) FROM base_cell c CROSS JOIN grade"
+            " ON cell_id = c.id AND grade.notebook_id = n.id WHERE c.notebook_id = ?1)"
+            " FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id"
+            " WHERE n.notebook_id = ?1",
+            (self._notebook,),
+        ).fetchall()
+        mean = sum(amount for *_, amount in rows) / max(len(rows), 1)
+        own = {each: amount for *ids, amount in rows for each in ids}
+        return own | {self._assignment: mean, self._notebook: mean}
 
     def refile(self, heirs: Mapping[str, str]) -> None:
         """Take these students' submissions out. What was entered by hand goes to each heir."""

@@ -10,7 +10,8 @@ _SUBMISSION = (
     " WHERE n.notebook_id = :notebook AND s.student_id = :student)"
 )
 _CELL = "(SELECT id FROM base_cell WHERE notebook_id = :notebook AND name = :cell)"
-_POINTS = (
+#: What the cell of a row of `grade` is worth.
+POINTS = (
     "(SELECT max_score FROM grade_cells WHERE id = grade.cell_id"
     " UNION SELECT max_score FROM task_cells WHERE id = grade.cell_id)"
 )
@@ -49,8 +50,8 @@ class HandMarks:
     def resolve(self, student: str) -> None:
         """Confirm each mark by hand as it counts now."""
         self._run(
-            f"UPDATE grade SET needs_manual_grade = 0, manual_score = min(manual_score, {_POINTS})"
-            f" WHERE notebook_id = {_SUBMISSION} AND manual_score IS NOT NULL AND {_POINTS} > 0",
+            f"UPDATE grade SET needs_manual_grade = 0, manual_score = min(manual_score, {POINTS})"
+            f" WHERE notebook_id = {_SUBMISSION} AND manual_score IS NOT NULL AND {POINTS} > 0",
             student=student,
         )
 
@@ -65,18 +66,5 @@ class HandMarks:
             cell=cell,
         )
 
-    def deductions(self) -> list[tuple[str, str, str, float]]:
-        """What nbgrader's totals leave in: the late penalty, and any marks above a maximum.
-
-        Each row has nbgrader's ids of the student, the submission and its notebook, and the amount.
-        """
-        return self._run(
-            "SELECT s.student_id, s.id, n.id, coalesce(n.late_submission_penalty, 0)"
-            f" + (SELECT total(max(0, manual_score - {_POINTS})) FROM base_cell c CROSS JOIN grade"
-            " ON cell_id = c.id AND grade.notebook_id = n.id WHERE c.notebook_id = :notebook)"
-            " FROM submitted_notebook n JOIN submitted_assignment s ON s.id = n.assignment_id"
-            " WHERE n.notebook_id = :notebook"
-        ).fetchall()
-
-    def _run(self, sql: str, **values: object) -> sqlite3.Cursor:
-        return self._db.execute(sql, {"notebook": self._notebook, **values})
+    def _run(self, sql: str, **values: object) -> None:
+        self._db.execute(sql, {"notebook": self._notebook, **values})

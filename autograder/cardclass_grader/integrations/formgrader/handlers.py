@@ -21,8 +21,8 @@ from cardclass_grader.store.names import as_typed
 from cardclass_grader.store.notebooks import question_points, read_lesson
 from cardclass_grader.store.records import Records
 
-#: The routes whose rows have a student's total.
-_LISTS = ("submission", "submitted_notebooks", "student")
+#: The routes whose rows have a student's total or the class's average.
+_LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
 
 
 def handlers(server: Any) -> list[tuple[Any, ...]]:
@@ -85,21 +85,20 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
         if self.get_status() == 200 and hasattr(self, "_course"):
             data, deductions = json.loads(chunk), self._deductions()
             for row in data if isinstance(data, list) else [data]:
-                if row.get("score") and deductions[row.get("id")]:
-                    row["score"] = max(0, row["score"] - deductions[row["id"]])
+                for key in filter(row.get, ("score", "average_score")):
+                    row[key] = max(0, row[key] - deductions[row.get("id")])
                 for key in filter(row.get, ("first_name", "last_name")):
                     row[key] = as_typed(row[key])
             chunk = json.dumps(data)
         super().write(chunk)
 
-    def _deductions(self) -> dict[str, float]:
-        by_id: dict[str, float] = defaultdict(float)
+    def _deductions(self) -> dict[str | None, float]:
+        by_id: dict[str | None, float] = defaultdict(float)
         for name in self._course.assignments():
             # `_follow_the_source` has logged the cause, and the list is of use without these.
             with suppress(CardclassError), open_gradebook(self._course.gradebook, name) as book:
-                for *ids, amount in book.deductions():
-                    for each in ids:
-                        by_id[each] += amount
+                for key, amount in book.deductions().items():
+                    by_id[key] += amount
         return by_id
 
 

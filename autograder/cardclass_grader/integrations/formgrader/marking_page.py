@@ -9,6 +9,7 @@ import nbformat
 from jinja2 import Template
 from markupsafe import escape
 
+from cardclass_grader.reports.notes import note_html
 from cardclass_grader.store.layout import Course
 from cardclass_grader.store.names import as_typed
 from cardclass_grader.store.notebooks import grade_id, question_points, role_of
@@ -41,7 +42,7 @@ class MarkingPage:
         is_settled = submission.score or Records(self._course, assignment_id).is_seen(student)
         bar = _BAR.render(
             needs_look=bool(submission.flagged or not is_settled),
-            note=self._note(assignment_id, student),
+            note=note_html(self._note(assignment_id, student)),
             question=next(iter(question_points(notebook)), ""),
         )
         before, end, after = page.rpartition("</body>")
