@@ -154,6 +154,10 @@ def gradebook(course):
     return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
 
 
+def students_config(exchange):
+    return f"c.Exchange.root = {str(exchange)!r}\nc.CourseDirectory.course_id = 'course'\n"
+
+
 def nbgrader(folder, *arguments, user=None):
     """Run nbgrader's own command line in `folder`, in a new process that has it imported.
 

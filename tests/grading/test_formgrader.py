@@ -3,18 +3,20 @@
 import json
 import re
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from cardclass_grader.grading.batch import grade
 from tests.browser import chromium, jupyter_lab, new_page
+from tests.grading.desk import Desk, click_in_row, enter
 from tests.grading.support import (
     answered,
     code_cell,
     feedback,
-    gradebook,
     pasted,
     read_rows,
     set_question_points,
@@ -22,41 +24,103 @@ from tests.grading.support import (
     stripped,
     write_files,
 )
-from tests.grading.term import PENALTY, Term, canvas_sheet, work
-from tests.grading.term import A as SUMS
+from tests.grading.term import PENALTY, A, Term, canvas_sheet, reuse_reports, work
 from tests.marking import cardclass
 from tests.samples import worked_notebook
 
-A = "playlist"
+pytestmark = pytest.mark.browser
+
 CANVAS_SHEET = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Playlist (71)\n"
     "    Points Possible,,,,,105\n"
     '"Sample, Ann",4021,,ann,A,\n'
     '"Sample, Bob",4022,,bob,A,\n'
 )
+COMMENT = "It costs $5 or $10:\n\n- one\n- two\n\n```\nif a:\n    b()\n```"
+VETO = """\
+from cardclass.checking import check, fail
+
+@check("sums", points=0, veto=True)
+def test_not_from_memory(student):
+    "The result is worked out."
+    if student.run("double(7)").value == 4:
+        fail("The result is always 4.")
+"""
+STUDENT_LISTS = (f"manage_submissions/{A}", f"gradebook/{A}/{A}", "manage_students")
 
 
-def click_in_row(page, student, column):
-    page.locator("tr", has_text=student).locator(f".{column} a").click()
-    expect(page.locator(".modal-title:visible")).to_contain_text("Success")
-    page.locator(".modal-footer button:visible").click()
-    expect(page.locator(".modal-backdrop")).to_have_count(0)
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
-@pytest.mark.browser
-def test_a_mark_entered_in_formgrader_survives_a_regrade_and_reaches_the_export(course, tmp_path):
-    set_question_points(course, A, 5)
-    from_colab = stripped(answered(worked_notebook(A), "A list keeps <the order>."))
+@pytest.fixture(scope="module")
+def served(tiny_course, tmp_path_factory):
+    course = shutil.copytree(tiny_course[0], tmp_path_factory.mktemp("served") / "course")
+    with jupyter_lab(course) as lab:
+        yield course, lab
+
+
+@pytest.fixture
+def desk(served, browser, tiny_course, monkeypatch):
+    """The served course as it was at first, in a browser that reaches only its server."""
+    (course, lab), (blank, reports) = served, tiny_course
+    for folder in filter(lambda path: path.is_dir(), course.iterdir()):
+        shutil.rmtree(folder)
+    shutil.copytree(blank, course, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.db"))
+    # The server holds the gradebook open, so its file has to stay.
+    first, used = (sqlite3.connect(each / "gradebook.db") for each in (blank, course))
+    with closing(first), closing(used):
+        first.backup(used)
+    reuse_reports(monkeypatch, reports)
+    term = Term(course)
+    term.settings()
+    with closing(new_page(browser)) as page:
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        page.goto(lab.url("api/status"))  # The cookie that Formgrader sets holds for one page only.
+        yield Desk(term, lab, page)
+
+
+def out_of(term, student):
+    row = sheet(term.course, A)[student]
+    return f"{row['score']} of {row['max_score']}, {row['status']}"
+
+
+def raise_the_question(page, lesson, points):
+    """From Formgrader's first page, as the guide says."""
+    with page.expect_popup() as folder:
+        page.get_by_role("link", name=lesson).click()
+    with closing(folder.value), folder.value.expect_popup() as notebook:
+        folder.value.locator(".jp-DirListing-item", has_text=f"{lesson}.ipynb").dblclick()
+    with closing(notebook.value) as tab:
+        tab.wait_for_selector(".jp-Notebook .jp-Cell")
+        tab.get_by_role("menuitem", name="Nbgrader").click()
+        tab.locator(".lm-Menu").get_by_text("Create assignment").click()
+        cell = tab.locator(".nbgrader-CellWidget", has=tab.locator("option[value=manual]:checked"))
+        cell.locator(".nbgrader-CellPoints input").fill(str(points))
+        tab.keyboard.press("Tab")
+        with tab.expect_response(
+            lambda reply: reply.request.method == "PUT" and f"{lesson}.ipynb" in reply.url
+        ):
+            tab.keyboard.press("Control+s")
+
+
+def test_a_question_raised_in_create_assignment_is_marked_regraded_and_exported(
+    course, browser, tmp_path
+):
+    lesson = "playlist"
+    from_colab = stripped(answered(worked_notebook(lesson), "A list keeps <the order>."))
     download = write_files(tmp_path / "in", {"sampleann_4021_9_playlist.ipynb": from_colab})
-    (ann,) = grade(course, A, download).standings
-    write_files(course, {f"submitted/4022/{A}/{A}.ipynb": pasted(worked_notebook(A))})
+    (ann,) = grade(course, lesson, download).standings
+    write_files(course, {"submitted/4022/playlist/playlist.ipynb": pasted(worked_notebook(lesson))})
 
-    with chromium() as browser, jupyter_lab(course) as lab:
-        page = new_page(browser)
+    with jupyter_lab(course) as lab, closing(new_page(browser)) as page:
         page.goto(lab.url(""))
         expect(page.get_by_role("heading", name="Manage Assignments")).to_be_visible()
         expect(page.locator(".alert:visible")).to_have_count(0)
-        page.goto(lab.url(f"formgrader/gradebook/{A}/{A}"))
+        raise_the_question(page, lesson, 5)
+        page.goto(lab.url(f"formgrader/gradebook/{lesson}/{lesson}"))
         page.get_by_text("Submission #1").click()
         question = page.locator(".nbgrader_cell", has=page.locator("input#question"))
         expect(question).to_contain_text("A list keeps <the order>.")
@@ -66,119 +130,187 @@ def test_a_mark_entered_in_formgrader_survives_a_regrade_and_reaches_the_export(
         enter(page, "input#question", "4")
         enter(page, "#question-comment", "Clearly put.")
 
-        page.goto(lab.url(f"formgrader/manage_submissions/{A}"))
+        page.goto(lab.url(f"formgrader/manage_submissions/{lesson}"))
         click_in_row(page, "4022", "autograde")
         expect(page.locator("tr", has_text="4022")).to_contain_text("100 / 105")
         click_in_row(page, ann.student, "generate-feedback")
-        assert "Clearly put." in feedback(course, A, ann.student)
+        page.goto((course / "feedback" / ann.student / lesson / f"{lesson}.html").as_uri())
+        expect(page.locator("#comments")).to_contain_text("Clearly put.")
+        marked = page.locator("#steps .row", has_text="A list keeps <the order>.")
+        expect(marked).to_contain_text("4 of 5")
 
-    assert grade(course, A, download, force=True).standings[0].score == 104
+    assert grade(course, lesson, download, force=True).standings[0].score == 104
     write_files(tmp_path, {"canvas.csv": CANVAS_SHEET})
     options = ["--to", "canvas", "--sheet", "canvas.csv", "--out", "upload.csv"]
-    done = cardclass("export", A, "--course", course, *options, cwd=tmp_path)
+    done = cardclass("export", lesson, "--course", course, *options, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     rows = read_rows(tmp_path / "upload.csv")
     assert [float(row["Playlist (71)"]) for row in rows] == [105, 104, 100]
-    assert "Clearly put." in feedback(course, A, ann.student)
+    assert "Clearly put." in feedback(course, lesson, ann.student)
 
 
-NAME = "Robert <Bob> <script>window.ran=1</script> Smith"
-COMMENT = "It costs $5 or $10:\n\n- one\n- two\n\n```\nif a:\n    b()\n```"
-
-
-@pytest.fixture(scope="module")
-def served(tiny_course, tmp_path_factory):
-    """A graded class under `cardclass lab`, in a browser that reaches only that server."""
-    term = Term(shutil.copytree(tiny_course[0], tmp_path_factory.mktemp("served") / "course"))
-    term.settings(PENALTY, canvas_sheet((NAME, 101, "bob"), ("Zero Sample", 102, "zero")))
-    bobs = work(3, answer="Because.")
-    term.grade({"bob_LATE_101_9001_sums.ipynb": bobs, "zero_102_9002_sums.ipynb": work(0)})
-    with chromium() as browser, jupyter_lab(term.course) as lab:
-        yield term, lab, browser
-
-
-def marking_page(served, student):
-    term, lab, browser = served
-    with gradebook(term.course) as book:
-        submission = book.find_submission_notebook(SUMS, SUMS, student).id
-    page = new_page(browser)
-    page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-    page.goto(lab.url("api/status"))  # The cookie that Formgrader sets holds for one page only.
-    page.goto(lab.url(f"formgrader/submissions/{submission}/"))
-    page.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
-    return page
-
-
-def enter(page, field, text):
-    with page.expect_response(lambda response: response.request.method == "PUT"):
-        page.locator(field).fill(text)
-        page.locator(field).blur()
-
-
-@pytest.mark.browser
-def test_a_question_that_is_raised_while_formgrader_runs_takes_its_mark(served):
-    term, lab, _ = served
-    marking_page(served, "101").close()
-    set_question_points(term.course, SUMS, 5)
-    page = marking_page(served, "101")
-    expect(page.locator(".nbgrader_cell", has=page.locator("#question"))).to_contain_text("/ 5")
+def test_a_question_that_is_raised_while_formgrader_runs_takes_its_mark(desk):
+    desk.term.grade({"ann.ipynb": work(3, answer="Because.")})
+    desk.open_work("ann")
+    set_question_points(desk.term.course, A, 5)
+    page = desk.open_work("ann")
+    expect(desk.cell("question")).to_contain_text("/ 5")
     page.get_by_role("button", name="To the question").click()
     expect(page.locator("input#question")).to_be_focused()
     enter(page, "input#question", "4")
     page.reload()
     expect(page.locator("input#question")).to_be_focused()
-    term.export("canvas")
-    row = sheet(term.course, SUMS)["101"]
-    assert [row[key] for key in ("status", "score", "max_score")] == ["graded", "6.2", "8"]
-    for listing in (f"manage_submissions/{SUMS}", f"gradebook/{SUMS}/{SUMS}", "manage_students"):
-        page.goto(lab.url(f"formgrader/{listing}"))
-        expect(page.locator("tr", has_text="<Bob>")).to_contain_text("6.2 / 8")
+    desk.term.refresh()
+    assert out_of(desk.term, "ann") == "7 of 8, graded"
 
 
-@pytest.mark.browser
-def test_a_name_is_text(served):
-    page = marking_page(served, "101")
-    assert page.evaluate("window.ran") is None
-    assert NAME.removesuffix(" Smith") in page.locator("a.name-shown").text_content()
+def test_totals_and_averages_have_the_late_penalty_taken_off(desk):
+    desk.term.settings(PENALTY, canvas_sheet(("Ann Sample", 101, "ann"), ("Bo Sample", 102, "bo")))
+    desk.term.grade({"ann_LATE_101_9001_sums.ipynb": work(3), "bo_102_9002_sums.ipynb": work(2)})
+    assert out_of(desk.term, "101") == "2.7 of 3, graded"
+    for listing in STUDENT_LISTS:
+        expect(desk.row(listing, "Ann").locator(".score")).to_have_text("2.7 / 3")
+    for listing in ("manage_students/101", f"manage_students/101/{A}"):
+        expect(desk.row(listing, A).locator(".score")).to_have_text("2.7 / 3")
+    for listing in ("gradebook", f"gradebook/{A}"):
+        expect(desk.row(listing, A).locator(".score, .avg-score")).to_have_text("2.35 / 3")
 
 
-@pytest.mark.browser
-def test_a_look_is_ended_offline_by_the_button_and_the_key_still_flags(served):
-    term, page = served[0], marking_page(served, "102")
-    assert term.to_look_at() == ["Zero Sample"]
-    page.get_by_role("button", name="Mark as seen").click()
-    expect(page.get_by_role("button", name="Flag for review")).to_be_visible()
+def test_a_name_is_text_and_follows_the_roster(desk):
+    for first in ("Robert <Bob> <script>window.ran=1</script>", "Bob"):
+        desk.term.settings(roster=f"id,name\nbob,{first} Smith\n")
+        desk.term.grade({"bob.ipynb": work(3)})
+        assert f"Smith, {first}" in desk.open_work("bob").locator("a.name-shown").text_content()
+        assert desk.page.evaluate("window.ran") is None
+        for listing in STUDENT_LISTS:
+            expect(desk.row(listing, "Smith")).to_contain_text(f"Smith, {first}")
+            assert desk.page.evaluate("window.ran") is None
+        expect(desk.feedback("Smith").locator("header")).to_contain_text(f"{first} Smith")
+
+
+def test_a_flag_and_other_notes_for_the_instructor_stay_out_of_the_feedback(desk):
+    desk.term.settings(PENALTY, "id\nsomebody-else\n")
+    desk.term.grade({"ann.ipynb": work(3), "bo.ipynb": work(3)})
+    desk.mark("ann", step=3)
+    desk.term.grade({"ann.ipynb": work(2)})
+    desk.open_work("bo")
+    desk.press("Flag for review")
+    private = ["Formgrader", "roster", "no time of handing in", "Confirm", "scores less"]
+    report = desk.report().inner_text()
+    assert [each for each in private if each not in report] == []
+    for student in ("ann", "bo"):
+        shown = desk.feedback(student).text_content()
+        assert [each for each in [*private, "review", "flag"] if each in shown] == []
+
+
+def test_no_score_is_above_a_lowered_maximum_and_no_mark_is_lost(desk):
+    term = desk.term
+    set_question_points(term.course, A, 5)
+    term.grade({"ann.ipynb": work(1, answer="Because.")})
+    desk.mark("ann", step=3, question=5)
     term.refresh()
-    assert term.to_look_at() == []
+    set_question_points(term.course, A, 2)
+    for listing in STUDENT_LISTS:
+        expect(desk.row(listing, "/").locator(".score")).to_have_text("5 / 5")
+    assert "fell from 8 to 5: the maximum went from 8 to 5" in term.refresh()
+    assert out_of(term, "ann") == "5 of 5, review"
+    expect(desk.feedback("ann").locator(".row", has_text="Because.")).to_contain_text("2 of 2")
+    expect(desk.open_work("ann").locator("#cardclass-bar")).to_contain_text("of 5, which counts")
+    desk.press("Resolve")
+    term.settings('off = ["sums"]')
+    term.grade()
+    assert out_of(term, "ann") == "2 of 2, graded"
+    expect(desk.row("manage_students", "ann").locator(".score")).to_have_text("2 / 2")
+    expect(desk.feedback("ann").locator("header")).to_contain_text("2 of 2 points")
+    term.settings()
+    term.grade()
+    assert out_of(term, "ann").startswith("5 of 5")
+
+
+def test_unreadable_work_keeps_its_mark_by_hand_when_the_question_gets_points(desk):
+    term = desk.term
+    term.grade({"ann.pdf": b"%PDF", "bo.pdf": b"%PDF"})
+    desk.mark("ann", step=2)
+    set_question_points(term.course, A, 5)
+    said = term.export("canvas", canvas_sheet(("Ann", 1, "ann"), ("Bo", 2, "bo")))
+    assert "Still to be marked by hand, and counted as 0 for now: Ann (ann)." in said
+    assert term.uploaded("Sums (71)")[1:] == ["0.75", ""]
+    for student in ("ann", "bo"):
+        desk.mark(student, question=4)
+    assert desk.to_look_at() == ["Bo"]
+    expect(desk.page.locator("#look")).to_contain_text("marked by hand in part")
+    assert term.marks() == {"ann": "6", "bo": "unreadable"}
+    expect(desk.feedback("Ann").locator("header")).to_contain_text("6 of 8 points")
+
+
+def test_the_feedback_agrees_with_a_mark_that_overrules_the_checks(desk):
+    desk.term.grade({"ann.ipynb": work(3), "bo.ipynb": work(1)})
+    for student, mark, untrue in (("ann", 0, "nothing to fix"), ("bo", 3, "first thing to fix")):
+        expect(desk.feedback(student)).to_contain_text(untrue)
+        desk.mark(student, step=mark)
+        expect(desk.feedback(student).locator("#overruled")).to_contain_text(f"{mark} of 3")
+        assert untrue not in desk.page.content()
+
+
+def test_the_feedback_agrees_with_a_mark_that_overrules_a_veto(desk, monkeypatch):
+    monkeypatch.undo()
+    write_files(desk.term.course, {f"checks/{A}/more.py": VETO})
+    desk.term.grade({"ann.ipynb": work(1)})
+    expect(desk.feedback("ann")).to_contain_text("The checks give no points")
+    desk.mark("ann", step=2)
+    expect(desk.feedback("ann").locator("header")).to_contain_text("2 of 3 points")
+    assert "give no points" not in desk.page.content()
+
+
+def test_agreeing_with_a_zero_ends_the_look_offline(desk):
+    desk.term.grade({"flagged.ipynb": work(3)})
+    desk.term.grade({"flagged.ipynb": work(0), "plain.ipynb": work(0)})
+    assert desk.to_look_at() == ["flagged", "plain"]
+    page = desk.open_work("flagged")
     page.keyboard.press("Control+Shift+F")
-    expect(page.get_by_role("button", name="Mark as seen")).to_be_visible()
-    term.refresh()
-    assert term.marks()["102"] == "0 review"
-    page.get_by_role("button", name="Mark as seen").click()
     expect(page.get_by_role("button", name="Flag for review")).to_be_visible()
-    term.refresh()
-    assert (term.marks()["102"], term.to_look_at()) == ("0", [])
+    desk.open_work("plain")
+    desk.press("Mark as seen")
+    assert desk.to_look_at() == []
+
+    desk.open_work("plain").keyboard.press("Control+Shift+F")
+    expect(page.get_by_role("button", name="Mark as seen")).to_be_visible()
+    assert desk.to_look_at() == ["plain"]
+    desk.open_work("plain")
+    desk.press("Mark as seen")
+    assert (desk.to_look_at(), desk.term.marks()) == ([], {"flagged": "0", "plain": "0"})
 
 
-@pytest.mark.browser
-def test_a_name_in_the_class_report_opens_the_feedback_inside_jupyterlab(served):
-    _, lab, browser = served
-    page = new_page(browser)
-    page.goto(lab.url(f"lab/tree/grades/{SUMS}.html"))
+def test_code_in_a_note_is_set_as_code_and_a_files_name_keeps_its_backticks(desk):
+    desk.term.grade({"ann/my `best` work.ipynb": work(3), "bo.ipynb": work(3)})
+    write_files(desk.term.course, {f"submitted/bo/{A}/{A}.ipynb": work(2)})
+    expect(desk.feedback("ann").locator("#notes")).to_contain_text("my `best` work.ipynb")
+    expect(desk.report().locator("#students")).to_contain_text("my `best` work.ipynb")
+    expect(desk.page.locator("#look code, #students code")).to_have_text(["cardclass grade"] * 2)
+    expect(desk.open_work("ann").locator("#cardclass-bar")).to_contain_text("my `best` work.ipynb")
+    expect(desk.open_work("bo").locator("#cardclass-bar code")).to_have_text("cardclass grade")
+
+
+def test_a_name_in_the_class_report_opens_the_feedback_inside_jupyterlab(desk):
+    desk.term.grade({"ann.ipynb": work(3)})
+    page = desk.page
+    page.goto(desk.lab.url(f"lab/tree/grades/{A}.html"))
     report = page.frame_locator(".jp-HTMLViewer iframe")
     with page.expect_response(re.compile("/feedback/")) as reply:
-        report.locator("#students").get_by_text("Zero Sample").click()
+        report.locator("#students").get_by_text("ann").click()
     assert reply.value.status == 200
-    expect(report.locator("header")).to_contain_text("Feedback for Zero Sample")
+    expect(report.locator("header")).to_contain_text("Feedback for ann")
     for site, status in (("same-origin", 200), ("same-site", 403), ("cross-site", 403)):
         answer = page.request.get(reply.value.url, headers={"Sec-Fetch-Site": site})
         assert answer.status == status
 
 
-@pytest.mark.browser
-def test_a_comment_that_goes_to_canvas_reads_as_it_was_typed(served):
-    term, lab, browser = served
-    enter(marking_page(served, "101"), "#question-comment", COMMENT)
+def test_a_comment_is_markdown_on_the_page_and_reads_as_typed_through_canvas(desk, browser):
+    term = desk.term
+    term.settings(roster=canvas_sheet(("Ann Sample", 101, "ann")))
+    term.grade({"ann_101_9001_sums.ipynb": work(3, answer="Because.")})
+    desk.mark("101", comment=COMMENT)
+    expect(desk.feedback("Ann").locator("#comments li")).to_have_text(["one", "two"])
     term.export("canvas")
     with zipfile.ZipFile(term.folder / "upload-feedback.zip") as archive:
         (name,) = (each for each in archive.namelist() if "_101_" in each)
@@ -187,7 +319,7 @@ def test_a_comment_that_goes_to_canvas_reads_as_it_was_typed(served):
     formula = {"output_type": "display_data", "metadata": {}, "data": {"text/html": "$x$"}}
     returned["cells"].append(code_cell("") | {"id": "formula", "outputs": [formula]})
     write_files(term.course, {"returned.ipynb": returned})
-    notebook = lab.open(browser, "returned.ipynb")
+    notebook = desk.lab.open(browser, "returned.ipynb")
     expect(notebook.output("formula").locator("mjx-container")).to_have_count(1)
     shown = notebook.output("feedback")
     assert shown.locator("mjx-container").count() == 0
@@ -195,3 +327,4 @@ def test_a_comment_that_goes_to_canvas_reads_as_it_was_typed(served):
     assert shown.locator("blockquote li").all_inner_texts() == ["one", "two"]
     assert "if a:\n    b()" in shown.inner_text()
     assert "3      return 2 * n" in shown.inner_text()
+    notebook.close()

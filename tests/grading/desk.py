@@ -1,0 +1,78 @@
+"""What an instructor does in Chromium: mark in Formgrader, and read the pages that come of it."""
+
+import re
+from dataclasses import dataclass
+
+from playwright.sync_api import Page, expect
+
+from tests.browser import Lab
+from tests.grading.support import query
+from tests.grading.term import A, Term
+
+
+def enter(page, field, text):
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.locator(field).fill(text)
+        page.locator(field).blur()
+
+
+def click_in_row(page, row, column):
+    """Press a button in one of Formgrader's lists, and close the box that reports its success."""
+    page.locator("tr", has_text=row).locator(f".{column} a").click()
+    expect(page.locator(".modal-title:visible")).to_contain_text("Success")
+    page.locator(".modal-footer button:visible").click()
+    expect(page.locator(".modal-backdrop")).to_have_count(0)
+
+
+@dataclass
+class Desk:
+    """A term under `cardclass lab`. Each method that opens a page leaves it in `page`."""
+
+    term: Term
+    lab: Lab
+    page: Page
+
+    def open_work(self, student):
+        ((submission,),) = query(
+            self.term.course,
+            "SELECT n.id FROM submitted_notebook n JOIN submitted_assignment s"
+            " ON s.id = n.assignment_id WHERE s.student_id = ?",
+            student,
+        )
+        self.page.goto(self.lab.url(f"formgrader/submissions/{submission}/"))
+        self.page.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
+        return self.page
+
+    def mark(self, student, *, step=None, question=None, comment=None):
+        page = self.open_work(student)
+        fields = {"input#check-sums": step, "input#question": question}
+        for field, value in (fields | {"#question-comment": comment}).items():
+            if value is not None:
+                enter(page, field, str(value))
+
+    def cell(self, name):
+        return self.page.locator(".nbgrader_cell", has=self.page.locator(f"input#{name}"))
+
+    def press(self, label):
+        """Press a button that saves something."""
+        with self.page.expect_response(lambda response: response.request.method != "GET"):
+            self.page.get_by_role("button", name=label).click()
+
+    def row(self, listing, text):
+        self.page.goto(self.lab.url(f"formgrader/{listing}"))
+        return self.page.locator("tbody tr", has_text=text)
+
+    def report(self):
+        """The class report after an export."""
+        self.term.refresh()
+        self.page.goto((self.term.course / "grades" / f"{A}.html").as_uri())
+        return self.page.locator("main")
+
+    def feedback(self, name):
+        """A student's page, reached from the class report."""
+        self.report().locator("#students").get_by_role("link", name=name).click()
+        self.page.wait_for_url(re.compile("/feedback/"))
+        return self.page.locator("main")
+
+    def to_look_at(self):
+        return self.report().locator("#look td a").all_inner_texts()
