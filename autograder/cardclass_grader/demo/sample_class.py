@@ -119,7 +119,8 @@ def claim(folder: Path) -> None:
 
 
 def _question(notebook: Notebook) -> JsonCell:
-    return next(cell for cell in notebook["cells"] if cell["id"] == "question")
+    cells: list[JsonCell] = notebook["cells"]
+    return next(cell for cell in cells if cell["id"] == "question")
 
 
 def _download() -> bytes:
