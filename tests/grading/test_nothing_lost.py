@@ -16,7 +16,7 @@ import pytest
 from cardclass.errors import CardclassError
 from cardclass_grader.grading import marking
 from cardclass_grader.grading.batch import grade
-from cardclass_grader.store import gradebook, lock
+from cardclass_grader.store import database, lock
 from cardclass_grader.store.digests import files_in
 from cardclass_grader.store.layout import open_course
 from tests.grading.support import code_cell, query, scores, sheet, slipped_notebook, write_files
@@ -146,7 +146,7 @@ def test_a_second_run_gives_up_clearly(course, many, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["IMMEDIATE", "EXCLUSIVE"])
 def test_a_locked_gradebook_is_refused_clearly(course, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(gradebook, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
     folder = write_files(tmp_path / "in", {"ann.ipynb": worked_notebook(A)})
     with closing(sqlite3.connect(course / "gradebook.db")) as formgrader:
         formgrader.execute(f"BEGIN {kind}")
@@ -176,4 +176,4 @@ def test_a_gradebook_of_an_unknown_revision_is_refused_and_left_alone(course, ma
 
 
 def test_the_installed_nbgrader_has_the_known_revision(course):
-    assert query(course, "SELECT * FROM alembic_version") == [(gradebook.SCHEMA_REVISION,)]
+    assert query(course, "SELECT * FROM alembic_version") == [(database.SCHEMA_REVISION,)]

@@ -11,7 +11,7 @@ from nbgrader.dbutil import ALEMBIC_DIR
 
 from cardclass.errors import CardclassError
 from cardclass_grader.store.configuration import read_config
-from cardclass_grader.store.gradebook import connect
+from cardclass_grader.store.database import connect
 from cardclass_grader.store.layout import Course
 
 

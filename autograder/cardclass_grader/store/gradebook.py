@@ -6,29 +6,18 @@ killed leaves a student half marked. Here a group of students is one transaction
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cardclass.errors import CardclassError
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.store import names
+from cardclass_grader.store.database import connect, is_ready
 from cardclass_grader.store.hand_marks import POINTS, HandMarks
 from cardclass_grader.store.refiling import refile
-from cardclass_grader.store.storage import NOTHING_LOST, disk_full
-
-PATIENCE_SECONDS = 15
-
-#: The revision of nbgrader's schema, from 0.6 to 0.9, for which the SQL here is written.
-SCHEMA_REVISION = "e43177bfe90b"
 
 _NEW_ID = "lower(hex(randomblob(16)))"
-#: nbgrader makes these one by one, so a new gradebook may have none or only some of them.
-_TABLES = {
-    *("assignment", "notebook", "base_cell", "grade_cells", "task_cells", "student"),
-    *("submitted_assignment", "submitted_notebook", "grade", "comment"),
-}
 
 
 @dataclass(frozen=True)
@@ -91,9 +80,7 @@ class Gradebook:
         self._notebook: str | None = None
         self._graded: dict[str, str] = {}
         self._commented: dict[str, str] = {}
-        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-        _require_known_schema(db, tables)
-        if tables >= _TABLES:
+        if is_ready(db):
             self._read_cells(assignment_id)
 
     def _read_cells(self, assignment_id: str) -> None:
@@ -283,50 +270,6 @@ class Gradebook:
 def open_gradebook(path: Path, assignment_id: str) -> Iterator[Gradebook]:
     with connect(path) as db:
         yield Gradebook(db, assignment_id)
-
-
-@contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(
-            sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level="IMMEDIATE")
-        ) as db:
-            yield db
-    except sqlite3.DatabaseError as error:
-        raise _explain(error, path) from error
-
-
-def _require_known_schema(db: sqlite3.Connection, tables: set[str]) -> None:
-    is_stamped = "alembic_version" in tables
-    rows = db.execute("SELECT version_num FROM alembic_version") if is_stamped else ()
-    found = ", ".join(str(revision) for (revision,) in rows)
-    # Without `alembic` on PATH, nbgrader makes this revision's tables and records none.
-    is_unrecorded = not is_stamped and (not tables >= _TABLES or "course" in tables)
-    if found != SCHEMA_REVISION and not is_unrecorded:
-        raise CardclassError(
-            f"The course's gradebook has nbgrader's schema revision {found or '(none)'}, and "
-            f"cardclass knows only {SCHEMA_REVISION}. It was left as it is. If an old nbgrader "
-            "made it, run `nbgrader db upgrade`; if a newer one did, upgrade cardclass."
-        )
-
-
-def _explain(error: sqlite3.DatabaseError, path: Path) -> CardclassError:
-    code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
-        return CardclassError(
-            f"{path} is locked by another program, such as Formgrader. "
-            f"Let that finish or close it, {NOTHING_LOST}."
-        )
-    if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
-        return disk_full(path)
-    if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")):
-        return CardclassError(
-            f"Could not write to {path}: {error}. Check its permissions and the free space, "
-            f"{NOTHING_LOST}."
-        )
-    return CardclassError(
-        f"{path} is not a gradebook that cardclass can use: {error}. Restore it from a backup."
-    )
 
 
 def _stored_time(moment: datetime | None) -> str | None:
