@@ -75,3 +75,10 @@ def test_a_sheet_that_excel_holds_is_said_to_be_open_and_no_change_goes_untold(t
         with pytest.raises(CardclassError, match=r"sums\.csv\. If it is open in Excel, close it"):
             term.grade({"101.ipynb": work(2)})
     assert "rose from 1 to 2" in term.grade()
+
+
+def test_those_in_the_sheet_who_have_no_work_are_named_without_a_roster(term):
+    term.grade({"ann.ipynb": work(3)})
+    rows = [("Ann", 1, "ann"), ("Pia Sample", 2, "pia"), ("Bo", 3, "bo", "2")]
+    said = term.export("canvas", canvas_sheet(*rows, ("Student, Test", 4, "test")))
+    assert "with no work, left empty: Pia Sample." in said

@@ -105,7 +105,7 @@ def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
             workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
     except Exception as error:  # The library lets every error of its zip and XML readers through.
         raise CardclassError(
-            f"{path} is not a whole Excel workbook. Save it as CSV or as .xlsx."
+            f"{path} is not an Excel workbook, or is damaged. Save it as CSV or as .xlsx."
         ) from error
     for page in (each for each in workbook.worksheets if each.sheet_state == "visible"):
         sheet = Sheet(path, [], ",", Encoding("utf-8", BOM_UTF8))

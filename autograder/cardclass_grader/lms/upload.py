@@ -10,7 +10,7 @@ from pathlib import Path
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.columns import Column, find_column, other_marks, read_number
-from cardclass_grader.lms.enrolments import EXCUSED, enrolments
+from cardclass_grader.lms.enrolments import EXCUSED, enrolments, is_test_student
 from cardclass_grader.lms.roster import Member, Roster, read_roster
 from cardclass_grader.model.standing import Standing
 from cardclass_grader.model.students import PLAIN, ClassList, Enrolment, Identity
@@ -58,7 +58,8 @@ def fill_sheet(
 ) -> Upload:
     """The sheet with the marks scaled to its maximum, and without any other assignment."""
     roster, column = read_sheet(path, system, assignment, column_name, out_of)
-    rows = _rows_of(standings, roster, enrolments(roster, assignment))
+    enrolled = enrolments(roster, assignment)
+    rows = _rows_of(standings, roster, enrolled)
     claims = Counter(member for member, _ in rows.values())
     stated = out_of or _stated_maximum(column, path)
     maximum = stated or max(standing.max_score for standing in standings)
@@ -95,6 +96,12 @@ def fill_sheet(
             concerns.setdefault(concern, []).append(standing)
 
     warnings = [f"{concern}: {listed(students)}." for concern, students in concerns.items()]
+    if absent := [
+        row.name or row.chief_id
+        for member, row in zip(roster.members, enrolled, strict=True)
+        if not (member in claims or member.row[column.index] or is_test_student(row))
+    ]:
+        warnings.append(f"In the sheet with no work, left empty: {'; '.join(absent)}.")
     if not stated:
         warnings.append(
             f"The sheet states no maximum, so marks are out of {maximum:g}. --out-of sets another."
