@@ -34,6 +34,15 @@ def graded(student, *mistakes, **more):
     return Standing(student, "graded", 100, report=report, **marks)
 
 
+def report_of(standings, confinement="", strays=(), **more):
+    def page_of(student):
+        return f"../feedback/{student}/dice/dice.html"
+
+    return class_report(
+        standings, ASSIGNMENT, confinement=confinement, strays=strays, page_of=page_of, **more
+    )
+
+
 def parsed(page):
     return BeautifulSoup(page, "html.parser")
 
@@ -54,7 +63,7 @@ def standings():
 
 
 def test_the_class_report(standings):
-    page = parsed(class_report(standings, ASSIGNMENT, confinement="Confined.", strays=["x.txt"]))
+    page = parsed(report_of(standings, confinement="Confined.", strays=["x.txt"]))
 
     assert text(page.select_one(".figures")) == "3 of 5 marked 50 median of 100 2 to look at"
     assert [text(row) for row in page.select("#look tr")] == [
@@ -77,7 +86,7 @@ def test_the_class_report(standings):
 
 @pytest.mark.parametrize("count", [0, 2])
 def test_a_class_without_any_score(standings, count):
-    page = class_report(standings[5 - count :], ASSIGNMENT, confinement="", strays=[])
+    page = report_of(standings[5 - count :])
     assert "No work has a score yet." in page
 
 
@@ -123,7 +132,7 @@ def test_a_students_text_stays_text_and_nothing_comes_from_the_network():
     handin = Handin([Cell("code", MARKUP, 1), Cell("markdown", MARKUP, 2, "question")])
     for page in (
         parsed(feedback_page(standing, ASSIGNMENT, handin, {"question": MARKUP})),
-        parsed(class_report([standing], ASSIGNMENT, confinement=MARKUP, strays=[MARKUP])),
+        parsed(report_of([standing], confinement=MARKUP, strays=[MARKUP])),
     ):
         assert MARKUP in page.main.text
         assert not page.select("script, img, link, iframe, [src], [onerror]")
@@ -160,7 +169,7 @@ def test_a_comment_is_markdown_in_which_python_stays_as_typed(comment, html):
     ],
 )
 def test_backticks_in_a_note_are_code_unless_they_are_part_of_a_name(note, code):
-    page = parsed(class_report([], ASSIGNMENT, confinement="", strays=[], warnings=[note]))
+    page = parsed(report_of([], warnings=[note]))
     assert [each.text for each in page.select("#look code")] == code
     assert page.select_one("#look li").text == (note.replace("`", "") if code else note)
 
@@ -188,7 +197,7 @@ def test_a_long_name_leaves_the_scores_in_view():
     long = graded("x" * 60, name="Wolfeschlegelstein" * 12, notes=["y" * 300])
     with chromium() as browser:
         page = new_page(browser, width=900)
-        page.set_content(class_report([long], ASSIGNMENT, confinement="", strays=[]))
+        page.set_content(report_of([long]))
         score = page.locator("#students td.num").bounding_box()
         assert score["x"] + score["width"] < 900
         assert page.evaluate("document.documentElement.scrollWidth") <= 900

@@ -21,14 +21,9 @@ def class_report(
     strays: Sequence[str],
     warnings: Sequence[str] = (),
     changes: Sequence[MarkChange] = (),
-    page_of: Callable[[str], str] | None = None,
+    page_of: Callable[[str], str],
 ) -> str:
-    """`page_of` gives the path from the report to a student's feedback, if not nbgrader's usual."""
-
-    def link(student: str) -> str:
-        usual = f"../feedback/{student}/{assignment.id}/{assignment.id}.html"
-        return quote(page_of(student) if page_of else usual)
-
+    """`page_of` gives the path from the report to a student's feedback."""
     standings = sorted(standings, key=lambda each: (each.name or each.student).casefold())
     scores = [standing.score for standing in standings if standing.score is not None]
     to_look_at = [standing for standing in standings if standing.needs_look]
@@ -45,7 +40,7 @@ def class_report(
         mistakes=commonest_mistakes(standings),
         spread=spread(standings),
         pass_rates=pass_rates(standings),
-        link=link,
+        link=lambda student: quote(page_of(student)),
         confinement=confinement,
         strays=strays,
         warnings=warnings,
