@@ -9,6 +9,8 @@ from tests.browser import Lab
 from tests.grading.support import query
 from tests.grading.term import A, Term
 
+_LOADED = "formgrader.grades?.loaded && formgrader.comments?.loaded"
+
 
 def enter(page, field, text):
     with page.expect_response(lambda response: response.request.method == "PUT"):
@@ -40,7 +42,7 @@ class Desk:
             student,
         )
         self.page.goto(self.lab.url(f"formgrader/submissions/{submission}/"))
-        self.page.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
+        self.page.wait_for_function(_LOADED)
         return self.page
 
     def mark(self, student, *, step=None, question=None, comment=None):
@@ -53,10 +55,27 @@ class Desk:
     def cell(self, name):
         return self.page.locator(".nbgrader_cell", has=self.page.locator(f"input#{name}"))
 
+    def type_mark(self, keys, leaving):
+        """Type over the question's mark, and leave by a key. Returns any objection."""
+        said = []
+
+        def hear(dialog):
+            said.append(dialog.message)
+            dialog.accept()
+
+        self.page.on("dialog", hear)
+        self.page.locator("input#question").select_text()
+        self.page.keyboard.type(keys)
+        self.page.keyboard.press(leaving)
+        self.page.wait_for_function("$.active === 0")
+        self.page.remove_listener("dialog", hear)
+        return " ".join(said) or None
+
     def press(self, label):
-        """Press a button that saves something."""
-        with self.page.expect_response(lambda response: response.request.method != "GET"):
+        """Press one of the kit's buttons, and wait for the page that it leads to."""
+        with self.page.expect_event("load"):
             self.page.get_by_role("button", name=label).click()
+        self.page.wait_for_function(_LOADED)
 
     def row(self, listing, text):
         self.page.goto(self.lab.url(f"formgrader/{listing}"))

@@ -11,6 +11,7 @@ import sysconfig
 import textwrap
 from contextlib import closing
 
+from cardclass_grader.store import notebooks
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import open_course
 from tests.samples import notebook_bytes, worked_notebook
@@ -114,9 +115,7 @@ def read_notebook(path):
 
 def set_question_points(course, assignment, points):
     path = course / "source" / assignment / f"{assignment}.ipynb"
-    notebook = read_notebook(path)
-    question_of(notebook)["metadata"]["nbgrader"]["points"] = points
-    path.write_bytes(notebook_bytes(notebook))
+    notebooks.set_question_points(path, "question", points)
 
 
 def read_rows(path):

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.scoring import READ_BY_HAND
 from tests.browser import chromium, jupyter_lab, new_page
 from tests.grading.desk import Desk, click_in_row, enter
 from tests.grading.support import (
@@ -149,11 +150,14 @@ def test_a_question_raised_in_create_assignment_is_marked_regraded_and_exported(
     assert "Clearly put." in feedback(course, lesson, ann.student)
 
 
-def test_a_question_that_is_raised_while_formgrader_runs_takes_its_mark(desk):
+def test_a_question_is_given_points_and_marked_beside_its_guide(desk):
     desk.term.grade({"ann.ipynb": work(3, answer="Because.")})
-    desk.open_work("ann")
-    set_question_points(desk.term.course, A, 5)
     page = desk.open_work("ann")
+    expect(desk.cell("question")).to_contain_text("A guide.")
+    assert "MathJax" not in page.locator("#question-comment").get_attribute("placeholder")
+    assert "worth 0 until" in desk.type_mark("4", "Tab")
+    page.once("dialog", lambda prompt: prompt.accept("5"))
+    desk.press("Set the question's points")
     expect(desk.cell("question")).to_contain_text("/ 5")
     page.get_by_role("button", name="To the question").click()
     expect(page.locator("input#question")).to_be_focused()
@@ -162,6 +166,28 @@ def test_a_question_that_is_raised_while_formgrader_runs_takes_its_mark(desk):
     expect(page.locator("input#question")).to_be_focused()
     desk.term.refresh()
     assert out_of(desk.term, "ann") == "7 of 8, graded"
+
+
+def test_a_slip_in_a_mark_is_refused_and_a_decimal_comma_is_read(desk):
+    desk.term.grade({name: work(3, answer="Because.") for name in ("ann.ipynb", "bo.ipynb")})
+    set_question_points(desk.term.course, A, 5)
+    expect(desk.row(f"gradebook/{A}", A).locator(".avg-score")).to_have_text("3 / 8")
+    page = desk.open_work("ann")
+    assert desk.type_mark("4,5", "Tab") is None
+    for slip, leaving in (("50", "Control+."), ("-1", "Tab"), ("4e", "Tab")):
+        assert "from 0 to 5" in desk.type_mark(slip, leaving)
+        expect(page.locator("input#question")).to_have_value("4.5")
+    desk.term.refresh()
+    assert desk.term.marks() == {"ann": "7.5", "bo": "3"}
+
+
+def test_the_marking_page_says_what_is_wrong_with_the_settings_and_still_takes_marks(desk):
+    desk.term.grade({"ann.ipynb": work(3)})
+    desk.term.settings('off = ["typo"]')
+    desk.mark("ann", step=1)
+    expect(desk.page.locator("#cardclass-bar")).to_contain_text("'typo' is unknown")
+    desk.term.settings()
+    expect(desk.feedback("ann").locator("header")).to_contain_text("1 of 3 points")
 
 
 def test_totals_and_averages_have_the_late_penalty_taken_off(desk):
@@ -193,8 +219,8 @@ def test_a_flag_and_other_notes_for_the_instructor_stay_out_of_the_feedback(desk
     desk.term.grade({"ann.ipynb": work(3), "bo.ipynb": work(3)})
     desk.mark("ann", step=3)
     desk.term.grade({"ann.ipynb": work(2)})
-    desk.open_work("bo")
-    desk.press("Flag for review")
+    desk.open_work("bo").get_by_role("button", name="Flag for review").click()
+    expect(desk.page.get_by_role("button", name="Mark as seen")).to_be_visible()
     private = ["Formgrader", "roster", "no time of handing in", "Confirm", "scores less"]
     report = desk.report().inner_text()
     assert [each for each in private if each not in report] == []
@@ -203,7 +229,8 @@ def test_a_flag_and_other_notes_for_the_instructor_stay_out_of_the_feedback(desk
         assert [each for each in [*private, "review", "flag"] if each in shown] == []
 
 
-def test_no_score_is_above_a_lowered_maximum_and_no_mark_is_lost(desk):
+def test_no_score_is_above_a_lowered_maximum_and_no_mark_is_lost(desk, monkeypatch):
+    monkeypatch.undo()  # The reused reports know nothing of a step that is off.
     term = desk.term
     set_question_points(term.course, A, 5)
     term.grade({"ann.ipynb": work(1, answer="Because.")})
@@ -216,12 +243,14 @@ def test_no_score_is_above_a_lowered_maximum_and_no_mark_is_lost(desk):
     assert out_of(term, "ann") == "5 of 5, review"
     expect(desk.feedback("ann").locator(".row", has_text="Because.")).to_contain_text("2 of 2")
     expect(desk.open_work("ann").locator("#cardclass-bar")).to_contain_text("of 5, which counts")
-    desk.press("Resolve")
+    desk.press("Mark as seen")
+    expect(desk.page.locator("input#question")).to_have_value("2")
     term.settings('off = ["sums"]')
     term.grade()
     assert out_of(term, "ann") == "2 of 2, graded"
     expect(desk.row("manage_students", "ann").locator(".score")).to_have_text("2 / 2")
     expect(desk.feedback("ann").locator("header")).to_contain_text("2 of 2 points")
+    assert "of 3" not in desk.page.inner_text("main")
     term.settings()
     term.grade()
     assert out_of(term, "ann").startswith("5 of 5")
@@ -237,10 +266,12 @@ def test_unreadable_work_keeps_its_mark_by_hand_when_the_question_gets_points(de
     assert term.uploaded("Sums (71)")[1:] == ["0.75", ""]
     for student in ("ann", "bo"):
         desk.mark(student, question=4)
+    desk.press("Mark as seen")
     assert desk.to_look_at() == ["Bo"]
     expect(desk.page.locator("#look")).to_contain_text("marked by hand in part")
     assert term.marks() == {"ann": "6", "bo": "unreadable"}
     expect(desk.feedback("Ann").locator("header")).to_contain_text("6 of 8 points")
+    expect(desk.page.locator("#notes li")).to_have_text([READ_BY_HAND])
 
 
 def test_the_feedback_agrees_with_a_mark_that_overrules_the_checks(desk):
@@ -252,14 +283,16 @@ def test_the_feedback_agrees_with_a_mark_that_overrules_the_checks(desk):
         assert untrue not in desk.page.content()
 
 
-def test_the_feedback_agrees_with_a_mark_that_overrules_a_veto(desk, monkeypatch):
+def test_the_feedback_agrees_when_vetoed_points_are_restored(desk, monkeypatch):
     monkeypatch.undo()
     write_files(desk.term.course, {f"checks/{A}/more.py": VETO})
     desk.term.grade({"ann.ipynb": work(1)})
     expect(desk.feedback("ann")).to_contain_text("The checks give no points")
-    desk.mark("ann", step=2)
-    expect(desk.feedback("ann").locator("header")).to_contain_text("2 of 3 points")
-    assert "give no points" not in desk.page.content()
+    desk.open_work("ann")
+    desk.press("Restore 1 point")
+    expect(desk.page.locator("input#check-sums")).to_have_value("1")
+    expect(desk.feedback("ann").locator("header")).to_contain_text("1 of 3 points")
+    assert "give no points" not in desk.page.content() and desk.term.marks() == {"ann": "1"}
 
 
 def test_agreeing_with_a_zero_ends_the_look_offline(desk):

@@ -1,14 +1,17 @@
 """Marking sheets go out to a team, and come back."""
 
 import csv
+import re
+from datetime import datetime
 
 import openpyxl
 import pytest
 
 from cardclass.errors import CardclassError
 from cardclass_grader.team.likeness import order_by_likeness
-from tests.grading.support import set_question_points
-from tests.grading.term import A, run, work
+from tests.grading.support import as_bytes, set_question_points, sheet
+from tests.grading.term import A, Term, run, work
+from tests.samples import worked_notebook, wrong_answers
 
 ANSWERS = {
     "007": "Each playlist makes its own list.",
@@ -113,12 +116,76 @@ def test_two_markers_who_disagree_and_what_is_no_mark_are_named(term):
     first, second = export(term), export(term, "copy.xlsx")
     fill(first, "007", mark=4)
     fill(second, "007", mark=3)
-    for student, mark in {"bo": "2027-01-02", "cy": 6, "di": "2,5"}.items():
+    for student, mark in {"bo": "4/5", "cy": 6, "di": "2,5"}.items():
         fill(first, student, mark=mark)
     said = read_back(term, first, second)
     assert term.marks() == {"007": "3", "bo": "3", "cy": "3", "di": "5.5"}
-    for cause in ("different marks", "'2027-01-02' is not a mark", "6 is above the maximum of 5"):
+    for cause in ("different marks", "'4/5' is not a mark", "6 is above the maximum of 5"):
         assert cause in said
+
+
+def test_a_mark_that_excel_has_made_a_date_is_named_as_one(term):
+    fill(path := export(term), "bo", mark=datetime(1900, 1, 4))
+    assert "bo, Written question: the mark is formatted as a date" in read_back(term, path)
+
+
+def test_a_marker_corrects_her_own_sheet_but_a_copy_of_it_overwrites_nothing(term):
+    hers, copy = export(term), export(term, "copy.xlsx")
+    fill(hers, "bo", mark=1, comment="Thin.")
+    read_back(term, hers)
+    fill(hers, "bo", mark=2, comment="Fair.")
+    assert "Not entered" not in read_back(term, hers)
+    assert "Not entered" not in read_back(term, copy)
+    fill(copy, "bo", mark=3)
+    assert "has been set to 2 since" in read_back(term, copy)
+    assert term.marks()["bo"] == "5" and "Fair." in term.feedback("bo").text
+    term.mark_by_hand("bo", 4, "question")
+    fill(hers, "bo", mark=0)
+    assert "has been set to 4 since" in read_back(term, hers)
+
+
+def test_what_is_emptied_after_its_import_is_named_and_a_new_sheet_takes_it_back(term):
+    fill(path := export(term), "bo", mark=4, comment="5")
+    read_back(term, path)
+    fill(path, "bo", mark=None, comment=None)
+    said = read_back(term, path)
+    for column in ("mark", "comment"):
+        assert f"the {column} that was imported from here is gone" in said
+    assert term.marks()["bo"] == "7"
+    fill(new := export(term, "new.xlsx"), "bo", mark=None, comment=None)
+    read_back(term, new)
+    assert term.marks()["bo"] == "3" and not term.feedback("bo").select("#comments")
+    path.unlink()
+    fill(export(term), "bo", mark=4)
+    assert "marks 1" in read_back(term, path)
+
+
+def test_a_new_sheet_has_the_steps_of_work_that_is_marked_by_hand_or_half_marked(term):
+    term.grade({"ed.ipynb": work(0), "flo.pdf": b"%PDF"})
+    fill(path := export(term), "ed", "Sums", mark=1, seen="yes")
+    fill(path, "flo", mark=4)
+    fill(path, "flo", "Sums", seen="x")
+    read_back(term, path)
+    assert term.to_look_at() == ["flo"]
+    for student in ("ed", "flo"):
+        fill(path := export(term, f"{student}.xlsx"), student, "Sums", mark=2)
+        read_back(term, path)
+    assert (term.marks()["ed"], term.marks()["flo"], term.to_look_at()) == ("2", "6", [])
+
+
+def test_what_a_veto_withholds_is_restored_by_a_word_and_not_by_halves(course, tmp_path):
+    lesson, term = "blackjoker", Term(course)
+    blackjack = as_bytes(worked_notebook(lesson, wrong_answers(lesson)["plays-blackjack"]))
+    term.grade({"half.ipynb": blackjack, "whole.ipynb": blackjack}, lesson)
+    term.export("marking", out=(path := tmp_path / "marks.xlsx"), assignment=lesson)
+    first_step = rows_of(path)[0]
+    assert "To give the 95 points all the same, type restore" in first_step["what to judge"]
+    fill(path, "half", "Step 1:", mark=1, seen="yes")
+    fill(path, "whole", "Step 1:", mark=1, seen="Restore")
+    assert "Not entered" not in run("import", lesson, path, "--course", course)
+    earned = float(re.search(r"would earn (\d+)", first_step["what to judge"])[1])
+    assert term.marks(lesson) == {"half": "1 review", "whole": f"{95 - earned + 1:g}"}
+    assert "others still earn nothing" in sheet(course, lesson)["half"]["note"]
 
 
 def test_a_sheet_that_was_sorted_and_saved_as_csv_is_read(term):

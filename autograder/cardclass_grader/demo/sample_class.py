@@ -14,7 +14,7 @@ from cardclass_grader.demo.own_ways import in_own_way
 from cardclass_grader.model.settings import SETTINGS_FILE
 from cardclass_grader.store.layout import open_course
 from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.notebooks import JsonCell, Notebook, read_lesson, role_of
+from cardclass_grader.store.notebooks import Notebook, set_question_points
 from cardclass_grader.store.storage import write_whole
 
 ASSIGNMENT = "blackjoker"
@@ -101,9 +101,8 @@ def make_class(folder: Path) -> None:
     if not (folder / SETTINGS_FILE).exists():
         write_whole(folder / SETTINGS_FILE, _SETTINGS)
     if not (source := open_course(folder).notebook("source", ASSIGNMENT)).exists():
-        lesson = read_lesson(source_notebook(ASSIGNMENT))
-        role_of(_question(lesson))["points"] = QUESTION_POINTS
-        write_whole(source, samples.notebook_bytes(lesson))
+        write_whole(source, source_notebook(ASSIGNMENT).read_bytes())
+        set_question_points(source, "question", QUESTION_POINTS)
 
 
 def claim(folder: Path) -> None:
@@ -116,11 +115,6 @@ def claim(folder: Path) -> None:
         )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).touch()
-
-
-def _question(notebook: Notebook) -> JsonCell:
-    cells: list[JsonCell] = notebook["cells"]
-    return next(cell for cell in cells if cell["id"] == "question")
 
 
 def _download() -> bytes:
@@ -136,7 +130,7 @@ def _download() -> bytes:
                 who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
                 notebook = samples.worked_notebook(ASSIGNMENT, edits)
                 notebook = in_own_way(notebook, student.first_name)
-                question = _question(notebook)
+                question = next(cell for cell in notebook["cells"] if cell["id"] == "question")
                 question["source"] = answers.get(student.first_name, question["source"])
                 name = f"{who}_{number}_9{number}_{student.file_name}"
                 archive.writestr(name, student.save(notebook))

@@ -1,6 +1,5 @@
 """Makes a course folder, and keeps its points, release and gradebook in step with the checks."""
 
-import json
 import re
 from collections.abc import Sequence
 from importlib import resources
@@ -18,7 +17,14 @@ from cardclass_grader.store.digests import digest_files, files_in
 from cardclass_grader.store.layout import Course, open_course
 from cardclass_grader.store.lessons import source_notebook
 from cardclass_grader.store.lock import changing
-from cardclass_grader.store.notebooks import grade_id, points_of, read_lesson, role_of, text_of
+from cardclass_grader.store.notebooks import (
+    grade_id,
+    points_of,
+    read_lesson,
+    role_of,
+    text_of,
+    write_lesson,
+)
 from cardclass_grader.store.records import Records
 from cardclass_grader.store.refunding import note_the_limit
 from cardclass_grader.store.schemes import save_scheme
@@ -132,7 +138,7 @@ def set_points(work: Coursework) -> None:
                 f"or turn the step {step.id} off in {SETTINGS_FILE}."
             )
     if points_of(notebook) != before:
-        write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
+        write_lesson(path, notebook)
     save_scheme(work)
 
 

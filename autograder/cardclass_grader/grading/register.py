@@ -179,7 +179,8 @@ class Register:
         to_mend = [*self._scorer.doubts(entry), *self._newer_work(student, entry, record)]
         if is_flagged and not (flags or doubts):
             to_mend.insert(0, FLAGGED)
-        standing.status = "review" if is_flagged or to_mend else "graded"
+        is_open = is_flagged or to_mend or standing.is_partly_marked
+        standing.status = "review" if is_open else "graded"
         standing.reasons = [*flags, *doubts, *to_mend]
         standing.notes += standing.reasons
         standing.feedback_notes += _about_the_work(standing.report) if standing.report else []

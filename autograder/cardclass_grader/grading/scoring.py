@@ -12,6 +12,8 @@ STALE_HAND_MARK = (
     "A mark by hand is older than the work, its checks or its points. Confirm or change it."
 )
 PARTLY_MARKED = "It is marked by hand in part, and has no score until every step is."
+PARTLY_RESTORED = "Only some steps are marked by hand, and the others still earn nothing."
+READ_BY_HAND = "The checks could not read it, so it was marked by hand."
 
 
 class Scorer:
@@ -29,11 +31,13 @@ class Scorer:
         standing.comments = [(self.title(cell), text) for cell, text in entry.comments.items()]
         unmarked = {cell for cell, g in entry.grades.items() if g.score is None and g.max_score}
         if record and record.unreadable:
-            standing.tell(record.unreadable)
             if not entry.is_by_hand or unmarked & self._steps.keys():
+                standing.tell(record.unreadable)
+                standing.is_partly_marked = any(grade.score for grade in entry.grades.values())
                 standing.notes += [PARTLY_MARKED] if entry.is_by_hand else []
                 return
-            standing.tell("It was marked by hand.")
+            standing.notes.append(record.unreadable)  # Its advice to hand in again is outdated.
+            standing.tell(READ_BY_HAND)
         standing.report = record.report if record else None
         standing.cells = [
             CellMark(cell, self.title(cell), grade.score, grade.max_score, grade.is_by_hand)
@@ -42,6 +46,10 @@ class Scorer:
         ]
         standing.score_before_late = round(sum(cell.score or 0 for cell in standing.cells), 6)
         standing.needs_hand_marking = bool(unmarked)
+        steps = (mark for mark in standing.cells if mark.cell in self._steps)
+        if standing.withheld and any(mark.by_hand and mark.score for mark in steps):
+            standing.is_partly_marked = True
+            standing.notes.append(PARTLY_RESTORED)
 
     def doubts(self, entry: GradebookEntry) -> Iterator[str]:
         by_hand = {c: g for c, g in entry.grades.items() if g.manual is not None and g.max_score}

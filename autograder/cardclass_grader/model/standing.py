@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from cardclass.assignment import check_cell_id
 from cardclass.results import Report
 from cardclass_grader.model.changes import Grounds
 
@@ -43,6 +44,8 @@ class Standing:
     comments: list[tuple[str, str]] = field(default_factory=list)
     #: Whether a written answer that is worth points still waits for its mark.
     needs_hand_marking: bool = False
+    #: Whether marking by hand was begun, where every step needs it, and not finished.
+    is_partly_marked: bool = False
     #: Those of the notes that ask for a look.
     reasons: list[str] = field(default_factory=list)
     #: Whether a person has looked at work that earned nothing, and let that stand.
@@ -62,8 +65,18 @@ class Standing:
     @property
     def needs_look(self) -> bool:
         # Work that passes no check is more often the wrong file than the student's best.
-        has_nothing = not (self.score_before_late or self.is_seen or self.status == "excused")
-        return self.status == "review" or has_nothing
+        has_nothing = not (self.score_before_late or self.is_seen)
+        is_open = self.status == "review" or has_nothing or self.is_partly_marked
+        return is_open and self.status != "excused"
+
+    @property
+    def withheld(self) -> dict[str, float]:
+        """By cell, what a veto takes from each step that nobody has marked by hand."""
+        if not (self.report and self.report.vetoed):
+            return {}
+        by_hand = {mark.cell for mark in self.cells if mark.by_hand}
+        earned = {check_cell_id(step): self.report.earned(step) for step in self.report.steps}
+        return {cell: points for cell, points in earned.items() if points and cell not in by_hand}
 
     def tell(self, *notes: str) -> None:
         """Add notes for the student and the instructor alike."""

@@ -54,17 +54,13 @@ def feedback_page(
     forgiven = [r for p in overruled if (p.mark.score or 0) >= p.mark.max_score for r in p.results]
     to_fix = [result for result in report.results if result not in forgiven]
     first = replace(report, results=to_fix).first_to_fix()
-    is_vetoed = report.vetoed and any(
-        part.results and part.mark.max_score and not part.mark.by_hand for part in parts
-    )
-    lifted = report.flags if report.vetoed and overruled and not is_vetoed else []
+    lifted = report.flags if report.vetoed and overruled and not standing.withheld else []
     return render(
         "feedback.html",
         standing=standing,
         assignment=assignment,
         report=report,
         notes=[note for note in standing.feedback_notes if note not in lifted],
-        is_vetoed=is_vetoed,
         first=first and whole_group(report, first),
         groups=groups_by_step(report, first),
         parts=parts,

@@ -1,13 +1,17 @@
 """A lesson's notebook as plain JSON, which is read a hundred times faster than by nbformat."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 from cardclass.errors import CardclassError
+from cardclass_grader.store.storage import write_whole
 
 Notebook = dict[str, Any]
 JsonCell = dict[str, Any]
+
+_MARKER = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$")
 
 
 def read_lesson(path: Path) -> Notebook:
@@ -21,6 +25,10 @@ def read_lesson(path: Path) -> Notebook:
             "`cardclass init` for a new copy."
         ) from error
     return notebook
+
+
+def write_lesson(path: Path, notebook: Notebook) -> None:
+    write_whole(path, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
 
 
 def text_of(cell: JsonCell) -> str:
@@ -44,6 +52,26 @@ def question_points(notebook: Notebook) -> dict[str, float]:
         cell: points
         for cell, points in points_of(notebook).items()
         if roles[cell].get("solution") or roles[cell].get("task")
+    }
+
+
+def set_question_points(path: Path, question: str, points: float) -> None:
+    notebook = read_lesson(path)
+    if question not in question_points(notebook):
+        raise CardclassError(f"{path} has no written question with the id {question}.")
+    for cell in notebook["cells"]:
+        if grade_id(cell) == question:
+            role_of(cell)["points"] = points
+    write_lesson(path, notebook)
+
+
+def marking_guides(source: Notebook) -> dict[str, str]:
+    """What the source has in each question's cell: the model answer, and how to mark."""
+    questions = question_points(source)
+    return {
+        grade_id(cell): _MARKER.sub("", text_of(cell)).strip()
+        for cell in source["cells"]
+        if grade_id(cell) in questions
     }
 
 

@@ -1,6 +1,5 @@
 """Writes the written answers and the reviews to one sheet, or to one for each marker."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -8,14 +7,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardclass.errors import CardclassError
-from cardclass.results import Report
 from cardclass_grader.grading.batch import refresh
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.marking import read_if_possible
 from cardclass_grader.lms.names import safe_file_name
+from cardclass_grader.model.standing import Standing
 from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import existing_course
-from cardclass_grader.store.notebooks import grade_id, question_points, read_lesson, text_of
+from cardclass_grader.store.notebooks import grade_id, marking_guides, read_lesson, text_of
 from cardclass_grader.store.storage import explaining_disk_errors, write_whole
 from cardclass_grader.team.items import Item, items_of
 from cardclass_grader.team.likeness import order_by_likeness
@@ -56,8 +55,8 @@ def write_sheets(
         lines.append(f"Wrote {path}: {counts}.")
     if any(not row["out of"] for row in answers):
         lines.append(
-            "A question that is worth 0 takes comments only. To give marks, raise its points in "
-            "source/, delete the sheets, and export again."
+            "A question that is worth 0 takes comments only. To give marks, set its points on any "
+            "submission's page in Formgrader, delete the sheets, and export again."
         )
     return [*lines, f"Once marked: cardclass import {work.id} SHEET... --course {course_dir}"]
 
@@ -102,21 +101,36 @@ def _answers(work: Coursework, items: Sequence[Item]) -> list[Values]:
 
 
 def _reviews(items: Sequence[Item]) -> list[list[Values]]:
-    reviews: dict[str, list[Values]] = defaultdict(list)
+    """Also of work with a step that is marked by hand, so that such a mark can be corrected."""
+    steps: dict[str, list[Item]] = defaultdict(list)
     for item in items:
-        standing = item.standing
-        if item.step and item.grade.max_score and standing.needs_look:
-            failed = list(_what_the_checks_say(standing.report, item.step))
-            if rows := reviews[standing.student]:
-                rows.append(_row(item, "\n".join(failed)))
-            else:
-                why = " ".join(standing.notes) or "No check passed."
-                rows.append({**_row(item, "\n".join([f"REVIEW: {why}", *failed])), "seen": None})
-    return list(reviews.values())
+        if item.step and item.grade.max_score:
+            steps[item.standing.student].append(item)
+    return [
+        list(_review(own))
+        for own in steps.values()
+        if own[0].standing.needs_look or any(item.grade.is_by_hand for item in own)
+    ]
 
 
-def _what_the_checks_say(report: Report | None, step: str) -> Iterator[str]:
-    if report:
+def _review(steps: Sequence[Item]) -> Iterator[Values]:
+    for item in steps:
+        lines = list(_what_the_checks_say(item))
+        if item is steps[0] and item.standing.needs_look:
+            yield {**_row(item, "\n".join([*_why(item.standing), *lines])), "seen": None}
+        else:
+            yield _row(item, "\n".join(lines))
+
+
+def _why(standing: Standing) -> Iterator[str]:
+    yield f"REVIEW: {' '.join(standing.notes) or 'No check passed.'}"
+    if withheld := sum(standing.withheld.values()):
+        yield f"To give the {withheld:g} points all the same, type restore under seen."
+
+
+def _what_the_checks_say(item: Item) -> Iterator[str]:
+    step = item.step
+    if report := item.standing.report:
         yield from (f"Failed: {r.claim}" for r in report.of_step(step) if r.status == "failed")
         if report.vetoed:
             yield f"By itself, this step would earn {report.earned(step):g}."
@@ -145,8 +159,7 @@ def _dealt(things: Sequence[T], count: int) -> list[Sequence[T]]:
 def _questions(work: Coursework) -> Iterator[str]:
     """Each question as the lesson asks it, and its model answer and marking guide."""
     source = read_lesson(work.notebook("source"))
-    questions, cells = question_points(source), source["cells"]
-    for above, cell in pairwise(cells):
-        if grade_id(cell) in questions:
-            yield text_of(above)
-            yield re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", "", text_of(cell)).strip()
+    guides = marking_guides(source)
+    for above, cell in pairwise(source["cells"]):
+        if grade_id(cell) in guides:
+            yield from (text_of(above), guides[grade_id(cell)])

@@ -11,15 +11,14 @@ from jupyter_server.utils import url_path_join
 from nbgrader.server_extensions.formgrader import apihandlers
 from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
-from tornado.web import authenticated
 
 from cardclass.errors import CardclassError
+from cardclass_grader.integrations.formgrader import actions
 from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
 from cardclass_grader.store.gradebook import open_gradebook
 from cardclass_grader.store.layout import Course, course_of
 from cardclass_grader.store.names import as_typed
 from cardclass_grader.store.notebooks import question_points, read_lesson
-from cardclass_grader.store.records import Records
 
 #: The routes whose rows have a student's total or the class's average.
 _LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
@@ -33,7 +32,7 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
         own.append((r"/files/(.*\.html)", _Feedback, contents.files_handler_params))
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
         own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPageHandler))
-        own.append((r"/formgrader/api/submitted_notebook/([^/]+)/seen", _Seen))
+        own.append((actions.ROUTE, actions.ActionHandler))
         own += [
             (route, type(handler.__name__, (_Totals, handler), {}))
             for route, handler in apihandlers.default_handlers
@@ -60,19 +59,6 @@ class _MarkingPageHandler(SubmissionHandler):  # type: ignore[misc]
     @property
     def exporter(self) -> MarkingPage:
         return MarkingPage(super().exporter, _follow_the_source(self), self.gradebook)
-
-
-class _Seen(BaseApiHandler):  # type: ignore[misc]
-    """Ends the look at a submission, whether a flag or a score of 0 asked for it."""
-
-    @authenticated
-    def post(self, submission_id: str) -> None:
-        submission = self.gradebook.find_submission_notebook_by_id(submission_id)
-        records = Records(course_of(self.coursedir), submission.assignment.name)
-        records.save_seen(submission.student.id)
-        submission.flagged = False
-        self.gradebook.db.commit()
-        self.write(json.dumps(submission.to_dict()))
 
 
 class _Totals(BaseApiHandler):  # type: ignore[misc]

@@ -1,21 +1,22 @@
-"""Formgrader's page for one submission, with today's points and a button to end a review."""
+"""Formgrader's page for one submission, with today's points, the marking guide and the bar."""
 
-import csv
-from contextlib import suppress
-from importlib import resources as package_files
 from typing import Any
 
 import nbformat
-from jinja2 import Template
+from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 
+from cardclass.errors import CardclassError
+from cardclass_grader.grading.identifying import roster_of
+from cardclass_grader.grading.register import Register
+from cardclass_grader.reports.comments import comment_html
 from cardclass_grader.reports.notes import note_html
+from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.layout import Course
 from cardclass_grader.store.names import as_typed
-from cardclass_grader.store.notebooks import grade_id, question_points, role_of
-from cardclass_grader.store.records import Records
+from cardclass_grader.store.notebooks import grade_id, marking_guides, read_lesson, role_of
 
-_BAR = Template((package_files.files(__package__) / "bar.html").read_text("utf-8"), autoescape=True)
+_BAR = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template("bar.html")
 
 
 class MarkingPage:
@@ -39,19 +40,23 @@ class MarkingPage:
             if grade_id(cell) in points:
                 role_of(cell)["points"] = points[grade_id(cell)]
         page, resources = self._exporter.from_notebook_node(notebook, resources=resources)
-        is_settled = submission.score or Records(self._course, assignment_id).is_seen(student)
-        bar = _BAR.render(
-            needs_look=bool(submission.flagged or not is_settled),
-            note=note_html(self._note(assignment_id, student)),
-            question=next(iter(question_points(notebook)), ""),
-        )
+        try:
+            bar = self._bar(Coursework.load(self._course, assignment_id), student)
+        except (CardclassError, OSError) as error:
+            # Marks can still be entered while the settings or the roster are being mended.
+            bar = _BAR.render(
+                needs_look=submission.flagged, notes=[note_html(str(error))], guides={}
+            )
         before, end, after = page.rpartition("</body>")
         return before + bar + end + after, resources
 
-    def _note(self, assignment_id: str, student: str) -> str:
-        """As of the last `grade` or `export`."""
-        sheet = self._course.grade_sheet(assignment_id)
-        with suppress(OSError, ValueError, csv.Error), sheet.open(encoding="utf-8") as file:
-            rows = (row for row in csv.DictReader(file) if row.get("student") == student)
-            return next(rows, {}).get("note", "")
-        return ""
+    def _bar(self, work: Coursework, student: str) -> str:
+        with work.gradebook() as gradebook:
+            standing = Register(work, gradebook, roster_of(work)).standing(student)
+        guides = marking_guides(read_lesson(work.notebook("source")))
+        return _BAR.render(
+            needs_look=standing.needs_look,
+            notes=map(note_html, standing.notes),
+            withheld=sum(standing.withheld.values()),
+            guides={question: comment_html(guide) for question, guide in guides.items()},
+        )
