@@ -9,6 +9,7 @@ untraced for a start.
 import dis
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ Reason = Literal["steps", "time", "output", "input"]
 Observer = Callable[[FrameType, str, Any], None]
 
 _STEPS_BETWEEN_LOOKS = 64
+_SECONDS_BETWEEN_LOOKS = 0.02
 # A function that has run on without end once gets this share of the limits from then on.
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
@@ -82,12 +84,16 @@ class Guard:
         self.ran: dict[str, CodeType] = {}
         #: Whether all of the code calls `count`.
         self.counts_itself = False
+        #: Is told now and then of that code's frame and its counts since. True stops the code.
+        self.is_exhausted: Callable[[FrameType, int], bool] = lambda frame, counts: False
         #: Each is entered for as long as an outermost call lasts.
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
         self._runaways: set[CodeType] = set()
         self.streams = Streams(self.write, self.input)
         self._on_call, self._on_line, self._look_now = self._make_tracers()
+        #: What code that counts for itself calls. Always True, so that it fits into an `if`.
+        self.count = self._make_counter()
 
     def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
         """Call `function` with a fresh budget and console. Only Ctrl-C gets out as an exception."""
@@ -151,20 +157,34 @@ class Guard:
         finally:
             self._on_call, self._on_line, self.counts_itself = before
 
-    def count(self, function: str) -> bool:
-        """What code that counts for itself calls. Always True, so that it fits into an `if`."""
-        if function not in self.ran:
-            self.ran[function] = sys._getframe(1).f_code
-        if self._budgets:
-            budget = self._budgets[-1]
-            budget.untraced = left = budget.untraced - 1
-            if (
-                left % _STEPS_BETWEEN_LOOKS == 0
-                and (left <= 0 or cpu_seconds() > budget.deadline)
-                and not self.streams.is_bystander()
-            ):
-                self._trace_from_here()
-        return True
+    def _make_counter(self) -> Callable[[str], bool]:
+        ran, now, until_look, next_look = self.ran, time.monotonic, _STEPS_BETWEEN_LOOKS, 0.0
+
+        def count(function: str) -> bool:
+            nonlocal until_look, next_look
+            if function not in ran:
+                ran[function] = sys._getframe(1).f_code
+            until_look -= 1
+            if not until_look:
+                until_look = _STEPS_BETWEEN_LOOKS
+                self._look_at_counts(sys._getframe(1), _STEPS_BETWEEN_LOOKS)
+            elif now() > next_look:
+                next_look = now() + _SECONDS_BETWEEN_LOOKS
+                self._look_at_counts(sys._getframe(1), 0)
+            return True
+
+        return count
+
+    def _look_at_counts(self, frame: FrameType, counts: int) -> None:
+        if not self._budgets or self.streams.is_bystander():
+            return
+        budget = self._budgets[-1]
+        budget.untraced -= counts
+        if self.is_exhausted(frame, counts):
+            self.stop("steps")
+        is_long = budget.untraced <= 0 or cpu_seconds() > budget.deadline
+        if is_long and sys.gettrace() is not self._on_call:
+            self._trace_from_here()
 
     def _trace_from_here(self) -> None:
         for frame in self._frames(sys._getframe()):

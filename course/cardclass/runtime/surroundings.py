@@ -13,6 +13,7 @@ from typing import Any
 
 from cardclass.runtime.namespaces import parts_of
 
+_ABSENT = object()
 _REAL_SLEEP = time.sleep
 _IPYTHON = ("IPython.core", "IPython.terminal")
 
@@ -92,16 +93,18 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
 @contextmanager
 def swapped(swaps: list[tuple[dict[str, Any], str, object]]) -> Iterator[None]:
     """Set each (mapping, key, value) for a while."""
-    before = [(mapping, key, mapping[key]) for mapping, key, _ in swaps if key in mapping]
+    before = [(mapping, key, mapping.get(key, _ABSENT)) for mapping, key, _ in swaps]
     for mapping, key, value in swaps:
         mapping[key] = value
     try:
         yield
     finally:
-        for mapping, key, _ in swaps:
-            mapping.pop(key, None)
+        # A key that is taken out and put back would undo Python's caches of the module's names.
         for mapping, key, value in before:
-            mapping[key] = value
+            if value is _ABSENT:
+                mapping.pop(key, None)
+            else:
+                mapping[key] = value
 
 
 def do_nothing(*arguments: object, **options: object) -> None:

@@ -1,7 +1,6 @@
 """A copy of a student's code, loaded apart from theirs, in which edits are tried."""
 
 import ast
-import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,9 +15,7 @@ from cardclass.diagnosis.edits.source_text import Edit, SourceText
 from cardclass.limits import Limits
 from cardclass.marking.students import load_student
 from cardclass.runtime import source
-from cardclass.runtime.clock import cpu_seconds
-from cardclass.runtime.counting import COMPILING, COUNTER
-from cardclass.runtime.guard import Guard
+from cardclass.runtime.counting import COMPILING
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.namespaces import parts_of
 from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_code
@@ -46,6 +43,11 @@ class Effort:
     def allow(self, counts: float) -> None:
         self.last_count = self.counts + counts
 
+    def is_exhausted(self, frame: FrameType, counts: int) -> bool:
+        self.counts += counts
+        # Looking at the variables is slow, so it is done only when time has passed instead.
+        return self.counts > self.last_count if counts else _holds_a_huge_value(frame)
+
 
 class Draft:
     def __init__(self, handin: Handin, assignment: Assignment, limits: Limits, effort: Effort):
@@ -58,27 +60,13 @@ class Draft:
             filename: SourceText(filename, cell.source)
             for filename, cell in zip(self.register(), handin.cells, strict=True)
         }
-        for part in parts_of(self.student.names):
-            part[COUNTER] = self._count
-        self._looked_at = 0.0
+        self.student.guard.is_exhausted = effort.is_exhausted
         self._globals = Globals(self.student.names)
         effort.tries += 2 + len(handin.all_code) / _CHARACTERS_IN_A_TRY
 
     def register(self) -> list[str]:
         """Make tracebacks show this draft's lines. Gives each cell's file name."""
         return [source.register(self._handin.label(c), c.source) for c in self._handin.cells]
-
-    def _count(self, function: str) -> bool:
-        effort, guard = self.effort, self.student.guard
-        effort.counts += 1
-        # Looking at the variables is slow, so it is done only when the clock has moved on.
-        before, self._looked_at = self._looked_at, cpu_seconds()
-        is_huge = before != self._looked_at and _holds_a_huge_value(sys._getframe(1))
-        if (is_huge or effort.counts > effort.last_count) and Guard.depth:
-            guard.stop("steps")
-        if function not in guard.ran:
-            guard.ran[function] = sys._getframe(1).f_code
-        return guard.count(function)
 
     @cached_property
     def globals(self) -> dict[str, dict[str, Any]]:
