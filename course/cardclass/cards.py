@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 from cardclass.errors import CardclassError
@@ -80,13 +81,18 @@ class Deal:
 
     def orders(self) -> Iterator[list[Card]]:
         """Every card of each deck in turn, top first, without end."""
-        pack = _WITH_JOKERS if self.jokers else _PLAIN
-        for top in self.tops:
-            # By rank and suit, since a dataclass hashes slowly and every game makes a deck.
-            yield list({(each.rank, each.suit): each for each in top + pack}.values())
+        yield from map(list, self._stacked)
         chance = random.Random(self.seed)
         for _ in count():
-            yield chance.sample(pack, len(pack))
+            yield chance.sample(self._pack, len(self._pack))
+
+    @property
+    def _pack(self) -> tuple[Card, ...]:
+        return _WITH_JOKERS if self.jokers else _PLAIN
+
+    @cached_property
+    def _stacked(self) -> list[tuple[Card, ...]]:
+        return [tuple(dict.fromkeys(top + self._pack)) for top in self.tops]
 
     def __str__(self) -> str:
         return " / ".join(" ".join(map(str, top)) for top in self.tops)

@@ -2,7 +2,7 @@
 
 import dis
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
@@ -156,9 +156,12 @@ def _attributes_read(code: CodeType, wanted: set[str]) -> set[str]:
     read = set()
     if {"getattr", "attrgetter", "methodcaller"} & set(code.co_names):
         read = {constant for constant in code.co_consts if isinstance(constant, str)}
-    if not wanted.isdisjoint(code.co_names):  # disassembling is slow
-        read |= {step.argval for step in dis.get_instructions(code) if step.opcode in _READS}
-    return read
+    return read if wanted.isdisjoint(code.co_names) else read | _loaded_attributes(code)
+
+
+@lru_cache(maxsize=256)  # disassembling is slow
+def _loaded_attributes(code: CodeType) -> frozenset[str]:
+    return frozenset(step.argval for step in dis.get_instructions(code) if step.opcode in _READS)
 
 
 def _attributes_set_on_self(code: CodeType) -> set[str]:

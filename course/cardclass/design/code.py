@@ -27,7 +27,7 @@ class Function:
 
     @cached_property
     def nodes(self) -> list[Any]:
-        return list(ast.walk(self.node))
+        return source.walk(self.node)
 
     def line(self, node: Any) -> SourceLine:
         return source.line_at(self.code, node.lineno)

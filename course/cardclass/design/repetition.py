@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from cardclass.design.code import Function, Remark, Spot, shape
+from cardclass.runtime.source import walk
 
 _SHORTEST_BLOCK, _SHORTEST_LIST, _SHORTEST_CHAIN = 4, 3, 4
 #: Limits below this, as in `len(cards) > 0`, are not rules of a game.
@@ -58,7 +59,7 @@ def _block(node: Any) -> object:
     """A loop or a decision of several statements, whatever its variables are called."""
     if not isinstance(node, ast.If | ast.For | ast.While):
         return None
-    size = sum(isinstance(part, ast.stmt) for part in ast.walk(node))
+    size = sum(isinstance(part, ast.stmt) for part in walk(node))
     return size >= _SHORTEST_BLOCK and shape(node, any_variable=True)
 
 

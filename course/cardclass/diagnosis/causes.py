@@ -3,7 +3,7 @@
 The words say what is wrong with a line, and never what it should be. `{0}` and `{1}` are filled in.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cardclass.results import Mistake
 
@@ -16,7 +16,7 @@ class Cause(Mistake):
     is_blunt: bool = False
 
     def about(self, *words: object) -> "Cause":
-        return replace(self, advice=self.advice.format(*words))
+        return Cause(self.name, self.advice.format(*words), self.is_rule, self.is_blunt)
 
 
 # Syntax

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from difflib import get_close_matches
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -15,6 +16,11 @@ from cardclass.runtime.work import Work
 
 
 def lookalike(name: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
+    return _lookalike(name, tuple(candidates), cutoff)
+
+
+@lru_cache(maxsize=1024)
+def _lookalike(name: str, candidates: tuple[str, ...], cutoff: float) -> str | None:
     by_letters = {_letters(other): other for other in candidates if other != name}
     matches = get_close_matches(_letters(name), by_letters, 1, cutoff)
     return by_letters[matches[0]] if matches else None

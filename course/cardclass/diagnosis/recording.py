@@ -57,7 +57,7 @@ class Recording:
         elif event in ("call", "line"):
             self._stack[len(self._stack) - (event == "line") :] = [spot]
             call.lines.append(spot)
-            self.variables.setdefault(position(spot), {}).update(frame.f_locals)
+            self.variables.setdefault((code.co_filename, spot[1]), {}).update(frame.f_locals)
 
     @property
     def lines(self) -> list[Spot]:

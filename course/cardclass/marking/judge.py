@@ -6,7 +6,7 @@ set of stand-ins that the check declares. What is reported is how the student's 
 """
 
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import replace
 from functools import cached_property
 
@@ -65,13 +65,18 @@ class Judge:
     def passes(self, check: Check) -> bool:
         return self.result(check).status == "passed"
 
-    def take_passes(self, other: "Judge", ids: Iterable[str]) -> None:
-        """Take those of these checks as passed that `other` saw pass on the first try."""
+    def take_first_tries(self, other: "Judge", ids: Iterable[str]) -> None:
+        """Spare these checks their first try, which would go as it did for `other`."""
         for check_id in ids:
-            result = other._results.get(check_id)
-            if result and result.status == "passed" and not result.second_try:
-                self._results[check_id], self._first_tries[check_id] = result, None
-                self.ran[check_id] = other.ran[check_id]
+            # A check's own verdict may come from reading the code, and not from running it.
+            if not isinstance(failure := other._first_tries[check_id], Verdict):
+                self._first_tries[check_id], self.ran[check_id] = failure, other.ran[check_id]
+
+    def moved_to(self, student: Student) -> "Judge":
+        """With the same results, for the same code that was loaded again."""
+        judge = copy(self)
+        judge.student = student
+        return judge
 
     def may_spoil(self, first: Check, second: Check) -> bool:
         """Whether the fault that fails one check may be what fails the other."""

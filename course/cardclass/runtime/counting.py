@@ -6,7 +6,8 @@ always traced.
 
 import ast
 import re
-from typing import Any
+
+from cardclass.runtime.source import walk
 
 #: The global that is called. Python's syntax does not allow the name, so it hides none.
 COUNTER = "<count>"
@@ -16,12 +17,8 @@ COMPILING = re.compile(r"\b(exec|eval|compile)\b")
 
 def add_counting(statement: ast.stmt, filename: str) -> None:
     """Call the counter at the start of each function, and on each turn of each loop."""
-    waiting: list[Any] = [statement]
-    for node in waiting:
+    for node in walk(statement):
         kind = type(node)
-        if kind in (ast.Name, ast.Constant):  # half of all nodes, and ast.walk is slow
-            continue
-        waiting += ast.iter_child_nodes(node)
         if kind in (ast.For, ast.While, ast.AsyncFor):
             node.body.insert(0, ast.copy_location(ast.Expr(_count("", node)), node))
         elif kind in (ast.FunctionDef, ast.AsyncFunctionDef):

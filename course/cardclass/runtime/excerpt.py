@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.names_used import globals_read, names_in
-from cardclass.runtime.source import Function, first_line
+from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Code, Statement
 
 
@@ -43,7 +43,7 @@ def _only_defines(statement: Statement) -> bool:
     """A constant counts even if nothing reads it, since the slip may be just that."""
     node = statement.node
     if isinstance(node, ast.Assign | ast.AnnAssign):
-        return not any(isinstance(part, ast.Call) for part in ast.walk(node))
+        return not any(isinstance(part, ast.Call) for part in walk(node))
     return bool(statement.defines)
 
 
@@ -79,7 +79,7 @@ def _needs(node: ast.stmt) -> set[str]:
 def _touched(statement: Statement, definitions: set[str | None]) -> set[str]:
     """The names that it binds, and those whose value it may change."""
     touched = set(statement.binds)
-    for node in () if statement.defines else ast.walk(statement.node):
+    for node in () if statement.defines else walk(statement.node):
         match node:
             case ast.Attribute(ast.Name(name), _, ast.Store()):
                 touched.add(name)

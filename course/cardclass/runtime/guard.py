@@ -204,19 +204,20 @@ class Guard:
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        if not self._budgets or self.streams.is_aside(sys._getframe(1)):
+        if not self._budgets or self.streams.is_aside():
             return len(text)
-        console = self._budgets[-1].console
+        budget = self._budgets[-1]
+        console = budget.console
         size, most = console.size + len(text), self.limits.output_kb * 1000
         # A long game prints more than a runaway's share, but not between two answers.
-        much = size - self._budgets[-1].size_at_answer > most * _SHARE_OF_A_RUNAWAY
+        much = size - budget.size_at_answer > most * _SHARE_OF_A_RUNAWAY
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")
         console.write(text)
         return len(text)
 
     def input(self, prompt: object = "") -> str:
-        if not self._budgets or self.streams.is_aside(sys._getframe(1)):
+        if not self._budgets or self.streams.is_aside():
             raise EOFError
         self.write(str(prompt))
         budget = self._budgets[-1]

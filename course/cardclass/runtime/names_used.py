@@ -2,11 +2,11 @@
 
 import ast
 
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, walk
 
 
 def names_in(nodes: list[ast.stmt], use: type[ast.expr_context] = ast.expr_context) -> set[str]:
-    parts = (part for node in nodes for part in ast.walk(node))
+    parts = (part for node in nodes for part in walk(node))
     return {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, use)}
 
 
@@ -19,7 +19,7 @@ def globals_read(definitions: list[ast.stmt]) -> set[str]:
         elif isinstance(node, Function):
             read: set[str] = set()
             local: set[str] = set()
-            for part in ast.walk(node):
+            for part in walk(node):
                 if isinstance(part, ast.Name):
                     (read if isinstance(part.ctx, ast.Load) else local).add(part.id)
                 elif isinstance(part, ast.arg):
@@ -30,7 +30,7 @@ def globals_read(definitions: list[ast.stmt]) -> set[str]:
 
 def called_or_used_as_types(nodes: list[ast.stmt]) -> set[str]:
     uses: list[ast.expr] = []
-    for part in (part for node in nodes for part in ast.walk(node)):
+    for part in (part for node in nodes for part in walk(node)):
         match part:
             case ast.Call(ast.Name("isinstance"), [_, kinds]):
                 uses += [part.func, *getattr(kinds, "elts", [kinds])]

@@ -55,7 +55,7 @@ def line_in(filename: str, number: int) -> SourceLine:
 
 def tree_of(code: CodeType) -> ast.Module:
     """The cell or file in which `code` stands."""
-    return _parse("".join(linecache.getlines(code.co_filename)))
+    return parsed("".join(linecache.getlines(code.co_filename)))
 
 
 def function_of(code: CodeType) -> Function | None:
@@ -63,6 +63,20 @@ def function_of(code: CodeType) -> Function | None:
         if node.name == code.co_name and first_line(node) == code.co_firstlineno:
             return node
     return None
+
+
+def walk(root: ast.AST) -> list[Any]:
+    """As `ast.walk` without the nodes for load and store, and three times as fast."""
+    found: list[Any] = [root]
+    for node in found:
+        if type(node) not in (ast.Name, ast.Constant):
+            for name in node._fields:
+                part = getattr(node, name, None)
+                if type(part) is list:
+                    found += [item for item in part if isinstance(item, ast.AST)]
+                elif isinstance(part, ast.AST) and name != "ctx":
+                    found.append(part)
+    return found
 
 
 def first_line(statement: ast.stmt) -> int:
@@ -105,7 +119,8 @@ class SkipPlaceholders(ast.NodeTransformer):
 
 
 @lru_cache(maxsize=64)
-def _parse(source: str) -> ast.Module:
+def parsed(source: str) -> ast.Module:
+    """Shared, so it must not be changed. Empty if the source is not valid Python."""
     try:
         return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):
@@ -114,7 +129,7 @@ def _parse(source: str) -> ast.Module:
 
 @lru_cache(maxsize=64)
 def _functions(tree: ast.Module) -> list[Function]:
-    return [node for node in ast.walk(tree) if isinstance(node, Function)]
+    return [node for node in walk(tree) if isinstance(node, Function)]
 
 
 def definitions(code: str) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 from cardclass.runtime.namespaces import parts_of
@@ -35,9 +35,11 @@ class Streams(io.TextIOBase):
     def is_bystander(self) -> bool:
         return bool(self._bystanders) and threading.current_thread() in self._bystanders
 
-    def is_aside(self, caller: FrameType) -> bool:
-        """Whether this is no part of the conversation. In a kernel, `display` is none either."""
-        return caller.f_globals.get("__package__") in _IPYTHON or self.is_bystander()
+    def is_aside(self) -> bool:
+        """Whether what writes or asks is no part of the conversation, like a kernel's `display`."""
+        if "IPython" in sys.modules and sys._getframe(2).f_globals.get("__package__") in _IPYTHON:
+            return True
+        return bool(self._bystanders) and self.is_bystander()
 
     def sleep(self, seconds: float) -> None:
         if self.is_bystander():

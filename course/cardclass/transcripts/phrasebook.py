@@ -35,6 +35,7 @@ class Phrasebook:
         self._examples: dict[bool, dict[str, set[str]]] = {True: {}, False: {}}
         self._learnt: dict[Run, tuple[tuple[str, ...], list[Phrase]]] = {}
         self._nearest: dict[tuple[str, bool], str | None] = {}
+        self._holding: dict[str, set[str]] = {}
         #: The wordings that every sample run shows, such as a welcome.
         self.constant: set[str | None] = set()
 
@@ -54,6 +55,7 @@ class Phrasebook:
                 phrases.append(Phrase(wording, facts))
             self._learnt[run] = names, phrases
             self._nearest.clear()
+            self._holding.clear()
         return self._learnt[run]
 
     def split(self, text: str, names: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
@@ -77,12 +79,14 @@ class Phrasebook:
 
     def wordings_with(self, fragments: Sequence[str]) -> set[str | None]:
         """The wordings of the lines that hold any of these pieces of text."""
-        return {
-            wording
-            for examples in self._examples.values()
-            for wording, texts in examples.items()
-            if any(fragment in text for fragment in fragments for text in texts)
-        }
+        for fragment in set(fragments) - self._holding.keys():
+            self._holding[fragment] = {
+                wording
+                for examples in self._examples.values()
+                for wording, texts in examples.items()
+                if any(fragment in text for text in texts)
+            }
+        return {wording for fragment in fragments for wording in self._holding[fragment]}
 
 
 def _typed_names(lines: Sequence[Line]) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ class Run:
     def answers(self) -> list[str]:
         return [line.answer for line in self.lines if line.answer is not None]
 
+    @cache  # noqa: B019 - sample runs last as long as the process, and each is learnt once
     def first(self, count: int) -> "Run":
         """The start of this run: `count` answers, and on to the next prompt."""
         if not self.lines:

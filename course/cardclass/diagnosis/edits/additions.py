@@ -52,7 +52,7 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
                 if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
                     yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
             elif is_just_made:
-                yield from ((f"{name}.{member} = {other}.{member}", 0.5) for other in alike)
+                yield from ((f"{name}.{member} = {other}.{member}", 1.2) for other in alike)
 
 
 def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:

@@ -79,7 +79,7 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
     for first, second in combinations(call.args[:4], 2):
         at = call.args.index(first)
         is_crossed = name_of(second) in names[at : at + 1] or name_of(first) in names[at + 1 :]
-        weight = 20 if is_crossed else 0.2 if name in dir(builtins) else 1.5
+        weight = 20 if is_crossed else 0.2 if name in vars(builtins) else 2
         yield source.exchange(first, second, causes.ARGUMENT_ORDER.about(name), weight)
     is_all_it_does = len(given) == 1 and not known and isinstance(site.parents[call], ast.Expr)
     for at in range(0 if is_all_it_does else len(given)):
@@ -114,12 +114,12 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
         yield source.replace(call, source.of(call.func), cause, 20 if is_value else 0.3)
     needless = causes.NEEDLESS_STEP.about(name)
     if isinstance(call.func, ast.Attribute) and not isinstance(site.parents[call], ast.Expr):
-        yield source.replace(call, source.of(call.func.value), needless, 0.8)
+        yield source.replace(call, source.of(call.func.value), needless, 0.6)
     elif isinstance(call.func, ast.Name) and len(call.args) == 1:
         inner = call.args[0]
         if name != "print" and not isinstance(site.parents[call], ast.Expr):
             cause = causes.TEXT_FOR_NUMBER if name == "int" else needless
-            yield source.replace(call, f"({source.of(inner)})", cause, 0.8)
+            yield source.replace(call, f"({source.of(inner)})", cause, 0.6)
         elif name == "print" and isinstance(inner, ast.Call) and site.value(inner) is UNKNOWN:
             yield source.replace(
                 call, source.of(inner), causes.NO_RESULT.about(name_of(inner.func)), 10

@@ -47,7 +47,7 @@ def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterat
         key = site.source.of(node.slice)
         yield replace(node, key, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
     elif type(site.value(node.value)) is list:
-        yield replace(node, f"{whole}.pop({site.source.of(node.slice)})", causes.NOT_REMOVED, 0.3)
+        yield replace(node, f"{whole}.pop({site.source.of(node.slice)})", causes.NOT_REMOVED, 0.8)
 
 
 def _of_text(node: ast.expr, site: Site) -> Iterator[Conversion]:
@@ -62,7 +62,7 @@ def _of_text(node: ast.expr, site: Site) -> Iterator[Conversion]:
     is_untidy = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
     for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
         if tidied not in text:
-            yield f"({{}}).{tidied}", causes.UNTIDY, 1.5 if "input(" in text else 0.15 * is_untidy
+            yield f"({{}}).{tidied}", causes.UNTIDY, 1.2 if "input(" in text else 0.15 * is_untidy
 
 
 def _of_number(node: ast.expr, site: Site) -> Iterator[Conversion]:
@@ -78,7 +78,7 @@ def _of_collection(node: ast.expr, site: Site) -> Iterator[Conversion]:
     yield "len({})", causes.WHOLE_FOR_PART, 0.2
     yield "{}[0]", causes.WHOLE_FOR_PART, 0.1
     yield "{}[-1]", causes.WHOLE_FOR_PART, 0.05
-    yield "{}.copy()", causes.NOT_COPIED, 0.7
+    yield "{}.copy()", causes.NOT_COPIED, 0.5
     if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
         yield from ((f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))
     if type(value) is dict and not isinstance(parent, ast.Subscript):

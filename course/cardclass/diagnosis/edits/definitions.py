@@ -121,7 +121,7 @@ def _parameters(function: Function, site: Site) -> Iterator[Edit]:
     # Where the student's own code calls it, the arguments can be exchanged there.
     is_called_by_check = function.name in ("__init__", *site.evidence.mentioned)
     for first, second in combinations(parameters[_is_method(site) : 4 * is_called_by_check], 2):
-        yield source.exchange(first, second, causes.PARAMETERS.about(function.name), 1)
+        yield source.exchange(first, second, causes.PARAMETERS.about(function.name), 0.4)
     for parameter, default in zip(parameters[::-1], function.args.defaults[::-1], strict=False):
         if isinstance(default, ast.List | ast.Dict):
             code = f"{parameter.arg} = {parameter.arg}.copy()"

@@ -10,7 +10,7 @@ from typing import Any
 from cardclass.diagnosis.edits.source_text import SourceText, is_read
 from cardclass.diagnosis.origins import are_alike
 from cardclass.diagnosis.recording import Position, Recording
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, walk
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Evidence:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return [node for source in self.sources for node in ast.walk(source.tree)]
+        return [node for source in self.sources for node in walk(source.tree)]
 
     @cached_property
     def mentioned(self) -> list[str]:
@@ -67,7 +67,7 @@ class Evidence:
     def with_results(self) -> set[str]:
         """The names of the functions that are written to return something."""
         functions = (node for node in self.nodes if isinstance(node, Function))
-        return {f.name for f in functions if any(map(_returns_a_value, ast.walk(f)))}
+        return {f.name for f in functions if any(map(_returns_a_value, walk(f)))}
 
     @cached_property
     def numbers(self) -> list[int]:

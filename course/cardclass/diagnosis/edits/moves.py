@@ -21,7 +21,7 @@ def move_edits(site: Site) -> Iterator[Edit]:
     for step in (1, -1, 2, -2, 3, -3, 4, -4):
         if other := site.neighbour(step):
             to = source.whole_lines(other)[step > 0]
-            yield source.move(statement, to, indent, causes.ORDER, 0.6 / step**2)
+            yield source.move(statement, to, indent, causes.ORDER, 0.5 / step**2)
     above = site.parent
     if above and site.is_nested and len(site.block) > 1:
         is_start = isinstance(statement, ast.Assign) and isinstance(above.statement, _LOOPS)
@@ -51,7 +51,7 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
             above = above.parent
         outer, after = source.indent_of(above.statement), source.whole_lines(above.statement)[1]
         is_early = isinstance(statement, ast.Return) and isinstance(above.statement, _LOOPS)
-        weight = 10 if is_early else 0.8 if statement is site.block[-1] else 0.3
+        weight = 10 if is_early else 1.2 if statement is site.block[-1] else 0.3
         gap = f"{source.indent_of(statement)}pass\n" if statement is site.block[0] else ""
         text = gap + source.text[end:after] + source.indented(start, end, outer)
         yield source.between(start, after, text, _INSIDE, weight / 5 if gap else weight)
@@ -65,5 +65,5 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
                 until,
                 source.indented(start, until, inner),
                 _OUTSIDE,
-                10 if is_endless else 0.5,
+                10 if is_endless else 0.8,
             )

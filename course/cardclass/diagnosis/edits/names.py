@@ -152,7 +152,7 @@ def _is_unused(name: str, site: Site) -> bool:
 def _fitness(other: str, held: object, value: object, site: Site) -> float:
     is_unused = _is_unused(other, site)
     if type(held) is type(value):
-        return 4 if is_unused else 0.5
+        return 4 if is_unused else 0.4
     return 2 if is_unused else 0.1 if site.crashed else 0.02
 
 
@@ -215,7 +215,7 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
             yield site.source.replace(node, other, cause, 8 if _is_unused(other, site) else usual)
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
-            yield site.source.replace(node, f"{other}.{name}", cause, 0.8)
+            yield site.source.replace(node, f"{other}.{name}", cause, 1.6)
 
 
 def _names_in_code(value: object) -> tuple[str, ...]:

@@ -11,18 +11,18 @@ from cardclass.diagnosis.edits.source_text import Edit
 
 _EDGE, _OTHER, _REVERSED = causes.BOUNDARY, causes.COMPARISON, causes.REVERSED
 _COMPARISONS: dict[type, list[tuple[str, causes.Cause, float]]] = {
-    ast.Lt: [("<=", _EDGE, 2), (">", _OTHER, 0.8), (">=", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
-    ast.LtE: [("<", _EDGE, 2), (">=", _OTHER, 0.8), (">", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
-    ast.Gt: [(">=", _EDGE, 2), ("<", _OTHER, 0.8), ("<=", _REVERSED, 0.4), ("!=", _OTHER, 0.2)],
-    ast.GtE: [(">", _EDGE, 2), ("<=", _OTHER, 0.8), ("<", _REVERSED, 0.4), ("==", _OTHER, 0.3)],
-    ast.Eq: [("!=", _REVERSED, 0.6), (">=", _OTHER, 0.3), ("<=", _OTHER, 0.2), (">", _OTHER, 0.2),
+    ast.Lt: [("<=", _EDGE, 4), (">", _OTHER, 0.8), (">=", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.LtE: [("<", _EDGE, 4), (">=", _OTHER, 0.8), (">", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.Gt: [(">=", _EDGE, 4), ("<", _OTHER, 0.8), ("<=", _REVERSED, 0.4), ("!=", _OTHER, 0.2)],
+    ast.GtE: [(">", _EDGE, 4), ("<=", _OTHER, 0.8), ("<", _REVERSED, 0.4), ("==", _OTHER, 0.3)],
+    ast.Eq: [("!=", _REVERSED, 0.5), (">=", _OTHER, 0.3), ("<=", _OTHER, 0.2), (">", _OTHER, 0.2),
              ("in", _OTHER, 0.2), ("is", _OTHER, 0.1)],
-    ast.NotEq: [("==", _REVERSED, 0.6), ("<", _OTHER, 0.2), (">", _OTHER, 0.2),
+    ast.NotEq: [("==", _REVERSED, 0.5), ("<", _OTHER, 0.2), (">", _OTHER, 0.2),
                 ("not in", _OTHER, 0.2)],
-    ast.In: [("not in", _REVERSED, 0.6), ("==", _OTHER, 0.2)],
-    ast.NotIn: [("in", _REVERSED, 0.6)],
-    ast.Is: [("==", _OTHER, 0.6), ("is not", _REVERSED, 0.6)],
-    ast.IsNot: [("!=", _OTHER, 0.6), ("is", _REVERSED, 0.6)],
+    ast.In: [("not in", _REVERSED, 0.5), ("==", _OTHER, 0.2)],
+    ast.NotIn: [("in", _REVERSED, 0.5)],
+    ast.Is: [("==", _OTHER, 0.6), ("is not", _REVERSED, 0.5)],
+    ast.IsNot: [("!=", _OTHER, 0.6), ("is", _REVERSED, 0.5)],
 }  # fmt: skip
 # A product is never tried in a loop, where it could grow too fast for the guard to stop it.
 _ARITHMETIC: dict[type, list[str]] = {
@@ -89,24 +89,24 @@ def _both_sides(node: ast.Compare, site: Site) -> Iterator[Edit]:
     if isinstance(left, ast.Attribute) and isinstance(right, ast.Attribute):
         left, right = left.value, right.value
         value = site.value(left)
-        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 1)
+        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 1.5)
     if is_students_object(value) and type(site.value(right)) is type(value):
         for name in getattr(value, "__dict__", ()) or members_of(value)[:4]:
             text = f"{source.of(left)}.{name}{sign}{source.of(right)}.{name}"
-            yield source.between(start, end, text, cause, 1)
+            yield source.between(start, end, text, cause, 1.5)
 
 
 def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
     source, word = site.source, "and" if isinstance(node.op, ast.And) else "or"
     parts = [f"({source.of(value)})" for value in node.values]
     other = " or " if word == "and" else " and "
-    yield source.replace(node, other.join(parts), causes.AND_OR, 1.5)
+    yield source.replace(node, other.join(parts), causes.AND_OR, 3)
     for at, (left, right) in enumerate(pairwise(node.values)):
-        yield source.exchange(left, right, causes.OPERAND_ORDER, 2 if site.crashed else 0.05)
+        yield source.exchange(left, right, causes.OPERAND_ORDER, 6 if site.crashed else 0.05)
         if len(parts) > 2:
             yield source.between(*_between(left, right, other, site), causes.AND_OR, 0.5)
         elif at == 0:
-            yield source.replace(node, " == ".join(parts), causes.CONDITION, 0.3)
+            yield source.replace(node, " == ".join(parts), causes.CONDITION, 0.8)
     for at in range(len(parts)):
         yield source.replace(
             node, f" {word} ".join(parts[:at] + parts[at + 1 :]), causes.CONDITION, 0.4

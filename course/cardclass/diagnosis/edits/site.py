@@ -5,13 +5,13 @@ import builtins
 import inspect
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, is_read, last_line
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, walk
 
 #: The value of an expression of which the recording tells nothing.
 UNKNOWN: Any = type("Unknown", (), {})()
@@ -30,7 +30,7 @@ class Scope:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return list(ast.walk(self.function)) if self.function else []
+        return walk(self.function) if self.function else []
 
     @property
     def name(self) -> str:
@@ -87,6 +87,7 @@ class Site:
     #: The list of statements that it is one of, and the statement above that list.
     block: list[ast.stmt]
     parent: "Site | None"
+    _values: dict[ast.AST, Any] = field(default_factory=dict)
 
     @property
     def source(self) -> SourceText:
@@ -168,6 +169,11 @@ class Site:
 
     def value(self, node: ast.AST) -> Any:
         """A value of the kind that an expression has. None of the student's code is run for it."""
+        if node not in self._values:
+            self._values[node] = self._work_out(node)
+        return self._values[node]
+
+    def _work_out(self, node: ast.AST) -> Any:
         match node:
             case ast.Constant(value):
                 return value

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from cardclass.diagnosis.causes import Cause
-from cardclass.runtime.source import first_line
+from cardclass.runtime.source import first_line, parsed
 
 
 class Edit(NamedTuple):
@@ -48,10 +48,7 @@ class SourceText:
     @cached_property
     def tree(self) -> ast.Module:
         """Empty if the text is not valid Python."""
-        try:
-            return ast.parse(self.text)
-        except (SyntaxError, ValueError, RecursionError):
-            return ast.Module([], [])
+        return parsed(self.text)
 
     def offset(self, line: int, column: int = 0) -> int:
         text = self.lines[line - 1] if column else ""

@@ -28,7 +28,7 @@ def statement_edits(site: Site) -> Iterator[Edit]:
     elif not isinstance(statement, _NEVER_LEFT_OUT) and not site.source.of(statement).startswith(
         "elif"
     ):
-        weight = 0.15 if hasattr(statement, "body") else 0.5
+        weight = 0.15 if hasattr(statement, "body") else 0.4
         yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
 
 
@@ -116,7 +116,7 @@ def _keywords(site: Site) -> Iterator[Edit]:
     begins = site.source.span(site.statement)[0]
     word = re.match(r"\w+", site.source.text[begins:start])
     others = {
-        "if": [("while", causes.ONCE_OR_AGAIN, 0.7), ("elif", causes.BRANCHES, 1)],
+        "if": [("while", causes.ONCE_OR_AGAIN, 2.5), ("elif", causes.BRANCHES, 1)],
         "elif": [("if", causes.BRANCHES, 0.7)],
         "while": [("if", causes.ONCE_OR_AGAIN, 0.5)],
     }

@@ -227,7 +227,7 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
     values = [site.value(item) for item in node.elts]
     if len(items) in (2, 3):
         for first, second in pairwise(node.elts):
-            yield source.exchange(first, second, causes.OPERAND_ORDER, 0.7)
+            yield source.exchange(first, second, causes.OPERAND_ORDER, 1.5)
     if items and all(type(value) is str for value in values):
         for other in [other for other in _texts_around(site) if other not in values][:6]:
             yield having([*items, repr(other)], 0.5)

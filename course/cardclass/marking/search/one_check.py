@@ -1,5 +1,7 @@
 """Tries edits against one failed check."""
 
+from types import FrameType
+
 from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
@@ -13,8 +15,11 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.marking.trying import try_check
 from cardclass.results import Failure
 from cardclass.runtime import source
+from cardclass.runtime.guard import Observer
 
 _MOST_LINES = 3
+#: One check gets one share. An edit that is further down its list is hardly ever the right one.
+_SHARES_OF_THE_TRIES = 5
 #: After an edit of this weight, such as of a name that does not exist, no other line is tried.
 _BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
@@ -33,11 +38,17 @@ def recorded(
     check: Check, draft: Draft, stand_ins: StandIns | None = None
 ) -> tuple[Failure | None, Recording]:
     """How the check fails on the draft, and what the code does meanwhile."""
-    guard = draft.student.guard
+    recording = Recording(draft.student.guard)
+    return _observed(check, draft, recording, stand_ins), recording
+
+
+def _observed(
+    check: Check, draft: Draft, observer: Observer, stand_ins: StandIns | None = None
+) -> Failure | None:
     draft.effort.allow(_MORE_COUNTS * 8)
-    with guard.observed(recording := Recording(guard)):
+    with draft.student.guard.observed(observer):
         failure = try_check(check, draft.student, stand_ins=stand_ins)
-    return failure if isinstance(failure, Failure) else None, recording
+    return failure if isinstance(failure, Failure) else None
 
 
 def slip_behind(
@@ -53,8 +64,9 @@ def slip_behind(
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(counts)
-    for edit in _edits(check, failure, recording, verifier):
-        if effort.spent >= until:
+    most = draft.limits.search_tries // _SHARES_OF_THE_TRIES
+    for rank, edit in enumerate(_edits(check, failure, recording, verifier)):
+        if effort.spent >= until or (rank >= most and not best):
             break
         if best and is_settled and not _may_be_equal(edit, best):
             continue
@@ -133,5 +145,11 @@ def _lines_of_passes(check: Check, verifier: Verifier) -> set[Position]:
     judge, own = verifier.judge, verifier.judge.ran.get(check.id, frozenset())
     passed = [other for other in judge.suite.checks if judge.passes(other)]
     passed.sort(key=lambda other: (len(judge.ran[other.id] ^ own), other.step != check.step))
-    recordings = (recorded(other, verifier.draft)[1] for other in passed[:_PASSES_RECORDED])
-    return {line for recording in recordings for line in recording.variables}
+    lines: set[Position] = set()
+
+    def note(frame: FrameType, event: str, result: object) -> None:
+        lines.add((frame.f_code.co_filename, frame.f_lineno))
+
+    for other in passed[:_PASSES_RECORDED]:
+        _observed(other, verifier.draft, note)
+    return lines

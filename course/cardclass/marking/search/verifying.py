@@ -40,7 +40,6 @@ class Verifier:
     _strict: list[Check] = field(default_factory=list)
 
     def failed(self) -> list[Check]:
-        self.draft.effort.allow(_MOST_COUNTS * 10)
         checks = (check for check in self.judge.suite.checks if not check.veto)
         return [check for check in checks if self.judge.result(check).status == "failed"]
 
@@ -49,8 +48,8 @@ class Verifier:
         before, after = self.judge, self._judge_of(student)
         if function := self.draft.function_around(edit):
             # A check that runs next to nothing may read the code instead.
-            ran = before.ran.items()
-            after.take_passes(before, [id for id, f in ran if function not in f and len(f) > 2])
+            apart = [id for id, ran in before.ran.items() if function not in ran and len(ran) > 2]
+            after.take_first_tries(before, apart)
 
         def passes(check: Check) -> bool:
             self.draft.effort.tries += check.id not in after.ran
@@ -71,11 +70,7 @@ class Verifier:
     def without(self, slip: Slip) -> "Verifier":
         """For the draft in which the slip is mended."""
         draft = self.draft.edited(slip.edits[0])
-        judge = self._judge_of(draft.student)
-        judge.take_passes(slip.after, slip.after.ran)
-        verifier = Verifier(draft, judge, self.watch)
-        verifier.failed()  # Before any edit is swapped in.
-        return verifier
+        return Verifier(draft, slip.after.moved_to(draft.student), self.watch)
 
     def _judge_of(self, student: Student) -> Judge:
         watch = Watch(lambda task: self.watch.progress(SEARCH), self.watch.given_up)
