@@ -32,6 +32,8 @@ from cardclass_grader.store.digests import files_in
 
 #: What must be left of the memory after a task, for the next one to have a fair chance.
 _HEADROOM = 16 * MB
+#: The search makes hundreds of short tries, and the supervisor looks no more often than this.
+_SECONDS_BETWEEN_TRIES_TOLD = 0.02
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,10 @@ def mark_and_exit(
 ) -> NoReturn:
     """Mark the file and write the report to the journal. `confine` adds the kernel's guards."""
     limits, examine = orders.limits, resolve_name(orders.examiner)
-    exit_now, clock = os._exit, time.process_time
+    exit_now, clock, now = os._exit, time.process_time, time.monotonic
     journal = JournalWriter(job.journal)
 
-    is_searching = False
+    is_searching, told_at = False, 0.0
 
     def flag(reason: str) -> None:
         # What an edit of the search does is refused too, but the student did not write it.
@@ -65,8 +67,10 @@ def mark_and_exit(
             journal.flag(reason)
 
     def progress(task: str) -> None:
-        nonlocal is_searching
-        is_searching = task == SEARCH
+        nonlocal is_searching, told_at
+        if is_searching and task == SEARCH and now() - told_at < _SECONDS_BETWEEN_TRIES_TOLD:
+            return
+        is_searching, told_at = task == SEARCH, now()
         if not _has_headroom():
             journal.write(out_of_memory=True)
             exit_now(0)

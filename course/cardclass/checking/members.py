@@ -164,6 +164,7 @@ def _loaded_attributes(code: CodeType) -> frozenset[str]:
     return frozenset(step.argval for step in dis.get_instructions(code) if step.opcode in _READS)
 
 
+@lru_cache(maxsize=256)
 def _attributes_set_on_self(code: CodeType) -> set[str]:
     if not code.co_argcount or dis.opmap["STORE_ATTR"] not in code.co_code[::2]:
         return set()

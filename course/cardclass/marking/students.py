@@ -8,6 +8,7 @@ from cardclass.limits import Limits
 from cardclass.results import Finding, Mistake
 from cardclass.runtime.loading import Loaded, Watch, empty_names, load
 from cardclass.runtime.reading import Handin
+from cardclass.runtime.statements import Code
 
 _NOT_YET_A_CLASS = Mistake(
     "A class named inside itself",
@@ -16,11 +17,15 @@ _NOT_YET_A_CLASS = Mistake(
 
 
 def load_student(
-    handin: Handin, assignment: Assignment, limits: Limits | None = None, watch: Watch | None = None
+    handin: Handin,
+    assignment: Assignment,
+    limits: Limits | None = None,
+    watch: Watch | None = None,
+    earlier: Code | None = None,
 ) -> tuple[Student, Loaded]:
-    """Run the file's code in this process."""
+    """Run the file's code in this process. `earlier` is that of a file much like it."""
     student = Student(assignment, empty_names(handin), limits)
-    loaded = load(handin, student, watch or Watch())
+    loaded = load(handin, student, watch or Watch(), earlier)
     for name, cause in loaded.causes.items():
         finding = cause if isinstance(cause, Finding) else student.failure(cause).advised()
         if isinstance(cause, NameError) and cause.name == name and name in assignment.names:

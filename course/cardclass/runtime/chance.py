@@ -10,6 +10,8 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from cardclass.runtime.surroundings import swapped
@@ -24,8 +26,19 @@ _CHANGING = frozenset(
     | {"now", "utcnow", "today", "getpid"}
 )
 
-#: Has `source`, the stand-in for the system's chance, in a thread for which chance is fixed.
+#: Has a `source` in a thread for which chance is fixed.
 _thread = threading.local()
+
+
+@dataclass
+class _Source:
+    """Stands in for the system's chance. Few programs ask for it, and seeding is slow."""
+
+    seed: int
+
+    @cached_property
+    def chance(self) -> random.Random:
+        return random.Random(self.seed)
 
 
 @contextmanager
@@ -33,9 +46,8 @@ def fixed_chance(seed: int | None) -> Iterator[None]:
     """Afterwards, chance goes on from where it was. Without a seed it is left to the system."""
     state, outer = _SHARED.getstate(), getattr(_thread, "source", None)
     seed_before = random.Random.seed
-    _thread.source = None
     restart(seed)
-    _thread.source = None if seed is None else random.Random(seed + 1)
+    _thread.source = None if seed is None else _Source(seed + 1)
     random.Random.seed = _seed  # type: ignore[method-assign]
     swaps: list[tuple[dict[str, Any], str, object]] = [
         (vars(random), "seed", _seed.__get__(_SHARED)),
@@ -59,7 +71,7 @@ def restart(seed: int | None) -> None:
 def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
     source = getattr(_thread, "source", None)
     if source and (a is None or _is_from_the_clock(a)):
-        a = source.getrandbits(64)
+        a = source.chance.getrandbits(64)
     _REAL_SEED(self, a, version)
 
 
@@ -71,5 +83,5 @@ def _is_from_the_clock(seed: object) -> bool:
 
 
 def _urandom(size: int, /) -> bytes:
-    source: random.Random | None = getattr(_thread, "source", None)
-    return source.randbytes(size) if source else _REAL_URANDOM(size)
+    source: _Source | None = getattr(_thread, "source", None)
+    return source.chance.randbytes(size) if source else _REAL_URANDOM(size)

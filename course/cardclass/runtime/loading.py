@@ -20,7 +20,7 @@ from cardclass.runtime.names_used import called_or_used_as_types, names_in
 from cardclass.runtime.namespaces import Joined, Namespace, parts_of
 from cardclass.runtime.overwriting import Libraries, OwnState
 from cardclass.runtime.own_modules import OwnModules
-from cardclass.runtime.statements import LAZY_HINTS, Statement, parse_code
+from cardclass.runtime.statements import LAZY_HINTS, Code, Statement, parse_code
 from cardclass.runtime.surroundings import do_nothing
 from cardclass.runtime.work import Work
 
@@ -46,12 +46,14 @@ def empty_names(handin: Handin) -> Namespace:
     return Joined({}) if handin.has_modules else {}
 
 
-def load(handin: Handin, work: Work, watch: Watch) -> Loaded:
+def load(handin: Handin, work: Work, watch: Watch, earlier: Code | None = None) -> Loaded:
     """Run the file's code, which leaves its classes and functions in `work.names`."""
-    loader = _Loader(handin, work, watch)
+    loader = _Loader(handin, parse_code(handin, earlier), work, watch)
     if not COMPILING.search(handin.all_code):
         for statement in loader.statements:
-            add_counting(statement.node, statement.filename)
+            if not statement.counts:
+                add_counting(statement.node, statement.filename)
+                statement.counts = True
         work.guard.counts_itself = True
     work.guard.around += [loader.modules.installed, loader.libraries.protected]
     with fixed_chance(0), warnings.catch_warnings(action="ignore"):
@@ -62,9 +64,9 @@ def load(handin: Handin, work: Work, watch: Watch) -> Loaded:
 
 
 class _Loader:
-    def __init__(self, handin: Handin, work: Work, watch: Watch) -> None:
+    def __init__(self, handin: Handin, code: Code, work: Work, watch: Watch) -> None:
         self.handin, self.work, self.watch = handin, work, watch
-        self.loaded = Loaded(parse_code(handin))
+        self.loaded = Loaded(code)
         self.statements = self.loaded.code.statements
         self.wanted = work.assignment.names
         self.main = parts_of(work.names)[0]

@@ -81,7 +81,8 @@ def walk(root: ast.AST) -> list[Any]:
 
 def first_line(statement: ast.stmt) -> int:
     """That of its first decorator, if it has any."""
-    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
+    decorators: list[ast.expr] = getattr(statement, "decorator_list", [])
+    return decorators[0].lineno if decorators else statement.lineno
 
 
 def takes_self(statement: ast.stmt) -> bool:

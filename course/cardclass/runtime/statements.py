@@ -43,11 +43,15 @@ class Statement:
     gaps: int
     #: The compiler's flags, for what its file imports from `__future__`.
     flags: int = 0
+    #: Whether `node` has been made to count its calls and loops.
+    counts: bool = False
+    _by_flags: dict[int, CodeType] = field(default_factory=dict, init=False)
 
     def compile(self) -> CodeType:
-        module = ast.Module([self.node], [])
-        code: CodeType = compile(module, self.filename, "exec", self.flags, dont_inherit=True)
-        return code
+        if (flags := self.flags) not in self._by_flags:
+            module = ast.Module([self.node], [])
+            self._by_flags[flags] = compile(module, self.filename, "exec", flags, dont_inherit=True)
+        return self._by_flags[flags]
 
     @property
     def binds(self) -> list[str]:
@@ -79,6 +83,8 @@ class Code:
     with_magics: list[Cell] = field(default_factory=list)
     #: The Python that was parsed, by its cell's number.
     texts: dict[int, str] = field(default_factory=dict)
+    #: The code of each cell alone, by the cell's number and text.
+    cells: dict[tuple[int, str], "Code"] = field(default_factory=dict)
 
     @property
     def has_loose_method(self) -> bool:
@@ -86,11 +92,18 @@ class Code:
         return any(source.takes_self(statement.node) for statement in self.statements)
 
 
-def parse_code(handin: Handin) -> Code:
-    code = Code()
+def parse_code(handin: Handin, earlier: Code | None = None) -> Code:
+    """The cells that are as they were in `earlier` are not parsed or compiled again."""
+    code, known = Code(), earlier.cells if earlier else {}
     with warnings.catch_warnings(action="ignore"):
         for cell in handin.code_cells:
-            _add_cell(code, cell, source.register(handin.label(cell), cell.source))
+            filename = source.register(handin.label(cell), cell.source)
+            key = cell.number, cell.source.removesuffix("\n")
+            code.cells[key] = own = known.get(key) or _parse_cell(cell, filename)
+            code.statements += own.statements
+            code.unparsed += own.unparsed
+            code.with_magics += own.with_magics
+            code.texts |= own.texts
     code.statements = _without_leftover_stubs(code.statements)
     futures = filter(_makes_hints_lazy, code.statements)
     lazy = {statement.cell.module for statement in futures}
@@ -99,8 +112,8 @@ def parse_code(handin: Handin) -> Code:
     return code
 
 
-def _add_cell(code: Code, cell: Cell, filename: str) -> None:
-    text = cell.source
+def _parse_cell(cell: Cell, filename: str) -> Code:
+    code, text = Code(), cell.source
     if cell.module and not cell.file:
         text = text.replace("%%", "# ", 1)
     tree = _parse(text)
@@ -123,6 +136,7 @@ def _add_cell(code: Code, cell: Cell, filename: str) -> None:
             code.statements += [
                 Statement(cell, filename, node, _gaps(node)) for node in parsed.body
             ]
+    return code
 
 
 def _parse(text: str) -> ast.Module | SyntaxError:

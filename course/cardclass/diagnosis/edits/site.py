@@ -6,7 +6,7 @@ import inspect
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from cardclass.diagnosis.edits.evidence import Evidence
@@ -232,7 +232,12 @@ def is_students_object(value: object) -> bool:
 def members_of(value: object) -> list[str]:
     kind = value if isinstance(value, type) else type(value)
     own = [] if value is kind else getattr(value, "__dict__", [])
-    return [name for name in dict.fromkeys([*own, *sorted(type.__dir__(kind))]) if name[:2] != "__"]
+    return list(dict.fromkeys([*(name for name in own if name[:2] != "__"), *_plain_members(kind)]))
+
+
+@lru_cache(maxsize=32)
+def _plain_members(kind: type) -> list[str]:
+    return sorted(name for name in type.__dir__(kind) if name[:2] != "__")
 
 
 def _item(whole: Any) -> Any:

@@ -18,10 +18,11 @@ from cardclass.runtime import source
 from cardclass.runtime.counting import COMPILING
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.statements import Code
 from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_code
 
 #: What takes about as long as one try: calls and turns of loops, and characters to load again.
-_COUNTS_IN_A_TRY = _CHARACTERS_IN_A_TRY = 600
+_COUNTS_IN_A_TRY, _CHARACTERS_IN_A_TRY = 600, 1_500
 #: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
 _LONGEST_VALUE = 1_000_000
 
@@ -50,11 +51,13 @@ class Effort:
 
 
 class Draft:
-    def __init__(self, handin: Handin, assignment: Assignment, limits: Limits, effort: Effort):
+    def __init__(
+        self, handin: Handin, assignment: Assignment, limits: Limits, effort: Effort, earlier: Code
+    ):
         self._handin, self.limits, self.effort = handin, limits, effort
         if COMPILING.search(handin.all_code):  # it counts nothing, so only the guard can stop it
             limits = replace(limits, steps=min(limits.steps, 10_000))
-        self.student, loaded = load_student(handin, assignment, limits)
+        self.student, loaded = load_student(handin, assignment, limits, earlier=earlier)
         self.code = loaded.code
         self.sources = {
             filename: SourceText(filename, cell.source)
@@ -85,7 +88,7 @@ class Draft:
             for filename, cell in zip(self.sources, self._handin.cells, strict=True)
         ]
         handin = replace(self._handin, cells=cells)
-        return Draft(handin, self.student.assignment, self.limits, self.effort)
+        return Draft(handin, self.student.assignment, self.limits, self.effort, self.code)
 
     @contextmanager
     def trying(self, edit: Edit) -> Iterator[Student | None]:
@@ -109,7 +112,8 @@ class Draft:
         if isinstance(statement, ast.Assign):
             return self._assign(ast.parse(textwrap.dedent(changed)), owner, edit)
         function = self._functions.get((edit.filename, source.first_line(statement)))
-        if function and self.function_around(edit) and (code := recompiled(function, changed)):
+        is_in_body = isinstance(statement, source.Function) and _is_in_body(edit, statement, text)
+        if function and is_in_body and (code := recompiled(function, changed)):
             undo.enter_context(with_code(function, code))
             return True
         return False
@@ -117,10 +121,10 @@ class Draft:
     def function_around(self, edit: Edit) -> str | None:
         """Its qualified name, if the edit is all inside one function's body."""
         owner, statement = self._statement_around(edit)
-        if not isinstance(statement, source.Function):
-            return None
-        is_in_body = edit.start >= self.sources[edit.filename].offset(statement.body[0].lineno)
-        return f"{owner.name + '.' if owner else ''}{statement.name}" if is_in_body else None
+        text = self.sources[edit.filename]
+        if isinstance(statement, source.Function) and _is_in_body(edit, statement, text):
+            return f"{owner.name}.{statement.name}" if owner else statement.name
+        return None
 
     @cached_property
     def _functions(self) -> dict[tuple[str, int], Any]:
@@ -159,6 +163,10 @@ class Draft:
         for name, value in values.items():
             setattr(kind, name, value)
         return True
+
+
+def _is_in_body(edit: Edit, function: source.Function, text: SourceText) -> bool:
+    return edit.start >= text.offset(function.body[0].lineno)
 
 
 def _holds_a_huge_value(frame: FrameType) -> bool:

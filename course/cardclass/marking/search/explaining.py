@@ -44,7 +44,7 @@ def explain_failures(
 
     def search() -> None:
         assignment, limits = judge.suite.assignment, judge.student.guard.limits
-        draft = Draft(excerpt(handin, code, assignment.names), assignment, limits, Effort())
+        draft = Draft(excerpt(handin, code, assignment.names), assignment, limits, Effort(), code)
         if error := draft.student.call(
             lambda: _explain(report, Verifier(draft, judge, watch))
         ).error:

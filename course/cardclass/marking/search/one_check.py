@@ -1,25 +1,22 @@
 """Tries edits against one failed check."""
 
-from types import FrameType
-
 from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.diagnosis.errors import ran_away
 from cardclass.diagnosis.origins import origin_of
-from cardclass.diagnosis.recording import Position, Recording, position
+from cardclass.diagnosis.recording import Recording, position
 from cardclass.diagnosis.suspects import suspicion, trust_in_functions
 from cardclass.marking.search.draft import Draft
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.marking.trying import try_check
 from cardclass.results import Failure
 from cardclass.runtime import source
-from cardclass.runtime.guard import Observer
 
 _MOST_LINES = 3
 #: One check gets one share. An edit that is further down its list is hardly ever the right one.
-_SHARES_OF_THE_TRIES = 5
+_SHARES_OF_THE_TRIES = 3
 #: After an edit of this weight, such as of a name that does not exist, no other line is tried.
 _BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
@@ -28,8 +25,6 @@ _TRIES_FOR_A_BETTER = 60
 _TRIES_FOR_AN_EQUAL = 12
 #: What recording the failure and listing the edits cost.
 _TRIES_FOR_THE_LIST = 20
-#: A line that also runs in a few passed checks keeps this share of its suspicion.
-_PASSES_RECORDED, _SHARE_IF_PASSED = 3, 0.3
 #: How many more calls and turns of loops a try may take than twice the failure's.
 _MORE_COUNTS = 2_500
 
@@ -38,17 +33,11 @@ def recorded(
     check: Check, draft: Draft, stand_ins: StandIns | None = None
 ) -> tuple[Failure | None, Recording]:
     """How the check fails on the draft, and what the code does meanwhile."""
-    recording = Recording(draft.student.guard)
-    return _observed(check, draft, recording, stand_ins), recording
-
-
-def _observed(
-    check: Check, draft: Draft, observer: Observer, stand_ins: StandIns | None = None
-) -> Failure | None:
+    guard = draft.student.guard
     draft.effort.allow(_MORE_COUNTS * 8)
-    with draft.student.guard.observed(observer):
+    with guard.observed(recording := Recording(guard)):
         failure = try_check(check, draft.student, stand_ins=stand_ins)
-    return failure if isinstance(failure, Failure) else None
+    return failure if isinstance(failure, Failure) else None, recording
 
 
 def slip_behind(
@@ -133,23 +122,5 @@ def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verif
         missing=finding.missing,
         wanted=judge.suite.assignment.names,
     )
-    trust = trust_in_functions(passed)
-    weights = suspicion(recording, origin, traceback, message, trust)
-    for line in () if finding.error else _lines_of_passes(check, verifier) & weights.keys():
-        weights[line] *= _SHARE_IF_PASSED
+    weights = suspicion(recording, origin, traceback, message, trust_in_functions(passed))
     return likeliest_edits(evidence, weights)
-
-
-def _lines_of_passes(check: Check, verifier: Verifier) -> set[Position]:
-    """The lines that are run by the passed checks most like this one."""
-    judge, own = verifier.judge, verifier.judge.ran.get(check.id, frozenset())
-    passed = [other for other in judge.suite.checks if judge.passes(other)]
-    passed.sort(key=lambda other: (len(judge.ran[other.id] ^ own), other.step != check.step))
-    lines: set[Position] = set()
-
-    def note(frame: FrameType, event: str, result: object) -> None:
-        lines.add((frame.f_code.co_filename, frame.f_lineno))
-
-    for other in passed[:_PASSES_RECORDED]:
-        _observed(other, verifier.draft, note)
-    return lines
