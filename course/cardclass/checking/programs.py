@@ -67,15 +67,19 @@ def expect_run(
     arguments: Arguments | None = None,
     diagnose: Diagnose | None = None,
     hint: Advice = None,
+    unless: Callable[[Run, list[Line]], bool] | None = None,
 ) -> None:
     """Expect the program to go as each run does. The shortest run that does not is shown.
 
     With `about`, only the lines like those that hold one of these pieces of text are compared,
     and by meaning, so a misspelling passes; the program must still ask as many questions.
     `diagnose` may name the mistake behind a difference; `hint` is for the rest.
+    A run passes whatever else it shows if `unless` is true of it and of the student's lines.
     """
     for run in _shortest_first(runs):
         said = play(student, run, arguments)
+        if unless and unless(run, said.lines):
+            continue
         if about is None:
             mismatch = compare.exact_mismatch(run, said.lines)
         else:

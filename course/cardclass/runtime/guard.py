@@ -27,7 +27,8 @@ Reason = Literal["steps", "time", "output", "input"]
 Observer = Callable[[FrameType, str, Any], None]
 
 _STEPS_BETWEEN_LOOKS = 64
-_SECONDS_BETWEEN_LOOKS = 0.02
+# Code that counts is also looked at when it is slow, as it is while a text doubles in a loop.
+_COUNTS_BETWEEN_CLOCKS, _SECONDS_BETWEEN_LOOKS = 4, 0.002
 # A function that has run on without end once gets this share of the limits from then on.
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
@@ -165,6 +166,8 @@ class Guard:
             if function not in ran:
                 ran[function] = sys._getframe(1).f_code
             until_look -= 1
+            if until_look % _COUNTS_BETWEEN_CLOCKS:
+                return True
             if not until_look:
                 until_look = _STEPS_BETWEEN_LOOKS
                 self._look_at_counts(sys._getframe(1), _STEPS_BETWEEN_LOOKS)

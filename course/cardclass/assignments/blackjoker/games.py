@@ -15,7 +15,6 @@ from cardclass.checking import (
     Run,
     Student,
     expect_run,
-    play,
     sample_runs,
 )
 
@@ -70,10 +69,12 @@ def expect_hands(
     diagnose: Diagnose | None = None,
 ) -> None:
     """Expect the sample's cards and totals in the lines that `pick` chooses. Ignore others."""
-    said = play(student, run)
-    ours, theirs = (pick(_with_cards(lines)) for lines in (run.lines, said.lines))
-    if list(map(facts, ours)) != list(map(facts, theirs)):
-        expect_run(student, run, about=HANDS, hint=hint, diagnose=diagnose)
+
+    def has_the_cards(run: Run, said: Sequence[Line]) -> bool:
+        ours, theirs = (pick(_with_cards(lines)) for lines in (run.lines, said))
+        return list(map(facts, ours)) == list(map(facts, theirs))
+
+    expect_run(student, run, about=HANDS, hint=hint, diagnose=diagnose, unless=has_the_cards)
 
 
 def expect_dealers_hand(student: Student, runs: Iterable[Run], hint: Advice) -> None:

@@ -27,6 +27,8 @@ class Scope:
     owner: ast.ClassDef | None
     function: Function | None
     evidence: Evidence
+    #: By an object's id and a name: that object, which keeps the id its own, and its member.
+    members: dict[tuple[int, str], tuple[Any, Any]] = field(default_factory=dict)
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -201,7 +203,11 @@ class Site:
         return UNKNOWN
 
     def member(self, owner: Any, name: str) -> Any:
-        found = UNKNOWN if owner is UNKNOWN else inspect.getattr_static(owner, name, UNKNOWN)
+        # Each look-up is slow, and each line of a function asks for the same few.
+        known, key = self.scope.members, (id(owner), name)
+        if key not in known:
+            known[key] = owner, inspect.getattr_static(owner, name, UNKNOWN)
+        found = UNKNOWN if owner is UNKNOWN else known[key][1]
         if inspect.isdatadescriptor(found):
             return self.evidence.recording.results.get(name, UNKNOWN)
         return found
