@@ -91,8 +91,9 @@ class Deal:
         return _WITH_JOKERS if self.jokers else _PLAIN
 
     @cached_property
-    def _stacked(self) -> list[tuple[Card, ...]]:
-        return [tuple(dict.fromkeys(top + self._pack)) for top in self.tops]
+    def _stacked(self) -> list[Iterable[Card]]:
+        # By rank and suit, since a dataclass hashes slowly.
+        return [{(c.rank, c.suit): c for c in top + self._pack}.values() for top in self.tops]
 
     def __str__(self) -> str:
         return " / ".join(" ".join(map(str, top)) for top in self.tops)

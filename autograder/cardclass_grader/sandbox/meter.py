@@ -35,6 +35,7 @@ class Meter:
         self, pid: int, journal: Journal, folder: Path, limits: Limits, hung_at: Collection[Frame]
     ) -> None:
         self._pid = pid
+        self._process: psutil.Process | None = None
         self._journal = journal
         self._folder = folder
         self._limits = limits
@@ -60,7 +61,7 @@ class Meter:
 
     def look(self) -> Excess | None:
         try:
-            process = psutil.Process(self._pid)
+            process = self._process = self._process or psutil.Process(self._pid)
             with process.oneshot():
                 cpu, asleep = sum(process.cpu_times()[:2]), process.status() in _ASLEEP
                 memory = process.memory_info().rss
@@ -69,7 +70,8 @@ class Meter:
         # Read after the measurement, so that an earlier task never pays for a later one.
         self._journal.catch_up()
         self._count_time(cpu, asleep)
-        if memory - psutil.Process().memory_info().rss > self._limits.memory_mb * MB:
+        most = self._limits.memory_mb * MB
+        if memory > most and memory - psutil.Process().memory_info().rss > most:
             return Excess.MEMORY
         if holds_more_than(self._folder, self._limits.file_mb * MB):
             return Excess.DISK

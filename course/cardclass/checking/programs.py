@@ -115,8 +115,13 @@ def expect_wording(
 def _misspelling(
     student: Student, runs: Iterable[Run], arguments: Arguments | None
 ) -> Failure | None:
+    played: list[tuple[Run, Conversation]] = []
     try:
-        played = [(run, play(student, run, arguments)) for run in _shortest_first(runs)]
+        for run in _shortest_first(runs):
+            played.append((run, said := play(student, run, arguments)))
+            # No more is played than is needed, which is up to the first that is misspelt.
+            if not said.error and compare.wording_mismatch(run, said.lines, complete=True):
+                break
     except Failure as missing:
         return missing
     if all(said.error for _, said in played):
