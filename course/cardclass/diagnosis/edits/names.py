@@ -141,8 +141,8 @@ def _replacements(site: Site) -> dict[str, Any]:
         name: value
         for name, value in (constants | site.at_hand).items()
         if type(value) not in (str, list, tuple)
-        or (name in text and len(re.findall(rf"\b{re.escape(name)}\b", text)))
-        <= (not grows and name in targets)
+        or name not in text
+        or len(re.findall(rf"\b{re.escape(name)}\b", text)) <= (not grows and name in targets)
     }
 
 

@@ -15,8 +15,6 @@ from cardclass.results import Failure
 from cardclass.runtime import source
 
 _MOST_LINES = 3
-#: One check gets one share. An edit that is further down its list is hardly ever the right one.
-_SHARES_OF_THE_TRIES = 3
 #: After an edit of this weight, such as of a name that does not exist, no other line is tried.
 _BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
@@ -53,9 +51,8 @@ def slip_behind(
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(counts)
-    most = draft.limits.search_tries // _SHARES_OF_THE_TRIES
-    for rank, edit in enumerate(_edits(check, failure, recording, verifier)):
-        if effort.spent >= until or (rank >= most and not best):
+    for edit in _edits(check, failure, recording, verifier):
+        if effort.spent >= until:
             break
         if best and is_settled and not _may_be_equal(edit, best):
             continue

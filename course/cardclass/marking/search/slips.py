@@ -9,6 +9,8 @@ from cardclass.marking.search.one_check import slip_behind
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 
 _MOST_SLIPS = 3
+#: Of all the tries. Once a check is left unexplained, the next may well fail by the same fault.
+_SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.5, 0.15
 
 
 def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> list[Slip]:
@@ -66,9 +68,8 @@ def _next_slip(
         spoilers = [other for other in unexplained if judge.may_spoil(other, check)]
         if effort.spent >= tries or not all(_can_stand_in(other, check) for other in spoilers):
             continue
-        # Some tries are kept for the failures that look like another fault's.
-        is_last = all(judge.may_spoil(check, other) for other in failed)
-        until = tries if is_last else (effort.spent + 2 * tries) / 3
+        share = _SHARE_AFTER_A_MISS if unexplained else _SHARE_OF_ONE_CHECK
+        until = min(tries, effort.spent + share * tries)
         if slip := slip_behind(check, verifier, until, check.stand_ins[-1] if spoilers else None):
             return slip
         unexplained.append(check)
