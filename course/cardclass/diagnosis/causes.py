@@ -65,6 +65,10 @@ NEVER_CALLED = Cause(
     "{0} is named but never called. Without brackets after its name, it does not run.",
 )
 CALLED_TOO_SOON = Cause("Called a value", "`{0}` should not be called here.")
+BRACKETS = Cause(
+    "The wrong kind of brackets", "Round brackets call something, and square ones pick an item."
+)
+NO_DECORATOR = Cause("A decorator is missing", "The class lists its fields, but has no `__init__`.")
 PROPERTY = Cause("A property, or a method?", "Is `{0}` read as a value, or called? See the lesson.")
 ARGUMENT_ORDER = Cause(
     "Arguments in the wrong order", "Look at the order of `{0}`'s arguments.", is_rule=True
@@ -124,6 +128,7 @@ NEVER_PRINTED = Cause("Forgot to print", "It works something out, and nothing sh
 KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
+NOT_UNPACKED = Cause("Used a list as one item", "`{0}` is a whole list, and its items are needed.")
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
 FORMAT = Cause(
     "A format does not fit", "Look at the special signs in its text, such as `%`, `{}` or `\\`."
@@ -162,6 +167,7 @@ CONDITION = Cause(
     is_blunt=True,
 )
 AND_OR = Cause("Mixed up `and` and `or`", "Must all of its parts hold, or is one enough?")
+GROUPING = Cause("`and` goes before `or`", "Look at which of its parts belong together.")
 BARE_OR = Cause(
     "A bare value after `or`",
     "`{0}` is not compared with anything, and on its own it is always true. Each side of `or` "

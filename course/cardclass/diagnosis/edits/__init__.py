@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from cardclass.diagnosis.causes import BRANCHES
+from cardclass.diagnosis.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_LIST
 from cardclass.diagnosis.edits.additions import added_lines
 from cardclass.diagnosis.edits.calls import call_edits
 from cardclass.diagnosis.edits.conversions import conversion_edits
@@ -24,6 +24,8 @@ _KINDS = (
     *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),
     *(statement_edits, move_edits, added_lines),
 )
+#: Edits that are so many times as likely where the right things came in the wrong order.
+_OF_ORDER, _IF_MISORDERED = {ORDER.name, OPERAND_ORDER.name, PLACE_IN_LIST.name}, 8
 _LONGEST_STATEMENT, _LONGEST_FUNCTION = 1_500, 8_000
 
 
@@ -47,12 +49,14 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
     for site, weight in zip(sites, weights, strict=True):
         yield from definition_edits(site)
         weight = weight or _weight_without_running(site, read, suspicion)
-        # A line that has slipped out of a block runs too late, or never.
-        before = range((site.neighbour(-1) or site.statement).lineno, site.lines[-1] + 1)
+        # A line that has slipped into a block, or out of one, may never run.
+        before = [*range((site.neighbour(-1) or site.statement).lineno, site.lines[-1] + 1)]
+        before += site.parent.lines if site.parent and site.is_nested else ()
         if near := max(suspicion.get((site.source.filename, line), 0) for line in before):
             yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
         for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
-            weighed = Edit(*edit[:7], weight)
+            is_about_order = evidence.is_misordered and edit.cause.name in _OF_ORDER
+            weighed = Edit(*edit[:7], weight * (_IF_MISORDERED if is_about_order else 1))
             yield weighed
             if site.scope.function and (weighed.is_striking or edit.cause is BRANCHES):
                 striking.setdefault((site.scope.function, edit.cause.name), []).append(weighed)

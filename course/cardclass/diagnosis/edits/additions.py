@@ -42,23 +42,27 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
     """A call of a method that is there to do something, or an attribute copied between objects."""
     objects = {name: value for name, value in site.variables.items() if is_students_object(value)}
     for name, value in objects.items():
-        alike = [
-            other for other in objects if other != name and type(objects[other]) is type(value)
-        ]
         is_just_made = site.source.of(site.statement).startswith(f"{name} =")
+        others = objects | _held_by_self(site) if is_just_made else {}
+        alike = [other for other in others if other != name and type(others[other]) is type(value)]
         for member in members_of(value):
             found = site.member(value, member)
             if isinstance(found, FunctionType):
                 if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
                     yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
-            elif is_just_made:
+            else:
                 yield from ((f"{name}.{member} = {other}.{member}", 1.2) for other in alike)
+
+
+def _held_by_self(site: Site) -> dict[str, object]:
+    owner = site.variables.get("self")
+    return {f"self.{name}": site.member(owner, name) for name in members_of(owner)}
 
 
 def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:
     for name, value in site.variables.items() if _is_last(site) else ():
         if type(value) is int and site.loop:
-            yield f"{name} += 1", 0.3
+            yield f"{name} += 1", 3 if site.evidence.ran_away else 0.3
         is_lost = not site.scope.reads[name] and f"self.{name} " not in site.scope.text
         if "self" in site.variables and name != "self" and is_lost:
             yield f"self.{name} = {name}", 10

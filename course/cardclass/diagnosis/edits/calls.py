@@ -31,6 +31,10 @@ def call_edits(site: Site) -> Iterator[Edit]:
             yield from _arguments(node, site)
             yield from _without_the_call(node, site)
             yield from _method_or_function(node, site)
+            yield from _other_way_round(node, site)
+        elif isinstance(node, ast.Subscript) and site.crashed and callable(site.value(node.value)):
+            whole, part = site.source.of(node.value), site.source.of(node.slice)
+            yield site.source.replace(node, f"{whole}({part})", causes.BRACKETS, 40)
         elif isinstance(node, ast.Name | ast.Attribute) and site.is_used(node):
             yield from _brackets(node, site)
 
@@ -109,9 +113,12 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
     source, name, called = site.source, name_of(call.func), site.value(call.func)
     if not call.args:
         is_value = site.crashed and not callable(called)
-        is_value |= site.crashed and isinstance(site.parents[call], ast.Call)
+        is_value |= site.crashed and isinstance(site.parents[call], ast.Call | ast.keyword)
         cause = causes.CALLED_TOO_SOON.about(name)
         yield source.replace(call, source.of(call.func), cause, 20 if is_value else 0.3)
+    elif site.crashed and type(called) in (list, tuple, dict, str):
+        text = f"{source.of(call.func)}[{source.of(call.args[0])}]"
+        yield source.replace(call, text, causes.BRACKETS, 40)
     needless = causes.NEEDLESS_STEP.about(name)
     if isinstance(call.func, ast.Attribute) and not isinstance(site.parents[call], ast.Expr):
         yield source.replace(call, source.of(call.func.value), needless, 0.6)
@@ -124,6 +131,15 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
             yield source.replace(
                 call, source.of(inner), causes.NO_RESULT.about(name_of(inner.func)), 10
             )
+
+
+def _other_way_round(call: ast.Call, site: Site) -> Iterator[Edit]:
+    """A method is called on what should be its argument."""
+    match call:
+        case ast.Call(ast.Attribute(owner, name), [given], []) if site.crashed:
+            first, second = site.value(owner), site.value(given)
+            if type(first) is type(second) or name in members_of(second):
+                yield site.source.exchange(owner, given, causes.OPERAND_ORDER, 4)
 
 
 def _method_or_function(call: ast.Call, site: Site) -> Iterator[Edit]:

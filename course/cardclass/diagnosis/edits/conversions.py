@@ -78,6 +78,9 @@ def _of_collection(node: ast.expr, site: Site) -> Iterator[Conversion]:
     yield "len({})", causes.WHOLE_FOR_PART, 0.2
     yield "{}[0]", causes.WHOLE_FOR_PART, 0.1
     yield "{}[-1]", causes.WHOLE_FOR_PART, 0.05
+    is_printed = isinstance(parent, ast.Call) and name_of(parent.func) == "print"
+    if is_printed or isinstance(parent, ast.List | ast.Tuple):
+        yield "*{}", causes.NOT_UNPACKED, 3
     yield "{}.copy()", causes.NOT_COPIED, 0.5
     if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
         yield from ((f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))

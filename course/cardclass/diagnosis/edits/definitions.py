@@ -20,6 +20,12 @@ def definition_edits(site: Site) -> Iterator[Edit]:
     statement = site.statement
     if isinstance(statement, Function | ast.ClassDef):
         yield from _renamed(statement, site)
+    if (
+        isinstance(statement, ast.ClassDef)
+        and f"{statement.name}() takes no" in site.evidence.words
+    ):
+        code = "@__import__('dataclasses').dataclass"
+        yield site.source.insert(statement, False, code, causes.NO_DECORATOR, 5)
     if isinstance(statement, Function):
         yield from _moved(statement, site)
         yield from _parameters(statement, site)

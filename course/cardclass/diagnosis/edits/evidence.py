@@ -48,6 +48,13 @@ class Evidence:
         return self.texts is not None and are_alike(*self.texts)
 
     @cached_property
+    def is_misordered(self) -> bool:
+        """Whether what came back has all that was expected, in another order."""
+        values = re.match(r"gave (.+), expected (.+)", self.words)
+        first, second = values.groups() if values else self.texts or (None, None)
+        return bool(first and second and first != second and sorted(first) == sorted(second))
+
+    @cached_property
     def typed(self) -> set[str]:
         """The answers that are more than a letter or two, such as players' names."""
         answers = (line.answer for call in self.recording.calls for line in call.console.lines())

@@ -22,6 +22,13 @@ def move_edits(site: Site) -> Iterator[Edit]:
         if other := site.neighbour(step):
             to = source.whole_lines(other)[step > 0]
             yield source.move(statement, to, indent, causes.ORDER, 0.5 / step**2)
+    # What comes first or last by the rules may stand at quite the other end.
+    last = site.block[-1]
+    end = source.whole_lines(last)[not isinstance(last, ast.Return)]
+    for to in (source.whole_lines(site.block[0])[0], end):
+        if not source.whole_lines(statement)[0] <= to <= source.whole_lines(statement)[1]:
+            weight = 1 if isinstance(statement, ast.Expr) else 0.1
+            yield source.move(statement, to, indent, causes.ORDER, weight)
     above = site.parent
     if above and site.is_nested and len(site.block) > 1:
         is_start = isinstance(statement, ast.Assign) and isinstance(above.statement, _LOOPS)

@@ -111,6 +111,15 @@ def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
         yield source.replace(
             node, f" {word} ".join(parts[:at] + parts[at + 1 :]), causes.CONDITION, 0.4
         )
+    match node:
+        case ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [*first, middle]), *_]):
+            start = " and ".join(f"({source.of(part)})" for part in first)
+            text = f"{start} and ({' or '.join([f'({source.of(middle)})', *parts[1:]])})"
+            yield source.replace(node, text, causes.GROUPING, 4)
+        case ast.BoolOp(ast.Or(), [*_, ast.BoolOp(ast.And(), [middle, *last])]):
+            end = " and ".join(f"({source.of(part)})" for part in last)
+            text = f"({' or '.join([*parts[:-1], f'({source.of(middle)})'])}) and {end}"
+            yield source.replace(node, text, causes.GROUPING, 4)
     bare = [value for value in node.values if isinstance(value, ast.Constant)]
     compared = next((value for value in node.values if isinstance(value, ast.Compare)), None)
     if bare and compared:

@@ -10,14 +10,14 @@ from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.source_text import Edit, SourceText
 from cardclass.diagnosis.names import lookalike
 
-_TOKEN = re.compile(r"""\w+|[-+*/=!<>&|]+|\S""")
+_TOKEN = re.compile(r"""\w+|[-+*/=!<>&|~]+|\S""")
 #: What is written for what, from mathematics, other languages or a word processor.
 _MEANT = {
     "=": ["==", ":"], "==": ["="], "===": ["=="], "=<": ["<="], "=>": [">="], "<>": ["!="],
     "=!": ["!="], "&&": ["and"], "||": ["or"], "!": ["not "], "++": ["+= 1"], "--": ["-= 1"],
     ";": [":", ","], ".": [","], ",": ["."], ")": ["]"], "]": [")"], "}": [")", "]"], "{": [":"],
     "'": ['"', "\\'"], '"': ["'"], "“": ['"'], "”": ['"'], "’": ["'"], "else": ["elif"],
-    "elif": ["else", "if"], "then": [":"], "function": ["def"],
+    "elif": ["else", "if"], "then": [":"], "function": ["def"], "~=": ["!="], "or": ["|"],
 }  # fmt: skip
 _LEFT_OUT = {
     ":": "a colon is missing",
@@ -101,6 +101,8 @@ def _signs(source: SourceText, line: int, message: str) -> Iterator[Edit]:
             yield put(at, at, sign, words, weight)
             if sign in "\"'(":
                 yield put(token.start(), token.start(), sign, words, weight / 2)
+    if "unterminated" in message:
+        yield put(len(text), len(text) + 1, " ", "a text in quotes has to end on its own line", 1)
     for pattern, meant, words in (
         (r"\belse\s+if\b", "elif", "Python has one word for “else if”"),
         (r"\belse\b.+:$", "else:", "`else` takes no condition"),

@@ -92,12 +92,15 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
 def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Check]:
     """The checks that still fail with the edit, though they may have the same fault."""
     judge, function = verifier.judge, verifier.draft.function_around(slip.edits[0])
+    finding = judge.result(check).finding
+    may_hide_a_crash = finding and finding.error and not slip.edits[0].is_striking
     left = (other for other in verifier.failed() if other.id not in slip.checks)
     return [
         other
         for other in left
         if judge.both_talk(check, other)
         or (other.step == check.step and function in (None, *judge.ran.get(other.id, ())))
+        or (may_hide_a_crash and function in judge.ran.get(other.id, ()))
     ]
 
 
