@@ -9,6 +9,7 @@ from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import Unreadable
 from cardclass_grader.comparing.inlining import inline
 from cardclass_grader.comparing.shapes import Shaper
+from cardclass_grader.comparing.usual_forms import in_usual_form
 from tests import samples
 from tests.comparing.disguises import disguised
 from tests.comparing.support import handin_of, lesson_of, listed, profiler_of, separate_answers
@@ -177,6 +178,17 @@ def test_the_lessons_own_words_in_a_written_answer_count_for_nothing():
         ("x = a > 17", "y: bool = 17 < b", True),
         ("if a != 'h': x", "if not 'h' != b: y", True),
         ("x = a in ['h', 'd']", "x = a in ('h', 'd')", True),
+        ("x = a in ['J', 'Q']", "x = a in ('Q', 'J')", True),
+        ("x = a >= 21", "x = 20 < a", True),
+        ("if a.f() == False: x", "if not b.f(): y", True),
+        ("while len(a) > 0: x", "while b: y", True),
+        ("a, b = 0, []", "c = 0; d = []", True),
+        ("print('Total:', a)", "print(f'Total: {b}')", True),
+        ("x = 'Hi ' + str(a) + '!'", "x = 'Hi {}!'.format(a)", True),
+        ("x = '%s has %d' % (a, b)", "x = f'{a} has {b}'", True),
+        ("def f():\n a = g()\n a = a.strip()\n h(a, a)", "def f(): a = g().strip(); h(a, a)", True),
+        ("x = f'{a} has {b}'", "x = f'{a} had {b}'", False),
+        ("x = a == True", "x = a == False", False),
         ("x = a < 17", "x = a <= 17", False),
         ("x = a - 1", "x = 1 - a", False),
         ("x = a.pop(0)", "x = a.pop()", False),
@@ -184,7 +196,10 @@ def test_the_lessons_own_words_in_a_written_answer_count_for_nothing():
 )
 def test_what_a_shape_sees_through(one, other, is_same):
     shaper = Shaper(lambda name: False, lambda member: True)
-    first, second = (next(shaper.shapes(ast.parse(code).body)).whole for code in (one, other))
+    first, second = (
+        [shape.whole for shape in shaper.shapes(in_usual_form(ast.parse(code).body))]
+        for code in (one, other)
+    )
     assert (first == second) == is_same
 
 

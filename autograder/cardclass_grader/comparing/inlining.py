@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, walk
 
 #: What the statement does not run at once, or runs again and again.
 _LATER = (ast.stmt, ast.ExceptHandler, ast.match_case)
@@ -18,11 +18,11 @@ def inline(tree: ast.AST) -> None:
 
 
 def _inline_within(function: Function) -> None:
-    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    names = [node for node in walk(function) if isinstance(node, ast.Name)]
     reads = Counter(node.id for node in names if isinstance(node.ctx, ast.Load))
     writes = Counter(node.id for node in names if isinstance(node.ctx, ast.Store))
     once = {name for name in writes if reads[name] == writes[name]}
-    for node in list(ast.walk(function)) if once else ():
+    for node in walk(function):
         for field in ("body", "orelse"):
             if isinstance(block := getattr(node, field, None), list):
                 setattr(node, field, _inlined(block, once))
@@ -39,10 +39,20 @@ def _inlined(block: list[ast.stmt], once: set[str]) -> list[ast.stmt]:
 
 def _move(assignment: ast.stmt, statement: ast.stmt, once: set[str]) -> bool:
     match assignment:
-        case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in once:
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            if name not in once and not _replaces(statement, name):
+                return False
             substitution = _Substitution(name, value)
             substitution.generic_visit(statement)
             return substitution.is_done
+    return False
+
+
+def _replaces(statement: ast.stmt, name: str) -> bool:
+    """Whether it reads the variable once to make its next value, as `a = a.strip()` does."""
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=target)], value=value) if target == name:
+            return sum(getattr(node, "id", "") == name for node in walk(value)) == 1
     return False
 
 

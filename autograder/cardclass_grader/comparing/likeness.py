@@ -15,8 +15,6 @@ _WORTH: dict[Kind, float] = {
 }
 #: What is left of a score if only some functions in a row agree.
 _WORTH_OF_A_PART = 0.5
-#: And what it is multiplied by if two students' statements do not differ at all.
-_WORTH_OF_THE_WHOLE = 1.4
 #: The share of a sentence's phrases that must be found.
 _MOST_OF_A_SENTENCE = 0.6
 
@@ -31,8 +29,8 @@ class _Rules:
     parts_count: bool
 
 
-_BETWEEN_STUDENTS = _Rules(0.1, 2, parts_count=True)
-_WITH_THE_REFERENCE = _Rules(0.5, 4, parts_count=False)
+_BETWEEN_STUDENTS = _Rules(0.1, 4, parts_count=True)
+_WITH_THE_REFERENCE = _Rules(0.5, 5, parts_count=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +75,8 @@ class Rarity:
         return self._family[one] == self._family[other]
 
     def score(self, one: Profile, other: Profile) -> float:
-        """A disguise adds odd lines to the copy, so the side that has fewer of its own decides."""
-        return max(self.overlap(one, other).score, self.overlap(other, one).score)
+        """Simple work lies within much other work, so the side with more of its own decides."""
+        return min(self.overlap(one, other).score, self.overlap(other, one).score)
 
     def overlap(self, one: Profile, other: Profile) -> Overlap:
         pair = 1 if self.are_family(one, other) else 2
@@ -96,11 +94,9 @@ class Rarity:
                 _weight_of(found) - rules.cost_of_a_difference * tally.missed(statements)
             )
             code += found
-            wording += tally.wording(at, (trait for trait in traits if trait.kind != "code"))
+            wording += tally.wording(at, (trait for trait in traits if trait.kind in _WORTH))
         best_run = max(accumulate(balances, lambda run, each: max(run, 0) + each), default=0)
         of_code = max(0, sum(balances), _WORTH_OF_A_PART * best_run if rules.parts_count else 0)
-        if rules is _BETWEEN_STUDENTS and one.statements == other.statements:
-            of_code *= _WORTH_OF_THE_WHOLE
         return Overlap([*code, *wording], of_code + _weight_of(wording), of_code)
 
 

@@ -27,8 +27,10 @@ class Neighbours:
             key: math.log((len(profiles) + 1) / len(holders))
             for key, holders in self._holders.items()
         }
+        #: For each, the likest first.
+        self.nearest = [self._nearest(at) for at in range(len(profiles))]
         self.links = sorted(
-            {(min(a, b), max(a, b)) for a in range(len(profiles)) for b in self._nearest(a)}
+            {(min(a, b), max(a, b)) for a, others in enumerate(self.nearest) for b in others}
         )
 
     def families(self) -> list[list[Profile]]:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from statistics import median_low
 
+from cardclass_grader.comparing.apart import Distances
 from cardclass_grader.comparing.gathering import Submission
 from cardclass_grader.comparing.glance import Signs
 from cardclass_grader.comparing.likeness import Rarity
@@ -19,6 +21,10 @@ _LEAST_SCORE, _LEAST_STATEMENTS = 4, 2.5
 _UNIQUE_BY_LUCK = 0.7
 #: Of identical work, each is paired with the first few, so that the list stays short.
 _MOST_TWINS = 10
+#: Only with one of its first few neighbours can a piece of work stand apart from all others.
+_LIKEST = 3
+#: Honest students who all write plainly look like a ring too.
+_WORTH_IN_A_RING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +44,8 @@ class Match:
     #: 1 is just enough to be listed.
     strength: float
     is_with_reference: bool
+    #: Whether the two are far more like each other than like anybody else.
+    stands_apart: bool
 
     @property
     def is_identical(self) -> bool:
@@ -56,7 +64,9 @@ class Comparison:
     def __init__(self, current: Sequence[Piece], earlier: Sequence[Piece], reference: Piece):
         self._pieces, self._count = [*current, *earlier, reference], len(current)
         self._reference = len(self._pieces) - 1
-        neighbours = Neighbours([piece.profile for piece in self._pieces])
+        profiles = [piece.profile for piece in self._pieces]
+        self._neighbours = neighbours = Neighbours(profiles)
+        self._distances = Distances(profiles)
         self.rarity = Rarity(neighbours.families(), reference.profile)
         links = {
             *neighbours.links,
@@ -72,13 +82,11 @@ class Comparison:
         #: Those of which a copy with other names and comments would not be listed.
         self.too_plain = [
             each
-            for each in current
-            if self.rarity.overlap(each.profile, each.profile).score_of_code < enough
+            for at, each in enumerate(current)
+            if self._apart(at, at) < 1
+            and self.rarity.overlap(each.profile, each.profile).score_of_code < enough
         ]
-        matches = {
-            (a, b): Match(self._pieces[a], self._pieces[b], score / enough, b == self._reference)
-            for (a, b), score in scores.items()
-        }
+        matches = {link: self._match(*link, score / enough) for link, score in scores.items()}
         listed = [link for link, match in matches.items() if _is_worth_a_look(match)]
         listed.sort(key=lambda link: -matches[link].strength)
         sets = connected(listed)
@@ -87,6 +95,27 @@ class Comparison:
         self.clusters: list[list[Match]] = [[] for _ in sets]
         for link in listed:
             self.clusters[cluster_of[link[0]]].append(matches[link])
+
+    def _match(self, a: int, b: int, strength: float) -> Match:
+        nearest = self._neighbours.nearest
+        is_likest = b in nearest[a][:_LIKEST] or a in nearest[b][:_LIKEST]
+        # The lesson leads honest students very near to the reference.
+        apart = self._apart(a, b) if is_likest and b != self._reference else 0
+        one, other = self._pieces[a], self._pieces[b]
+        return Match(one, other, max(strength, apart), b == self._reference, apart >= 1)
+
+    def _apart(self, a: int, b: int) -> float:
+        """Further copies would be likest thirds too, so a ring is measured against outsiders."""
+        places = {*self._neighbours.nearest[a], *self._neighbours.nearest[b], self._reference}
+        one, other, *thirds = (self._pieces[at].profile for at in (a, b, *places))
+        outsiders = [
+            third
+            for third in thirds
+            if third is self._pieces[self._reference].profile
+            or not any(self.rarity.are_family(third, each) for each in (one, other))
+        ]
+        strength = partial(self._distances.strength, one, other)
+        return max(strength(thirds), _WORTH_IN_A_RING * strength(outsiders))
 
     def _twins(self) -> Iterator[Link]:
         by_fingerprint = defaultdict(list)

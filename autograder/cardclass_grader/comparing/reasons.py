@@ -26,6 +26,8 @@ def reasons(match: Match, overlap: Overlap) -> Iterator[str]:
         yield "The answers are identical, line for line."
     elif match.pasted_lines:
         yield f"It has nearly all of the reference's own lines word for word: {match.pasted_lines}."
+    if match.stands_apart and not match.is_identical:
+        yield "Apart from names and layout, they are far more like each other than like any third."
     rare = [each for each in overlap.shared if each.weight]
     if code := [each for each in rare if each.trait.kind == "code"]:
         yield _about_code(code)

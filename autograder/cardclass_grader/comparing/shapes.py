@@ -1,6 +1,6 @@
 """The shape of a statement: what is left of it without its own names, layout and type hints.
 
-`total += card.points()` and `t = t + (c.points())` have one shape, and so have `a > b` and `b < a`.
+`total + card.points()` and `(c.points()) + t` have one shape, and so have `a > b` and `b < a`.
 """
 
 import ast
@@ -44,7 +44,7 @@ class Shaper:
             if _does_nothing(node):
                 continue
             self._expressions = []
-            whole = sys.intern(self._shape(_usual_statement(node)))
+            whole = sys.intern(self._shape(node))
             blocks = [found for name in _BLOCKS if (found := getattr(node, name, None))]
             yield Shape(_lines_of(node, blocks), whole, tuple(self._expressions), previous)
             for inner in blocks:
@@ -76,8 +76,10 @@ class Shaper:
                 return (
                     f"{self._shape(decorators)}def {self._member(name)}({self._shape(arguments)})"
                 )
-            case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
+            case ast.List(elts=items) | ast.Tuple(elts=items):
                 return f"[{self._shape(items)}]"
+            case ast.Set(elts=items):
+                return f"[{','.join(sorted(map(self._shape, items)))}]"
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 return _negated(self._shape(operand))
             case ast.Compare(left=left, ops=[operator], comparators=[right]):
@@ -107,15 +109,6 @@ class Shaper:
 
 def _negated(shape: str) -> str:
     return shape.removeprefix("not ") if shape.startswith("not ") else f"not {shape}"
-
-
-def _usual_statement(node: ast.AST) -> ast.AST:
-    match node:
-        case ast.AugAssign(target=target, op=operator, value=value):
-            return ast.Assign([target], ast.BinOp(target, operator, value))
-        case ast.AnnAssign(target=target, value=ast.expr() as value):
-            return ast.Assign([target], value)
-    return node
 
 
 def _does_nothing(node: ast.AST) -> bool:

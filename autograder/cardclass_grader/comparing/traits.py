@@ -12,15 +12,15 @@ from typing import Literal
 from cardclass.errors import Unreadable
 from cardclass.results import Report
 from cardclass.runtime.reading import Handin
-from cardclass.runtime.source import Function
+from cardclass.runtime.source import Function, walk
 from cardclass.runtime.statements import parse_code
 from cardclass_grader.comparing.answers import Passage, answers_in
-from cardclass_grader.comparing.inlining import inline
 from cardclass_grader.comparing.lesson import Lesson
 from cardclass_grader.comparing.shapes import Shape, Shaper
+from cardclass_grader.comparing.usual_forms import in_usual_form
 from cardclass_grader.comparing.wording import Speller, phrases, sentences_in, words_of
 
-Kind = Literal["code", "comment", "message", "prose", "spelling", "name", "mistake"]
+Kind = Literal["code", "form", "comment", "message", "prose", "spelling", "name", "mistake"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,12 @@ class Profile:
     def statements(self) -> frozenset[str]:
         return frozenset(trait.keys[0] for trait in self.of_kind("code"))
 
+    @cached_property
+    def details(self) -> frozenset[str]:
+        """Which statements follow one another, and how each is written."""
+        in_a_row = (trait.sequence for trait in self.of_kind("code"))
+        return frozenset(self.keys & {*in_a_row, *(t.keys[0] for t in self.of_kind("form"))})
+
     def of_kind(self, kind: Kind) -> list[Trait]:
         return [t for _, traits in self.passages for t in traits if t.kind == kind and t.keys]
 
@@ -67,14 +73,14 @@ class Profiler:
         self._is_quoted = cache(lambda words: f" {words} " in self._text)
         reference = [node for _, nodes in answers_in(lesson.reference, lesson) for node in nodes]
         #: The members that the lesson names, and that a copy must therefore keep.
-        self._members = _defined_in(reference)[1] & self._identifiers
+        named = _defined_in(reference)[1] & self._identifiers
+        self._members = {name for name in named if not name.startswith("_")}
         given = [s.node for s in parse_code(Handin(list(lesson.given))).statements]
         shaper = self._shaper(given)
         shapes = list(shaper.shapes(given))
-        for node in given:
-            inline(node)
-        shapes += shaper.shapes(given)
-        self.given = frozenset(key for shape in shapes for key in _keys_of(_code(shape)))
+        written = [_as_written(shape) for shape in shapes]
+        shapes += shaper.shapes(in_usual_form(given))
+        self.given = frozenset(k for t in (*written, *map(_code, shapes)) for k in _keys_of(t))
 
     def profile(self, handin: Handin, report: Report | None = None) -> Profile:
         """Raises Unreadable for code that is too long or too deep."""
@@ -117,10 +123,9 @@ class Profiler:
                 lines = range(line, line + 1)
                 traits.append(Trait("name", (sys.intern(f"name {name}"),), name, lines))
                 traits += self._misspellings(words_of(name), lines)
+        code = [_as_written(shape) for shape in shaper.shapes(nodes)]
         # Last, since it changes the statements.
-        for node in nodes:
-            inline(node)
-        code = map(_code, shaper.shapes(nodes))
+        code += map(_code, shaper.shapes(in_usual_form(nodes)))
         return traits + [
             replace(trait, keys=tuple(key for key in trait.keys if key not in self.given))
             for trait in code
@@ -138,6 +143,10 @@ class Profiler:
     def _misspellings(self, words: list[str], lines: range) -> Iterator[Trait]:
         for word in filter(self._speller.is_misspelt, words):
             yield Trait("spelling", (sys.intern(f"spelling {word}"),), word, lines)
+
+
+def _as_written(shape: Shape) -> Trait:
+    return Trait("form", (sys.intern(f"written {shape.whole}"),), "", shape.lines)
 
 
 def _code(shape: Shape) -> Trait:
@@ -161,7 +170,7 @@ def _mistakes(report: Report | None) -> Iterator[Trait]:
 def _defined_in(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
     """The variables, and the members and functions, to which the code gives a value."""
     names, members = set[str](), set[str]()
-    for node in (node for tree in nodes for node in ast.walk(tree)):
+    for node in (node for tree in nodes for node in walk(tree)):
         if isinstance(node, ast.Name):
             if isinstance(node.ctx, ast.Store):
                 names.add(node.id)
@@ -181,7 +190,7 @@ def _defined_in(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
 def _chosen_names(nodes: Iterable[ast.AST]) -> dict[str, int]:
     """Each with a line on which it is given a value."""
     found: dict[str, int] = {}
-    for node in (node for tree in nodes for node in ast.walk(tree)):
+    for node in (node for tree in nodes for node in walk(tree)):
         match node:
             case (
                 ast.Name(id=name, ctx=ast.Store())

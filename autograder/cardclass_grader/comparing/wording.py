@@ -13,6 +13,8 @@ _SHORTEST_MISSPELLING = 5
 _COMMENT = re.compile(
     r"""#(.*)|('''|\"\"\")(?s:.*?)(?:\2|\Z)|(['"])(?:\\.|[^\\\n])*?(?:\3|$)""", re.M
 )
+#: Where `%` or `format` fills a value in. An f-string comes in pieces already.
+_GAP = re.compile(r"%[sdi]|\{\d*\}")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))+")
 
 Sentence = tuple[Literal["comment", "message", "prose"], str, range]
@@ -49,7 +51,7 @@ def _sentences(
     kind: Literal["comment", "message", "prose"], text: str, first: int
 ) -> Iterator[Sentence]:
     for number, line in enumerate(text.split("\n"), start=first):
-        for sentence in _SENTENCE.findall(line):
+        for sentence in (each for piece in _GAP.split(line) for each in _SENTENCE.findall(piece)):
             yield kind, sentence.strip(), range(number, number + 1)
 
 
