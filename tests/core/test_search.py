@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -26,6 +27,7 @@ def answer(assignment, *edits):
 
 
 NAME = 'ask_text("What\'s your name? ")'
+PARTS = "Passed the parts for an object"
 HIT, METHOD_OR_FUNCTION = '"h":\n            ', "Mixed up a method and a function"
 #: By assignment: a piece of the worked answer, what stands there instead, and the cause.
 SLIPS = {
@@ -34,6 +36,8 @@ SLIPS = {
         ("append(song)", "append(Song)", "Used the class for an object"),
         ('f"Title: {self.title} ', '"Title:", self.title, f"', "A comma makes a tuple"),
         ('if choice == "1":', 'if choice = "1":', "A syntax error"),
+        ('if choice == "1":', 'if choice = "1" or choice = "one":', "A syntax error"),
+        ("(Song(title, artist, duration))", "(title, artist, duration)", PARTS),
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
@@ -47,6 +51,8 @@ SLIPS = {
         ("player.display_all_cards()", "display_all_cards(player)", METHOD_OR_FUNCTION),
         ("random.shuffle(self.cards)", "self.cards.shuffle()", METHOD_OR_FUNCTION),
         ("import random\n", "", "Forgot an import"),
+        ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
+        ("len(self.cards) != 2", "len(self.cards) ~= 2", "A syntax error"),
     ],
 }
 
@@ -207,3 +213,34 @@ def test_an_edit_that_doubles_a_text_in_a_loop_is_stopped():
     suite = Suite(Assignment("grow", "Grow", [Step("grow", "Grow", ["grow"])]), most_per_slip=10)
     report = mark(suite.with_checks([test_grow]), code)
     assert (report.score(), report.flags) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("a and (b or c)", "a and b or c", "`and` goes before `or`"),
+        ("(a or b) and c", "a or b and c", "`and` goes before `or`"),
+        ("len([a, *pair])", "len([a, pair])", "Used a list as one item"),
+        ('(f"{a}"\n f"{b}")', '(f"{a}"\n "{b}")', "Forgot the f of an f-string"),
+        ("pair + [a]", "[a] + pair", "Parts in the wrong order"),
+    ],
+)
+def test_slips_in_one_expression(right, wrong, cause):
+    def program(expression):
+        return f"def f(a, b, c):\n    pair = [b, c]\n    return {expression}\n"
+
+    @check("f")
+    def test_all(student):
+        """It gives the right values."""
+        exec(program(right), names := {})
+        for values in product((0, 1), repeat=3):
+            expect(student.run(f"f{values}"), names["f"](*values))
+
+    suite = Suite(Assignment("own", "Own", [Step("f", "f", ["f"])])).with_checks([test_all])
+    assert mark(suite, program(wrong)).first_to_fix().finding.mistake == cause
+
+
+def test_an_edit_that_only_hides_a_crash_is_not_blamed():
+    right = "playlist.add_song(Song(title, artist, duration))"
+    report = mark("playlist", answer("playlist", (right, "playlist.songs[9] = Song(1)")))
+    assert report.first_to_fix().finding.error and not report.first_to_fix().finding.slip

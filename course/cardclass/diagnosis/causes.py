@@ -79,6 +79,7 @@ ARGUMENT_MISSING = Cause(
 ARGUMENT_EXTRA = Cause(
     "An argument too many", "`{0}` is given something that it should not get.", is_rule=True
 )
+PARTS_FOR_OBJECT = Cause("Passed the parts for an object", "`{0}` needs an object, not its parts.")
 PARAMETERS = Cause(
     "The wrong parameters", "`{0}` is not called with the parameters that it lists.", is_rule=True
 )

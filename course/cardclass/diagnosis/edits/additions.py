@@ -50,6 +50,8 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
             if isinstance(found, FunctionType):
                 if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
                     yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
+            elif type(found) is list and "expected []" in site.evidence.words:
+                yield f"{name}.{member} = []", 2
             else:
                 yield from ((f"{name}.{member} = {other}.{member}", 1.2) for other in alike)
 

@@ -89,6 +89,10 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
     for at in range(0 if is_all_it_does else len(given)):
         weight = 20 if known and len(given) > len(names) else 0.3 if len(given) > needed else 0
         yield having(given[:at] + given[at + 1 :], causes.ARGUMENT_EXTRA, weight)
+    for other, kind in site.scope.globals.items() if known and len(given) > len(names) else ():
+        init = vars(kind).get("__init__") if isinstance(kind, type) else None
+        if isinstance(init, FunctionType) and init.__code__.co_argcount == len(given) + 1:
+            yield having([f"{other}({', '.join(given)})"], causes.PARTS_FOR_OBJECT, 20)
     for extra in _OPTIONAL.get(name, ()) if name != "pop" or not given else ():
         yield having([*given, extra], causes.ARGUMENT_MISSING, 0.1 if name == "print" else 2)
     if name == "append" and isinstance(call.func, ast.Attribute):

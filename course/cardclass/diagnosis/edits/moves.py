@@ -32,9 +32,10 @@ def move_edits(site: Site) -> Iterator[Edit]:
     above = site.parent
     if above and site.is_nested and len(site.block) > 1:
         is_start = isinstance(statement, ast.Assign) and isinstance(above.statement, _LOOPS)
+        is_first = statement is site.block[0] and "input(" not in source.of(statement)
         to, outer = source.whole_lines(above.statement)[0], source.indent_of(above.statement)
         cause = causes.INDENTATION.about("it is inside a block that it should come before")
-        yield source.move(statement, to, outer, cause, 1 if is_start else 0.1)
+        yield source.move(statement, to, outer, cause, (4 if is_first else 1) if is_start else 0.1)
     match statement:
         case ast.For(body=[ast.For() as inner]):
             start, end = source.span(statement.target)[0], source.span(inner.iter)[1]
@@ -44,7 +45,8 @@ def move_edits(site: Site) -> Iterator[Edit]:
     after = site.neighbour(1)
     if isinstance(after, _LOOPS):
         to, deeper = source.whole_lines(after.body[0])[0], source.indent_of(after.body[0])
-        yield source.move(statement, to, deeper, _OUTSIDE, 0.5)
+        asks_once = isinstance(after, ast.While) and "input(" in source.of(statement)
+        yield source.move(statement, to, deeper, _OUTSIDE, 5 if asks_once else 0.5)
 
 
 def indentation_edits(site: Site) -> Iterator[Edit]:

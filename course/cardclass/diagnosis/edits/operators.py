@@ -47,8 +47,9 @@ def operator_edits(site: Site) -> Iterator[Edit]:
                 yield from _and_or(node, site)
             case ast.BinOp(left, _, right):
                 yield from _arithmetic(node, site)
-                is_sum = isinstance(node.op, ast.Add) and type(site.value(node)) is int
-                yield source.exchange(left, right, causes.OPERAND_ORDER, 0 if is_sum else 0.6)
+                added = type(site.value(node)) if isinstance(node.op, ast.Add) else None
+                weight = 0 if added is int else 3 if added is list else 0.6
+                yield source.exchange(left, right, causes.OPERAND_ORDER, weight)
             case ast.UnaryOp(ast.Not() | ast.USub() as sign, operand):
                 cause = causes.REVERSED if isinstance(sign, ast.Not) else causes.OPERATOR
                 yield source.replace(node, f"({source.of(operand)})", cause, 1)

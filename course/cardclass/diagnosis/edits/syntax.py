@@ -104,6 +104,7 @@ def _signs(source: SourceText, line: int, message: str) -> Iterator[Edit]:
     if "unterminated" in message:
         yield put(len(text), len(text) + 1, " ", "a text in quotes has to end on its own line", 1)
     for pattern, meant, words in (
+        (r"(.*[^=!<>])=([^=].*[^=!<>])=(?!=)", r"\1==\2==", "`=` is not what Python expects there"),
         (r"\belse\s+if\b", "elif", "Python has one word for “else if”"),
         (r"\belse\b.+:$", "else:", "`else` takes no condition"),
         (r"\bprint\s+([^(].*)", r"print(\1)", "its brackets are missing"),

@@ -13,6 +13,8 @@ from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.diagnosis.names import lookalike
 
 _QUOTED = re.compile(r"""(["'])([^"'\n]{1,20})\1""")
+#: The start of a further line of a text, which has braces to fill in.
+_LINE_WITHOUT_F = re.compile(r"""\n\s*(?=["'].*\{[^\W\d].*\})""")
 _TWO_TEXTS = re.compile(r"""(?<=["'])(\s*)(?=["'])""")
 
 
@@ -102,6 +104,9 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
     if re.match(r"""["'].*\{[^\W\d].*\}""", written, re.DOTALL):
         is_format = isinstance(site.parents[node], ast.Attribute)
         yield source.replace(node, f"f{written}", causes.NO_F, 0.1 if is_format else 40)
+    for line in _LINE_WITHOUT_F.finditer(written):
+        start = source.span(node)[0] + line.end()
+        yield source.between(start, start, "f", causes.NO_F, 40)
     if isinstance(site.parents[node], ast.List | ast.Tuple | ast.Set | ast.Call):
         for gap in _TWO_TEXTS.finditer(written) if len(written) > 5 else ():
             text = f"{written[: gap.start()]}, {written[gap.end() :]}"

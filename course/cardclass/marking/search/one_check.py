@@ -9,7 +9,7 @@ from cardclass.diagnosis.origins import origin_of
 from cardclass.diagnosis.recording import Recording, position
 from cardclass.diagnosis.suspects import suspicion, trust_in_functions
 from cardclass.marking.search.draft import Draft
-from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in
 from cardclass.marking.trying import try_check
 from cardclass.results import Failure
 from cardclass.runtime import source
@@ -91,16 +91,19 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
 
 def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Check]:
     """The checks that still fail with the edit, though they may have the same fault."""
-    judge, function = verifier.judge, verifier.draft.function_around(slip.edits[0])
-    finding = judge.result(check).finding
-    may_hide_a_crash = finding and finding.error and not slip.edits[0].is_striking
-    left = (other for other in verifier.failed() if other.id not in slip.checks)
+    judge, edit = verifier.judge, slip.edits[0]
+    function, finding = verifier.draft.function_around(edit), judge.result(check).finding
+    may_hide_a_crash = finding and finding.error and not edit.is_striking
+    left = [other for other in verifier.failed() if other.id not in slip.checks]
+    if edit.cause.is_blunt:  # Those that were skipped until now may show what it hides.
+        left = failed_in(slip.after)
+    ran = slip.after.ran | judge.ran
     return [
         other
         for other in left
         if judge.both_talk(check, other)
-        or (other.step == check.step and function in (None, *judge.ran.get(other.id, ())))
-        or (may_hide_a_crash and function in judge.ran.get(other.id, ()))
+        or (other.step == check.step and function in (None, *ran.get(other.id, ())))
+        or (may_hide_a_crash and function in ran.get(other.id, ()))
     ]
 
 

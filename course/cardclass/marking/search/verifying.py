@@ -40,8 +40,7 @@ class Verifier:
     _strict: list[Check] = field(default_factory=list)
 
     def failed(self) -> list[Check]:
-        checks = (check for check in self.judge.suite.checks if not check.veto)
-        return [check for check in checks if self.judge.result(check).status == "failed"]
+        return failed_in(self.judge)
 
     def verified(self, edit: Edit, student: Student, at_least: int) -> Slip | None:
         """None if the edit, which `student` has, breaks a check or mends too few."""
@@ -75,3 +74,8 @@ class Verifier:
     def _judge_of(self, student: Student) -> Judge:
         watch = Watch(lambda task: self.watch.progress(SEARCH), self.watch.given_up)
         return Judge(self.judge.suite, student, watch)
+
+
+def failed_in(judge: Judge) -> list[Check]:
+    checks = (check for check in judge.suite.checks if not check.veto)
+    return [check for check in checks if judge.result(check).status == "failed"]
