@@ -56,7 +56,10 @@ def main(assignment, students, baseline, large, latency):
         if baseline != 0:
             notebooks = sorted(handed_in.iterdir())
             theirs, their_marks = time_nbgrader(assignment, notebooks, baseline, folder)
-            show("speed-up", f"{theirs / seconds:.1f} times")
+            # A machine's speed drifts, so nbgrader has a run of ours on each side.
+            after = time_in_a_new_course(assignment, handed_in, folder / "after")
+            show_time("cardclass grade, afterwards", after, students)
+            show("speed-up", f"{theirs / statistics.mean([seconds, after]):.1f} times")
             compare(marks, their_marks)
 
 
@@ -105,16 +108,22 @@ def grade(assignment, handed_in, course, watch_memory=False):
     return run(*command, watch_memory=watch_memory)
 
 
+def time_in_a_new_course(assignment, handed_in, course):
+    run("cardclass", "init", course)
+    return grade(assignment, handed_in, course).seconds
+
+
 def time_cardclass(assignment, handed_in, folder):
     """The time in a course that is set up already, as nbgrader's is, and the marks."""
     students = len(list(handed_in.iterdir()))
     course = folder / "course"
-    run("cardclass", "init", course)
-    seconds = grade(assignment, handed_in, course).seconds
+    seconds = time_in_a_new_course(assignment, handed_in, course)
     require_feedback(course, assignment, students)
     show_time(f"cardclass grade, {students} students", seconds, students)
     show("  again, with nothing changed", f"{grade(assignment, handed_in, course).seconds:.1f} s")
-    show("  making the course too", f"{grade(assignment, handed_in, folder / 'new').seconds:.1f} s")
+    new = grade(assignment, handed_in, folder / "new", watch_memory=True)
+    show("  making the course too", f"{new.seconds:.1f} s")
+    show("  peak memory of all processes", f"{new.peak_mb:.0f} MB")
     return seconds, read_marks(course / "grades" / f"{assignment}.csv", "student")
 
 
@@ -122,9 +131,8 @@ def time_large_class(assignment, students, usual_class, folder):
     """A machine's speed drifts, so the usual class is timed twice before and twice after."""
 
     def time_usual(number):
-        course = folder / f"usual-{number}"
-        run("cardclass", "init", course)
-        return grade(assignment, usual_class, course).seconds / len(list(usual_class.iterdir()))
+        seconds = time_in_a_new_course(assignment, usual_class, folder / f"usual-{number}")
+        return seconds / len(list(usual_class.iterdir()))
 
     handed_in = write_class(folder / "large-class", assignment, students)
     course = folder / "large-course"

@@ -2,33 +2,22 @@
 
     python -m tests.benchmarks.slips [ARCHIVE] [--show] [--kernel]
 
-The archive has a folder for each writer: right answers, and a slips.toml that spoils them.
+written_class.py says what the archive holds.
 """
 
 import argparse
 import re
 import statistics
-import tarfile
 import tempfile
 import time
-import tomllib
 from collections import Counter
 from difflib import SequenceMatcher
-from pathlib import Path, PurePosixPath
 
 from jupyter_client.manager import run_kernel
 
 from cardclass.display.text import result_text
+from tests.benchmarks import written_class
 from tests.marking import mark
-
-
-def slips_in(archive):
-    with tarfile.open(archive) as tar:
-        files = {m.name: tar.extractfile(m).read().decode() for m in tar if m.isfile()}
-    for name in sorted(name for name in files if name.endswith("slips.toml")):
-        for slip in tomllib.loads(files[name])["slip"]:
-            right = files[str(PurePosixPath(name).with_name(f"{slip['lesson']}.py"))]
-            yield slip, right, right.replace(slip["right"], slip["wrong"])
 
 
 def changed_lines(right, wrong):
@@ -65,11 +54,11 @@ def time_check_cells(cases):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("archive", nargs="?", default=Path(__file__).with_name("slips.tar.xz"))
+    parser.add_argument("archive", nargs="?", default=written_class.ARCHIVE)
     parser.add_argument("--show", action="store_true", help="print each slip and its failure")
     parser.add_argument("--kernel", action="store_true", help="also time the check cells")
     options, counts, cases = parser.parse_args(), Counter(), []
-    for slip, right, wrong in slips_in(options.archive):
+    for slip, right, wrong in written_class.slips(options.archive):
         report = mark(slip["lesson"], wrong)
         if (first := report.first_to_fix()) is None:
             counts["fail no check"] += 1

@@ -11,6 +11,7 @@ from cardclass_grader.comparing.inlining import inline
 from cardclass_grader.comparing.shapes import Shaper
 from cardclass_grader.comparing.usual_forms import in_usual_form
 from tests import samples
+from tests.benchmarks import copies, written_class
 from tests.comparing.disguises import disguised
 from tests.comparing.support import handin_of, lesson_of, listed, profiler_of, separate_answers
 from tests.grading.support import answered, code_cell, question_of, stripped
@@ -207,3 +208,17 @@ def test_what_a_shape_sees_through(one, other, is_same):
 def test_monstrous_code_is_refused(body):
     with pytest.raises(Unreadable, match="to compare"):
         profiler_of("playlist").profile(handin_of(f"def run_playlist():\n    return {body}"))
+
+
+@pytest.mark.parametrize("assignment", ["playlist", "blackjoker"])
+def test_a_class_of_21_with_copies_planted(assignment):
+    planted = written_class.copies(assignment)
+    pairs = listed(assignment, written_class.answers(assignment) | planted)
+    count, out_of = copies.found(pairs, planted, ("light", "medium"))
+    assert out_of == 10 and count >= 9 and len(copies.independent(pairs)) <= 1
+
+
+def test_a_copy_of_plain_work_is_told_from_others_who_write_plainly():
+    works = written_class.answers("blackjoker")
+    pairs = listed("blackjoker", works | {"copy": copy_of(works["1"])})
+    assert list(pairs) == [("1", "copy")] and "than like any third" in pairs["1", "copy"]
