@@ -11,9 +11,11 @@ from cardclass.checking import Assignment, Mistake, Step, check, expect
 from cardclass.display.text import report_text, result_text
 from cardclass.limits import Limits
 from cardclass.marking.files import mark_handin
+from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.swapping import recompiled, with_code
 from tests import samples
 from tests.marking import lost, mark, suite_of
 
@@ -244,3 +246,11 @@ def test_an_edit_that_only_hides_a_crash_is_not_blamed():
     right = "playlist.add_song(Song(title, artist, duration))"
     report = mark("playlist", answer("playlist", (right, "playlist.songs[9] = Song(1)")))
     assert report.first_to_fix().finding.error and not report.first_to_fix().finding.slip
+
+
+def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
+    handin = parse_handin(b"def f():\n    return 1\n\ndef g():\n    return f()\n", "work.py")
+    student, _ = load_student(handin, Assignment("own", "Own", []))
+    with with_code(g := student["g"], recompiled(g, "def g():\n    return f() + 1\n")):
+        assert student.call(g).value == 2
+    assert {code.co_name for code in student.guard.ran.values()} == {"f", "g"}

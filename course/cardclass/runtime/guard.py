@@ -114,7 +114,7 @@ class Guard:
         Guard.depth += 1
         tracer = sys.gettrace()
         self._look_now()
-        sys.settrace(None if self.counts_itself else self._on_call)
+        _trace_with(None if self.counts_itself else self._on_call)
         try:
             outcome.value = function()
         except KeyboardInterrupt as error:
@@ -124,7 +124,7 @@ class Guard:
         except BaseException as error:
             outcome.error = error
         finally:
-            sys.settrace(tracer)
+            _trace_with(tracer)
             Guard.depth -= 1
             self._budgets.pop()
         outcome.error = budget.stopped or outcome.error
@@ -315,6 +315,11 @@ class _TraceAgain:
     def __del__(self) -> None:
         sys.settrace(self._on_call)
         self._frame.f_trace = self._on_line
+
+
+def _trace_with(tracer: Any) -> None:
+    if sys.gettrace() is not tracer:  # Setting it is slow, since the sandbox audits that.
+        sys.settrace(tracer)
 
 
 def raised_on_purpose(error: BaseException) -> bool:
