@@ -34,10 +34,13 @@ def main(assignment, students, large):
 def time_class(assignment, size, folder):
     course, handed_in = folder / "course", write_class(folder / "class", assignment, size)
     run("cardclass", "init", course, assignment)
-    grading = run("cardclass", "grade", assignment, handed_in, "--course", course)
+    grading = run(
+        "cardclass", "grade", assignment, handed_in, "--course", course, watch_memory=True
+    )
     comparing = run("cardclass", "compare", assignment, "--course", course, watch_memory=True)
     click.echo(
-        f"{size} students: grade {grading.seconds:.1f} s, compare {comparing.seconds:.1f} s "
+        f"{size} students: grade {grading.seconds:.1f} s, {grading.peak_mb:.0f} MB; "
+        f"compare {comparing.seconds:.1f} s "
         f"({comparing.seconds / grading.seconds:.2f} times as long), {comparing.peak_mb:.0f} MB"
     )
     return comparing.seconds

@@ -14,7 +14,7 @@ from cardclass.marking.files import mark_handin
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.reading import Cell, Handin, parse_handin, read_handin
 from cardclass.runtime.swapping import recompiled, with_code
 from tests import samples
 from tests.marking import lost, mark, suite_of
@@ -254,3 +254,14 @@ def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
     with with_code(g := student["g"], recompiled(g, "def g():\n    return f() + 1\n")):
         assert student.call(g).value == 2
     assert {code.co_name for code in student.guard.ran.values()} == {"f", "g"}
+
+
+def test_a_cell_that_was_compiled_without_counting_is_stopped_when_it_is_used_again():
+    def loaded(*cells, earlier=None):
+        handin = Handin([Cell("code", code, number) for number, code in enumerate(cells, 1)])
+        return load_student(handin, Assignment("own", "Own", []), earlier=earlier)
+
+    long_loop = "def f():\n    for _ in range(10**7):\n        pass\n"
+    _, first = loaded(long_loop, "eval('1')")
+    student, _ = loaded(long_loop, earlier=first.code)
+    assert student.call(student["f"]).error.reason == "steps"

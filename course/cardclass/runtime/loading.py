@@ -12,7 +12,7 @@ from importlib import import_module
 from cardclass.results import Finding
 from cardclass.runtime import source
 from cardclass.runtime.chance import fixed_chance
-from cardclass.runtime.counting import COMPILING, COUNTER, add_counting
+from cardclass.runtime.counting import COMPILING, COUNTER
 from cardclass.runtime.guard import Outcome, Stopped
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.loaded import Loaded
@@ -51,9 +51,7 @@ def load(handin: Handin, work: Work, watch: Watch, earlier: Code | None = None) 
     loader = _Loader(handin, parse_code(handin, earlier), work, watch)
     if not COMPILING.search(handin.all_code):
         for statement in loader.statements:
-            if not statement.counts:
-                add_counting(statement.node, statement.filename)
-                statement.counts = True
+            statement.make_it_count()
         work.guard.counts_itself = True
     work.guard.around += [loader.modules.installed, loader.libraries.protected]
     with fixed_chance(0), warnings.catch_warnings(action="ignore"):

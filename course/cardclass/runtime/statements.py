@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from types import CodeType
 
 from cardclass.runtime import source
+from cardclass.runtime.counting import add_counting
 from cardclass.runtime.handin import Cell, Handin
 
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -43,9 +44,14 @@ class Statement:
     gaps: int
     #: The compiler's flags, for what its file imports from `__future__`.
     flags: int = 0
-    #: Whether `node` has been made to count its calls and loops.
-    counts: bool = False
+    _counts: bool = False
     _by_flags: dict[int, CodeType] = field(default_factory=dict, init=False)
+
+    def make_it_count(self) -> None:
+        """From now on, its code tells the guard of each call and each turn of a loop."""
+        if not self._counts:
+            add_counting(self.node, self.filename)
+            self._counts, self._by_flags = True, {}
 
     def compile(self) -> CodeType:
         if (flags := self.flags) not in self._by_flags:
