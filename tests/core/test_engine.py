@@ -73,7 +73,9 @@ def test_a_skipped_check_earns_nothing_and_names_its_prerequisite():
 def test_a_veto_takes_every_mark_and_keeps_what_was_earned():
     report = mark(SUITE, BOX + "Crate = Box")
     assert (report.score(), report.earned(), report.max_score()) == (0, 6, 6)
-    assert report.flags == ["This is a crate. The marks otherwise earned are 6 of 6."]
+    assert report.flags == [
+        "This is a crate. The work would otherwise earn 6 of the checks' 6 points."
+    ]
 
 
 @pytest.mark.parametrize(

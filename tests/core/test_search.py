@@ -100,7 +100,7 @@ def test_points_come_back_only_up_to_the_limit_and_the_feedback_says_so():
     code, suite = answer("blackjoker", COLON), suite_of("blackjoker")
     scores = {most: mark(replace(suite, most_per_slip=most), code) for most in (4, 10, 100)}
     assert [scores[4].score(), scores[10].score()] == [96, 90] and scores[100].score() < 85
-    assert any("costs at most 10 of 100" in note for note in scores[10].notes)
+    assert any("costs at most 10 of the checks' 100 points" in note for note in scores[10].notes)
     assert not any(result.refund for result in scores[100].results)
 
 

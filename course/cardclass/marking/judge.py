@@ -17,7 +17,7 @@ from cardclass.diagnosis.suspects import function_name
 from cardclass.marking.repairs import repairs_in_classes
 from cardclass.marking.suite import Suite
 from cardclass.marking.trying import Broken, try_check
-from cardclass.results import Failure, Finding, Repair, Report, Result, out_of
+from cardclass.results import Failure, Finding, Repair, Report, Result
 from cardclass.runtime.loading import Watch
 
 #: How many slips, each hidden behind the last, one check can pay for.
@@ -55,8 +55,8 @@ class Judge:
         for result in report.results:
             if result.status == "failed" and result.finding:
                 result.finding = self._with_its_hint(self.suite.by_id[result.id], result.finding)
-        earned = out_of(report.earned(), report.max_score())
-        otherwise = f" The marks otherwise earned are {earned}." if checks is None else ""
+        earned = f"{report.earned():g} of the checks' {report.max_score():g} points"
+        otherwise = f" The work would otherwise earn {earned}." if checks is None else ""
         report.flags += [veto + otherwise for veto in vetoes]
         report.flags += self._unpaid_for(report) if checks is None else []
         report.vetoed = bool(vetoes)

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from cardclass.results import Report, Result, out_of
+from cardclass.results import Report, Result
 
 
 def refund_slips(report: Report, percentage: float) -> None:
@@ -18,8 +18,8 @@ def refund_slips(report: Report, percentage: float) -> None:
             lines = (r.finding.lines for r in results if r.finding and r.status == "failed")
             where = "".join(f" ({line.place})" for line in next(lines, [])[:1])
             report.notes.append(
-                f"One slip{where} costs at most {out_of(most, report.max_score())} points, so the "
-                f"checks that it fails earn {refund:g} back."
+                f"One slip{where} costs at most {most:g} of the checks' {report.max_score():g} "
+                f"points, so the checks that it fails earn {refund:g} back."
             )
 
 
