@@ -125,6 +125,7 @@ def test_a_question_raised_in_create_assignment_is_marked_regraded_and_exported(
         page.get_by_text("Submission #1").click()
         question = page.locator(".nbgrader_cell", has=page.locator("input#question"))
         expect(question).to_contain_text("A list keeps <the order>.")
+        expect(page.locator(".text_cell_render td").first).not_to_have_css("padding-left", "0px")
         expect(page.locator("input.score").first).to_have_attribute(
             "placeholder", re.compile(r"\d")
         )
