@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 from datetime import datetime
 
 import openpyxl
@@ -9,7 +10,7 @@ import pytest
 
 from cardclass.errors import CardclassError
 from cardclass_grader.team.likeness import order_by_likeness
-from tests.grading.support import as_bytes, set_question_points, sheet
+from tests.grading.support import as_bytes, gradebook, set_question_points, sheet
 from tests.grading.term import A, Term, run, work
 from tests.samples import worked_notebook, wrong_answers
 
@@ -144,20 +145,70 @@ def test_a_marker_corrects_her_own_sheet_but_a_copy_of_it_overwrites_nothing(ter
     assert "has been set to 4 since" in read_back(term, hers)
 
 
-def test_what_is_emptied_after_its_import_is_named_and_a_new_sheet_takes_it_back(term):
-    fill(path := export(term), "bo", mark=4, comment="5")
+def test_a_correction_is_taken_under_any_name_and_an_older_version_undoes_nothing(term):
+    fill(first := export(term), "bo", mark=3)
+    read_back(term, first)
+    fill(second := shutil.copy(first, term.folder / "marks (1).xlsx"), "bo", mark=0)
+    assert "the rows give different marks" in read_back(term, first, second)
+    said = read_back(term, second)
+    assert "bo, Written question: the mark was 3, and is set to 0" in said
+    assert "Not entered" not in said + read_back(term, second)
+    assert "has been set to 0 since" in read_back(term, first)
+    assert term.marks()["bo"] == "3"
+
+
+def test_two_markers_share_copies_of_one_sheet_and_each_corrects_only_their_own(term):
+    hers = export(term)
+    his = shutil.copy(hers, term.folder / "his.xlsx")
+    for path, marks in {hers: {"007": 1, "bo": 1, "cy": 1}, his: {"cy": 2, "di": 2}}.items():
+        for student, mark in marks.items():
+            fill(path, student, mark=mark)
+        said = read_back(term, path)
+    assert "cy, Written question: the mark has been set to 1 since" in said
+    fill(hers, "007", mark=5)
+    fill(hers, "bo", mark=None)
+    assert "Not entered" not in read_back(term, hers)
+    assert term.marks() == {"007": "8", "bo": "3", "cy": "4", "di": "5"}
+
+
+def test_a_mark_under_comment_is_named_and_an_emptied_comment_goes(term):
+    path = export(term)
+    for student, comment in {"bo": "5", "cy": "2,5 / 5", "di": "5 points"}.items():
+        fill(path, student, comment=comment)
+    said = read_back(term, path)
+    assert said.count("is under comment; move it to mark") == 2 and "comments 1" in said
+    for student in ("bo", "cy", "di"):
+        fill(path, student, mark=5, comment=None)
+    assert "di, Written question: the comment was '5 points'" in read_back(term, path)
+    assert term.marks()["di"] == "8" and not term.feedback("di").select("#comments")
+    assert read_back(term, path).splitlines()[:-1] == ["Entered: marks 0, comments 0, seen 0."]
+
+
+def test_a_blank_copy_takes_nothing_back_and_a_new_sheet_does(term):
+    fill(path := export(term), "bo", mark=4, comment="Good.")
     read_back(term, path)
     fill(path, "bo", mark=None, comment=None)
-    said = read_back(term, path)
-    for column in ("mark", "comment"):
-        assert f"the {column} that was imported from here is gone" in said
+    assert "imported from another, and kept: bo." in read_back(term, path)
     assert term.marks()["bo"] == "7"
     fill(new := export(term, "new.xlsx"), "bo", mark=None, comment=None)
     read_back(term, new)
     assert term.marks()["bo"] == "3" and not term.feedback("bo").select("#comments")
-    path.unlink()
-    fill(export(term), "bo", mark=4)
-    assert "marks 1" in read_back(term, path)
+
+
+def test_only_unfinished_work_is_dealt_out_and_the_whole_sheet_has_the_rest_last(term):
+    term.grade({"flo.pdf": b"%PDF"})
+    fill(path := export(term), "flo", "Sums", seen="yes")
+    read_back(term, path)
+    term.mark_by_hand("bo", 4, "question")
+    term.mark_by_hand("cy", 2)
+    export(term, "next.xlsx", "--markers", "one")
+    dealt = [(row["student"], row["out of"]) for row in rows_of(term.folder / "next-one.xlsx")]
+    assert sorted(dealt) == [("007", 5), ("cy", 5), ("di", 5), ("flo", 3), ("flo", 5)]
+    said = term.export("marking", out=(whole := term.folder / "whole.xlsx"))
+    assert "written answers 4, reviews 1, already marked 2" in said
+    assert all(row["what to judge"].startswith("ALREADY MARKED") for row in rows_of(whole)[5:])
+    fill(whole, "bo", mark=0)
+    assert "the mark was 4, and is set to 0" in read_back(term, whole)
 
 
 def test_a_new_sheet_has_the_steps_of_work_that_is_marked_by_hand_or_half_marked(term):
@@ -186,6 +237,19 @@ def test_what_a_veto_withholds_is_restored_by_a_word_and_not_by_halves(course, t
     earned = float(re.search(r"would earn (\d+)", first_step["what to judge"])[1])
     assert term.marks(lesson) == {"half": "1 review", "whole": f"{95 - earned + 1:g}"}
     assert "others still earn nothing" in sheet(course, lesson)["half"]["note"]
+
+
+def test_a_review_says_why_a_step_with_failed_checks_has_its_points(course, tmp_path):
+    lesson, term = "blackjoker", Term(course)
+    slipped = as_bytes(worked_notebook(lesson)).replace(b"< 17:", b"< 17")
+    term.grade({"ed.ipynb": slipped}, lesson)
+    with gradebook(course) as book:
+        book.find_submission_notebook(lesson, lesson, "ed").flagged = True
+        book.db.commit()
+    term.export("marking", out=(path := tmp_path / "marks.xlsx"), assignment=lesson)
+    last = rows_of(path)[-1]
+    assert last["checks gave"] == last["out of"] and "Failed:" in last["what to judge"]
+    assert "Points given back, since one slip" in last["what to judge"]
 
 
 def test_a_sheet_that_was_sorted_and_saved_as_csv_is_read(term):

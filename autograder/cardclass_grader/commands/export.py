@@ -23,7 +23,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     type=click.FloatRange(0, 1e6, min_open=True),
     help="Scale the marks to this maximum, and not to the sheet's.",
 )
-@click.option("--markers", metavar="A,B", help="With --to marking: a sheet for each of these.")
+@click.option(
+    "--markers", metavar="A,B", help="With --to marking: deal what is not marked yet to these."
+)
 def export(
     assignment: str,
     course_dir: Path,

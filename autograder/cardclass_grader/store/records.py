@@ -102,12 +102,12 @@ class Records:
         earlier = {name: each for name, each in self.strays().items() if name and each}
         write_json(self.folder / "strays.json", {"downloads": earlier | {download: files}})
 
-    def imported(self) -> dict[str, dict[str, str]]:
-        """For each row of a marking sheet, the digests of the cells last entered from it."""
-        return dict(read_json(self.folder / "imported.json").get("rows", {}))
+    def imported(self) -> dict[str, list[dict[str, dict[str, str]]]]:
+        """For each marking sheet, what had been entered from it after each import."""
+        return dict(read_json(self.folder / "imported.json").get("sheets", {}))
 
-    def save_imported(self, rows: dict[str, dict[str, str]]) -> None:
-        write_json(self.folder / "imported.json", {"rows": rows})
+    def save_imported(self, sheets: dict[str, list[dict[str, dict[str, str]]]]) -> None:
+        write_json(self.folder / "imported.json", {"sheets": sheets})
 
     def trial(self) -> Record | None:
         """How the source notebook was marked."""

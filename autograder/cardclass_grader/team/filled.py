@@ -7,25 +7,25 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.sheet import readings
-from cardclass_grader.store.digests import digest
 from cardclass_grader.team.items import Key
 
 
 @dataclass(frozen=True)
 class FilledRow:
-    #: The file and the row's number.
-    place: str
-    #: The same each time that this row is read from this file, and not for a copy of the file.
-    origin: str
+    file: Path
+    number: int
     key: Key | None
     #: None if the sheet has lost the column.
     mark: str | None
     comment: str | None
     seen: str | None
 
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}, row {self.number}"
+
 
 def filled_rows(path: Path) -> Iterator[FilledRow]:
-    file = str(path.resolve())
     for sheet in readings(path):
         for headings in sheet.rows:
             key, *columns = (
@@ -34,9 +34,8 @@ def filled_rows(path: Path) -> Iterator[FilledRow]:
             if key is not None and any(column is not None for column in columns):
                 for row in sheet.rows[headings.number :]:
                     if row.cells != headings.cells:
-                        place, origin = f"{path.name}, row {row.number}", digest([file, row[key]])
                         typed = (None if at is None else row[at] for at in columns)
-                        yield FilledRow(place, origin, Key.read(row[key]), *typed)
+                        yield FilledRow(path, row.number, Key.read(row[key]), *typed)
                 return
     raise CardclassError(
         f"{path} has no columns key and mark, so it is not a sheet from `export --to marking`."

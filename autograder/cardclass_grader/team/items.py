@@ -13,8 +13,8 @@ from cardclass_grader.store.coursework import Coursework
 from cardclass_grader.store.digests import digest
 from cardclass_grader.store.gradebook import Grade, Gradebook
 
-FORMAT = 1
-_KEY = re.compile(r"k(\d+)" + r"-([0-9a-f]+)" * 5)
+FORMAT = 2
+_KEY = re.compile(r"k(\d+)" + r"-([0-9a-f]+)" * 5 + r"(?:-([0-9a-f]+))?")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Key:
     comment: str
     #: The reasons for a look.
     reasons: str
+    #: Made up for each sheet that is written, and so the same in its copies. Format 1 has none.
+    sheet: str = ""
 
     def __str__(self) -> str:
         return "-".join([f"k{FORMAT}", *vars(self).values()])
@@ -36,7 +38,7 @@ class Key:
     @classmethod
     def read(cls, text: str) -> "Key | None":
         found = _KEY.fullmatch(text)
-        return cls(*found.groups()[1:]) if found and int(found[1]) <= FORMAT else None
+        return cls(*found.groups("")[1:]) if found and int(found[1]) <= FORMAT else None
 
 
 @dataclass(frozen=True)
