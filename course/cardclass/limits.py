@@ -12,7 +12,7 @@ class Limits:
     #: CPU time for all of one submission.
     submission_seconds: float = 60
     #: How many edits the search for a faulty line may try. One that runs long counts as several.
-    search_tries: int = 500
+    search_tries: int = 450
     memory_mb: int = 400
     #: What one call may print.
     output_kb: int = 100

@@ -156,12 +156,14 @@ class Student(Work):
     def isolated(self, seed: int | None) -> Iterator[None]:
         """Chance is seeded. Afterwards it, the swaps and what objects share are as they were."""
         self.guard.ran.clear()
-        with self._undo:
-            self._undo.enter_context(fixed_chance(seed))
-            for name in self.assignment.names:
-                for shared in shared_by(k) if isinstance(k := self.names.get(name), type) else ():
-                    self._undo.callback(refill, shared, shared.copy())
-            yield
+        kinds = (k for k in map(self.names.get, self.assignment.names) if isinstance(k, type))
+        contents = [(shared, shared.copy()) for kind in kinds for shared in shared_by(kind)]
+        try:
+            with fixed_chance(seed), self._undo:
+                yield
+        finally:
+            for shared, content in contents:
+                refill(shared, content)
         self._folder, self.before_each_run = None, []
 
 

@@ -9,10 +9,12 @@ from cardclass.marking.refunds import refund_slips
 from cardclass.marking.search import explain_failures
 from cardclass.marking.suite import Suite
 from cardclass.results import Report, nothing_begun
+from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin
 
 
+@fixed_chance(0)
 def mark_handin(
     suite: Suite, handin: Handin, limits: Limits | None = None, watch: Watch | None = None
 ) -> Report:

@@ -43,8 +43,13 @@ class _Source:
 
 @contextmanager
 def fixed_chance(seed: int | None) -> Iterator[None]:
-    """Afterwards, chance goes on from where it was. Without a seed it is left to the system."""
-    state, outer = _SHARED.getstate(), getattr(_thread, "source", None)
+    """Without a seed it is left to the system.
+
+    After the outermost of these, chance goes on from where it was. That is slow, so one around
+    many others saves time.
+    """
+    outer = getattr(_thread, "source", None)
+    state = None if outer else _SHARED.getstate()
     seed_before = random.Random.seed
     restart(seed)
     _thread.source = None if seed is None else _Source(seed + 1)
@@ -60,7 +65,8 @@ def fixed_chance(seed: int | None) -> Iterator[None]:
     finally:
         random.Random.seed = seed_before  # type: ignore[method-assign]
         _thread.source = outer
-        _SHARED.setstate(state)
+        if state:
+            _SHARED.setstate(state)
 
 
 def restart(seed: int | None) -> None:

@@ -48,11 +48,8 @@ class Console:
 
     def lines(self) -> list[Line]:
         """The tidied lines that are not blank. The last one before an answer is its prompt."""
-        lines = []
-        for text, answer in self._turns:
-            *said, prompt = tidy_lines(text) or [""]
-            lines += [*map(Line, said), Line(prompt, True, answer)]
-        return [*lines, *map(Line, tidy_lines("".join(self._pending)))]
+        said = (line for turn in self._turns for line in _lines_up_to_an_answer(*turn))
+        return [*said, *map(Line, tidy_lines("".join(self._pending)))]
 
 
 class Terminal(Console):
@@ -79,6 +76,12 @@ class Terminal(Console):
         """Handles Ctrl-C. If the program swallows it, its next question is its last."""
         self.interrupted = True
         raise KeyboardInterrupt
+
+
+@lru_cache(maxsize=1024)  # Most turns come again in each game.
+def _lines_up_to_an_answer(text: str, answer: str | None) -> tuple[Line, ...]:
+    *said, prompt = tidy_lines(text) or [""]
+    return *map(Line, said), Line(prompt, True, answer)
 
 
 def tidy_lines(text: str) -> list[str]:

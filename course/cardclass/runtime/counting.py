@@ -6,6 +6,7 @@ always traced.
 
 import ast
 import re
+from typing import Any
 
 from cardclass.runtime.source import walk
 
@@ -13,26 +14,31 @@ from cardclass.runtime.source import walk
 COUNTER = "<count>"
 #: With these a student can make code that would count nothing.
 COMPILING = re.compile(r"\b(exec|eval|compile)\b")
+_COUNTED = frozenset(
+    {ast.For, ast.While, ast.AsyncFor, ast.comprehension}
+    | {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda}
+)
 
 
 def add_counting(statement: ast.stmt, filename: str) -> None:
     """Call the counter at the start of each function, and on each turn of each loop."""
-    for node in walk(statement):
-        kind = type(node)
-        if kind in (ast.For, ast.While, ast.AsyncFor):
-            node.body.insert(0, ast.copy_location(ast.Expr(_count("", node)), node))
-        elif kind in (ast.FunctionDef, ast.AsyncFunctionDef):
-            call = ast.copy_location(ast.Expr(_count(f"{filename}{node.lineno}", node)), node)
+    for node in [node for node in walk(statement) if type(node) in _COUNTED]:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            call = ast.Expr(_count(f"{filename}{node.lineno}", node), **_place_of(node))
             node.body.insert(ast.get_docstring(node, clean=False) is not None, call)
-        elif kind is ast.comprehension:
+        elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, _count("", node.iter))
-        elif kind is ast.Lambda:
-            node.body = ast.copy_location(
-                ast.BoolOp(ast.And(), [_count("", node), node.body]), node
-            )
+        elif isinstance(node, ast.Lambda):
+            node.body = ast.BoolOp(ast.And(), [_count("", node), node.body], **_place_of(node))
+        else:
+            node.body.insert(0, ast.Expr(_count("", node), **_place_of(node)))
 
 
 def _count(function: str, at: ast.AST) -> ast.Call:
-    name, argument = ast.Name(COUNTER, ast.Load()), ast.Constant(function)
-    call = ast.Call(ast.copy_location(name, at), [ast.copy_location(argument, at)], [])
-    return ast.copy_location(call, at)
+    place = _place_of(at)
+    name, argument = ast.Name(COUNTER, ast.Load(), **place), ast.Constant(function, **place)
+    return ast.Call(name, [argument], [], **place)
+
+
+def _place_of(node: ast.AST) -> dict[str, Any]:
+    return {name: getattr(node, name) for name in node._attributes}

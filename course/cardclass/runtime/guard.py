@@ -29,6 +29,7 @@ Observer = Callable[[FrameType, str, Any], None]
 _STEPS_BETWEEN_LOOKS = 64
 # Code that counts is also looked at when it is slow, as it is while a text doubles in a loop.
 _COUNTS_BETWEEN_CLOCKS, _SECONDS_BETWEEN_LOOKS = 4, 0.002
+_CHARACTERS_BETWEEN_LOOKS = 256
 # A function that has run on without end once gets this share of the limits from then on.
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
@@ -207,17 +208,18 @@ class Guard:
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        length = len(text)
         if not self._budgets or self.streams.is_aside():
-            return len(text)
+            return length
         budget = self._budgets[-1]
-        console = budget.console
-        size, most = console.size + len(text), self.limits.output_kb * 1000
+        size, most = budget.console.size + length, self.limits.output_kb * 1000
         # A long game prints more than a runaway's share, but not between two answers.
-        much = size - budget.size_at_answer > most * _SHARE_OF_A_RUNAWAY
+        much = self._runaways and size - budget.size_at_answer > most * _SHARE_OF_A_RUNAWAY
+        much = much and size % _CHARACTERS_BETWEEN_LOOKS < length
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")
-        console.write(text)
-        return len(text)
+        budget.console.write(text)
+        return length
 
     def input(self, prompt: object = "") -> str:
         if not self._budgets or self.streams.is_aside():

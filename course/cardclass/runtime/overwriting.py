@@ -15,6 +15,7 @@ from cardclass.runtime.sharing import CONTAINERS
 from cardclass.runtime.surroundings import swapped
 
 _ABSENT = object()
+_HAVE_MEMBERS = (ModuleType, type)
 _ASSIGNED = re.compile(r"(?<![\w.])(?!self\.)([A-Za-z_][\w.]*)\.(\w+) *[-+*/]?=(?!=)")
 _SET_RECURSION_LIMIT = sys.setrecursionlimit
 
@@ -35,7 +36,7 @@ class Libraries:
         """Gives a list, which afterwards names what was undone."""
         outer, self._undone = self._undone, []
         with swapped([(vars(sys), "setrecursionlimit", self._set_recursion_limit)]):
-            saved = [(owner, dict(vars(owner))) for owner in self._watched()]
+            saved = [(owner, vars(owner).copy()) for owner in self._watched()]
             try:
                 yield self._undone
             finally:
@@ -51,7 +52,7 @@ class Libraries:
     def _watched(self) -> list[Any]:
         owners: list[object] = [builtins, sys, *map(sys.modules.get, self._modules)]
         owners += [_at(path, part) for path in self._owners for part in parts_of(self._names)]
-        found = [owner for owner in owners if isinstance(owner, ModuleType | type)]
+        found = [owner for owner in owners if isinstance(owner, _HAVE_MEMBERS)]
         return [owner for owner in dict.fromkeys(found) if not self._is_students(owner)]
 
     def _is_students(self, owner: ModuleType | type) -> bool:
@@ -121,5 +122,5 @@ def _at(path: str, namespace: Namespace) -> object:
     first, *rest = path.split(".")
     value = namespace.get(first, sys.modules.get(first))
     for name in rest:
-        value = vars(value).get(name) if isinstance(value, ModuleType | type) else None
+        value = vars(value).get(name) if isinstance(value, _HAVE_MEMBERS) else None
     return value

@@ -15,8 +15,9 @@ _EMPTY = ("[]", "{}", "list()", "dict()", "set()")
 
 def shared_by(kind: type) -> list[Any]:
     """The containers among a class's attributes, and among its `__init__`'s defaults."""
-    defaults = getattr(vars(kind).get("__init__"), "__defaults__", None) or ()
-    return [value for value in (*vars(kind).values(), *defaults) if type(value) in CONTAINERS]
+    members = vars(kind)
+    defaults = getattr(members.get("__init__"), "__defaults__", None) or ()
+    return [value for value in (*members.values(), *defaults) if type(value) in CONTAINERS]
 
 
 def refill(container: Any, content: Any) -> None:

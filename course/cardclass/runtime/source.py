@@ -15,6 +15,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 #: A function of the student's, and a line in it.
 Spot = tuple[CodeType, int]
 
+_LEAVES = frozenset({ast.Name, ast.Constant})
 _MARK = "<your "
 _DEFINITION = re.compile(r"^(?:class|def)[ \t]+(\w+).*((?:\n(?:[ \t#].*)?$)*+)", re.MULTILINE)
 
@@ -69,7 +70,7 @@ def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk` without the nodes for load and store, and three times as fast."""
     found: list[Any] = [root]
     for node in found:
-        if type(node) not in (ast.Name, ast.Constant):
+        if type(node) not in _LEAVES:
             for name in node._fields:
                 part = getattr(node, name, None)
                 if type(part) is list:

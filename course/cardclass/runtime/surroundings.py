@@ -6,8 +6,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
@@ -69,8 +68,7 @@ class Streams(io.TextIOBase):
         """Stays open: the next guarded call needs it."""
 
 
-@contextmanager
-def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
+def surrounded(namespace: dict[str, Any], streams: Streams) -> "swapped":
     """Replace all that would wait for a person, or end the process."""
     swaps: list[tuple[dict[str, Any], str, object]] = [
         (vars(sys), "stdin", streams),
@@ -84,29 +82,31 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> Iterator[None]:
     for name, stand_in in {**helpers, "breakpoint": do_nothing}.items():
         swaps.append((vars(builtins), name, stand_in))
         # IPython keeps some of its own among the student's names; its exit ends the kernel.
-        if _belongs_to_ipython(parts[0].get(name)):
+        if name in parts[0] and _belongs_to_ipython(parts[0][name]):
             swaps.append((parts[0], name, stand_in))
     swaps += [(part, "sleep", streams.sleep) for part in parts if part.get("sleep") is _REAL_SLEEP]
     streams.set_threads_aside()
-    with swapped(swaps):
-        yield
+    return swapped(swaps)
 
 
-@contextmanager
-def swapped(swaps: list[tuple[dict[str, Any], str, object]]) -> Iterator[None]:
-    """Set each (mapping, key, value) for a while."""
-    before = [(mapping, key, mapping.get(key, _ABSENT)) for mapping, key, _ in swaps]
-    for mapping, key, value in swaps:
-        mapping[key] = value
-    try:
-        yield
-    finally:
+class swapped:
+    """Sets each (mapping, key, value) for a while. A generator would slow down every check."""
+
+    def __init__(self, swaps: list[tuple[dict[str, Any], str, object]]) -> None:
+        self._swaps = swaps
+
+    def __enter__(self) -> None:
+        self._before = [(names, key, names.get(key, _ABSENT)) for names, key, _ in self._swaps]
+        for names, key, value in self._swaps:
+            names[key] = value
+
+    def __exit__(self, *error: object) -> None:
         # A key that is taken out and put back would undo Python's caches of the module's names.
-        for mapping, key, value in before:
+        for names, key, value in self._before:
             if value is _ABSENT:
-                mapping.pop(key, None)
+                names.pop(key, None)
             else:
-                mapping[key] = value
+                names[key] = value
 
 
 def do_nothing(*arguments: object, **options: object) -> None:

@@ -5,7 +5,6 @@ tests/assignments/test_blackjoker_shuffle.py works out.
 """
 
 from collections import Counter
-from itertools import chain
 from math import factorial
 from operator import lt
 
@@ -34,7 +33,8 @@ FEW_CARDS = 3
 def test_shuffle_is_fair(student: Student) -> None:
     """Over many shuffles, no order is favoured."""
     orders = shuffled_orders(student, SHUFFLES)
-    (place, card), times = Counter(chain(*map(enumerate, orders))).most_common(1)[0]
+    likeliest = [Counter(cards).most_common(1)[0] for cards in zip(*orders, strict=True)]
+    place, (card, times) = max(enumerate(likeliest), key=lambda found: found[1][1])
     if times > MOST_IN_ONE_PLACE:
         _unfair(
             f"put the card from position {card} at position {place} {times} times",

@@ -29,17 +29,19 @@ _OF_ORDER, _IF_MISORDERED = {ORDER.name, OPERAND_ORDER.name, PLACE_IN_LIST.name}
 _LONGEST_STATEMENT, _LONGEST_FUNCTION = 1_500, 8_000
 
 
-def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> list[Edit]:
-    distinct: dict[tuple[object, ...], Edit] = {}
-    for edit in sorted(_edits(evidence, suspicion), key=lambda edit: -edit.likelihood):
-        distinct.setdefault(edit[:5], edit)
-    return [edit for edit in distinct.values() if edit.weight]
+def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
+    seen = set()
+    for edit in sorted(_edits(evidence, suspicion), key=lambda e: -e.weight * e.suspicion):
+        if edit.weight and edit[:5] not in seen:
+            seen.add(edit[:5])
+            yield edit
 
 
 def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
     sites = [site for source in evidence.sources for site in sites_in(source, evidence)]
     sites = [site for site in sites if not (_is_blank(site) or _is_pasted_data(site))]
     weights = [max(suspicion.get((s.source.filename, n), 0) for n in s.lines) for s in sites]
+    is_misordered = evidence.is_misordered
     read: dict[str, float] = {}
     for site, weight in zip(sites, weights, strict=True):
         for node in site.parents if weight else ():
@@ -55,10 +57,10 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
         if near := max(suspicion.get((site.source.filename, line), 0) for line in before):
             yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
         for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
-            is_about_order = evidence.is_misordered and edit.cause.name in _OF_ORDER
+            is_about_order = is_misordered and edit.cause.name in _OF_ORDER
             weighed = Edit(*edit[:7], weight * (_IF_MISORDERED if is_about_order else 1))
             yield weighed
-            if site.scope.function and (weighed.is_striking or edit.cause is BRANCHES):
+            if (weighed.is_striking or edit.cause is BRANCHES) and site.scope.function:
                 striking.setdefault((site.scope.function, edit.cause.name), []).append(weighed)
     texts = {source.filename: source.text for source in evidence.sources}
     for edits in striking.values():

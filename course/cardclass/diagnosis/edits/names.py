@@ -160,7 +160,7 @@ def _fitness(other: str, held: object, value: object, site: Site) -> float:
 def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
     cause, called = causes.WRONG_NAME.about(node.id), site.value(node)
     for other in _confused_with(node.id):
-        yield site.source.replace(node, other, cause, 0.7)
+        yield site.source.replace(node, other, cause, 3 if other in ("any", "all") else 0.7)
     if node.id == "print" and isinstance(site.statement, ast.Assign):
         asking = (n for n, f in site.scope.globals.items() if "input" in _names_in_code(f))
         yield from (site.source.replace(node, other, cause, 20) for other in ("input", *asking))

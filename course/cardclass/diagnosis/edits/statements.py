@@ -28,7 +28,8 @@ def statement_edits(site: Site) -> Iterator[Edit]:
     elif not isinstance(statement, _NEVER_LEFT_OUT) and not site.source.of(statement).startswith(
         "elif"
     ):
-        weight = 0.15 if hasattr(statement, "body") else 0.4
+        may_print = isinstance(statement, ast.Expr) and site.evidence.texts
+        weight = 0.15 if hasattr(statement, "body") else 0.8 if may_print else 0.4
         yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
 
 

@@ -1,5 +1,7 @@
 """Tries edits against one failed check."""
 
+from collections.abc import Iterator
+
 from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
@@ -107,7 +109,12 @@ def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Chec
     ]
 
 
-def _edits(check: Check, failure: Failure, recording: Recording, verifier: Verifier) -> list[Edit]:
+def _edits(
+    check: Check,
+    failure: Failure,
+    recording: Recording,
+    verifier: Verifier,
+) -> Iterator[Edit]:
     draft, judge, finding = verifier.draft, verifier.judge, failure.finding
     error = failure.__cause__
     traceback = source.spots(error, draft.student.names) if error else []

@@ -10,7 +10,7 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 
 _MOST_SLIPS = 3
 #: Of all the tries. Once a check is left unexplained, the next may well fail by the same fault.
-_SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.5, 0.15
+_SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.4, 0.15
 
 
 def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> list[Slip]:
