@@ -27,7 +27,7 @@ _MARK = r"\d*[.,]?\d+"
 
 
 @dataclass(frozen=True)
-class _Row:
+class _KnownRow:
     filled: FilledRow
     key: Key
     #: By column, the digest of what is typed.
@@ -56,7 +56,7 @@ class Entering:
         self._unsettled: set[str] = set()
 
     def enter(self, rows: Sequence[FilledRow], items: dict[str, Item]) -> None:
-        by_item: dict[str, list[_Row]] = defaultdict(list)
+        by_item: dict[str, list[_KnownRow]] = defaultdict(list)
         for row in self._recognised(rows, items):
             by_item[row.key.place].append(row)
         # A mark overrules what is restored, and "seen" confirms the marks.
@@ -69,7 +69,7 @@ class Entering:
                     self._unsettled.add(item.standing.student)
                     self.refused.append(f"{_named(item, own)}: {why}.")
 
-    def _recognised(self, rows: Sequence[FilledRow], items: dict[str, Item]) -> Iterator[_Row]:
+    def _recognised(self, rows: Sequence[FilledRow], items: dict[str, Item]) -> Iterator[_KnownRow]:
         copies = defaultdict(list)
         for row in rows:
             if row.key and row.key.place in items:
@@ -80,9 +80,9 @@ class Entering:
                 self.refused.append(f"{row.place}: {why}.")
         for (_, sheet), own in copies.items():
             version = self.versions.go_on_from(sheet, {key: typed for _, key, typed in own})
-            yield from (_Row(*each, version) for each in own)
+            yield from (_KnownRow(*each, version) for each in own)
 
-    def _restore(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _restore(self, item: Item, rows: Sequence[_KnownRow]) -> None:
         for row in rows:
             if (row.filled.seen or "").casefold() == _RESTORE and item.standing.withheld:
                 _require_same_review(row.key, item)
@@ -90,7 +90,7 @@ class Entering:
                 self.counts["marks"] += len(item.standing.withheld)
                 return
 
-    def _mark(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _mark(self, item: Item, rows: Sequence[_KnownRow]) -> None:
         marks = {row.filled: _number(row.filled.mark or "") for row in rows}
         if row := self._edit(item, rows, "mark"):
             mark, old = marks[row.filled], item.grade.manual
@@ -102,7 +102,7 @@ class Entering:
             self._accept(item, row, "mark", change)
             self._hand.set_mark(item.standing.student, item.cell, mark)
 
-    def _comment(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _comment(self, item: Item, rows: Sequence[_KnownRow]) -> None:
         if row := self._edit(item, rows, "comment"):
             comment = row.filled.comment or ""
             if column := _meant_for(comment, item):
@@ -116,7 +116,7 @@ class Entering:
             self._accept(item, row, "comment", item.comment and f"the comment was {item.comment!r}")
             self._hand.set_comment(item.standing.student, item.comment_cell, comment)
 
-    def _edit(self, item: Item, rows: Sequence[_Row], column: str) -> _Row | None:
+    def _edit(self, item: Item, rows: Sequence[_KnownRow], column: str) -> _KnownRow | None:
         """The row that asks for a change in this column, if any does."""
         now, rows = getattr(item.key, column), [row for row in rows if column in row.typed]
         filled = [row for row in rows if row.typed[column] != getattr(row.key, column)]
@@ -133,13 +133,13 @@ class Entering:
             self.kept[item.standing.student] = item.standing
         return None
 
-    def _accept(self, item: Item, row: _Row, column: str, change: str) -> None:
+    def _accept(self, item: Item, row: _KnownRow, column: str, change: str) -> None:
         row.version.setdefault(str(row.key), {})[column] = row.typed[column]
         self.counts[f"{column}s"] += 1
         if change:
             self.replaced.append(f"{_named(item, [row])}: {change}.")
 
-    def _seen(self, item: Item, rows: Sequence[_Row]) -> None:
+    def _seen(self, item: Item, rows: Sequence[_KnownRow]) -> None:
         for row in rows:
             said = (row.filled.seen or "").casefold()
             if said not in _YES | _NO:
@@ -175,7 +175,7 @@ def _meant_for(comment: str, item: Item) -> str | None:
     return "seen" if is_review and comment.casefold() in ("yes", _RESTORE) else None
 
 
-def _named(item: Item, rows: Sequence[_Row]) -> str:
+def _named(item: Item, rows: Sequence[_KnownRow]) -> str:
     where = " and ".join(row.filled.place for row in rows)
     return f"{where}, {listed([item.standing])}, {item.title}"
 
