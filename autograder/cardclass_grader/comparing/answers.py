@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from cardclass.errors import Unreadable
 from cardclass.runtime.reading import Cell, Handin
-from cardclass.runtime.source import Function, first_line
+from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Statement, parse_code
 from cardclass_grader.comparing.lesson import Lesson
 
@@ -109,7 +109,7 @@ def _given_a_value(statement: Statement) -> list[str]:
 def _names_in(tree: ast.AST) -> set[str]:
     """A function's own variables are left out: a spare cell may use the same names."""
     read, own = set[str](), set[str]()
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else own).add(node.id)
         elif isinstance(node, ast.Attribute):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+from cardclass.runtime.source import walk
 from cardclass_grader.comparing.answers import Passage
 
 PHRASE_WORDS = 4
@@ -39,7 +40,7 @@ def sentences_in(passage: Passage, nodes: Sequence[ast.stmt]) -> Iterator[Senten
             line = passage.first_line + passage.text.count("\n", 0, found.start())
             yield from _sentences("comment", found[1], line)
     docstrings = set()
-    for node in (node for tree in nodes for node in ast.walk(tree)):
+    for node in (node for tree in nodes for node in walk(tree)):
         if isinstance(node, ast.Expr):
             docstrings.add(node.value)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):

@@ -21,6 +21,7 @@ from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
 from cardclass.runtime.sharing import init_with_copies, refill, shared_by
+from cardclass.runtime.source import walk
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
 from cardclass.transcripts.runs import Run
@@ -183,7 +184,7 @@ def _is_empty_class(value: object) -> bool:
 def _compile(code: str) -> tuple[CodeType, CodeType, tuple[str, ...]]:
     """The statements, the last expression, and the names that the code takes from outside."""
     tree = ast.parse(code)
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    names = [node for node in walk(tree) if isinstance(node, ast.Name)]
     own = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     free = [node.id for node in names if node.id not in own and not hasattr(builtins, node.id)]
     last = tree.body[-1]

@@ -197,7 +197,7 @@ def _up_to_the_loop(spots: list[source.Spot]) -> list[source.Spot]:
 def _loop_around(code: CodeType, number: int, kind: type[ast.While | ast.For]) -> int | None:
     heads = [
         node.lineno
-        for node in ast.walk(source.function_of(code) or source.tree_of(code))
+        for node in source.walk(source.function_of(code) or source.tree_of(code))
         if isinstance(node, kind) and node.lineno <= (number or 0) <= (node.end_lineno or 0)
     ]
     return max(heads, default=None)

@@ -17,6 +17,7 @@ from cardclass.objects.snapshot import snapshot
 from cardclass.objects.stepper import pages_of, stepper_html
 from cardclass.objects.watching import watch_code
 from cardclass.runtime.namespaces import with_own_modules
+from cardclass.runtime.source import walk
 
 
 def show(objects: Sequence[object], caller: FrameType) -> None:
@@ -52,7 +53,7 @@ def _arguments_as_written(caller: FrameType) -> list[str]:
         tree = ast.parse("".join(linecache.getlines(caller.f_code.co_filename)))
     except SyntaxError:
         return []
-    for node in ast.walk(tree):
+    for node in walk(tree):
         if isinstance(node, ast.Call) and at and _end_of(node) == _end_of(at):
             return [ast.unparse(each) for each in node.args if not isinstance(each, ast.Starred)]
     return []

@@ -6,7 +6,6 @@ always traced.
 
 import ast
 import re
-from typing import Any
 
 from cardclass.runtime.source import walk
 
@@ -24,21 +23,18 @@ def add_counting(statement: ast.stmt, filename: str) -> None:
     """Call the counter at the start of each function, and on each turn of each loop."""
     for node in [node for node in walk(statement) if type(node) in _COUNTED]:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            call = ast.Expr(_count(f"{filename}{node.lineno}", node), **_place_of(node))
+            call = ast.copy_location(ast.Expr(_count(f"{filename}{node.lineno}", node)), node)
             node.body.insert(ast.get_docstring(node, clean=False) is not None, call)
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, _count("", node.iter))
         elif isinstance(node, ast.Lambda):
-            node.body = ast.BoolOp(ast.And(), [_count("", node), node.body], **_place_of(node))
+            both = ast.BoolOp(ast.And(), [_count("", node), node.body])
+            node.body = ast.copy_location(both, node)
         else:
-            node.body.insert(0, ast.Expr(_count("", node), **_place_of(node)))
+            node.body.insert(0, ast.copy_location(ast.Expr(_count("", node)), node))
 
 
 def _count(function: str, at: ast.AST) -> ast.Call:
-    place = _place_of(at)
-    name, argument = ast.Name(COUNTER, ast.Load(), **place), ast.Constant(function, **place)
-    return ast.Call(name, [argument], [], **place)
-
-
-def _place_of(node: ast.AST) -> dict[str, Any]:
-    return {name: getattr(node, name) for name in node._attributes}
+    name, argument = ast.Name(COUNTER, ast.Load()), ast.Constant(function)
+    call = ast.Call(ast.copy_location(name, at), [ast.copy_location(argument, at)], [])
+    return ast.copy_location(call, at)

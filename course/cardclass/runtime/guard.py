@@ -215,6 +215,7 @@ class Guard:
         size, most = budget.console.size + length, self.limits.output_kb * 1000
         # A long game prints more than a runaway's share, but not between two answers.
         much = self._runaways and size - budget.size_at_answer > most * _SHARE_OF_A_RUNAWAY
+        # Finding out whether this is that runaway is slow, so it is not done for every write.
         much = much and size % _CHARACTERS_BETWEEN_LOOKS < length
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")

@@ -67,7 +67,7 @@ def function_of(code: CodeType) -> Function | None:
 
 
 def walk(root: ast.AST) -> list[Any]:
-    """As `ast.walk` without the nodes for load and store, and three times as fast."""
+    """As `ast.walk` without the nodes for load and store, and faster."""
     found: list[Any] = [root]
     for node in found:
         if type(node) not in _LEAVES:

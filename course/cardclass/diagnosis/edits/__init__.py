@@ -31,7 +31,7 @@ _LONGEST_STATEMENT, _LONGEST_FUNCTION = 1_500, 8_000
 
 def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
     seen = set()
-    for edit in sorted(_edits(evidence, suspicion), key=lambda e: -e.weight * e.suspicion):
+    for edit in sorted(_edits(evidence, suspicion), key=lambda edit: -edit.likelihood):
         if edit.weight and edit[:5] not in seen:
             seen.add(edit[:5])
             yield edit

@@ -151,7 +151,7 @@ def _line_of(edit: Edit, draft: Draft, original: Draft) -> SourceLine:
 
 
 def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
-    for node in ast.walk(text.tree):
+    for node in source.walk(text.tree):
         if not isinstance(node, source.Function | ast.ClassDef):
             continue
         if node.lineno <= number <= last_line(node):

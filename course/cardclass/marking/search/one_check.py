@@ -96,9 +96,9 @@ def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Chec
     judge, edit = verifier.judge, slip.edits[0]
     function, finding = verifier.draft.function_around(edit), judge.result(check).finding
     may_hide_a_crash = finding and finding.error and not edit.is_striking
-    left = [other for other in verifier.failed() if other.id not in slip.checks]
-    if edit.cause.is_blunt:  # Those that were skipped until now may show what it hides.
-        left = failed_in(slip.after)
+    # What a blunt edit hides may show in the checks that were skipped until now.
+    failed = failed_in(slip.after if edit.cause.is_blunt else judge)
+    left = [other for other in failed if other.id not in slip.checks]
     ran = slip.after.ran | judge.ran
     return [
         other
