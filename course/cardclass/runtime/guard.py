@@ -66,8 +66,8 @@ class _Budget:
     console: Console
     steps: int
     deadline: float
-    #: How many more calls and turns of loops may count themselves before tracing begins.
-    untraced: int
+    #: The calls and turns of loops that have counted themselves since the last answer.
+    counts: int = 0
     stopped: Stopped | None = None
     #: How much had been printed when the last answer was typed.
     size_at_answer: int = 0
@@ -86,8 +86,9 @@ class Guard:
         self.ran: dict[str, CodeType] = {}
         #: Whether all of the code calls `count`.
         self.counts_itself = False
-        #: Is told now and then of that code's frame and its counts since. True stops the code.
-        self.is_exhausted: Callable[[FrameType, int], bool] = lambda frame, counts: False
+        #: Is told now and then of that code's frame, its new counts, and all since the call began
+        #: or was last answered. True stops the code.
+        self.is_exhausted: Callable[[FrameType, int, int], bool] = lambda frame, new, in_call: False
         #: Each is entered for as long as an outermost call lasts.
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
@@ -110,7 +111,7 @@ class Guard:
     def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
         outcome = Outcome(answers if isinstance(answers, Console) else Console(answers))
         deadline = cpu_seconds() + self.limits.check_seconds
-        budget = _Budget(outcome.console, self.limits.steps, deadline, self.limits.steps // 100)
+        budget = _Budget(outcome.console, self.limits.steps, deadline)
         self._budgets.append(budget)
         Guard.depth += 1
         tracer = sys.gettrace()
@@ -183,10 +184,10 @@ class Guard:
         if not self._budgets or self.streams.is_bystander():
             return
         budget = self._budgets[-1]
-        budget.untraced -= counts
-        if self.is_exhausted(frame, counts):
+        budget.counts += counts
+        if self.is_exhausted(frame, counts, budget.counts):
             self.stop("steps")
-        is_long = budget.untraced <= 0 or cpu_seconds() > budget.deadline
+        is_long = budget.counts >= self.limits.steps // 100 or cpu_seconds() > budget.deadline
         if is_long and sys.gettrace() is not self._on_call:
             self._trace_from_here()
 
@@ -231,7 +232,7 @@ class Guard:
         if answer is None:
             self.stop("input")
         # A game may go on for as long as somebody answers.
-        budget.steps, budget.untraced = self.limits.steps, self.limits.steps // 100
+        budget.steps, budget.counts = self.limits.steps, 0
         budget.size_at_answer = budget.console.size
         budget.deadline = cpu_seconds() + self.limits.check_seconds
         return answer

@@ -23,6 +23,8 @@ from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_c
 
 #: What takes about as long as one try: calls and turns of loops, and characters to load again.
 _COUNTS_IN_A_TRY, _CHARACTERS_IN_A_TRY = 600, 1_500
+#: A call of edited code that takes more is taken to run without end.
+_MOST_COUNTS_IN_A_CALL = 12_000
 #: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
 _LONGEST_VALUE = 1_000_000
 
@@ -44,8 +46,10 @@ class Effort:
     def allow(self, counts: float) -> None:
         self.last_count = self.counts + counts
 
-    def is_exhausted(self, frame: FrameType, counts: int) -> bool:
+    def is_exhausted(self, frame: FrameType, counts: int, in_call: int) -> bool:
         self.counts += counts
+        if in_call > _MOST_COUNTS_IN_A_CALL:
+            self.last_count = 0  # The check's other calls would only run away as well.
         # Looking at the variables is slow, so it is done only when time has passed instead.
         return self.counts > self.last_count if counts else _holds_a_huge_value(frame)
 

@@ -63,7 +63,7 @@ def slip_behind(
             effort.allow(counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
-            slip = verifier.verified(edit, student, len(best.checks) if best else 1)
+            slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
         if slip is None or check.id not in slip.checks:
             continue
         slip.left = _related_failures(slip, check, verifier)

@@ -1,5 +1,6 @@
 """Finds out which checks an edit mends, and whether it breaks any."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from cardclass.checking.declare import Check
@@ -12,7 +13,7 @@ from cardclass.runtime.loading import Watch
 #: The task of which a supervisor is told.
 SEARCH = "search"
 #: The calls and turns of loops after which a check of edited code is taken to run without end.
-_MOST_COUNTS = 60_000
+_MOST_COUNTS = 400_000
 
 
 @dataclass
@@ -42,29 +43,32 @@ class Verifier:
     def failed(self) -> list[Check]:
         return failed_in(self.judge)
 
-    def verified(self, edit: Edit, student: Student, at_least: int) -> Slip | None:
-        """None if the edit, which `student` has, breaks a check or mends too few."""
+    def verified(
+        self, edit: Edit, student: Student, at_least: int, near: Check | None = None
+    ) -> Slip | None:
+        """None if the edit, which `student` has, breaks a check or mends too few.
+
+        The checks around `near` are the likeliest to refuse it, so they come early.
+        """
         before, after = self.judge, self._judge_of(student)
         if function := self.draft.function_around(edit):
             # A check that runs next to nothing may read the code instead.
             apart = [id for id, ran in before.ran.items() if function not in ran and len(ran) > 2]
             after.take_first_tries(before, apart)
-
-        def passes(check: Check) -> bool:
+        checks = before.suite.checks
+        mended = [check.id for check in checks if not before.passes(check)]
+        for check in (*self._strict, *_nearest_first(checks, near)):
             self.draft.effort.tries += check.id not in after.ran
             self.draft.effort.allow(_MOST_COUNTS)
-            return after.passes(check)
-
-        checks = before.suite.checks
-        if not all(map(passes, self._strict)):
-            return None
-        mended = [check.id for check in checks if not before.passes(check) and passes(check)]
-        if len(mended) < at_least:
-            return None
-        if broken := next((c for c in checks if before.passes(c) and not passes(c)), None):
-            self._strict.insert(0, broken)
-            return None
-        return Slip(self.draft, [edit], mended, before, after)
+            if after.passes(check):
+                continue
+            if before.passes(check):
+                self._strict = [check, *(other for other in self._strict if other is not check)]
+                return None
+            mended.remove(check.id)
+            if len(mended) < at_least:
+                return None
+        return Slip(self.draft, [edit], mended, before, after) if len(mended) >= at_least else None
 
     def without(self, slip: Slip) -> "Verifier":
         """For the draft in which the slip is mended."""
@@ -79,3 +83,8 @@ class Verifier:
 def failed_in(judge: Judge) -> list[Check]:
     checks = (check for check in judge.suite.checks if not check.veto)
     return [check for check in checks if judge.result(check).status == "failed"]
+
+
+def _nearest_first(checks: Sequence[Check], near: Check | None) -> list[Check]:
+    middle = checks.index(near) if near else 0
+    return [checks[at] for at in sorted(range(len(checks)), key=lambda at: abs(at - middle))]
