@@ -14,6 +14,7 @@ from cardclass_grader.commands.options import assignment_argument, new_course_op
 from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
+    from cardclass_grader.comparing.glance import Glance
     from cardclass_grader.grading.batch import Graded, Progress
     from cardclass_grader.model.standing import Status
 
@@ -60,19 +61,26 @@ def grade_and_tell(
     jobs: int | None = None,
     force: bool = False,
 ) -> "Graded":
+    from cardclass_grader.comparing.glance import Glance
     from cardclass_grader.grading import batch
     from cardclass_grader.sandbox import confinement
 
-    is_new = not course_dir.exists()
+    is_new, glance = not course_dir.exists(), Glance()
     with _progress_bar(assignment_id) as progress:
         outcome = batch.grade(
-            course_dir, assignment_id, submissions, jobs=jobs, force=force, progress=progress
+            course_dir,
+            assignment_id,
+            submissions,
+            jobs=jobs,
+            force=force,
+            progress=progress,
+            reader=glance.see,
         )
     if is_new:
         click.echo(f"Made a new course in {course_dir}, with the default settings.")
     if outcome.marked and not confinement().complete:
         click.echo(confinement().description, err=True)
-    echo_lines(_summary(outcome, assignment_id, course_dir))
+    echo_lines(_summary(outcome, assignment_id, course_dir, glance))
     return outcome
 
 
@@ -98,8 +106,9 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterator[str]:
-    from cardclass_grader.comparing.glance import glance
+def _summary(
+    outcome: "Graded", assignment_id: str, course_dir: Path, glance: "Glance"
+) -> Iterator[str]:
     from cardclass_grader.grading.register import NOT_ON_ROSTER
     from cardclass_grader.lms.upload import listed
     from cardclass_grader.model.lateness import lateness_in_all
@@ -128,7 +137,7 @@ def _summary(outcome: "Graded", assignment_id: str, course_dir: Path) -> Iterato
         by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
         yield from _some([f"  {change}" for change in by_change])
     yield from lateness_in_all(standings)
-    if seen := glance(Coursework.load(course, assignment_id)):
+    if seen := glance.sentence(Coursework.load(course, assignment_id)):
         yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
     if waiting := sum(standing.needs_hand_marking for standing in standings):
         yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 from cardclass.runtime.reading import Handin
 from cardclass_grader.comparing.gathering import this_class
@@ -36,11 +37,27 @@ class Signs:
         return cls(fingerprint, lesson.marker_in(handin), pasted if is_pasted else 0)
 
 
-def glance(work: Coursework) -> str:
-    """A sentence on what was seen, or nothing."""
-    lesson = Lesson.of(work)
-    handins = (read_if_possible(each.file, work.settings.limits) for each in this_class(work))
-    signs = [Signs.of(handin, lesson) for handin in handins if handin]
+class Glance:
+    def __init__(self) -> None:
+        self._lesson: Lesson | None = None
+        self._signs: dict[Path | None, Signs] = {}
+
+    def see(self, work: Coursework, file: Path | None, handin: Handin | None) -> None:
+        """`handin` is what `file` holds, which then need not be read again."""
+        if handin:
+            self._lesson = self._lesson or Lesson.of(work)
+            self._signs[file] = Signs.of(handin, self._lesson)
+
+    def sentence(self, work: Coursework) -> str:
+        """On what there is to see in the whole class. Empty if that is nothing."""
+        files = [each.file for each in this_class(work)]
+        for file in files:
+            if file not in self._signs:
+                self.see(work, file, read_if_possible(file, work.settings.limits))
+        return _sentence([self._signs[file] for file in files if file in self._signs])
+
+
+def _sentence(signs: list[Signs]) -> str:
     counts = Counter(each.fingerprint for each in signs if each.fingerprint)
     seen = []
     if identical := sum(count for count in counts.values() if count > 1):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass.runtime.reading import Handin
 from cardclass_grader.grading import preparing
 from cardclass_grader.grading.filing import Filing
 from cardclass_grader.grading.identifying import Roll, Rows, roster_of
@@ -23,6 +24,8 @@ from cardclass_grader.store.suites import full_suite
 
 #: Called with how many submissions are saved, and how many there are to mark.
 Progress = Callable[[int, int], None]
+#: Is shown each file that was marked, with what it holds if it could be read.
+Reader = Callable[[Coursework, Path, Handin | None], None]
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     progress: Progress = lambda done, total: None,
+    reader: Reader = lambda work, file, handin: None,
 ) -> Graded:
     course = open_course(course_dir)
     preparing.require_assignment(course, assignment_id)
@@ -65,6 +69,8 @@ def grade(
             publisher = Publisher(work, run.gradebook, roster)
             for done, marked in enumerate(run.saved, start=1):
                 publisher.publish(marked.student, marked.handin)
+                file = work.folder("submitted", marked.student) / marked.record.file
+                reader(work, file, marked.handin)
                 progress(done, run.count)
             published = publisher.finish([*run.warnings, *filed.warnings])
     return Graded(

@@ -85,7 +85,8 @@ class Student(Work):
                 scope[name] = self[name]
 
         def evaluate() -> object:
-            exec(statements, scope)
+            if statements:
+                exec(statements, scope)
             return eval(expression, scope)
 
         return self.call(evaluate, answers)
@@ -181,7 +182,7 @@ def _is_empty_class(value: object) -> bool:
 
 
 @functools.cache
-def _compile(code: str) -> tuple[CodeType, CodeType, tuple[str, ...]]:
+def _compile(code: str) -> tuple[CodeType | None, CodeType, tuple[str, ...]]:
     """The statements, the last expression, and the names that the code takes from outside."""
     tree = ast.parse(code)
     names = [node for node in walk(tree) if isinstance(node, ast.Name)]
@@ -193,4 +194,5 @@ def _compile(code: str) -> tuple[CodeType, CodeType, tuple[str, ...]]:
         expression = compile(ast.Expression(last.value), "<check>", "eval")
     else:
         expression = compile("None", "<check>", "eval")
-    return compile(tree, "<check>", "exec"), expression, tuple(dict.fromkeys(free))
+    statements = compile(tree, "<check>", "exec") if tree.body else None
+    return statements, expression, tuple(dict.fromkeys(free))

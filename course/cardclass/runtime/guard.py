@@ -209,9 +209,15 @@ class Guard:
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        length = len(text)
         if not self._budgets or self.streams.is_aside():
-            return length
+            return len(text)
+        console = self._budgets[-1].console
+        if self._runaways or console.size + len(text) > self.limits.output_kb * 1000:
+            self._stop_a_flood(len(text))
+        console.write(text)
+        return len(text)
+
+    def _stop_a_flood(self, length: int) -> None:
         budget = self._budgets[-1]
         size, most = budget.console.size + length, self.limits.output_kb * 1000
         # A long game prints more than a runaway's share, but not between two answers.
@@ -220,8 +226,6 @@ class Guard:
         much = much and size % _CHARACTERS_BETWEEN_LOOKS < length
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")
-        budget.console.write(text)
-        return length
 
     def input(self, prompt: object = "") -> str:
         if not self._budgets or self.streams.is_aside():

@@ -192,6 +192,8 @@ class _Loader:
     def _import(self, statement: Statement, names: Namespace) -> BaseException | None:
         """One name at a time, so that a missing one does not take the others with it."""
         assert isinstance(statement.node, ast.Import | ast.ImportFrom)
+        if len(statement.node.names) == 1:
+            return self._execute(statement, names).error
         errors = []
         for alias in statement.node.names:
             single = copy.copy(statement.node)

@@ -14,9 +14,14 @@ from cardclass.runtime.own_files import imported_words
 from cardclass.runtime.sharing import CONTAINERS
 from cardclass.runtime.surroundings import swapped
 
-_ABSENT = object()
+#: Each module or class, with a copy of its members.
+_Saved = list[tuple[Any, dict[str, Any]]]
+
+_ABSENT, _ANY_ERROR = object(), BaseException
 _HAVE_MEMBERS = (ModuleType, type)
 _ASSIGNED = re.compile(r"(?<![\w.])(?!self\.)([A-Za-z_][\w.]*)\.(\w+) *[-+*/]?=(?!=)")
+#: Starts with a fixed sign, and so is found many times as fast.
+_ASSIGNING = re.compile(r"\.\w+ *[-+*/]?=")
 _SET_RECURSION_LIMIT = sys.setrecursionlimit
 
 
@@ -26,7 +31,7 @@ class Libraries:
     def __init__(self, code: str, names: Namespace) -> None:
         self._names = names
         self._modules = sorted(imported_words(code))
-        assigned = _ASSIGNED.findall(code)
+        assigned = _ASSIGNED.findall("\n".join(filter(_ASSIGNING.search, code.split("\n"))))
         self._owners = sorted({owner for owner, _ in assigned})
         self._assigned = {member for _, member in assigned}
         self._undone: list[str] = []
@@ -40,14 +45,18 @@ class Libraries:
             try:
                 yield self._undone
             finally:
-                # Python's own come first, and without calling one: the rest needs them.
-                before = saved[0][1]
-                now = builtins.__dict__.copy()
-                builtins.__dict__.update(before)
-                self._undone += [f"Python's {name}" for name in _changed(before, now)]
-                for owner, members in saved[1:]:
-                    self._restore(owner, members)
+                if not _all_as_before(saved):
+                    self._restore_all(saved)
                 self._undone = outer
+
+    def _restore_all(self, saved: _Saved) -> None:
+        # Python's own come first, and without calling one: the rest needs them.
+        before = saved[0][1]
+        now = builtins.__dict__.copy()
+        builtins.__dict__.update(before)
+        self._undone += [f"Python's {name}" for name in _changed(before, now)]
+        for owner, members in saved[1:]:
+            self._restore(owner, members)
 
     def _watched(self) -> list[Any]:
         owners: list[object] = [builtins, sys, *map(sys.modules.get, self._modules)]
@@ -81,13 +90,13 @@ class OwnState:
 
     def __init__(self, namespace: Namespace, classes: Iterable[type]) -> None:
         self._namespace, self._globals = namespace, dict(namespace)
-        self._classes = [(kind, dict(vars(kind)), _contents(vars(kind))) for kind in classes]
+        self._classes = [(kind, vars(kind).copy(), _contents(vars(kind))) for kind in classes]
 
     def changed_members(self) -> Iterator[str]:
         for kind, members, contents in self._classes:
-            now = _contents(vars(kind))
-            changed = [*_changed(members, vars(kind)), *(vars(kind).keys() - members.keys())]
-            changed += [name for name in contents if not _alike(contents[name], now.get(name, ()))]
+            now = vars(kind)
+            changed = [*_changed(members, now), *(now.keys() - members.keys())]
+            changed += [name for name in contents if not _alike(contents[name], now.get(name))]
             # Python itself keeps notes on a class, such as __slotnames__ when it is copied.
             for name in sorted(set(changed)):
                 if not name.endswith("_") or name in members or callable(vars(kind)[name]):
@@ -95,6 +104,14 @@ class OwnState:
 
     def rebound_globals(self) -> list[str]:
         return _changed(self._globals, self._namespace)
+
+
+def _all_as_before(saved: _Saved) -> bool:
+    """Several times as fast as `_changed`. It uses no builtin, since any may be overwritten."""
+    try:
+        return not [owner for owner, members in saved if owner.__dict__ != members]
+    except _ANY_ERROR:  # A new value may refuse to be compared.
+        return False
 
 
 def _changed(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
@@ -106,14 +123,18 @@ def _changed(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
 
 def _contents(members: Mapping[str, Any]) -> dict[str, list[Any]]:
     return {
-        name: [*value, *(value.values() if isinstance(value, dict) else ())]
+        name: _items(value)
         for name, value in members.items()
         if type(value) in CONTAINERS and not name.endswith("_")
     }
 
 
-def _alike(before: list[Any], now: Iterable[Any]) -> bool:
-    items = list(now)
+def _items(container: Any) -> list[Any]:
+    return [*container, *(container.values() if isinstance(container, dict) else ())]
+
+
+def _alike(before: list[Any], now: object) -> bool:
+    items = _items(now) if type(now) in CONTAINERS else []
     return len(before) == len(items) and all(map(is_, before, items))
 
 

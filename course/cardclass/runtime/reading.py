@@ -126,24 +126,25 @@ def _cells_of_format_3(notebook: dict[str, Any]) -> list[Any] | None:
 
 
 def _cell(cell: Any, number: int) -> Cell:
+    if not isinstance(cell, dict):
+        return Cell("raw", "", number)
     # Format 3 calls a code cell's source its input.
-    source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
+    source, kind = cell.get("source", cell.get("input")), cell.get("cell_type")
     if isinstance(source, list):
         source = "".join(line for line in source if isinstance(line, str))
-    kind = _text_at(cell, "cell_type")
     return Cell(
         kind if kind in ("code", "markdown") else "raw",
         _clean(source) if isinstance(source, str) else "",
         number,
         _text_at(cell, "metadata", "nbgrader", "grade_id"),
         _text_at(cell, "id"),
-        saved_result=_saved_result(cell),
+        saved_result=_saved_result(cell.get("outputs")),
     )
 
 
-def _saved_result(cell: Any) -> str:
-    match cell:
-        case {"outputs": [*_, {"data": {"text/plain": [str(text)] | str(text)}}]}:
+def _saved_result(outputs: Any) -> str:
+    match outputs:
+        case [*_, {"data": {"text/plain": [str(text)] | str(text)}}]:
             return text[:_LONGEST_RESULT]
     return ""
 
@@ -157,7 +158,7 @@ def _text_at(value: Any, *keys: str) -> str | None:
 def _clean(text: str) -> str:
     """With Unix line endings, and without what neither Python nor UTF-8 can hold."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
-    return text.encode("utf-8", errors="replace").decode("utf-8")
+    return text if text.isascii() else text.encode("utf-8", errors="replace").decode("utf-8")
 
 
 def _looks_like_python(text: str) -> bool:

@@ -57,6 +57,7 @@ def _made_empty(kind: type) -> dict[str, type]:
         for node in (source.tree_of(method.__code__).body if method else ())
         if isinstance(node, ast.ClassDef) and node.name == kind.__name__
         for line in node.body
-        if isinstance(line, ast.Assign | ast.AnnAssign) and ast.unparse(line).endswith(_EMPTY)
+        if isinstance(line, ast.Assign | ast.AnnAssign) and not getattr(line.value, "elts", None)
+        if ast.unparse(line).endswith(_EMPTY)
     }
     return {name: type(value) for name, value in found.items() if not value or name in emptied}

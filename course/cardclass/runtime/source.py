@@ -15,7 +15,11 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 #: A function of the student's, and a line in it.
 Spot = tuple[CodeType, int]
 
-_LEAVES = frozenset({ast.Name, ast.Constant})
+_FIELDS_WITH_NODES = {
+    kind: [name for name in kind._fields if name not in ("ctx", "id", "attr", "kind")]
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and issubclass(kind, ast.AST)
+}
 _MARK = "<your "
 _DEFINITION = re.compile(r"^(?:class|def)[ \t]+(\w+).*((?:\n(?:[ \t#].*)?$)*+)", re.MULTILINE)
 
@@ -70,13 +74,12 @@ def walk(root: ast.AST) -> list[Any]:
     """As `ast.walk` without the nodes for load and store, and faster."""
     found: list[Any] = [root]
     for node in found:
-        if type(node) not in _LEAVES:
-            for name in node._fields:
-                part = getattr(node, name, None)
-                if type(part) is list:
-                    found += [item for item in part if isinstance(item, ast.AST)]
-                elif isinstance(part, ast.AST) and name != "ctx":
-                    found.append(part)
+        for name in _FIELDS_WITH_NODES[type(node)]:
+            part = getattr(node, name, None)
+            if type(part) is list:
+                found += [item for item in part if type(item) in _FIELDS_WITH_NODES]
+            elif type(part) in _FIELDS_WITH_NODES:
+                found.append(part)
     return found
 
 

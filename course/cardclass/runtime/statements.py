@@ -60,6 +60,15 @@ class Statement:
         return self._by_flags[flags]
 
     @property
+    def is_valid(self) -> bool:
+        """Only compiling finds a `return` outside a function, or a `break` outside a loop."""
+        try:
+            self.compile()
+        except (SyntaxError, RecursionError, MemoryError, ValueError):
+            return False
+        return True
+
+    @property
     def binds(self) -> list[str]:
         """The globals that it gives a value, with "*" for an import of everything."""
         return list(_bound_by(self.node))
@@ -91,6 +100,10 @@ class Code:
     texts: dict[int, str] = field(default_factory=dict)
     #: The code of each cell alone, by the cell's number and text.
     cells: dict[tuple[int, str], "Code"] = field(default_factory=dict)
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.unparsed and all(statement.is_valid for statement in self.statements)
 
     @property
     def has_loose_method(self) -> bool:

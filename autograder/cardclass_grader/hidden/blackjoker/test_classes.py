@@ -83,18 +83,20 @@ def test_displays_any_hand(student: Student) -> None:
 @class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
 def test_blackjoker_by_rank(student: Student) -> None:
     """Any rank that counts 10 can be either card of a BlackJoker, and no other rank can."""
+    deck = deck_of(student, "")
     for rank in RANKS:
         for cards in (f"{rank}d Kd", f"Jh {rank}h"):
             if len(set(cards.split())) == 2:
-                expect_blackjoker(student, cards, POINTS[rank] == 10, mistakes.NOT_BOTH_TENS)
+                expect_blackjoker(student, cards, POINTS[rank] == 10, mistakes.NOT_BOTH_TENS, deck)
 
 
 @class_check("has-blackjoker", needs="blackjoker_shares_a_colour", subject="Player.has_blackjoker")
 def test_blackjoker_by_suit(student: Student) -> None:
     """For every two suits, BlackJoker goes by their colours."""
+    deck = deck_of(student, "")
     for first, second in product(SUITS, repeat=2):
         alike = (first in RED) == (second in RED)
-        expect_blackjoker(student, f"J{first} K{second}", alike, mistakes.COLOURS)
+        expect_blackjoker(student, f"J{first} K{second}", alike, mistakes.COLOURS, deck)
 
 
 @check("write-a-test", points=2, needs="accepts_a_right_coach")

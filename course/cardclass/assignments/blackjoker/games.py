@@ -31,6 +31,7 @@ ANSWERS = ["Hit(", "Please enter H"]
 NAMES = ["your name?", "Please type"]
 RESULTS = ["wins", "busts!"]
 
+_CARD = re.compile(CARD)
 _CARD_OR_NUMBER = re.compile(rf"{CARD}|\d+")
 
 
@@ -96,4 +97,4 @@ def facts(line: Line) -> list[str]:
 
 
 def _with_cards(lines: Iterable[Line]) -> list[Line]:
-    return [line for line in lines if re.search(CARD, line.text)]
+    return [line for line in lines if _CARD.search(line.text)]

@@ -159,7 +159,7 @@ def _assignment(site: Site) -> Iterator[Edit]:
             yield source.between(*_between(target, value, other, site), causes.OPERATOR, 0.6)
         case ast.Assign([target], value) if site.scope.function:
             before, after = source.of(target), source.of(value)
-            is_new = not re.search(rf"\b{re.escape(before)}\b", after)
+            is_new = before not in after or not re.search(rf"\b{re.escape(before)}\b", after)
             if is_new and type(site.value(target)) in (int, float, str, list):
                 weight = 1.5 if site.loop and not isinstance(value, ast.Call) else 0.4
                 weight = 20 if after.startswith("+") else weight

@@ -12,8 +12,10 @@ from typing import Any
 from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
 from cardclass.diagnosis.edits.source_text import Edit, SourceText
+from cardclass.diagnosis.recording import Recording
 from cardclass.limits import Limits
 from cardclass.marking.students import load_student
+from cardclass.results import Failure
 from cardclass.runtime import source
 from cardclass.runtime.counting import COMPILING
 from cardclass.runtime.handin import Handin
@@ -68,6 +70,8 @@ class Draft:
             for filename, cell in zip(self.register(), handin.cells, strict=True)
         }
         self.student.guard.is_exhausted = effort.is_exhausted
+        #: By a check's id: how it failed on this code, and what the code did meanwhile.
+        self.recordings: dict[str, tuple[Failure | None, Recording]] = {}
         self._globals = Globals(self.student.names)
         effort.tries += 2 + len(handin.all_code) / _CHARACTERS_IN_A_TRY
 

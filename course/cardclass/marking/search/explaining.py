@@ -159,7 +159,7 @@ def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
 
 
 def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
-    failure, recording = recorded(check, draft)
+    failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
     is_the_same = failure is not None and failure.finding.summary == finding.summary
     if failure and is_the_same and (origin := origin_of(failure, recording)):
         finding.lines = [source.line_at(*spot) for spot in origin.stack]

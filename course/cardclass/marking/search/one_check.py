@@ -37,7 +37,10 @@ def recorded(
     draft.effort.allow(_MORE_COUNTS * 8)
     with guard.observed(recording := Recording(guard)):
         failure = try_check(check, draft.student, stand_ins=stand_ins)
-    return failure if isinstance(failure, Failure) else None, recording
+    found = failure if isinstance(failure, Failure) else None, recording
+    if stand_ins is None:
+        draft.recordings[check.id] = found
+    return found
 
 
 def slip_behind(

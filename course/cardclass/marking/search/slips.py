@@ -41,7 +41,7 @@ def _is_open(check: Check, slip: Slip, verifier: Verifier) -> bool:
 
 
 def _syntax_slip(verifier: Verifier) -> Slip | None:
-    for text in verifier.draft.sources.values():
+    for text in () if verifier.draft.code.is_valid else verifier.draft.sources.values():
         best = None
         for edit in syntax_edits(text):
             verifier.watch.progress(SEARCH)
