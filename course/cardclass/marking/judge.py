@@ -65,10 +65,6 @@ class Judge:
     def passes(self, check: Check) -> bool:
         return self.result(check).status == "passed"
 
-    def passes_as_it_is(self, check: Check) -> bool:
-        """Without a second try, which takes long to decide on."""
-        return self._first_try(check) is None
-
     def take_first_tries(self, other: "Judge", ids: Iterable[str]) -> None:
         """Spare these checks their first try, which would go as it did for `other`."""
         for check_id in ids:

@@ -60,8 +60,7 @@ class Verifier:
         for check in (*self._strict, *_nearest_first(checks, near)):
             self.draft.effort.tries += check.id not in after.ran
             self.draft.effort.allow(_MOST_COUNTS)
-            needed_no_help = before.passes(check) and not before.result(check).second_try
-            if after.passes_as_it_is(check) if needed_no_help else after.passes(check):
+            if after.passes(check):
                 continue
             if before.passes(check):
                 self._strict = [check, *(other for other in self._strict if other is not check)]
