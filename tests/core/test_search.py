@@ -253,7 +253,7 @@ def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
     student, _ = load_student(handin, Assignment("own", "Own", []))
     with with_code(g := student["g"], recompiled(g, "def g():\n    return f() + 1\n")):
         assert student.call(g).value == 2
-    assert {code.co_name for code in student.guard.ran.values()} == {"f", "g"}
+    assert student.guard.ran == {"f", "g"}
 
 
 def test_a_cell_that_was_compiled_without_counting_is_stopped_when_it_is_used_again():

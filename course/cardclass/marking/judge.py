@@ -159,8 +159,7 @@ class Judge:
         if check.id not in self._first_tries:
             self._watch.progress(f"check:{check.id}")
             self._first_tries[check.id] = try_check(check, self.student)
-            codes = self.student.guard.ran.values()
-            self.ran[check.id] = frozenset(function_name(code.co_qualname) for code in codes)
+            self.ran[check.id] = frozenset(map(function_name, self.student.guard.ran))
         return self._first_tries[check.id]
 
     def _second_tries(self, check: Check, own: Failure) -> Failure | Broken | None:

@@ -82,13 +82,14 @@ class Guard:
     def __init__(self, namespace: dict[str, Any], limits: Limits) -> None:
         self.namespace = namespace
         self.limits = limits
-        #: The student's functions that have run since a caller last cleared this, by name.
-        self.ran: dict[str, CodeType] = {}
+        #: The qualified names of the student's functions that have run since this was cleared.
+        self.ran: set[str] = set()
         #: Whether all of the code calls `count`.
         self.counts_itself = False
-        #: Is told now and then of that code's frame, its new counts, and all since the call began
-        #: or was last answered. True stops the code.
-        self.is_exhausted: Callable[[FrameType, int, int], bool] = lambda frame, new, in_call: False
+        #: Each of these two can stop that code. The first is told now and then of its new counts,
+        #: and of all since the call began or was answered; the second of its frame, if it is slow.
+        self.is_exhausted: Callable[[int, int], bool] = lambda new, in_call: False
+        self.is_swollen: Callable[[FrameType], bool] = lambda frame: False
         #: Each is entered for as long as an outermost call lasts.
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
@@ -165,27 +166,26 @@ class Guard:
 
         def count(function: str) -> bool:
             nonlocal until_look, next_look
-            if function not in ran:
-                ran[function] = sys._getframe(1).f_code
+            ran.add(function)
             until_look -= 1
             if until_look % _COUNTS_BETWEEN_CLOCKS:
                 return True
             if not until_look:
                 until_look = _STEPS_BETWEEN_LOOKS
-                self._look_at_counts(sys._getframe(1), _STEPS_BETWEEN_LOOKS)
+                self._look_at_counts(_STEPS_BETWEEN_LOOKS)
             elif now() > next_look:
                 next_look = now() + _SECONDS_BETWEEN_LOOKS
-                self._look_at_counts(sys._getframe(1), 0)
+                self._look_at_counts(0, sys._getframe(1))
             return True
 
         return count
 
-    def _look_at_counts(self, frame: FrameType, counts: int) -> None:
+    def _look_at_counts(self, counts: int, slow: FrameType | None = None) -> None:
         if not self._budgets or self.streams.is_bystander():
             return
         budget = self._budgets[-1]
         budget.counts += counts
-        if self.is_exhausted(frame, counts, budget.counts):
+        if self.is_swollen(slow) if slow else self.is_exhausted(counts, budget.counts):
             self.stop("steps")
         is_long = budget.counts >= self.limits.steps // 100 or cpu_seconds() > budget.deadline
         if is_long and sys.gettrace() is not self._on_call:
@@ -254,7 +254,7 @@ class Guard:
             if found is not namespace and not (is_joined and is_own(found, namespace)):
                 return None
             code = frame.f_code
-            ran[name := code.co_qualname] = code
+            ran.add(name := code.co_qualname)
             if name not in known or known[name][0] is not code:
                 loops = not _JUMPS_BACK.isdisjoint(code.co_code[::2])
                 known[name] = code, loops, _JUMP_TO_ITSELF in code.co_code

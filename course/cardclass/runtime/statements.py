@@ -50,7 +50,7 @@ class Statement:
     def make_it_count(self) -> None:
         """From now on, its code tells the guard of each call and each turn of a loop."""
         if not self._counts:
-            add_counting(self.node, self.filename)
+            add_counting(self.node)
             self._counts, self._by_flags = True, {}
 
     def compile(self) -> CodeType:

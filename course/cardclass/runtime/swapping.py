@@ -39,8 +39,7 @@ def recompiled(function: FunctionType, text: str) -> CodeType | None:
     block = getattr(tree.body[0], "body", []) if owner else tree.body
     if len(tree.body) != 1 or len(block) != 1:
         return None
-    # Its lines are numbered anew, so under the file's name it could pass for another function.
-    add_counting(block[0], f"{old.co_filename} edited")
+    add_counting(tree.body[0])
     code = compile(tree, old.co_filename, "exec", dont_inherit=True)
     for _ in range(2 if owner else 1):
         code = [inner for inner in code.co_consts if isinstance(inner, CodeType)][-1]

@@ -48,12 +48,11 @@ class Effort:
     def allow(self, counts: float) -> None:
         self.last_count = self.counts + counts
 
-    def is_exhausted(self, frame: FrameType, counts: int, in_call: int) -> bool:
+    def is_exhausted(self, counts: int, in_call: int) -> bool:
         self.counts += counts
         if in_call > _MOST_COUNTS_IN_A_CALL:
             self.last_count = 0  # The check's other calls would only run away as well.
-        # Looking at the variables is slow, so it is done only when time has passed instead.
-        return self.counts > self.last_count if counts else _holds_a_huge_value(frame)
+        return self.counts > self.last_count
 
 
 class Draft:
@@ -70,6 +69,7 @@ class Draft:
             for filename, cell in zip(self.register(), handin.cells, strict=True)
         }
         self.student.guard.is_exhausted = effort.is_exhausted
+        self.student.guard.is_swollen = _holds_a_huge_value
         #: By a check's id: how it failed on this code, and what the code did meanwhile.
         self.recordings: dict[str, tuple[Failure | None, Recording]] = {}
         self._globals = Globals(self.student.names)
