@@ -58,7 +58,11 @@ class Marking:
             for student, pending in self._pending.items()
             if pending.choice
         ]
-        return mark_each(work.id, work.course.root, files, limits=self._limits, jobs=jobs)
+        # Compiling the lesson ahead pays only where a worker has several files to mark.
+        released = work.notebook("release") if len(files) > jobs else None
+        return mark_each(
+            work.id, work.course.root, files, limits=self._limits, jobs=jobs, released=released
+        )
 
     def results(self, answers: Iterator[Answer], trial: Trial) -> Iterator[Marked]:
         for student, pending in self._pending.items():

@@ -6,15 +6,18 @@ import select
 import signal
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 
+from cardclass.errors import Unreadable
 from cardclass.marking.files import mark_handin
 from cardclass.marking.suite import Suite
 from cardclass.results import Finding
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.statements import Code, compiled_ahead
 from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
 from cardclass_grader.sandbox.journal import JournalWriter
 from cardclass_grader.sandbox.launch import Orders, end_descendants
@@ -36,7 +39,7 @@ class Forker:
         folders: Path,
         private_descriptors: Iterable[int],
     ) -> None:
-        self._suite = suite
+        self._suite = replace(suite, lesson=_compiled(orders.released))
         self._orders = orders
         self._territory = territory
         self._kernel = OsLimits(territory, folders, orders.limits)
@@ -64,6 +67,14 @@ class Forker:
             JournalWriter(job.journal).write(error=f"{type(error).__name__}: {error}")
         finally:
             os._exit(1)
+
+
+def _compiled(released: Path | None) -> Code | None:
+    """Most of a notebook's cells are as they were released."""
+    try:
+        return compiled_ahead(read_handin(released)) if released else None
+    except Unreadable:  # It may be in the making.
+        return None
 
 
 def _rehearse(suite: Suite) -> None:

@@ -48,6 +48,8 @@ class Orders:
     limits: Limits
     #: The function that a child calls with the file. Any other has the same signature.
     examiner: str = MARK
+    #: The students' copy of the lesson, which a worker may compile ahead.
+    released: Path | None = None
 
     def to_text(self) -> str:
         return json.dumps(asdict(self), default=as_worker_spells)
@@ -55,8 +57,8 @@ class Orders:
     @classmethod
     def from_text(cls, text: str) -> "Orders":
         data = json.loads(text)
-        course_dir = data["course_dir"] and Path(data["course_dir"])
-        return cls(data["assignment_id"], course_dir, Limits(**data["limits"]), data["examiner"])
+        paths = {name: Path(data[name]) for name in ("course_dir", "released") if data[name]}
+        return cls(**data | paths | {"limits": Limits(**data["limits"])})
 
 
 def as_worker_spells(path: Path) -> str:

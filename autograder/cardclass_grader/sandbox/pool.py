@@ -46,6 +46,7 @@ def mark_each(
     limits: Limits,
     jobs: int,
     examiner: str = MARK,
+    released: Path | None = None,
 ) -> Generator[Answer, None, None]:
     """Mark each (name, file), and yield (name, its report or why it has none) as they finish.
 
@@ -53,7 +54,8 @@ def mark_each(
     before it asks for the first report. Closing the iterator ends every process. A fault that is
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
-    orders = Orders(assignment_id, course_dir.resolve() if course_dir else None, limits, examiner)
+    course = course_dir.resolve() if course_dir else None
+    orders = Orders(assignment_id, course, limits, examiner, released)
     others = [find_interpreter(command) for command in load_settings(course_dir).pythons]
     waiting = [
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files

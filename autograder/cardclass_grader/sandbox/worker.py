@@ -1,6 +1,6 @@
 """A worker: loads the checks once, then answers each file's path with a line of JSON.
 
-It is a fresh interpreter, and never loads the reference, a lesson or a student's code.
+It is a fresh interpreter, and never loads the reference, a source notebook or a student's code.
 """
 
 import json

@@ -35,7 +35,7 @@ def judge_file(suite: Suite, handin: Handin, limits: Limits | None, watch: Watch
 
     def without(statements: Mapping[int, str]) -> Judged:
         own_watch = _leaving_out(statements, watch)
-        student, loaded = load_student(handin, suite.assignment, limits, own_watch)
+        student, loaded = load_student(handin, suite.assignment, limits, own_watch, suite.lesson)
         judge = Judge(suite, student, own_watch)
         return Judged(student, loaded, judge, judge.report(), own_watch)
 

@@ -11,6 +11,7 @@ from cardclass.assignment import Assignment
 from cardclass.checking.declare import Check
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
+from cardclass.runtime.statements import Code
 
 #: What a course puts in `off` to do without the notes on design.
 DESIGN_NOTES = "design-notes"
@@ -33,6 +34,8 @@ class Suite:
     #: What one slip may cost, as a percentage of all the points.
     most_per_slip: float = 100
     gives_design_notes: bool = True
+    #: The students' copy of the lesson, whose cells need no compiling where a file has them too.
+    lesson: Code | None = None
 
     @cached_property
     def by_id(self) -> dict[str, Check]:

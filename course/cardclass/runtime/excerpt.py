@@ -31,8 +31,8 @@ def excerpt(handin: Handin, code: Code, wanted: Collection[str]) -> Handin:
     for cell in handin.code_cells:
         if cell.number in numbers or cell.module:
             lines = code.texts[cell.number].split("\n")
-            own = [s for s in code.statements if s.cell is cell]
-            keep = {n for s in kept if s.cell is cell for n in _line_numbers(s)}
+            own = [s for s in code.statements if s.cell.number == cell.number]
+            keep = {n for s in kept if s.cell.number == cell.number for n in _line_numbers(s)}
             drop = {n for s in own for n in _line_numbers(s)} - keep
             text = "".join("\n" if n in drop else f"{line}\n" for n, line in enumerate(lines, 1))
             cells.append(replace(cell, source=text))

@@ -301,10 +301,13 @@ class Guard:
 
     def _frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         """The student's, from `frame` out to the guarded call."""
-        while frame and frame.f_code is not Guard._call.__code__:
+        while frame and frame.f_code is not _GUARDED_CALL:
             if is_own(frame.f_globals, self.namespace):
                 yield frame
             frame = frame.f_back
+
+
+_GUARDED_CALL = Guard._call.__code__
 
 
 class _TraceAgain:

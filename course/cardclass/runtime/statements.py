@@ -8,6 +8,7 @@ import sys
 import textwrap
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import CodeType
 
@@ -31,6 +32,8 @@ _CARRIES_ON = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
 _BINDING = re.compile(
     r"^(?:\w+ +(\w+) *[(\[:=\n]|[ \t]*class +(\w+)|(\w+) *[:=]|(?:from .*)?import\b(.*))", re.M
 )
+
+_NOT_COMPILED = (SyntaxError, RecursionError, MemoryError, ValueError)
 
 LAZY_HINTS = __future__.annotations.compiler_flag
 
@@ -64,7 +67,7 @@ class Statement:
         """Only compiling finds a `return` outside a function, or a `break` outside a loop."""
         try:
             self.compile()
-        except (SyntaxError, RecursionError, MemoryError, ValueError):
+        except _NOT_COMPILED:
             return False
         return True
 
@@ -98,8 +101,8 @@ class Code:
     with_magics: list[Cell] = field(default_factory=list)
     #: The Python that was parsed, by its cell's number.
     texts: dict[int, str] = field(default_factory=dict)
-    #: The code of each cell alone, by the cell's number and text.
-    cells: dict[tuple[int, str], "Code"] = field(default_factory=dict)
+    #: The code of each cell alone, by the cell's file name and text.
+    cells: dict[tuple[str, str], "Code"] = field(default_factory=dict)
 
     @property
     def is_valid(self) -> bool:
@@ -117,7 +120,7 @@ def parse_code(handin: Handin, earlier: Code | None = None) -> Code:
     with warnings.catch_warnings(action="ignore"):
         for cell in handin.code_cells:
             filename = source.register(handin.label(cell), cell.source)
-            key = cell.number, cell.source.removesuffix("\n")
+            key = filename, cell.source.removesuffix("\n")
             code.cells[key] = own = known.get(key) or _parse_cell(cell, filename)
             code.statements += own.statements
             code.unparsed += own.unparsed
@@ -128,6 +131,17 @@ def parse_code(handin: Handin, earlier: Code | None = None) -> Code:
     lazy = {statement.cell.module for statement in futures}
     for statement in code.statements:
         statement.flags = LAZY_HINTS if statement.cell.module in lazy else 0
+    return code
+
+
+def compiled_ahead(handin: Handin) -> Code:
+    """For `parse_code`'s `earlier`. None of it is run."""
+    code = parse_code(handin)
+    with warnings.catch_warnings(action="ignore"):
+        for statement in code.statements:
+            statement.make_it_count()
+            with suppress(*_NOT_COMPILED):
+                statement.compile()
     return code
 
 
