@@ -180,7 +180,7 @@ def _known(value: object, hints: Hints) -> Advice:
 def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
     got = tried.value
     if got is None:
-        return causes.PRINT_FOR_RETURN if tried.printed.strip() else causes.NO_RETURN
+        return causes.PRINT_FOR_RETURN if tried.printed.strip() else None
     if callable(got) and not isinstance(got, type):
         return Mistake(
             causes.NEVER_CALLED.name,

@@ -126,6 +126,14 @@ NOT_REMOVED = Cause(
     is_blunt=True,
 )
 NEVER_PRINTED = Cause("Forgot to print", "It works something out, and nothing shows that.")
+NO_SUCH_KEY = Cause(
+    "A key is not there", "The key `{0}` may be absent.", is_rule=True, is_blunt=True
+)
+VALUE_FOR_TYPE = Cause("Compared a value with a type", "`{0}` is a value, and never is a type.")
+ITEM_FOR_ALL = Cause(
+    "Compared an item with a whole list",
+    "`{0}` holds several values, so no single one equals it.",
+)
 KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)

@@ -12,6 +12,7 @@ from cardclass.runtime.source import Spot
 
 #: What follows a name in a line that gives it a value, or changes the list that it holds.
 _CHANGES = r"\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
+_RETURNS = re.compile(r"\breturn +[^\s#]")
 _VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
@@ -25,6 +26,8 @@ class Origin(NamedTuple):
     recent: int = 0
     #: Whether quite another line was printed than the one that was due.
     is_astray: bool = False
+    #: Whether the function that was asked for a result ended without one.
+    gave_nothing: bool = False
 
 
 def origin_of(failure: Failure, recording: Recording) -> Origin | None:
@@ -38,7 +41,7 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
     ran = recording.calls[-1].lines
     if _text(ran[-1]).startswith("raise "):
         return Origin(ran[-1:], "This line raised the error.", ran)
-    asked = failure.finding.tried.rpartition("\n")[2].partition(" for ")[0]
+    asked = _asked_for(failure.finding.tried)
     names = re.findall(r"(?<=\.)\w+|\w+(?=\()", asked)
     for name in [*(["__str__"] if "str" in names else []), *reversed(names)]:
         changes = re.compile(rf"\.{name}{_CHANGES}")
@@ -46,8 +49,18 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
         if f"{name}(" not in asked and (spot := next(setters, None)):
             return _with_its_sources(spot, f"`{name}` was last set by {{}}.", recording)
         if spot := recording.returns.get(name):
-            return _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
+            origin = _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
+            is_none = failure.finding.summary.startswith("gave None, expected ")
+            is_due = is_none and "to raise" not in failure.finding.summary
+            return origin._replace(gave_nothing=is_due and not _RETURNS.search(_text(spot)))
     return None
+
+
+def _asked_for(tried: str) -> str:
+    """A check's last line, or what it gave to the variable that this line only names."""
+    asked = tried.rpartition("\n")[2]
+    given = re.findall(rf"^{asked} = (.*)", tried, re.MULTILINE) if asked.isidentifier() else []
+    return [asked, *given][-1].partition(" for ")[0]
 
 
 def are_alike(expected: str | None, got: str | None) -> bool:

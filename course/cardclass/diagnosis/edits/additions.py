@@ -8,6 +8,7 @@ from types import FunctionType
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import Site, is_students_object, members_of
 from cardclass.diagnosis.edits.source_text import Edit, last_line
+from cardclass.runtime.source import Function
 
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
 
@@ -20,10 +21,30 @@ def added_lines(site: Site) -> Iterator[Edit]:
     expected = site.evidence.texts and site.evidence.texts[0]
     if expected and not re.search(r"\d", expected):
         lines[f"print({expected!r})"] = 0.4
+    if statement is _first_step(site.scope.function):
+        yield from _opening_of_another(site)
     for code, weight in lines.items():
         yield source.insert(statement, True, code, causes.MISSING_LINE, weight)
         if statement is site.block[0]:
             yield source.insert(statement, False, code, causes.MISSING_LINE, weight / 2)
+
+
+def _opening_of_another(site: Site) -> Iterator[Edit]:
+    """The call or the refusal with which another method of the class begins."""
+    source, owner = site.source, site.scope.owner
+    weight = 5 if "raise" in site.evidence.mentioned else 0.1
+    at, indent = source.whole_lines(site.statement)[0], source.indent_of(site.statement)
+    for method in owner.body if owner else ():
+        match _first_step(method):
+            case ast.Expr(ast.Call()) | ast.If(body=[ast.Raise()], orelse=[]) as opening:
+                text = source.indented(*source.whole_lines(opening), indent)
+                yield source.between(at, at, text, causes.MISSING_LINE, weight)
+
+
+def _first_step(definition: ast.stmt | None) -> ast.stmt | None:
+    if not isinstance(definition, Function):
+        return None
+    return next(iter(definition.body[ast.get_docstring(definition) is not None :]), None)
 
 
 def _repeated(site: Site) -> Iterator[tuple[str, float]]:

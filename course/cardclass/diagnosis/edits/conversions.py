@@ -25,6 +25,7 @@ def conversion_edits(site: Site) -> Iterator[Edit]:
             continue
         # A value of another type mostly crashes, unless it is only compared, kept or shown.
         is_kept = isinstance(parent, _KEEPS) or name_of(getattr(parent, "func", parent)) in _SHOWS
+        is_kept |= isinstance(parent, ast.FormattedValue) and is_students_object(site.value(node))
         urgency = 4 if site.crashed else 1 if is_kept or site.evidence.crash else 0.1
         yield from _without_its_last_part(node, site, min(urgency, 1))
         for kind in (_of_text, _of_number, _of_collection, _of_object, _after_a_crash):
@@ -46,6 +47,8 @@ def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterat
     elif type(site.value(node.value)) is dict:
         key = site.source.of(node.slice)
         yield replace(node, key, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
+        if site.crashed and "KeyError" in site.evidence.mentioned:
+            yield replace(node, f"{whole}.get({key})", causes.NO_SUCH_KEY.about(key), 1)
     elif type(site.value(node.value)) is list:
         yield replace(node, f"{whole}.pop({site.source.of(node.slice)})", causes.NOT_REMOVED, 0.8)
 
@@ -99,6 +102,7 @@ def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
         member = site.member(value, name)
         if not callable(member):
             weight = 0.05 if is_fine_as_it_is and not site.crashed else 0.4
+            weight *= 10 if site.evidence.is_lacking(member) else 1
             yield f"{{}}.{name}", causes.WHOLE_FOR_PART, weight
         elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
             weight = 0 if isinstance(parent, ast.Attribute) else 0.3

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cardclass.diagnosis.edits.source_text import SourceText, is_read
+from cardclass.diagnosis.edits.source_text import SourceText, is_read, name_of
 from cardclass.diagnosis.origins import are_alike
 from cardclass.diagnosis.recording import Position, Recording
 from cardclass.runtime.source import Function, walk
+
+_GAVE = re.compile(r"gave (.+), expected (.+)")
 
 
 @dataclass
@@ -50,9 +52,27 @@ class Evidence:
     @cached_property
     def is_misordered(self) -> bool:
         """Whether what came back has all that was expected, in another order."""
-        values = re.match(r"gave (.+), expected (.+)", self.words)
-        first, second = values.groups() if values else self.texts or (None, None)
-        return bool(first and second and first != second and sorted(first) == sorted(second))
+        expected, got = self.outcomes
+        return expected != got and sorted(expected) == sorted(got)
+
+    @cached_property
+    def outcomes(self) -> tuple[str, str]:
+        """What was expected and what came back, as the failure shows them. Either may be empty."""
+        values = _GAVE.match(self.words)
+        expected, got = (values[2], values[1]) if values else self.texts or (None, None)
+        return expected or "", got or ""
+
+    @cached_property
+    def mixed_up(self) -> dict[str, str]:
+        """Each word or number that came back where another was expected, with that other."""
+        expected, got = (outcome.split() for outcome in self.outcomes)
+        pairs = zip(got, expected, strict=True) if len(got) == len(expected) else ()
+        return {wrong.strip(".,:!"): due.strip(".,:!") for wrong, due in pairs if wrong != due}
+
+    def is_lacking(self, value: object) -> bool:
+        """Whether this text or number shows in what was expected, and not in what came back."""
+        expected, got = self.outcomes
+        return type(value) in (str, int) and str(value) in expected and str(value) not in got
 
     @cached_property
     def typed(self) -> set[str]:
@@ -75,6 +95,13 @@ class Evidence:
         """The names of the functions that are written to return something."""
         functions = (node for node in self.nodes if isinstance(node, Function))
         return {f.name for f in functions if any(map(_returns_a_value, walk(f)))}
+
+    @cached_property
+    def called_for_results(self) -> set[str]:
+        """The names of the functions whose results the code uses."""
+        alone = {node.value for node in self.nodes if isinstance(node, ast.Expr)}
+        calls = (node for node in self.nodes if isinstance(node, ast.Call) and node not in alone)
+        return {name_of(call.func) for call in calls}
 
     @cached_property
     def numbers(self) -> list[int]:

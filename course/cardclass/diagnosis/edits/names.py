@@ -161,9 +161,11 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
     cause, called = causes.WRONG_NAME.about(node.id), site.value(node)
     for other in _confused_with(node.id):
         yield site.source.replace(node, other, cause, 3 if other in ("any", "all") else 0.7)
-    if node.id == "print" and isinstance(site.statement, ast.Assign):
+    if node.id in ("print", "input") and isinstance(site.statement, ast.Assign):
         asking = (n for n, f in site.scope.globals.items() if "input" in _names_in_code(f))
-        yield from (site.source.replace(node, other, cause, 20) for other in ("input", *asking))
+        for other in ("input", *asking):
+            if other not in (node.id, site.scope.name):
+                yield site.source.replace(node, other, cause, 20 if node.id == "print" else 1.5)
     for other, value in site.scope.globals.items():
         if other != node.id and _takes_the_same(value, called):
             yield site.source.replace(node, other, cause, 0.1)

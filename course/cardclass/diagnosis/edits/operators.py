@@ -43,6 +43,7 @@ def operator_edits(site: Site) -> Iterator[Edit]:
             case ast.Compare():
                 yield from _comparison(node, site)
                 yield from _both_sides(node, site)
+                yield from _never_equal(node, site)
             case ast.BoolOp():
                 yield from _and_or(node, site)
             case ast.BinOp(left, _, right):
@@ -56,6 +57,8 @@ def operator_edits(site: Site) -> Iterator[Edit]:
         is_tested = node is getattr(parent, "test", None) or isinstance(parent, ast.BoolOp)
         if is_tested and not isinstance(node, ast.Compare | ast.UnaryOp | ast.Constant):
             yield source.replace(node, f"not ({source.of(node)})", causes.REVERSED, 0.6)
+        if node is getattr(parent, "test", None) and not isinstance(node, ast.BoolOp):
+            yield from _for_another_too(node, site)
         if isinstance(parent, ast.Return) and type(site.value(node)) is int:
             yield source.replace(node, f"-({source.of(node)})", causes.OPERATOR, 0.3)
     yield from _assignment(site)
@@ -79,6 +82,33 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
             is_text = str in (type(site.value(left)), type(site.value(right)))
             if not (is_text and other[0] in "<>" and isinstance(sign, ast.Eq | ast.NotEq)):
                 yield site.source.between(*_between(left, right, other, site), cause, weight)
+
+
+def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
+    """The two sides are of kinds that cannot be equal."""
+    source, sign, left, right = site.source, node.ops[0], node.left, node.comparators[0]
+    if not isinstance(sign, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
+        return
+    one, other = site.value(left), site.value(right)
+    if type(other) in (list, tuple, set, dict) and type(one) in (str, int):
+        word = "in" if isinstance(sign, ast.Eq | ast.Is) else "not in"
+        cause = causes.ITEM_FOR_ALL.about(source.of(right))
+        yield source.between(*_between(left, right, word, site), cause, 20)
+    elif isinstance(other, type) and not source.of(left).startswith("type("):
+        cause = causes.VALUE_FOR_TYPE.about(source.of(left))
+        yield source.replace(left, f"type({source.of(left)})", cause, 20)
+
+
+def _for_another_too(node: ast.expr, site: Site) -> Iterator[Edit]:
+    """A condition asks one object what it should ask two."""
+    text, word = site.source.of(node), re.compile(r"(?<![\w.])\w+(?=\.)")
+    for name in dict.fromkeys(word.findall(text)):
+        kind = type(site.at_hand.get(name))
+        for other, value in site.at_hand.items():
+            if other != name and type(value) is kind and is_students_object(value):
+                twin = text.replace(f"{name}.", f"{other}.")
+                for sign in ("or", "and"):
+                    yield site.source.replace(node, f"({text} {sign} {twin})", causes.CONDITION, 1)
 
 
 def _both_sides(node: ast.Compare, site: Site) -> Iterator[Edit]:

@@ -39,7 +39,8 @@ def _may_give_none(site: Site) -> bool:
     got = (evidence.texts and evidence.texts[1]) or ""
     name = function.name if function else ""
     is_suspect = name not in evidence.recording.results or name in evidence.with_results
-    return is_suspect and "None" in evidence.words + got
+    owes_a_result = name in evidence.called_for_results and name not in evidence.with_results
+    return owes_a_result or (is_suspect and "None" in evidence.words + got)
 
 
 def _results(site: Site) -> Iterator[Edit]:
@@ -91,7 +92,7 @@ def _results(site: Site) -> Iterator[Edit]:
         sized = [f"len({n})" for n, value in site.variables.items() if type(value) in (list, tuple)]
         for name in [*[*reversed(site.variables)][:5], *sized, "True", "False", "0"]:
             if is_bare:
-                yield source.replace(statement, f"return {name}", causes.NO_RETURN, 3)
+                yield source.replace(statement, f"return {name}", causes.NO_RETURN, 6)
             elif statement is site.block[-1] and not isinstance(statement, _EXITS):
                 weight = 1 if site.is_nested else 5
                 yield source.insert(statement, True, f"return {name}", causes.NO_RETURN, weight)

@@ -10,7 +10,7 @@ from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.source_text import Edit, SourceText
 from cardclass.diagnosis.names import lookalike
 
-_TOKEN = re.compile(r"""\w+|[-+*/=!<>&|~]+|\S""")
+_TOKEN = re.compile(r"""\w+|[-+*/=!<>&|~]+|\.+|\S""")
 #: What is written for what, from mathematics, other languages or a word processor.
 _MEANT = {
     "=": ["==", ":"], "==": ["="], "===": ["=="], "=<": ["<="], "=>": [">="], "<>": ["!="],
@@ -18,6 +18,7 @@ _MEANT = {
     ";": [":", ","], ".": [","], ",": ["."], ")": ["]"], "]": [")"], "}": [")", "]"], "{": [":"],
     "'": ['"', "\\'"], '"': ["'"], "“": ['"'], "”": ['"'], "’": ["'"], "else": ["elif"],
     "elif": ["else", "if"], "then": [":"], "function": ["def"], "~=": ["!="], "or": ["|"],
+    "..": [".", "+"],
 }  # fmt: skip
 _LEFT_OUT = {
     ":": "a colon is missing",

@@ -47,9 +47,11 @@ def value_edits(site: Site) -> Iterator[Edit]:
 def _truth(node: ast.Constant, site: Site) -> Iterator[Edit]:
     if isinstance(site.parents[node], ast.While):
         return
-    others = ["0", "[]", "False", '""'] if node.value is None else [str(not node.value)]
+    others = ["0", "[]", "False", "''"] if node.value is None else [str(not node.value)]
     for other in others:
-        yield site.source.replace(node, other, causes.VALUE.about(node.value), 1 / len(others))
+        is_due = node.value is None and site.evidence.mixed_up.get("None") == other
+        weight = 8 if is_due else 1 / len(others)
+        yield site.source.replace(node, other, causes.VALUE.about(node.value), weight)
 
 
 def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
@@ -59,6 +61,8 @@ def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
         {0: 0.3, 1: 0.3, -1: 0.3} if isinstance(site.parents[node], ast.Subscript) else {0: 0.2}
     )
     others |= dict.fromkeys((int(number) + 1, int(number) - 1), 1)
+    if (due := site.evidence.mixed_up.get(str(number), "")).isdecimal():
+        others[int(due)] = 2
     for other, weight in others.items():
         if other != number:
             yield replace(node, str(other), cause, weight)
@@ -172,6 +176,9 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
     for other in dict.fromkeys([text.lower(), text.upper(), text.strip(), lookalike(text, others)]):
         if other not in (text, None):
             yield replace(node, repr(other), cause, 1.5 if other in others else 0.3)
+    for met in (site.value(other) for other in _beside(node, site) if other is not node):
+        if isinstance(site.parents[node], ast.Compare) and type(met) is str and met != text:
+            yield replace(node, repr(met), cause, 8 if lookalike(text, [met]) else 0.3)
     is_listed = isinstance(site.parents[node], ast.List | ast.Tuple | ast.Dict)
     for other in [other for other in others if other != text and " " not in text][:8]:
         yield replace(node, repr(other), cause, 0.05 if is_listed else 0.2)
@@ -202,6 +209,8 @@ def _missing_key(node: ast.Dict, site: Site) -> Iterator[Edit]:
 def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
     source, items = site.source, [site.source.of(item) for item in node.elts]
     parent = site.parents[node]
+    if isinstance(node, ast.List) and not items and "indices" in site.evidence.mentioned:
+        yield source.replace(node, "{}", causes.VALUE.about("[]"), 8)
     if isinstance(getattr(node, "ctx", None), ast.Store):
         for first, second in pairwise(node.elts):
             yield source.exchange(first, second, causes.OPERAND_ORDER, 1)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import MISSING_LINE
+from cardclass.diagnosis.causes import MISSING_LINE, NO_RETURN, PRINT_FOR_RETURN
 from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
 from cardclass.diagnosis.origins import origin_of
 from cardclass.marking.judge import Judge
@@ -164,3 +164,5 @@ def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
     if failure and is_the_same and (origin := origin_of(failure, recording)):
         finding.lines = [source.line_at(*spot) for spot in origin.stack]
         finding.about_lines = origin.words
+        if origin.gave_nothing and finding.mistake != PRINT_FOR_RETURN.name:
+            finding.hint, finding.mistake = NO_RETURN.advice, NO_RETURN.name

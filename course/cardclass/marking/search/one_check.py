@@ -17,7 +17,7 @@ from cardclass.results import Failure
 from cardclass.runtime import source
 
 _MOST_LINES = 3
-#: After an edit of this weight, such as of a name that does not exist, no other line is tried.
+#: After an edit of this weight, such as of a name that does not exist, only its equals are tried.
 _BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
 _TRIES_FOR_A_BETTER = 60
@@ -25,8 +25,10 @@ _TRIES_FOR_A_BETTER = 60
 _TRIES_FOR_AN_EQUAL = 12
 #: What recording the failure and listing the edits cost.
 _TRIES_FOR_THE_LIST = 20
-#: How many more calls and turns of loops a try may take than twice the failure's.
+#: How many more calls and turns of loops one call of a try may take than twice the failure's.
 _MORE_COUNTS = 2_500
+#: Recording is slow, so a check gets only so many of them.
+_MOST_RECORDED = 20_000
 
 
 def recorded(
@@ -34,7 +36,7 @@ def recorded(
 ) -> tuple[Failure | None, Recording]:
     """How the check fails on the draft, and what the code does meanwhile."""
     guard = draft.student.guard
-    draft.effort.allow(_MORE_COUNTS * 8)
+    draft.effort.allow(_MOST_RECORDED)
     with guard.observed(recording := Recording(guard)):
         failure = try_check(check, draft.student, stand_ins=stand_ins)
     found = failure if isinstance(failure, Failure) else None, recording
@@ -55,7 +57,7 @@ def slip_behind(
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
-    effort.allow(counts)
+    effort.allow(in_a_call=counts)
     for edit in _edits(check, failure, recording, verifier):
         if effort.spent >= until:
             break
@@ -63,7 +65,7 @@ def slip_behind(
             continue
         verifier.watch.progress(SEARCH)
         with draft.trying(edit) as student:
-            effort.allow(counts)
+            effort.allow(in_a_call=counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
             slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
@@ -75,8 +77,6 @@ def slip_behind(
             continue
         if best is None or _merit(slip) > _merit(best):
             best, is_settled = slip, not (slip.left or edit.cause.is_blunt)
-            if is_settled and edit.weight >= _BEYOND_DOUBT:
-                break
             until = effort.spent + (_TRIES_FOR_AN_EQUAL if is_settled else _TRIES_FOR_A_BETTER)
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
@@ -90,7 +90,11 @@ def _merit(slip: Slip) -> tuple[int, bool]:
 def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     """Whether its line would be worth showing beside those of the slip."""
     lines = [(other.filename, other.line) for other in slip.edits]
-    is_likely = edit.is_striking or edit.likelihood >= slip.edits[0].likelihood / 10
+    if (first := slip.edits[0]).weight >= _BEYOND_DOUBT:
+        # Of two spellings of a name, either may be the slip.
+        is_likely = edit.weight >= _BEYOND_DOUBT and edit.cause.name == first.cause.name
+    else:
+        is_likely = edit.is_striking or edit.likelihood >= first.likelihood / 10
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
 
 

@@ -12,8 +12,6 @@ from cardclass.runtime.loading import Watch
 
 #: The task of which a supervisor is told.
 SEARCH = "search"
-#: The calls and turns of loops after which a check of edited code is taken to run without end.
-_MOST_COUNTS = 400_000
 
 
 @dataclass
@@ -59,7 +57,7 @@ class Verifier:
         mended = [check.id for check in checks if not before.passes(check)]
         for check in (*self._strict, *_nearest_first(checks, near)):
             self.draft.effort.tries += check.id not in after.ran
-            self.draft.effort.allow(_MOST_COUNTS)
+            self.draft.effort.allow()
             if after.passes(check):
                 continue
             if before.passes(check):
