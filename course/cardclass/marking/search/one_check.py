@@ -25,7 +25,7 @@ _TRIES_FOR_A_BETTER = 60
 _TRIES_FOR_AN_EQUAL = 12
 #: What recording the failure and listing the edits cost.
 _TRIES_FOR_THE_LIST = 20
-#: How many more calls and turns of loops one call of a try may take than twice the failure's.
+#: How many more calls and turns of loops a try may take than twice the failure's.
 _MORE_COUNTS = 2_500
 #: Recording is slow, so a check gets only so many of them.
 _MOST_RECORDED = 20_000
@@ -57,7 +57,7 @@ def slip_behind(
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
-    effort.allow(in_a_call=counts)
+    effort.allow(counts)
     for edit in _edits(check, failure, recording, verifier):
         if effort.spent >= until:
             break
@@ -65,7 +65,7 @@ def slip_behind(
             continue
         verifier.watch.progress(SEARCH)
         with draft.trying(edit) as student:
-            effort.allow(in_a_call=counts)
+            effort.allow(counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
             slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
