@@ -44,6 +44,10 @@ def suspicion(
     choices = [spot for spot in dict.fromkeys(reversed(recent)) if is_choice(spot)]
     focus = choices[:4] if origin and origin.is_astray and choices else stack[-1:]
     feeding = _feeding(focus, _words(message), list(nearness))
+    # A line also depends on the loops and conditions of its function that let it run.
+    for spot in dict.fromkeys(last_call):
+        if stack and spot[0] is stack[-1][0] and is_choice(spot):
+            nearness[spot], feeding[spot] = max(nearness[spot], 2), max(feeding.get(spot, 1), 3)
     weights: dict[Position, float] = {}
     for spot, weight in nearness.items():
         weight *= feeding.get(spot, 1) * (1 - trust.get(function_name(spot[0].co_qualname), 0))

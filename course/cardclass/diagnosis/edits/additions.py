@@ -7,7 +7,7 @@ from types import FunctionType
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import Site, is_students_object, members_of
-from cardclass.diagnosis.edits.source_text import Edit, last_line
+from cardclass.diagnosis.edits.source_text import Edit, is_docstring, last_line
 from cardclass.runtime.source import Function
 
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
@@ -44,7 +44,7 @@ def _opening_of_another(site: Site) -> Iterator[Edit]:
 def _first_step(definition: ast.stmt | None) -> ast.stmt | None:
     if not isinstance(definition, Function):
         return None
-    return next(iter(definition.body[ast.get_docstring(definition) is not None :]), None)
+    return next((line for line in definition.body if not is_docstring(line)), None)
 
 
 def _repeated(site: Site) -> Iterator[tuple[str, float]]:
@@ -63,7 +63,9 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
     """A call of a method that is there to do something, or an attribute copied between objects."""
     objects = {name: value for name, value in site.variables.items() if is_students_object(value)}
     for name, value in objects.items():
-        is_just_made = site.source.of(site.statement).startswith(f"{name} =")
+        is_just_made = site.source.of(site.statement).startswith(f"{name} =") and isinstance(
+            getattr(site.statement, "value", None), ast.Call
+        )
         others = objects | _held_by_self(site) if is_just_made else {}
         alike = [other for other in others if other != name and type(others[other]) is type(value)]
         for member in members_of(value):
@@ -73,7 +75,7 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
                     yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
             elif type(found) is list and "expected []" in site.evidence.words:
                 yield f"{name}.{member} = []", 2
-            else:
+            elif member in getattr(value, "__dict__", [member]):
                 yield from ((f"{name}.{member} = {other}.{member}", 1.2) for other in alike)
 
 

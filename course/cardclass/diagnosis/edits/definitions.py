@@ -50,7 +50,8 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
             n for n in (*evidence.wanted, *evidence.asked_for) if n not in site.scope.globals
         ]
         meant = None if name in evidence.wanted else lookalike(name, missing, 0.8)
-    if meant is None and _is_method(site) and name in evidence.mentioned:
+    is_idle = name not in evidence.recording.returns
+    if meant is None and _is_method(site) and name in evidence.mentioned and is_idle:
         # The check does not know this method, which may have been meant for one that it misses.
         for other in sorted(set(_SPECIAL_METHODS) - taken):
             yield _everywhere(name, other, definition, site, causes.WRONG_NAME.about(name), 0.5)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import Site
-from cardclass.diagnosis.edits.source_text import Edit, blocks_of
+from cardclass.diagnosis.edits.source_text import Edit, blocks_of, is_docstring
 
 _LOOPS = ast.For | ast.While
 _INSIDE = causes.INDENTATION.about("it is inside a block that it should come after")
@@ -19,13 +19,14 @@ def move_edits(site: Site) -> Iterator[Edit]:
     source, statement = site.source, site.statement
     indent = source.indent_of(statement)
     for step in (1, -1, 2, -2, 3, -3, 4, -4):
-        if other := site.neighbour(step):
+        if (other := site.neighbour(step)) and not is_docstring(other):
             to = source.whole_lines(other)[step > 0]
             yield source.move(statement, to, indent, causes.ORDER, 0.5 / step**2)
     # What comes first or last by the rules may stand at quite the other end.
     last = site.block[-1]
     end = source.whole_lines(last)[not isinstance(last, ast.Return)]
-    for to in (source.whole_lines(site.block[0])[0], end):
+    first = site.block[is_docstring(site.block[0])]
+    for to in (source.whole_lines(first)[0], end):
         if not source.whole_lines(statement)[0] <= to <= source.whole_lines(statement)[1]:
             weight = 1 if isinstance(statement, ast.Expr) else 0.1
             yield source.move(statement, to, indent, causes.ORDER, weight)

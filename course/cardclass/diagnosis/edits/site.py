@@ -10,7 +10,13 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from cardclass.diagnosis.edits.evidence import Evidence
-from cardclass.diagnosis.edits.source_text import SourceText, blocks_of, is_read, last_line
+from cardclass.diagnosis.edits.source_text import (
+    SourceText,
+    blocks_of,
+    is_docstring,
+    is_read,
+    last_line,
+)
 from cardclass.runtime.source import Function, walk
 
 #: The value of an expression of which the recording tells nothing.
@@ -140,9 +146,8 @@ class Site:
     @property
     def is_step(self) -> bool:
         """Whether it is in a function's body, and no docstring."""
-        statement = self.statement
-        is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        return self.scope.function not in (None, statement) and not is_text
+        is_inside = self.scope.function not in (None, self.statement)
+        return is_inside and not is_docstring(self.statement)
 
     def neighbour(self, step: int) -> ast.stmt | None:
         at = self.block.index(self.statement) + step

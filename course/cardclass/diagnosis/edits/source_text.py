@@ -114,6 +114,10 @@ def name_of(node: ast.AST) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
+def is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
 def last_line(statement: ast.stmt) -> int:
     return statement.end_lineno or statement.lineno
 

@@ -12,6 +12,8 @@ from cardclass.runtime.source import is_placeholder
 
 #: To leave a whole loop out is no small edit.
 _NEVER_LEFT_OUT = ast.Pass | ast.While | ast.For | ast.Try
+#: How a failure begins where an error was due, and no result.
+_NO_ERROR = "gave None, expected it to raise"
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
 
 
@@ -40,7 +42,7 @@ def _may_give_none(site: Site) -> bool:
     name = function.name if function else ""
     is_suspect = name not in evidence.recording.results or name in evidence.with_results
     owes_a_result = name in evidence.called_for_results and name not in evidence.with_results
-    return owes_a_result or (is_suspect and "None" in evidence.words + got)
+    return owes_a_result or (is_suspect and "None" in (evidence.words + got).replace(_NO_ERROR, ""))
 
 
 def _results(site: Site) -> Iterator[Edit]:

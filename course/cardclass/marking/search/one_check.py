@@ -103,8 +103,8 @@ def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Chec
     judge, edit = verifier.judge, slip.edits[0]
     function, finding = verifier.draft.function_around(edit), judge.result(check).finding
     may_hide_a_crash = finding and finding.error and not edit.is_striking
-    # What a blunt edit hides may show in the checks that were skipped until now.
-    failed = failed_in(slip.after if edit.cause.is_blunt else judge)
+    # What an edit hides may show in the checks that were skipped until now.
+    failed = failed_in(judge if edit.is_striking else slip.after)
     left = [other for other in failed if other.id not in slip.checks]
     ran = slip.after.ran | judge.ran
     return [

@@ -55,7 +55,9 @@ class Verifier:
             after.take_first_tries(before, apart)
         checks = before.suite.checks
         mended = [check.id for check in checks if not before.passes(check)]
-        for check in (*self._strict, *_nearest_first(checks, near)):
+        for check in dict.fromkeys(
+            (*self._strict, *_narrowest(before, function), *_nearest_first(checks, near))
+        ):
             self.draft.effort.tries += check.id not in after.ran
             self.draft.effort.allow()
             if after.passes(check):
@@ -81,6 +83,13 @@ class Verifier:
 def failed_in(judge: Judge) -> list[Check]:
     checks = (check for check in judge.suite.checks if not check.veto)
     return [check for check in checks if judge.result(check).status == "failed"]
+
+
+def _narrowest(judge: Judge, function: str | None) -> list[Check]:
+    """Of the checks that pass and run the function, the few that run least besides."""
+    passed = filter(judge.passes, judge.suite.checks)
+    running = [check for check in passed if function in judge.ran.get(check.id, ())]
+    return sorted(running, key=lambda check: len(judge.ran[check.id]))[:3]
 
 
 def _nearest_first(checks: Sequence[Check], near: Check | None) -> list[Check]:
