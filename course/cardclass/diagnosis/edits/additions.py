@@ -89,7 +89,7 @@ def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:
         if type(value) is int and site.loop:
             yield f"{name} += 1", 3 if site.evidence.ran_away else 0.3
         is_lost = not site.scope.reads[name] and f"self.{name} " not in site.scope.text
-        if "self" in site.variables and name != "self" and is_lost:
+        if "self" in site.variables and name != "self" and is_lost and not site.loop:
             yield f"self.{name} = {name}", 10
     owner, _, missing = site.evidence.missing.partition(".")
     if _is_last(site) and site.scope.name == f"{owner}.__init__":

@@ -28,7 +28,7 @@ def move_edits(site: Site) -> Iterator[Edit]:
     first = site.block[is_docstring(site.block[0])]
     for to in (source.whole_lines(first)[0], end):
         if not source.whole_lines(statement)[0] <= to <= source.whole_lines(statement)[1]:
-            weight = 1 if isinstance(statement, ast.Expr) else 0.1
+            weight = 0.4 if isinstance(statement, ast.Expr) else 0.1
             yield source.move(statement, to, indent, causes.ORDER, weight)
     above = site.parent
     if above and site.is_nested and len(site.block) > 1:

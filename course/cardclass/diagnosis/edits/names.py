@@ -38,6 +38,8 @@ _MODULES = ("random", "json", "math", "enum", "pathlib", "dataclasses", "collect
 def name_edits(site: Site) -> Iterator[Edit]:
     for node in site.parents:
         match node:
+            case ast.Name(ctx=ast.Store()) if isinstance(site.parents[node], ast.comprehension):
+                pass  # It is gone when its line ends, and nothing else can stand there.
             case ast.Name(ctx=ast.Store()) if site.scope.function:
                 yield from _variable_set(node, site)
             case ast.Name(ctx=ast.Load()) if _is_unknown(node.id, site):

@@ -68,7 +68,11 @@ def slip_behind(
             effort.allow(counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
+            spent = effort.spent
             slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
+        # Running the other checks costs as much as many tries, which this check is not to lose.
+        if best is None:
+            until = min(until + effort.spent - spent, draft.limits.search_tries)
         if slip is None or check.id not in slip.checks:
             continue
         slip.left = _related_failures(slip, check, verifier)
