@@ -11,6 +11,8 @@ from cardclass.runtime.source import Spot
 #: A file's name and a line's number.
 Position = tuple[str, int]
 
+_RECENT_LINES = 1_000
+
 
 class Printed(NamedTuple):
     #: The line that printed, after the lines that led to it.
@@ -58,6 +60,12 @@ class Recording:
             self._stack[len(self._stack) - (event == "line") :] = [spot]
             call.lines.append(spot)
             self.variables.setdefault((code.co_filename, spot[1]), {}).update(frame.f_locals)
+
+    def without_passing_calls(self, stack: list[Spot]) -> list[Spot]:
+        """An endless loop may be stopped in a function that it calls, which does end each time."""
+        recent = self.calls[-1].lines[-_RECENT_LINES:] if self.calls else []
+        lasting = [spot for spot in stack if recent.count((spot[0], spot[0].co_firstlineno)) < 2]
+        return lasting or stack
 
     @property
     def lines(self) -> list[Spot]:

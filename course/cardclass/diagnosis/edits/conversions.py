@@ -10,7 +10,7 @@ from cardclass.diagnosis.edits.source_text import Edit, name_of
 
 _VALUES = ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.BinOp
 _KEEPS = ast.Compare | ast.Return | ast.Assign | ast.AugAssign | ast.Attribute | ast.For
-_SHOWS = ("append", "print", "join")
+_SHOWS = ("append", "insert", "print", "join")
 _HANDED_ON: dict[type, float] = {ast.Return: 100, ast.Assign: 25, ast.Call: 25}
 #: What the value becomes, with {} for the value as it is written; the cause; and the weight.
 Conversion = tuple[str, causes.Cause, float]

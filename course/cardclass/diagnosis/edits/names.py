@@ -214,10 +214,13 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
     if value is UNKNOWN or callable(value):
         return
     cause, name = causes.WRONG_NAME.about(written), getattr(node, "attr", None)
+    is_made = isinstance(node, ast.Call) and isinstance(site.value(node.func), type)
+    is_thrown_away = is_made and isinstance(site.parents[node], ast.Attribute)
     for other, held in _replacements(site).items():
         if type(held) is type(value) and other != written:
             usual = 0.1 if isinstance(node, ast.Constant) else 0.3 if "." in other else 0.6
-            yield site.source.replace(node, other, cause, 8 if _is_unused(other, site) else usual)
+            is_likely = _is_unused(other, site) or is_thrown_away
+            yield site.source.replace(node, other, cause, 8 if is_likely else usual)
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 1.6)

@@ -185,6 +185,9 @@ def _assignment(site: Site) -> Iterator[Edit]:
             yield source.between(*_between(left, right, "=", site), causes.COMPARES_ONLY, 40)
         case ast.AugAssign(target, sign, value):
             yield source.between(*_between(target, value, "=", site), causes.ADDS, 0.4)
+            if type(site.value(target)) is list and type(site.value(value)) is not list:
+                cause = causes.NOT_A_LIST.about(source.of(value))
+                yield source.replace(value, f"[{source.of(value)}]", cause, 10)
             other = "-=" if isinstance(sign, ast.Add) else "+="
             yield source.between(*_between(target, value, other, site), causes.OPERATOR, 0.6)
         case ast.Assign([target], value) if site.scope.function:

@@ -21,8 +21,12 @@ from cardclass.runtime.source import Function, walk
 
 #: The value of an expression of which the recording tells nothing.
 UNKNOWN: Any = type("Unknown", (), {})()
-_TEXT_RESULTS = {"str", "input", "strip", "lower", "upper", "join", "format", "replace"}
-_NUMBER_RESULTS = {"int", "len", "sum", "index", "count", "round", "abs"}
+#: For Python's own functions and methods, a value of the kind that each gives.
+_USUAL_RESULTS: dict[str, Any] = {
+    **dict.fromkeys(["str", "input", "strip", "lower", "upper", "join", "format", "replace"], ""),
+    **dict.fromkeys(["int", "len", "sum", "index", "count", "round", "abs"], 0),
+    "sorted": [],
+}
 
 
 @dataclass
@@ -197,8 +201,7 @@ class Site:
             case ast.Call(ast.Name(name)) if isinstance(kind := self.scope.globals.get(name), type):
                 return next((v for v in self.variables.values() if type(v) is kind), UNKNOWN)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-                usual = "" if name in _TEXT_RESULTS else 0 if name in _NUMBER_RESULTS else UNKNOWN
-                return self.evidence.recording.results.get(name, usual)
+                return self.evidence.recording.results.get(name, _USUAL_RESULTS.get(name, UNKNOWN))
             case ast.BinOp(first) | ast.UnaryOp(ast.USub(), first):
                 return self.value(first)
             case ast.JoinedStr():

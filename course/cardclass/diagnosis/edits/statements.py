@@ -52,9 +52,9 @@ def _results(site: Site) -> Iterator[Edit]:
         case ast.Expr(ast.Call(ast.Name("print"), [*parts])) if parts:
             texts = ", ".join(map(source.of, parts))
             result = texts if len(parts) == 1 else f"' '.join(map(str, [{texts}]))"
-            yield source.replace(
-                statement, f"return {result}", causes.PRINT_FOR_RETURN, 2 * urgency
-            )
+            gives_results = site.scope.name.rpartition(".")[2] in site.evidence.with_results
+            weight = 2 * max(urgency, gives_results)
+            yield source.replace(statement, f"return {result}", causes.PRINT_FOR_RETURN, weight)
         case ast.Expr(value):
             has_result = site.value(value) is not UNKNOWN or not isinstance(value, ast.Call)
             weight = max(urgency, 5 * has_result)

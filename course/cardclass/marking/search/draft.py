@@ -38,19 +38,22 @@ class Effort:
     tries: float = 0
     #: How often the student's code has called a function or gone round a loop.
     counts: int = 0
-    #: The count at which the code is taken to run without end.
+    #: The code is taken to run without end at this count, or after so many in one call.
     last_count: float = float("inf")
+    most_in_a_call: int = _MOST_COUNTS_IN_A_CALL
 
     @property
     def spent(self) -> float:
         return self.tries + self.counts / _COUNTS_IN_A_TRY
 
-    def allow(self, counts: float = _MOST_COUNTS) -> None:
-        self.last_count = self.counts + counts
+    def allow(self, in_all: int = _MOST_COUNTS, in_a_call: int = _MOST_COUNTS_IN_A_CALL) -> None:
+        """For the next try of a check."""
+        self.last_count = self.counts + in_all
+        self.most_in_a_call = min(in_a_call, _MOST_COUNTS_IN_A_CALL)
 
     def is_exhausted(self, counts: int, in_call: int) -> bool:
         self.counts += counts
-        if in_call > _MOST_COUNTS_IN_A_CALL:
+        if in_call > self.most_in_a_call:
             self.last_count = 0  # The check's other calls would only run away as well.
         return self.counts > self.last_count
 

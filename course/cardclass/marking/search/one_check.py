@@ -25,7 +25,7 @@ _TRIES_FOR_A_BETTER = 60
 _TRIES_FOR_AN_EQUAL = 12
 #: What recording the failure and listing the edits cost.
 _TRIES_FOR_THE_LIST = 20
-#: How many more calls and turns of loops a try may take than twice the failure's.
+#: How many more calls and turns of loops one call of a try may take than twice the failure's.
 _MORE_COUNTS = 2_500
 #: Recording is slow, so a check gets only so many of them.
 _MOST_RECORDED = 20_000
@@ -57,18 +57,18 @@ def slip_behind(
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
     best, is_settled = None, False
     effort.tries += _TRIES_FOR_THE_LIST
-    effort.allow(counts)
+    effort.allow(in_a_call=counts)
     for edit in _edits(check, failure, recording, verifier):
         if effort.spent >= until:
             break
         if best and is_settled and not _may_be_equal(edit, best):
             continue
         verifier.watch.progress(SEARCH)
+        spent = effort.spent
         with draft.trying(edit) as student:
-            effort.allow(counts)
+            effort.allow(in_a_call=counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
-            spent = effort.spent
             slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
         # Running the other checks costs as much as many tries, which this check is not to lose.
         if best is None:
@@ -129,6 +129,8 @@ def _edits(
     draft, judge, finding = verifier.draft, verifier.judge, failure.finding
     error = failure.__cause__
     traceback = source.spots(error, draft.student.names) if error else []
+    if ran_away(finding):
+        traceback = recording.without_passing_calls(traceback)
     origin = None if finding.error else origin_of(failure, recording)
     passed = [judge.ran[other.id] for other in judge.suite.checks if judge.passes(other)]
     message = finding.summary if finding.error else ""
