@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from cardclass.diagnosis import causes, names
-from cardclass.results import Failure, Finding, Mistake
+from cardclass.results import Failure, Finding, Mistake, SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.namespaces import is_own
@@ -60,7 +60,7 @@ def explain(error: BaseException, work: Work) -> Failure:
     if isinstance(error, Stopped):
         finding.summary, advice = _STOPS[error.reason]
         finding.advise(advice)
-        spots = spots if error.reason == "input" else _up_to_the_loop(spots)
+        spots = spots if error.reason == "input" else up_to_the_loop(spots)
         finding.error = "EOFError" if error.reason == "input" else finding.error
     elif isinstance(error, SystemExit):
         finding.summary = "Your code ended the whole program here."
@@ -71,10 +71,14 @@ def explain(error: BaseException, work: Work) -> Failure:
         if isinstance(error, AttributeError) and error.name and error.obj is not None:
             _unknown_member(failure, error.obj, error.name, work)
         finding.advise(_advice(error, message, work))
+    finding.lines = last_lines(spots)
+    return failure
+
+
+def last_lines(spots: list[source.Spot]) -> list[SourceLine]:
     # Before Python 3.12, a comprehension is a call of its own on the same line.
     lines = {line.place: line for line in (source.line_at(*spot) for spot in spots)}
-    finding.lines = [*lines.values()][-_SHOWN_LINES:]
-    return failure
+    return [*lines.values()][-_SHOWN_LINES:]
 
 
 def ran_away(finding: Finding) -> bool:
@@ -185,7 +189,7 @@ def _not_callable(spots: list[source.Spot], namespace: dict[str, Any]) -> Mistak
     )
 
 
-def _up_to_the_loop(spots: list[source.Spot]) -> list[source.Spot]:
+def up_to_the_loop(spots: list[source.Spot]) -> list[source.Spot]:
     """End at the head of the loop that ran on, not at the line where the count ran out."""
     for kind in (ast.While, ast.For):
         for index, (code, number) in reversed(list(enumerate(spots))):

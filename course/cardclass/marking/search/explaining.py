@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from cardclass.checking.declare import Check
 from cardclass.diagnosis.causes import MISSING_LINE, NO_RETURN, PRINT_FOR_RETURN
 from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
+from cardclass.diagnosis.errors import last_lines, up_to_the_loop
 from cardclass.diagnosis.origins import origin_of
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.draft import Draft, Effort
@@ -20,6 +21,7 @@ from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.results import Finding, Report, SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.excerpt import excerpt
+from cardclass.runtime.guard import Stopped
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.loaded import finding_for
 from cardclass.runtime.loading import Watch
@@ -71,7 +73,7 @@ def _explain(report: Report, verifier: Verifier) -> None:
     if not any(result.finding and result.finding.is_syntax_error for result in report.results):
         report.syntax_error = next((finding_for(p) for p in draft.code.unparsed if p.binds), None)
     failed = [r for r in report.results if r.status == "failed" and r.id in judge.ran]
-    lacking = [(r.id, r.finding) for r in failed if r.finding and not r.finding.lines]
+    lacking = [(r.id, r.finding) for r in failed if r.finding and _lacks_its_line(r.finding)]
     for check_id, finding in lacking[:_MOST_WATCHED]:
         verifier.watch.progress(SEARCH)
         _note_origin(finding, judge.suite.by_id[check_id], draft)
@@ -158,10 +160,19 @@ def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
             yield node.name
 
 
+def _lacks_its_line(finding: Finding) -> bool:
+    """Where code was stopped is partly chance."""
+    return not finding.lines or (finding.error == Stopped.__name__ and not finding.slip)
+
+
 def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
     failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
-    is_the_same = failure is not None and failure.finding.summary == finding.summary
-    if failure and is_the_same and (origin := origin_of(failure, recording)):
+    if failure is None or failure.finding.summary != finding.summary:
+        return
+    if isinstance(stop := failure.__cause__, Stopped):
+        stack = recording.without_passing_calls(source.spots(stop, draft.student.names))
+        finding.lines = last_lines(up_to_the_loop(stack)) or finding.lines
+    elif origin := origin_of(failure, recording):
         finding.lines = [source.line_at(*spot) for spot in origin.stack]
         finding.about_lines = origin.words
         if origin.gave_nothing and finding.mistake != PRINT_FOR_RETURN.name:
