@@ -186,7 +186,7 @@ OPERATOR = Cause("The wrong operator", "Its arithmetic is not the rule's.", is_r
 OPERAND_ORDER = Cause("Parts in the wrong order", "Look at the order of its parts.", is_rule=True)
 COMPARES_ONLY = Cause("== for =", "`==` only compares. It gives nothing a value.")
 OVERWRITES = Cause(
-    "Replaced instead of adding", "It replaces the value so far, which is then lost.", is_rule=True
+    "Replaced instead of adding", "It replaces the value so far, which is then lost."
 )
 ADDS = Cause(
     "Added instead of replacing", "It adds to a value that should be replaced.", is_rule=True

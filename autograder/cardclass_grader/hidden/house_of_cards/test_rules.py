@@ -97,7 +97,7 @@ def test_loss_leaves_things_as_they_are(student: Student) -> None:
     game = game_code(f"{CLOSING_CARDS} 2s 3s", CLOSING_MOVES)
     expect(ask(student, game, "len(game.deck.cards)"), 2)
     line = ask(student, game_code("10h 9h 8h 7h 2s 3s", "hhhh"), "line").value
-    expect(ask(student, game, "line"), line, hint=mistakes.LINE_LOST)
+    expect(ask(student, game, "line"), line)
 
 
 @game_check("illegal")

@@ -19,7 +19,7 @@ def test_any_song_keeps_facts(student: Student) -> None:
     """Any song keeps its facts just as they were given."""
     for facts in SONGS:
         for name, value in zip(FACTS, facts, strict=True):
-            expect(student.run(f"Song{facts}.{name}"), value, hint=mistakes.FACTS_CHANGED)
+            expect(student.run(f"Song{facts}.{name}"), value)
 
 
 @check("song-text", points=4, needs="song_text", subject="Song.__str__", stand_ins=SONG)

@@ -32,7 +32,6 @@ CARD_TEXT = Mistake(
     "A card written wrongly",
     "`__str__` returns the rank and then the suit, with nothing between them.",
 )
-NUMBER_RANKS = Mistake("Mixed text with a number", 'Every rank is text, in quotes: "7", not 7.')
 DECK_INCOMPLETE = Mistake(
     "The deck is not the 52 cards",
     "Every suit needs every rank, once. Look in the two lists for a gap or a missing comma, and "
@@ -46,10 +45,6 @@ WRONG_END = Mistake(
 NOT_REMOVED = Mistake(
     "A drawn card stays in the deck",
     "Drawing must remove the top card from `cards`, and only that one, or it would come twice.",
-)
-SHUFFLE_ASSIGNED = Mistake(
-    "Kept the result of random.shuffle",
-    "`random.shuffle` changes the list itself and returns None. Don't assign its result.",
 )
 SHUFFLE_LOSES = Mistake(
     "The shuffle loses or repeats cards",

@@ -74,7 +74,7 @@ def alike_neighbours(order: Sequence[int]) -> int:
 
 def _order_of(cards: Any) -> list[int]:
     if cards is None:
-        fail("left `deck.cards` as None", mistakes.SHUFFLE_ASSIGNED, tried=_CODE)
+        fail("left `deck.cards` as None", tried=_CODE)
     order = list(map(_PLACE_OF.get, map(RANK_AND_SUIT, cards)))
     if len(order) != len(PLACES) or not set(order).issuperset(PLACES):
         summary = f"left {len(order)} cards, {len(set(order))} of them different; expected 52"

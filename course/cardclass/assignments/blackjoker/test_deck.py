@@ -58,10 +58,7 @@ def test_ranks_and_suits(student: Student) -> None:
         if not hasattr(student["CardDeck"], name):
             expect_members(student, "CardDeck()", _MEMBERS)
             fail("is not there, though each deck has its own", _NOT_CLASS_ATTRIBUTE, tried=code)
-        found = student.run(f"list({code})").value
-        if any(isinstance(item, int) for item in found):
-            fail("holds numbers", mistakes.NUMBER_RANKS, tried=code)
-        _expect_each_once(code, found, wanted)
+        _expect_each_once(code, student.run(f"list({code})").value, wanted)
 
 
 @class_check("deck", points=3, subject="CardDeck.__init__")

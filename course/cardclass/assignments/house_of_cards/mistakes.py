@@ -71,18 +71,9 @@ NOT_EMPTIED = Mistake(
     "A house that paid is not emptied",
     "A house that pays a bonus is emptied. Change the house's own `cards`, not a variable.",
 )
-SCORE_REPLACED = Mistake(
-    "A bonus replaces the score",
-    "Each bonus is added to the score so far. Look at the line that changes `score`.",
-)
 LINE = Mistake(
     "A move's line differs",
     "Compare the line that `place` returns with the table of rules, character by character.",
-)
-LINE_LOST = Mistake(
-    "A move's line is not returned",
-    "The line never comes out of `place`. Follow it from the rule that makes it: each method on "
-    "the way has to return it.",
 )
 SIX_COUNT = Mistake(
     "Six cards miscounted",

@@ -132,7 +132,7 @@ def test_six_cards(student: Student) -> None:
     expect(ask(student, off, 'len(game.houses["c"].cards)'), 6, hint=mistakes.SWITCH_IGNORED)
 
 
-@game_check("bonuses", hint=mistakes.SCORE_REPLACED)
+@game_check("bonuses")
 def test_bonuses_add_up(student: Student) -> None:
     """Bonuses add up, with the six-cards rule on or off."""
     once = own_score(student, "10s 9s 2s 10d", "d", expect_some=True)

@@ -7,16 +7,6 @@ FACTS_MIXED_UP = Mistake(
     "The values come in the order title, artist, duration. Follow each one from its parameter "
     "to its attribute.",
 )
-FACTS_CHANGED = Mistake(
-    "A song changes what it is given",
-    "Each attribute should hold its parameter's value just as it came: no quotes around the "
-    "parameter's name, no comma after it, and nothing converted.",
-)
-STORED_ON_THE_CLASS = Mistake(
-    "Stored on the class, not the object",
-    "Making the second song changed the first. What is stored on the class is shared by all "
-    "songs. What is stored on `self` belongs to one.",
-)
 SONG_TEXT = Mistake(
     "A song's text differs", "Compare the marked characters. Capitals, colons and spaces all count."
 )
@@ -28,11 +18,6 @@ EXAMPLE_TYPED_IN = Mistake(
 SONGS_OUT_OF_ORDER = Mistake(
     "Songs in the wrong order",
     "Songs stay in the order in which they were added: a new one goes at the end.",
-)
-SONGS_REPLACED = Mistake(
-    "A new song replaces the others",
-    "Only the last song is left. `add_song` should add to the list that is there, not make a "
-    "new one.",
 )
 NOT_THE_SONG = Mistake(
     "Did not keep the Song object",
@@ -46,11 +31,6 @@ REPEAT_DROPPED = Mistake(
 PRINTS_TOO = Mistake(
     "Printed where nothing should be",
     "This should do its work without printing. Is there a print left over from testing?",
-)
-SUM_OVERWRITTEN = Mistake(
-    "The sum starts again in the loop",
-    "That is the last song's duration alone. Does each turn of the loop add to the sum, or "
-    "start it again?",
 )
 SONG_MISSED = Mistake(
     "Off by one: a song is missed",
@@ -94,9 +74,4 @@ ASKED_AGAIN_ONCE = Mistake(
     "Did not keep asking",
     "A bad answer gets its line and the same question again, as often as it takes. An `if` asks "
     "again only once: that needs a loop.",
-)
-FIRST_ANSWER_KEPT = Mistake(
-    "Lost the good answer",
-    "The question came again, but the song was not made from the good answer. Follow that "
-    "answer from `input` to `Song`: is it stored, and is it returned?",
 )

@@ -45,7 +45,6 @@ def test_add_song(student: Student) -> None:
     tried = student.run(playlist_of(HEATHENS, CLOSER) + "[song.title for song in playlist.songs]")
     hints: Hints = [
         (["Closer", "Heathens"], mistakes.SONGS_OUT_OF_ORDER),
-        (["Closer"], mistakes.SONGS_REPLACED),
         ([], "The list is still empty. Does `add_song` change the list that is stored on `self`?"),
     ]
     expect(tried, ["Heathens", "Closer"], hints=hints)
@@ -72,7 +71,6 @@ def test_total(student: Student) -> None:
     expect_method(student, "Playlist", "total_play_time")
     tried = student.run(THREE_SONGS + "playlist.total_play_time()")
     hints: Hints = {
-        183: mistakes.SUM_OVERWRITTEN,
         450: mistakes.SONG_MISSED,
         393: mistakes.SONG_MISSED,
         3: "That is the number of songs. Add up their durations.",

@@ -197,7 +197,6 @@ def test_zero_is_refused(student: Student) -> None:
 @playlist_check(
     "bad-answers",
     needs=[test_blank_is_refused, test_words_are_refused, test_added_songs_are_listed],
-    hint=mistakes.FIRST_ANSWER_KEPT,
 )
 def test_good_answer_is_kept(student: Student) -> None:
     """The song is made from the good answers that follow the bad ones."""

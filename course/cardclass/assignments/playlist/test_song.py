@@ -21,10 +21,10 @@ _TYPED_IN = "A song keeps whatever it is given. Store the parameters, not the ex
 @check("song", points=6, hint="Compare your `__init__` with Dog's, line by line.", subject="Song")
 def test_song_keeps_facts(student: Student) -> None:
     """A song keeps its title, artist and duration."""
-    hints = {**dict.fromkeys(CLOSER_FACTS, mistakes.FACTS_MIXED_UP), None: mistakes.FACTS_CHANGED}
+    hints = dict.fromkeys(CLOSER_FACTS, mistakes.FACTS_MIXED_UP)
     for name, value in zip(FACTS, CLOSER_FACTS, strict=True):
         tried = student.run(f"{CLOSER}.{name}")
-        expect(tried, value, hints=hints, hint=mistakes.FACTS_CHANGED)
+        expect(tried, value, hints=hints)
         expect_silence(tried)
     for name, value in zip(FACTS, HEATHENS_FACTS, strict=True):
         expect(student.run(f"{HEATHENS}.{name}"), value, hint=_TYPED_IN)
@@ -35,7 +35,7 @@ def test_songs_are_separate(student: Student) -> None:
     """Each song has facts of its own."""
     two_songs = f"first = {CLOSER}\nsecond = {HEATHENS}\n"
     tried = student.run(two_songs + "first.title, first.artist, first.duration")
-    expect(tried, CLOSER_FACTS, hint=mistakes.STORED_ON_THE_CLASS)
+    expect(tried, CLOSER_FACTS)
     expect(student.run(two_songs + "second.title, second.artist, second.duration"), HEATHENS_FACTS)
 
 

@@ -50,14 +50,6 @@ NAMESAKES = Mistake(
 )
 
 # Round
-PHASE_AS_TEXT = Mistake(
-    "Text for a phase", "The phase is a member of the enum `Phase`, not text in quotes."
-)
-NEVER_SET = Mistake(
-    "An attribute is never set",
-    "`__init__` must give the round every attribute that is read later, and before any helper "
-    "that reads it is called. The table in {step:phases} lists those that the checks read.",
-)
 DEALING_ORDER = Mistake(
     "Dealt in the wrong order",
     "Each player in turn gets one card, and the bank gets its card last.",
@@ -105,10 +97,6 @@ BANK_LIMIT = Mistake(
     "The bank stops at the wrong total",
     "The bank hits on 16 and stands on 17, whatever the players hold. Look at the condition "
     "of its loop.",
-)
-BANK_DRAWS_ONCE = Mistake(
-    "The bank draws only once",
-    "The bank may need several cards, and `if` acts only once. See the kettle in {step:bank}.",
 )
 BANK_PLAYS_ALONE = Mistake(
     "The bank plays after everyone has bust",

@@ -75,7 +75,6 @@ class Scene:
                 failure.finding.advise(mistakes.GOOD_MOVE_REFUSED)
             elif failure.finding.missing.startswith("Round."):
                 self._unless_unwritten(failure)
-                failure.finding.advise(mistakes.NEVER_SET)
             raise
 
     def expect(self, question: str, value: object, hint: Advice, hints: Hints = ()) -> "Scene":
@@ -88,9 +87,8 @@ class Scene:
     def expect_phase(self, name: str, hint: Advice) -> "Scene":
         if self.ask(f"game.phase == Phase.{name}").value is not True:
             tried = self.ask("game.phase")
-            advice = mistakes.PHASE_AS_TEXT if type(tried.value) is str else hint
             summary = f"gave {shown(tried.value)}, expected Phase.{name}"
-            raise Failure(Finding(summary, tried.code), advice)
+            raise Failure(Finding(summary, tried.code), hint)
         return self
 
     def expect_allowed(self, move: str, hint: Advice) -> "Scene":

@@ -119,13 +119,13 @@ def test_no_play_before_bets(student: Student) -> None:
 @round_check("bank")
 def test_bank_draws(student: Student) -> None:
     """The bank hits on 16 or less, and stands on 17 or more."""
-    for deal, held, hints in [
-        ("9s 10d 6s 7d 2c 9c", "10d 7d", []),
-        ("9s 10d 6s 6d 2c 9c", "10d 6d 2c", []),
-        ("9s 2d 6s 3d 4c 9c 8c", "2d 3d 4c 9c", [(cards("2d 3d 4c"), mistakes.BANK_DRAWS_ONCE)]),
+    for deal, held in [
+        ("9s 10d 6s 7d 2c 9c", "10d 7d"),
+        ("9s 10d 6s 6d 2c 9c", "10d 6d 2c"),
+        ("9s 2d 6s 3d 4c 9c 8c", "2d 3d 4c 9c"),
     ]:
         scene = Scene(student, deal, 1, 10).then("stand()")
-        scene.expect("game.bank.cards", cards(held), mistakes.BANK_LIMIT, hints)
+        scene.expect("game.bank.cards", cards(held), mistakes.BANK_LIMIT)
 
 
 @round_check("bank")
