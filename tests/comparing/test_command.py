@@ -95,6 +95,12 @@ def test_grade_says_in_one_line_what_it_has_seen(graded):
     )
 
 
+def test_grade_sees_the_same_in_work_that_it_need_not_mark_again(graded, tmp_path):
+    course = shutil.copytree(graded[0], tmp_path / "course")
+    seen = "2 submissions have answers identical to another's, and 1 submission holds"
+    assert seen in said("grade", "playlist", "--course", course)
+
+
 def test_nothing_else_changes_and_the_code_runs_confined(graded):
     course, _, before, _ = graded
     assert all_but_the_comparison(course) == before

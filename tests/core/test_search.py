@@ -29,7 +29,7 @@ def answer(assignment, *edits):
 
 
 NAME = 'ask_text("What\'s your name? ")'
-PARTS = "Passed the parts for an object"
+PARTS, NO_RESULT = "Passed the parts for an object", "Used a result that is None"
 HIT, METHOD_OR_FUNCTION = '"h":\n            ', "Mixed up a method and a function"
 #: By assignment: a piece of the worked answer, what stands there instead, and the cause.
 SLIPS = {
@@ -40,6 +40,9 @@ SLIPS = {
         ('if choice == "1":', 'if choice = "1":', "A syntax error"),
         ('if choice == "1":', 'if choice = "1" or choice = "one":', "A syntax error"),
         ("(Song(title, artist, duration))", "(title, artist, duration)", PARTS),
+        ("self.songs.append(song)", "self.songs += song", "Used one item as a list"),
+        ("self.songs.append(song)", "self.songs = [song]", "Replaced instead of adding"),
+        ("+= song.duration", "+= song..duration", "A syntax error"),
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
@@ -52,6 +55,8 @@ SLIPS = {
         (f"{HIT}player.draw_a_card(deck)", f"{HIT}player.draw_a_card()", "An argument is missing"),
         ("player.display_all_cards()", "display_all_cards(player)", METHOD_OR_FUNCTION),
         ("random.shuffle(self.cards)", "self.cards.shuffle()", METHOD_OR_FUNCTION),
+        ("random.shuffle(self.cards)", "self.cards = random.shuffle(self.cards)", NO_RESULT),
+        ('rank in ["J"', 'rank == ["J"', "Compared an item with a whole list"),
         ("import random\n", "", "Forgot an import"),
         ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
         ("len(self.cards) != 2", "len(self.cards) ~= 2", "A syntax error"),
@@ -84,6 +89,12 @@ def test_a_method_at_the_left_edge_is_not_called_unwritten():
 CRASH = ("total += card.points()", "total += crad.points()")
 COLON = ("hand_value() < 17:", "hand_value() < 17")
 TIE = ("player.hand_value() >= dealer", "player.hand_value() > dealer")
+
+
+def test_a_laborious_shuffle_is_not_taken_for_a_loop_without_end():
+    swaps = "for _ in range(300): self.cards.append(self.cards.pop(random.randrange(52)))"
+    report = mark("blackjoker", answer("blackjoker", ("random.shuffle(self.cards)", swaps), COLON))
+    assert report.first_to_fix().finding.slip and report.score() == 90
 
 
 def test_each_of_three_slips_has_its_own_line_and_a_syntax_error_comes_first():
@@ -145,6 +156,28 @@ def without_edits(assignment, *edits):
 def test_where_no_edit_is_found_the_line_that_did_it_is_shown(right, wrong, says):
     finding = without_edits("blackjoker", (right, wrong)).first_to_fix().finding
     assert not finding.slip and finding.lines[-1].text == wrong and says in finding.about_lines
+
+
+@pytest.mark.parametrize(
+    ("wrong", "is_blamed"), [("int(self.rank)", True), ("return {}.get(self.rank)", False)]
+)
+def test_none_is_blamed_on_a_missing_return_only_where_one_is_missing(wrong, is_blamed):
+    finding = without_edits("blackjoker", ("return int(self.rank)", wrong)).first_to_fix().finding
+    assert "gave None" in finding.summary and (finding.mistake == "Forgot to return") == is_blamed
+
+
+@pytest.mark.parametrize("turns", [3, 40, 97])
+def test_the_endless_loop_is_shown_and_not_one_that_it_calls(turns):
+    code = f"def wait():\n    n = 0\n    while n < {turns}:\n        n += 1\n\n"
+    code += "def f():\n    while True:\n        wait()\n"
+
+    @check("f")
+    def test_f(student):
+        """No edit gives this."""
+        expect(student.run("f()"), -1234)
+
+    suite = Suite(Assignment("own", "Own", [Step("f", "f", ["f"])])).with_checks([test_f])
+    assert mark(suite, code).first_to_fix().finding.lines[-1].text == "while True:"
 
 
 @pytest.mark.parametrize(
@@ -225,11 +258,13 @@ def test_an_edit_that_doubles_a_text_in_a_loop_is_stopped():
         ("len([a, *pair])", "len([a, pair])", "Used a list as one item"),
         ('(f"{a}"\n f"{b}")', '(f"{a}"\n "{b}")', "Forgot the f of an f-string"),
         ("pair + [a]", "[a] + pair", "Parts in the wrong order"),
+        ("type(a) == int", "a == int", "Compared a value with a type"),
+        ("ages.get(a)", "ages[a]", "A key is not there"),
     ],
 )
 def test_slips_in_one_expression(right, wrong, cause):
     def program(expression):
-        return f"def f(a, b, c):\n    pair = [b, c]\n    return {expression}\n"
+        return f"def f(a, b, c):\n    pair, ages = [b, c], {{1: 5}}\n    return {expression}\n"
 
     @check("f")
     def test_all(student):

@@ -2,7 +2,12 @@
 
 import os
 
+import pytest
+
+from cardclass.limits import Limits
+from cardclass_grader.sandbox import mark_each
 from cardclass_grader.sandbox.system import PORTABLE
+from tests import samples
 from tests.benchmarks.grading import read_marks
 from tests.benchmarks.sample_class import write_class
 from tests.marking import cardclass
@@ -25,3 +30,20 @@ def test_grade_gives_the_same_marks_without_fork_and_says_what_it_lacks(tmp_path
 def test_the_benchmarks_notebooks_are_all_different(tmp_path):
     handed_in = write_class(tmp_path / "class", "playlist", 50)
     assert len({path.read_bytes() for path in handed_in.iterdir()}) == 50
+
+
+@pytest.mark.parametrize("extra", ["", "eval('1')", "from __future__ import annotations"])
+def test_a_lesson_that_is_compiled_ahead_or_missing_changes_no_report(tmp_path, extra):
+    released, work = tmp_path / "released.ipynb", tmp_path / "work.ipynb"
+    released.write_bytes(samples.notebook_bytes(samples.untouched_notebook("playlist")))
+    wrong = samples.wrong_answers("playlist")["total-overwritten"]
+    notebook = samples.worked_notebook("playlist", wrong)
+    song = next(cell for cell in notebook["cells"] if "class Song" in cell["source"])
+    song["source"] = f"{extra}\n{song['source']}"
+    work.write_bytes(samples.notebook_bytes(notebook))
+    plain, ahead, missing = (
+        dict(mark_each("playlist", None, [("a", work)], limits=Limits(), jobs=1, released=path))
+        for path in (None, released, tmp_path / "none.ipynb")
+    )
+    assert plain["a"].first_to_fix().finding.slip
+    assert plain == ahead == missing
