@@ -138,6 +138,9 @@ KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
 NOT_UNPACKED = Cause("Used a list as one item", "`{0}` is a whole list, and its items are needed.")
+LIST_FOR_OBJECT = Cause(
+    "Used a list for an object", "A plain list lacks what is asked of it later."
+)
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
 FORMAT = Cause(
     "A format does not fit", "Look at the special signs in its text, such as `%`, `{}` or `\\`."

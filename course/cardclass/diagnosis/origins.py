@@ -1,5 +1,6 @@
 """Finds the line that printed a wrong text, returned a wrong value or last set an attribute."""
 
+import ast
 import linecache
 import re
 from difflib import SequenceMatcher
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from cardclass.diagnosis.recording import GuardedCall, Recording, position
 from cardclass.results import Difference, Failure
 from cardclass.runtime.console import Line
-from cardclass.runtime.source import Spot
+from cardclass.runtime.source import Spot, parsed, walk
 
 #: What follows a name in a line that gives it a value, or changes the list that it holds.
 _CHANGES = r"\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
@@ -24,7 +25,7 @@ class Origin(NamedTuple):
     #: The lines of that guarded call up to then, and how many ran after the last right output.
     lines: list[Spot]
     recent: int = 0
-    #: Whether quite another line was printed than the one that was due.
+    #: Whether the code took another path than it should, as when quite another line was printed.
     is_astray: bool = False
     #: Whether the function that was asked for a result ended without one.
     gave_nothing: bool = False
@@ -42,12 +43,14 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
     if _text(ran[-1]).startswith("raise "):
         return Origin(ran[-1:], "This line raised the error.", ran)
     asked = _asked_for(failure.finding.tried)
-    names = re.findall(r"(?<=\.)\w+|\w+(?=\()", asked)
-    for name in [*(["__str__"] if "str" in names else []), *reversed(names)]:
+    names = _outermost_first(asked)
+    for name in [*(["__str__"] if "str" in names else []), *names]:
         changes = re.compile(rf"\.{name}{_CHANGES}")
         setters = (spot for spot in _last_first(recording) if changes.search(_text(spot)))
         if f"{name}(" not in asked and (spot := next(setters, None)):
-            return _with_its_sources(spot, f"`{name}` was last set by {{}}.", recording)
+            return _unchanged(name, spot, asked, recording) or _with_its_sources(
+                spot, f"`{name}` was last set by {{}}.", recording
+            )
         if spot := recording.returns.get(name):
             origin = _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
             is_none = failure.finding.summary.startswith("gave None, expected ")
@@ -60,7 +63,30 @@ def _asked_for(tried: str) -> str:
     """A check's last line, or what it gave to the variable that this line only names."""
     asked = tried.rpartition("\n")[2]
     given = re.findall(rf"^{asked} = (.*)", tried, re.MULTILINE) if asked.isidentifier() else []
-    return [asked, *given][-1].partition(" for ")[0]
+    return [asked, *given][-1]
+
+
+def _outermost_first(code: str) -> list[str]:
+    """The attributes that the code reads, and the functions that it calls."""
+    names = []
+    for node in walk(parsed(code.strip())):
+        match node:
+            case ast.Attribute(attr=name) | ast.Call(ast.Name(name)):
+                names.append(name)
+    return names
+
+
+def _unchanged(name: str, setter: Spot, asked: str, recording: Recording) -> Origin | None:
+    """Where only `__init__` has set the attribute, the check's last move may have failed to."""
+    call = recording.calls[-1]
+    recent = call.lines[call.last_entry :]
+    entered = recent[0][0].co_name
+    if setter[0].co_name != "__init__" or entered == "__init__" or entered in asked:
+        return None
+    last, *before = (spot for spot in dict.fromkeys(recent[::-1]) if spot[0] is recent[-1][0])
+    stack = [setter, *[*filter(is_choice, before)][:1], last]
+    words = f"`{name}` is still as the first of these lines set it. `{entered}` did not change it."
+    return Origin(stack, words, call.lines, len(recent), is_astray=True)
 
 
 def are_alike(expected: str | None, got: str | None) -> bool:

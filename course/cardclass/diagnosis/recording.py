@@ -29,6 +29,8 @@ class GuardedCall:
     console: Console
     lines: list[Spot] = field(default_factory=list)
     prints: list[Printed] = field(default_factory=list)
+    #: Where in `lines` the last function began that the check itself called.
+    last_entry: int = 0
 
 
 class Recording:
@@ -57,6 +59,7 @@ class Recording:
             if result is not None:
                 self.results[code.co_name] = result
         elif event in ("call", "line"):
+            call.last_entry = call.last_entry if self._stack else len(call.lines)
             self._stack[len(self._stack) - (event == "line") :] = [spot]
             call.lines.append(spot)
             self.variables.setdefault((code.co_filename, spot[1]), {}).update(frame.f_locals)

@@ -85,6 +85,12 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
         is_crossed = name_of(second) in names[at : at + 1] or name_of(first) in names[at + 1 :]
         weight = 20 if is_crossed else 0.2 if name in vars(builtins) else 2
         yield source.exchange(first, second, causes.ARGUMENT_ORDER.about(name), weight)
+    for argument, parameter in zip(call.args, names, strict=False):
+        # The variable that has the parameter's name was at hand, and another was given.
+        if isinstance(argument, ast.Name) and parameter in site.at_hand.keys() - given:
+            is_alike = type(site.at_hand[parameter]) is type(site.value(argument))
+            cause = causes.WRONG_NAME.about(argument.id)
+            yield source.replace(argument, parameter, cause, 3 if is_alike else 20)
     is_all_it_does = len(given) == 1 and not known and isinstance(site.parents[call], ast.Expr)
     for at in range(0 if is_all_it_does else len(given)):
         weight = 20 if known and len(given) > len(names) else 0.3 if len(given) > needed else 0

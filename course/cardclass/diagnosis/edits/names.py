@@ -64,11 +64,15 @@ def _is_unknown(name: str, site: Site) -> bool:
 def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, replace, function = node.id, site.source.replace, site.scope.function
     if meant := lookalike(name, [*vars(builtins), *site.scope.globals, *site.variables], 0.7):
-        yield replace(node, meant, causes.MISSPELT.about(name, meant), 50)
+        is_idle = isinstance(site.scope.globals.get(meant), FunctionType) and site.is_used(node)
+        yield replace(node, meant, causes.MISSPELT.about(name, meant), 1 if is_idle else 50)
     yield from _with_owner(node, site, 60)
     for other in site.at_hand:
         yield replace(node, other, causes.WRONG_NAME.about(name), 4)
     yield replace(node, repr(name), causes.QUOTES.about(name), 5)
+    if isinstance(site.parents[node], ast.Assign):
+        for start in ("0", "[]", "None", "False"):
+            yield replace(node, start, causes.NOT_SET.about(name), 4)
     yield from import_edits(node, site)
     if isinstance(before := site.neighbour(-1), ast.Expr):
         yield replace(before, f"{name} = {site.source.of(before)}", causes.RESULT_DROPPED, 10)
@@ -155,7 +159,7 @@ def _is_unused(name: str, site: Site) -> bool:
 def _fitness(other: str, held: object, value: object, site: Site) -> float:
     is_unused = _is_unused(other, site)
     if type(held) is type(value):
-        return 4 if is_unused else 0.4
+        return 4 if is_unused or site.evidence.is_lacking(held) else 0.4
     return 2 if is_unused else 0.1 if site.crashed else 0.02
 
 

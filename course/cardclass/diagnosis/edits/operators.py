@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from enum import Enum
 from itertools import pairwise
 
 from cardclass.diagnosis import causes
@@ -97,6 +98,14 @@ def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
     elif isinstance(other, type) and not source.of(left).startswith("type("):
         cause = causes.VALUE_FOR_TYPE.about(source.of(left))
         yield source.replace(left, f"type({source.of(left)})", cause, 20)
+    for whole, wanted in ((left, type(other)), (right, type(one))):
+        value, text = site.value(whole), source.of(whole)
+        parts = [f"len({text})"] if type(value) is list and wanted is int else []
+        if is_students_object(value) and wanted in (str, int) and not isinstance(value, Enum):
+            names = (name for name in members_of(value) if type(site.member(value, name)) is wanted)
+            parts = [f"{text}.{name}" for name in names]
+        for part in parts:
+            yield source.replace(whole, part, causes.WHOLE_FOR_PART.about(text), 20)
 
 
 def _for_another_too(node: ast.expr, site: Site) -> Iterator[Edit]:

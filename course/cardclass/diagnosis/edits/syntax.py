@@ -102,6 +102,8 @@ def _signs(source: SourceText, line: int, message: str) -> Iterator[Edit]:
             yield put(at, at, sign, words, weight)
             if sign in "\"'(":
                 yield put(token.start(), token.start(), sign, words, weight / 2)
+    if "loop" in message and (leaving := re.search(r"\b(break|continue)\b", code)):
+        yield put(*leaving.span(), "return", "", 20)._replace(cause=causes.WRONG_EXIT)
     if "unterminated" in message:
         yield put(len(text), len(text) + 1, " ", "a text in quotes has to end on its own line", 1)
     for pattern, meant, words in (

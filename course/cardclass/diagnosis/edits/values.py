@@ -211,6 +211,9 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
     parent = site.parents[node]
     if isinstance(node, ast.List) and not items and "indices" in site.evidence.mentioned:
         yield source.replace(node, "{}", causes.VALUE.about("[]"), 8)
+    if not items and isinstance(parent, ast.Assign) and "AttributeError" in site.evidence.mentioned:
+        for name in (name for name, kind in site.scope.globals.items() if type(kind) is type):
+            yield source.replace(node, f"{name}()", causes.LIST_FOR_OBJECT, 4)
     if isinstance(getattr(node, "ctx", None), ast.Store):
         for first, second in pairwise(node.elts):
             yield source.exchange(first, second, causes.OPERAND_ORDER, 1)
@@ -234,6 +237,8 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
         yield source.replace(
             node, f"[{', '.join(items)}]", causes.VALUE.about(source.of(node)), 0.5
         )
+    if len(items) == 1 and isinstance(text := site.value(node.elts[0]), str) and "," in text:
+        yield having([repr(part.strip()) for part in text.split(",")], 5)
     if len(items) == 1:
         yield source.replace(node, items[0], causes.NEEDLESS_STEP.about("[…]"), 0.5)
     for at in range(len(items) if len(items) > 1 else 0):

@@ -69,10 +69,10 @@ def slip_behind(
             effort.allow(in_a_call=counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
                 continue
-            slip = verifier.verified(edit, student, len(best.checks) if best else 1, check)
+            slip = verifier.verified(edit, student, _to_mend(edit, best), check, best)
         # Running the other checks costs as much as many tries, which this check is not to lose.
-        if best is None:
-            until = min(until + effort.spent - spent, draft.limits.search_tries)
+        if not is_settled:
+            until = max(until, min(until + effort.spent - spent, draft.limits.search_tries))
         if slip is None or check.id not in slip.checks:
             continue
         slip.left = _related_failures(slip, check, verifier)
@@ -85,6 +85,14 @@ def slip_behind(
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
     return best
+
+
+def _to_mend(edit: Edit, best: Slip | None) -> int:
+    """How many checks an edit has to mend to be of any use beside the best so far."""
+    if best is None:
+        return 1
+    is_sharper = best.edits[0].cause.is_blunt and not edit.cause.is_blunt
+    return len(best.checks) + (not (is_sharper or _may_be_equal(edit, best)))
 
 
 def _merit(slip: Slip) -> tuple[int, bool]:

@@ -42,11 +42,16 @@ class Verifier:
         return failed_in(self.judge)
 
     def verified(
-        self, edit: Edit, student: Student, at_least: int, near: Check | None = None
+        self,
+        edit: Edit,
+        student: Student,
+        at_least: int,
+        near: Check | None = None,
+        rival: Slip | None = None,
     ) -> Slip | None:
         """None if the edit, which `student` has, breaks a check or mends too few.
 
-        The checks around `near` are the likeliest to refuse it, so they come early.
+        The likeliest to refuse it come early: what `rival` left failing, and those around `near`.
         """
         before, after = self.judge, self._judge_of(student)
         if function := self.draft.function_around(edit):
@@ -55,9 +60,9 @@ class Verifier:
             after.take_first_tries(before, apart)
         checks = before.suite.checks
         mended = [check.id for check in checks if not before.passes(check)]
-        for check in dict.fromkeys(
-            (*self._strict, *_narrowest(before, function), *_nearest_first(checks, near))
-        ):
+        hard = [check for check in checks if not rival.after.passes(check)] if rival else []
+        early = (*self._strict, *hard, *_narrowest(before, function))
+        for check in dict.fromkeys((*early, *_nearest_first(checks, near))):
             self.draft.effort.tries += check.id not in after.ran
             self.draft.effort.allow()
             if after.passes(check):
