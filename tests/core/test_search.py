@@ -43,6 +43,7 @@ SLIPS = {
         ("self.songs.append(song)", "self.songs += song", "Used one item as a list"),
         ("self.songs.append(song)", "self.songs = [song]", "Replaced instead of adding"),
         ("+= song.duration", "+= song..duration", "A syntax error"),
+        ("duration = ask_duration()", "ask_duration()", "Threw a result away"),
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
@@ -57,6 +58,13 @@ SLIPS = {
         ("random.shuffle(self.cards)", "self.cards.shuffle()", METHOD_OR_FUNCTION),
         ("random.shuffle(self.cards)", "self.cards = random.shuffle(self.cards)", NO_RESULT),
         ('rank in ["J"', 'rank == ["J"', "Compared an item with a whole list"),
+        (
+            "is_bust(player):\n        return",
+            "is_bust(player):\n        break",
+            "Left the wrong way",
+        ),
+        ("  play_dealer(dealer, deck)", "  play_dealer(player, deck)", "Used the wrong name"),
+        ("len(self.cards) != 2", "self.cards != 2", "Used the whole for a part"),
         ("import random\n", "", "Forgot an import"),
         ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
         ("len(self.cards) != 2", "len(self.cards) ~= 2", "A syntax error"),
@@ -149,6 +157,7 @@ def without_edits(assignment, *edits):
     ("right", "wrong", "says"),
     [
         ("return int(self.rank)", "return 3 * 3", "`points` gave its result from this line"),
+        ("return self.cards.pop(0)", "return self.cards[0]", "`draw_next_card` did not change it"),
         ("self.suit = suit", "self.suit = 'x'", "`suit` was last set by this line"),
         ('print("Dealer busts!")', 'print("Oops")', "printed the text that differs"),
     ],

@@ -62,6 +62,8 @@ def _of_text(node: ast.expr, site: Site) -> Iterator[Conversion]:
         # Text that a sum trips over later is best turned into a number where it is handed on.
         weight = _HANDED_ON.get(type(parent), weight)
     yield "int({})", causes.TEXT_FOR_NUMBER, weight
+    if "input(" in text and isinstance(parent, ast.Attribute):
+        return  # The text that its method gives is tidied instead.
     is_untidy = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
     for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
         if tidied not in text:

@@ -43,8 +43,8 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
     taken = {getattr(other, "name", "") for other in site.block}
     if _is_method(site):
         special = lookalike(name, set(_SPECIAL_METHODS) - taken, 0.65)
-        absent = [n for n in evidence.asked_for if n not in taken and name not in _SPECIAL_METHODS]
-        meant = special or lookalike(name, absent, 0.7)
+        absent = [n for n in evidence.asked_for if n not in taken and n not in site.scope.globals]
+        meant = special or (None if name in _SPECIAL_METHODS else lookalike(name, absent, 0.7))
     else:
         missing = [
             n for n in (*evidence.wanted, *evidence.asked_for) if n not in site.scope.globals

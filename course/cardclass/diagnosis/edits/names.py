@@ -159,7 +159,8 @@ def _is_unused(name: str, site: Site) -> bool:
 def _fitness(other: str, held: object, value: object, site: Site) -> float:
     is_unused = _is_unused(other, site)
     if type(held) is type(value):
-        return 4 if is_unused or site.evidence.is_lacking(held) else 0.4
+        is_lacking = type(held) is str and site.evidence.is_lacking(held)
+        return 4 if is_unused or is_lacking else 0.4
     return 2 if is_unused else 0.1 if site.crashed else 0.02
 
 
@@ -225,6 +226,8 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
             usual = 0.1 if isinstance(node, ast.Constant) else 0.3 if "." in other else 0.6
             is_likely = _is_unused(other, site) or is_thrown_away
             yield site.source.replace(node, other, cause, 8 if is_likely else usual)
+        elif name and _is_unused(other, site):
+            yield site.source.replace(node, other, cause, 2)
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 1.6)

@@ -98,14 +98,21 @@ def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
     elif isinstance(other, type) and not source.of(left).startswith("type("):
         cause = causes.VALUE_FOR_TYPE.about(source.of(left))
         yield source.replace(left, f"type({source.of(left)})", cause, 20)
-    for whole, wanted in ((left, type(other)), (right, type(one))):
-        value, text = site.value(whole), source.of(whole)
-        parts = [f"len({text})"] if type(value) is list and wanted is int else []
-        if is_students_object(value) and wanted in (str, int) and not isinstance(value, Enum):
-            names = (name for name in members_of(value) if type(site.member(value, name)) is wanted)
-            parts = [f"{text}.{name}" for name in names]
-        for part in parts:
-            yield source.replace(whole, part, causes.WHOLE_FOR_PART.about(text), 20)
+    for whole, facing in ((left, right), (right, left)):
+        for part in _parts_like(whole, facing, site):
+            yield source.replace(whole, part, causes.WHOLE_FOR_PART.about(source.of(whole)), 20)
+
+
+def _parts_like(whole: ast.expr, facing: ast.expr, site: Site) -> Iterator[str]:
+    """What a list or an object has of the kind, or the name, of what it is compared with."""
+    value, kind, text = site.value(whole), type(site.value(facing)), site.source.of(whole)
+    if type(value) is list and kind is int:
+        yield f"len({text})"
+    elif is_students_object(value) and not isinstance(value, Enum):
+        for name in members_of(value):
+            is_alike = kind in (str, int) and type(site.member(value, name)) is kind
+            if is_alike or name == getattr(facing, "attr", None):
+                yield f"{text}.{name}"
 
 
 def _for_another_too(node: ast.expr, site: Site) -> Iterator[Edit]:

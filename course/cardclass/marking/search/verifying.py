@@ -54,7 +54,9 @@ class Verifier:
         The likeliest to refuse it come early: what `rival` left failing, and those around `near`.
         """
         before, after = self.judge, self._judge_of(student)
-        if function := self.draft.function_around(edit):
+        function = self.draft.function_around(edit)
+        # Code that had to be loaded again may differ in more, as where it did not compile before.
+        if function and student is self.draft.student:
             # A check that runs next to nothing may read the code instead.
             apart = [id for id, ran in before.ran.items() if function not in ran and len(ran) > 2]
             after.take_first_tries(before, apart)
