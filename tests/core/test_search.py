@@ -47,6 +47,7 @@ SLIPS = {
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
+        ("class HallOfFame:", "class HallOfFame", "A syntax error"),
         ('self.ending = "wrong joker"', 'ending = "wrong joker"', "Forgot self"),
         (f"add({NAME}, game.score)", f"add(game.score, {NAME})", "Arguments in the wrong order"),
     ],
@@ -64,6 +65,7 @@ SLIPS = {
             "Left the wrong way",
         ),
         ("  play_dealer(dealer, deck)", "  play_dealer(player, deck)", "Used the wrong name"),
+        ("[dealer, player], deck)", "dealer, player, deck)", "Passed the items for a list"),
         ("len(self.cards) != 2", "self.cards != 2", "Used the whole for a part"),
         ("import random\n", "", "Forgot an import"),
         ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
@@ -267,6 +269,8 @@ def test_an_edit_that_doubles_a_text_in_a_loop_is_stopped():
         ("len([a, *pair])", "len([a, pair])", "Used a list as one item"),
         ('(f"{a}"\n f"{b}")', '(f"{a}"\n "{b}")', "Forgot the f of an f-string"),
         ("pair + [a]", "[a] + pair", "Parts in the wrong order"),
+        ("not (a and b)", "not a and b", "`not` goes before `and` and `or`"),
+        ("{'a': a}['a']", "{a: a}['a']", "Mixed up a name and a text"),
         ("type(a) == int", "a == int", "Compared a value with a type"),
         ("ages.get(a)", "ages[a]", "A key is not there"),
     ],
@@ -284,6 +288,53 @@ def test_slips_in_one_expression(right, wrong, cause):
 
     suite = Suite(Assignment("own", "Own", [Step("f", "f", ["f"])])).with_checks([test_all])
     assert mark(suite, program(wrong)).first_to_fix().finding.mistake == cause
+
+
+LONGEST = """import math
+
+def longer(first, second):
+    return len(first) > second
+
+def longest(words):
+    total = 0
+    for at in range(len(words)):
+        if longer(words[at], 2) or longer(words[at] * 2, 9):
+            total += math.floor(len(words[at]) / 2)
+    return total
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "shown", "cause"),
+    [
+        ("    total = 0\n", "", "total +=", "Used a variable before setting it"),
+        ("range(len(words))", "len(words)", "for at in", "Looped over a number"),
+        ("longer(words[at], 2)", "longer(at, 2)", "longer(at", "Used a key for its item"),
+        ("math.floor", "floor", "floor(", "Forgot a module's name"),
+        ("(first, second)", "(second, first)", "def longer", "The wrong parameters"),
+        ("def longer", "def longr", "def longr", "Misspelt a name"),
+        ("longest(words)", "longest(word)", "def longest", "Misspelt a name"),
+    ],
+)
+def test_slips_between_the_lines_of_a_program(right, wrong, shown, cause):
+    @check("longest")
+    def test_longest(student):
+        """It adds up halves."""
+        expect(student.run("longest(['a', 'four', 'eleven'])"), 5)
+
+    suite = Suite(Assignment("own", "Own", [Step("longest", "Longest", ["longest"])]))
+    finding = (
+        mark(suite.with_checks([test_longest]), LONGEST.replace(right, wrong)).results[0].finding
+    )
+    assert finding.slip and finding.mistake == cause
+    assert any(shown in line.text for line in finding.lines)
+
+
+def test_a_failing_assert_is_not_mended_by_weakening_it():
+    report = mark(
+        "blackjoker", answer("blackjoker", ('coach(15) == "stand"', 'coach(15) == "hit"'))
+    )
+    assert report.first_to_fix().finding.mistake == "A wrong value"
 
 
 def test_an_edit_that_only_hides_a_crash_is_not_blamed():

@@ -53,6 +53,10 @@ NO_SELF_PARAMETER = Cause(
 NEEDLESS_OWNER = Cause("An owner too many", "`{0}` does not belong to what stands before its dot.")
 NOT_SET = Cause("Used a variable before setting it", "`{0}` has no value yet when it is used.")
 NO_IMPORT = Cause("Forgot an import", "`{0}` is used here, but it was never imported.")
+NO_MODULE = Cause(
+    "Forgot a module's name", "`{0}` is in a module. Only that module's own name was imported."
+)
+KEY_FOR_ITEM = Cause("Used a key for its item", "`{0}` does not look up the item that is needed.")
 BACKWARDS = Cause("An assignment is backwards", "`=` copies from right to left.")
 SHARED = Cause(
     "One list shared by all objects",
@@ -80,6 +84,7 @@ ARGUMENT_EXTRA = Cause(
     "An argument too many", "`{0}` is given something that it should not get.", is_rule=True
 )
 PARTS_FOR_OBJECT = Cause("Passed the parts for an object", "`{0}` needs an object, not its parts.")
+ITEMS_FOR_LIST = Cause("Passed the items for a list", "`{0}` needs one list, not its items.")
 PARAMETERS = Cause(
     "The wrong parameters", "`{0}` is not called with the parameters that it lists.", is_rule=True
 )
@@ -135,6 +140,8 @@ ITEM_FOR_ALL = Cause(
     "`{0}` holds several values, so no single one equals it.",
 )
 KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
+LETTERS_ONLY = Cause("Looped over a text's letters", "A loop over a text gives single characters.")
+NOT_A_RANGE = Cause("Looped over a number", "`{0}` is one number, and a loop needs many values.")
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
 NOT_UNPACKED = Cause("Used a list as one item", "`{0}` is a whole list, and its items are needed.")
@@ -180,6 +187,7 @@ CONDITION = Cause(
 )
 AND_OR = Cause("Mixed up `and` and `or`", "Must all of its parts hold, or is one enough?")
 GROUPING = Cause("`and` goes before `or`", "Look at which of its parts belong together.")
+NOT_GROUPED = Cause("`not` goes before `and` and `or`", GROUPING.advice)
 BARE_OR = Cause(
     "A bare value after `or`",
     "`{0}` is not compared with anything, and on its own it is always true. Each side of `or` "

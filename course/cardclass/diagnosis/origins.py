@@ -37,7 +37,7 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
         difference = Difference([], *failure.texts)
     if difference and (printed := _printed(difference, recording)):
         return printed._replace(is_astray=not are_alike(difference.expected, difference.got))
-    if not recording.calls:
+    if not recording.calls or failure.finding.missing:
         return None
     ran = recording.calls[-1].lines
     if _text(ran[-1]).startswith("raise "):

@@ -63,7 +63,8 @@ def _feeding(focus: Sequence[Spot], names: set[str], spots: list[Spot]) -> dict[
             read = _words(linecache.getline(code.co_filename, number))
             # A parameter comes from whatever calls the function.
             is_given = not read.isdisjoint(code.co_varnames[: code.co_argcount])
-            names = names | read | ({f"{code.co_name}("} if is_given else set())
+            called = code.co_qualname.removesuffix(".__init__").rpartition(".")[2]
+            names = names | read | ({f"{called}("} if is_given else set())
         for spot in spots:
             line = linecache.getline(*position(spot))
             gives = {spot[0].co_name} if "return" in line else set()

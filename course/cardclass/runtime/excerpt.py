@@ -1,6 +1,7 @@
 """Cuts a file down to the answers and what they need, so that it loads quickly and does little."""
 
 import ast
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,6 +9,8 @@ from cardclass.runtime.handin import Handin
 from cardclass.runtime.names_used import globals_read, names_in
 from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Code, Statement
+
+_WORD = re.compile(r"\w+")
 
 
 def excerpt(handin: Handin, code: Code, wanted: Collection[str]) -> Handin:
@@ -24,7 +27,9 @@ def excerpt(handin: Handin, code: Code, wanted: Collection[str]) -> Handin:
     answers |= {part.cell.number for part in unparsed if not set(wanted).isdisjoint(part.binds)}
     answers |= {c.number for c in handin.code_cells if (c.grade_id or "").startswith("answer-")}
     kept = [s for s in current if s.cell.number in answers and _only_defines(s)]
-    kept, needed = _with_needs(kept, current, {*wanted, "*", "annotations"})
+    # Once it is mended, a definition that is not valid Python may need any name that it holds.
+    words = (word for part in unparsed if part.binds for word in _WORD.findall(part.text))
+    kept, needed = _with_needs(kept, current, {*wanted, *words, "*", "annotations"})
     numbers = answers | {statement.cell.number for statement in kept}
     numbers |= {part.cell.number for part in unparsed if not needed.isdisjoint(part.binds)}
     cells = []
@@ -40,11 +45,11 @@ def excerpt(handin: Handin, code: Code, wanted: Collection[str]) -> Handin:
 
 
 def _only_defines(statement: Statement) -> bool:
-    """A constant counts even if nothing reads it, since the slip may be just that."""
+    """A constant or an import counts even if nothing reads it, since the slip may be just that."""
     node = statement.node
     if isinstance(node, ast.Assign | ast.AnnAssign):
         return not any(isinstance(part, ast.Call) for part in walk(node))
-    return bool(statement.defines)
+    return bool(statement.defines) or isinstance(node, ast.Import)
 
 
 def _with_needs(

@@ -91,6 +91,7 @@ class Unparsed:
     message: str
     #: The names that the part sets out to define.
     binds: list[str]
+    text: str
 
 
 @dataclass
@@ -163,7 +164,8 @@ def _parse_cell(cell: Cell, filename: str) -> Code:
     for part, parsed in parts:
         if isinstance(parsed, SyntaxError):
             names = re.findall(r"\w+", " ".join(map(" ".join, _BINDING.findall(part + "\n"))))
-            code.unparsed.append(Unparsed(cell, filename, parsed.lineno or 1, parsed.msg, names))
+            line = parsed.lineno or 1
+            code.unparsed.append(Unparsed(cell, filename, line, parsed.msg, names, part))
         else:
             source.SkipPlaceholders().visit(parsed)
             code.statements += [

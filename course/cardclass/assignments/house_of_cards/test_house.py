@@ -42,6 +42,8 @@ def test_aces_never_change(student: Student) -> None:
     if type(ace) is not int:
         expect(house_with(student, "Ah", "house.total"), 11)
     expect(house_with(student, "Ah As", "house.total"), 2 * ace)
+    for number in (8, 9):
+        expect(house_with(student, f"{number}s", "house.total"), number, hint=mistakes.CARD_VALUES)
     expect(house_with(student, "10s 9s 8s Ah", "house.total"), 27 + ace)
 
 

@@ -8,7 +8,7 @@ from cardclass.diagnosis.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_
 from cardclass.diagnosis.edits.additions import added_lines
 from cardclass.diagnosis.edits.calls import call_edits
 from cardclass.diagnosis.edits.conversions import conversion_edits
-from cardclass.diagnosis.edits.definitions import definition_edits
+from cardclass.diagnosis.edits.definitions import definition_edits, parameter_order
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.moves import indentation_edits, move_edits
 from cardclass.diagnosis.edits.names import name_edits
@@ -22,7 +22,7 @@ from cardclass.runtime.source import is_placeholder
 
 _KINDS = (
     *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),
-    *(statement_edits, move_edits, added_lines),
+    *(statement_edits, move_edits, added_lines, parameter_order),
 )
 #: Edits that are so many times as likely where the right things came in the wrong order.
 _OF_ORDER, _IF_MISORDERED = {ORDER.name, OPERAND_ORDER.name, PLACE_IN_LIST.name}, 8

@@ -23,6 +23,9 @@ def added_lines(site: Site) -> Iterator[Edit]:
         lines[f"print({expected!r})"] = 0.4
     if statement is _first_step(site.scope.function):
         yield from _opening_of_another(site)
+        owner, _, missing = site.evidence.missing.partition(".")
+        if site.scope.name == f"{owner}.__init__" and missing in site.variables:
+            lines[f"self.{missing} = {missing}"] = 60
     for code, weight in lines.items():
         yield source.insert(statement, True, code, causes.MISSING_LINE, weight)
         if statement is site.block[0]:
@@ -72,7 +75,8 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
             found = site.member(value, member)
             if isinstance(found, FunctionType):
                 if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
-                    yield f"{name}.{member}()", 0.08 if _is_last(site) else 0.02
+                    is_idle = member[0] == "_" and member not in site.evidence.attributes_read
+                    yield f"{name}.{member}()", 4 if is_idle else 0.08 if _is_last(site) else 0.02
             elif type(found) is list and "expected []" in site.evidence.words:
                 yield f"{name}.{member} = []", 2
             elif member in getattr(value, "__dict__", [member]):

@@ -99,6 +99,9 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
         init = vars(kind).get("__init__") if isinstance(kind, type) else None
         if isinstance(init, FunctionType) and init.__code__.co_argcount == len(given) + 1:
             yield having([f"{other}({', '.join(given)})"], causes.PARTS_FOR_OBJECT, 20)
+    for at in range(len(names)) if known and (more := len(given) - len(names)) > 0 else ():
+        listed = f"[{', '.join(given[at : at + more + 1])}]"
+        yield having([*given[:at], listed, *given[at + more + 1 :]], causes.ITEMS_FOR_LIST, 15)
     for extra in _OPTIONAL.get(name, ()) if name != "pop" or not given else ():
         yield having([*given, extra], causes.ARGUMENT_MISSING, 0.1 if name == "print" else 2)
     if name == "append" and isinstance(call.func, ast.Attribute):

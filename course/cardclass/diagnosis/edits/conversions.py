@@ -17,6 +17,8 @@ Conversion = tuple[str, causes.Cause, float]
 
 
 def conversion_edits(site: Site) -> Iterator[Edit]:
+    if isinstance(site.statement, ast.For):
+        yield from _looped_over(site.statement, site)
     for node, parent in site.parents.items():
         if not (isinstance(node, _VALUES) and site.is_used(node)) or isinstance(parent, ast.Expr):
             continue
@@ -27,11 +29,33 @@ def conversion_edits(site: Site) -> Iterator[Edit]:
         is_kept = isinstance(parent, _KEEPS) or name_of(getattr(parent, "func", parent)) in _SHOWS
         is_kept |= isinstance(parent, ast.FormattedValue) and is_students_object(site.value(node))
         urgency = 4 if site.crashed else 1 if is_kept or site.evidence.crash else 0.1
+        yield from _looked_up(node, site)
         yield from _without_its_last_part(node, site, min(urgency, 1))
         for kind in (_of_text, _of_number, _of_collection, _of_object, _after_a_crash):
             for pattern, cause, weight in kind(node, site):
                 new = pattern.format(text)
                 yield site.source.replace(node, new, cause.about(text), weight * urgency)
+
+
+def _looked_up(node: ast.expr, site: Site) -> Iterator[Edit]:
+    """A key or a position is handed on, or an object made anew of it, where its item is needed."""
+    is_made = isinstance(node, ast.Call) and isinstance(site.value(node.func), type)
+    key = node.args[0] if isinstance(node, ast.Call) and is_made and node.args else node
+    if not isinstance(key, ast.Name) or not (is_made or isinstance(site.parents[node], ast.Call)):
+        return
+    value, cause = site.value(key), causes.KEY_FOR_ITEM.about(site.source.of(node))
+    for name, whole in site.at_hand.items():
+        is_key = type(whole) is dict and type(value) is str and value in whole
+        if is_key or (type(whole) is list and type(value) is int and site.loop):
+            yield site.source.replace(node, f"{name}[{key.id}]", cause, 3 if is_key else 1)
+
+
+def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
+    text, kind = site.source.of(loop.iter), type(site.value(loop.iter))
+    if kind is int:
+        yield site.source.replace(loop.iter, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
+    elif kind is str:
+        yield site.source.replace(loop.iter, f"{text}.split()", causes.LETTERS_ONLY, 5)
 
 
 def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterator[Edit]:

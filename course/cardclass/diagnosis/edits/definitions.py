@@ -46,9 +46,8 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
         absent = [n for n in evidence.asked_for if n not in taken and n not in site.scope.globals]
         meant = special or (None if name in _SPECIAL_METHODS else lookalike(name, absent, 0.7))
     else:
-        missing = [
-            n for n in (*evidence.wanted, *evidence.asked_for) if n not in site.scope.globals
-        ]
+        needed = (*evidence.wanted, *evidence.asked_for, *evidence.called_in_vain)
+        missing = [n for n in needed if n not in site.scope.globals]
         meant = None if name in evidence.wanted else lookalike(name, missing, 0.8)
     is_idle = name not in evidence.recording.returns
     if meant is None and _is_method(site) and name in evidence.mentioned and is_idle:
@@ -125,16 +124,18 @@ def _parameters(function: Function, site: Site) -> Iterator[Edit]:
         yield from _one_parameter_more_or_less(function, site)
     if function.name not in site.evidence.recording.returns:
         return
-    # Where the student's own code calls it, the arguments can be exchanged there.
-    is_called_by_check = function.name in ("__init__", *site.evidence.mentioned)
-    for first, second in combinations(parameters[_is_method(site) : 4 * is_called_by_check], 2):
-        yield source.exchange(first, second, causes.PARAMETERS.about(function.name), 0.4)
     for parameter, default in zip(parameters[::-1], function.args.defaults[::-1], strict=False):
         if isinstance(default, ast.List | ast.Dict):
             code = f"{parameter.arg} = {parameter.arg}.copy()"
             cause = causes.SHARED.about(parameter.arg)
             edit = source.insert(function.body[0], False, code, cause, 30)
             yield edit._replace(line=function.lineno)
+
+
+def parameter_order(site: Site) -> Iterator[Edit]:
+    if isinstance(function := site.statement, Function):
+        for first, second in combinations(function.args.args[_is_method(site) : 4], 2):
+            yield site.source.exchange(first, second, causes.PARAMETERS.about(function.name), 0.4)
 
 
 def _one_parameter_more_or_less(function: Function, site: Site) -> Iterator[Edit]:
@@ -162,9 +163,13 @@ def _attribute(statement: ast.Assign | ast.AnnAssign, owner: str, site: Site) ->
         elif (missing := site.evidence.missing.partition("."))[0] == owner:
             cause = causes.WRONG_NAME.about(target.attr)
             yield _everywhere(target.attr, missing[2], statement, site, cause, 3)
-    if site.scope.function or value is None or source.of(value) not in ("[]", "{}", "list()"):
+    if site.scope.function:
         return
     name, indent = source.of(target), source.indent_of(statement)
+    if meant := lookalike(name, site.evidence.missing.split(".")[1:], 0.7):
+        yield source.replace(target, meant, causes.MISSPELT.about(name, meant), 60)
+    if value is None or source.of(value) not in ("[]", "{}", "list()"):
+        return
     code, cause = f"self.{name} = {source.of(value)}", causes.SHARED.about(name)
     inits = [
         other for other in site.block if isinstance(other, Function) and other.name == "__init__"

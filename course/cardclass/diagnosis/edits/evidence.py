@@ -86,6 +86,12 @@ class Evidence:
         return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)
 
     @cached_property
+    def called_in_vain(self) -> list[str]:
+        """The name that is not defined, if the code calls it."""
+        called = {name_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
+        return [n for n in re.findall(r"name '(\w+)' is not defined", self.words) if n in called]
+
+    @cached_property
     def attributes_read(self) -> list[str]:
         found = (n for n in self.nodes if isinstance(n, ast.Attribute) and is_read(n))
         return list(dict.fromkeys([*self.asked_for, *(node.attr for node in found)]))

@@ -42,6 +42,7 @@ def name_edits(site: Site) -> Iterator[Edit]:
                 pass  # It is gone when its line ends, and nothing else can stand there.
             case ast.Name(ctx=ast.Store()) if site.scope.function:
                 yield from _variable_set(node, site)
+                yield from _set_first(node, site) if _is_unknown(node.id, site) else ()
             case ast.Name(ctx=ast.Load()) if _is_unknown(node.id, site):
                 yield from _unknown_name(node, site)
             case ast.Name(ctx=ast.Load()):
@@ -66,6 +67,10 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     if meant := lookalike(name, [*vars(builtins), *site.scope.globals, *site.variables], 0.7):
         is_idle = isinstance(site.scope.globals.get(meant), FunctionType) and site.is_used(node)
         yield replace(node, meant, causes.MISSPELT.about(name, meant), 1 if is_idle else 50)
+        for parameter in function.args.args if function else ():
+            if parameter.arg == meant:
+                at, cause = site.source.span(parameter)[0], causes.MISSPELT.about(meant, name)
+                yield site.source.between(at, at + len(meant), name, cause, 45)
     yield from _with_owner(node, site, 60)
     for other in site.at_hand:
         yield replace(node, other, causes.WRONG_NAME.about(name), 4)
@@ -76,7 +81,12 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     yield from import_edits(node, site)
     if isinstance(before := site.neighbour(-1), ast.Expr):
         yield replace(before, f"{name} = {site.source.of(before)}", causes.RESULT_DROPPED, 10)
-    if function and name in site.variables:
+    yield from _set_first(node, site)
+
+
+def _set_first(node: ast.Name, site: Site) -> Iterator[Edit]:
+    name, function = node.id, site.scope.function
+    if function and name in site.variables and f"variable '{name}'" in site.evidence.words:
         for start in ("0", "[]", '""', "False", "True", f"global {name}"):
             code = start if " " in start else f"{name} = {start}"
             edit = site.source.insert(function.body[0], False, code, causes.NOT_SET.about(name), 5)
@@ -86,6 +96,9 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
 def import_edits(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, cause = node.id, causes.NO_IMPORT.about(node.id)
     lines = [f"from {m} import {name}" for m in _MODULES if hasattr(sys.modules.get(m), name)]
+    for owner, module in site.scope.globals.items():
+        if type(module) is ModuleType and name in vars(module) and owner[0] != "_":
+            yield site.source.replace(node, f"{owner}.{name}", causes.NO_MODULE.about(name), 70)
     for code in [f"import {name}"] if name in _MODULES else lines:
         yield Edit(site.source.filename, 0, 0, f"{code}\n", node.lineno, cause, 60)
 
@@ -126,6 +139,9 @@ def _other_variable(node: ast.Name, site: Site) -> Iterator[Edit]:
         yield from _other_function(node, site)
         return
     yield from _with_owner(node, site, 2)
+    if node is getattr(site.parents[node], "iter", None):
+        for other in _collections_at_hand(site):
+            yield replace(node, other, causes.WRONG_NAME.about(name), 1.5)
     is_class = isinstance(value, type) and not issubclass(value, Enum | BaseException)
     for other, held in _replacements(site).items():
         if is_class and isinstance(held, value):
@@ -134,6 +150,13 @@ def _other_variable(node: ast.Name, site: Site) -> Iterator[Edit]:
             yield replace(node, other, cause.about(name), 10)
         elif other != name and (weight := _fitness(other, held, value, site)):
             yield replace(node, other, causes.WRONG_NAME.about(name), weight)
+
+
+def _collections_at_hand(site: Site) -> Iterator[str]:
+    for name, value in site.at_hand.items():
+        own = getattr(value, "__dict__", {}) if is_students_object(value) else {}
+        found = {name: value} | {f"{name}.{member}": held for member, held in own.items()}
+        yield from (other for other, held in found.items() if type(held) in (list, tuple, dict))
 
 
 def _replacements(site: Site) -> dict[str, Any]:
@@ -191,6 +214,9 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
     if meant := lookalike(name, members, 0.7):
         cause = causes.MISSPELT.about(name, meant)
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
+    for other, held in site.at_hand.items() if is_absent and is_read(node) else ():
+        if is_students_object(held) and name in members_of(held) and type(held) is not owner:
+            yield replace(node.value, other, causes.WRONG_NAME.about(before), 20)
     if name in site.variables or name in site.scope.globals:
         yield replace(node, name, causes.NEEDLESS_OWNER.about(name), 20 if is_absent else 0.5)
     if isinstance(node.ctx, ast.Store) and is_students_object(owner):

@@ -56,6 +56,7 @@ def operator_edits(site: Site) -> Iterator[Edit]:
                 cause = causes.REVERSED if isinstance(sign, ast.Not) else causes.OPERATOR
                 yield source.replace(node, f"({source.of(operand)})", cause, 1)
         is_tested = node is getattr(parent, "test", None) or isinstance(parent, ast.BoolOp)
+        is_tested |= node in getattr(parent, "ifs", ())
         if is_tested and not isinstance(node, ast.Compare | ast.UnaryOp | ast.Constant):
             yield source.replace(node, f"not ({source.of(node)})", causes.REVERSED, 0.6)
         if node is getattr(parent, "test", None) and not isinstance(node, ast.BoolOp):
@@ -81,6 +82,9 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
     for sign, (left, right) in zip(node.ops, operands, strict=True):
         for other, cause, weight in _COMPARISONS[type(sign)]:
             is_text = str in (type(site.value(left)), type(site.value(right)))
+            # An assert that fails always passes with `!=`, whatever is wrong with it.
+            if isinstance(site.statement, ast.Assert) and isinstance(sign, ast.Eq):
+                weight /= 50
             if not (is_text and other[0] in "<>" and isinstance(sign, ast.Eq | ast.NotEq)):
                 yield site.source.between(*_between(left, right, other, site), cause, weight)
 
@@ -159,6 +163,9 @@ def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
             node, f" {word} ".join(parts[:at] + parts[at + 1 :]), causes.CONDITION, 0.4
         )
     match node:
+        case ast.BoolOp(_, [ast.UnaryOp(ast.Not(), negated), *_]):
+            text = f" {word} ".join([f"({source.of(negated)})", *parts[1:]])
+            yield source.replace(node, f"not ({text})", causes.NOT_GROUPED, 4)
         case ast.BoolOp(ast.Or(), [ast.BoolOp(ast.And(), [*first, middle]), *_]):
             start = " and ".join(f"({source.of(part)})" for part in first)
             text = f"{start} and ({' or '.join([f'({source.of(middle)})', *parts[1:]])})"

@@ -77,6 +77,8 @@ class Scope:
         """Each parameter and variable, with a value that it has had."""
         found = {node.arg: UNKNOWN for node in self.nodes if isinstance(node, ast.arg)}
         found |= {n.id: UNKNOWN for n in self.nodes if isinstance(n, ast.Name) and not is_read(n)}
+        handlers = (node for node in self.nodes if isinstance(node, ast.ExceptHandler))
+        found |= {handler.name: UNKNOWN for handler in handlers if handler.name}
         if self.function:
             seen = self.seen_in(self.function.lineno, last_line(self.function))
             found |= {name: seen[name] for name in found if name in seen}

@@ -10,8 +10,8 @@ from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.runtime.source import is_placeholder
 
-#: To leave a whole loop out is no small edit.
-_NEVER_LEFT_OUT = ast.Pass | ast.While | ast.For | ast.Try
+#: To leave a whole loop out is no small edit, and any test passes without its assert.
+_NEVER_LEFT_OUT = ast.Pass | ast.While | ast.For | ast.Try | ast.Assert
 #: How a failure begins where an error was due, and no result.
 _NO_ERROR = "gave None, expected it to raise"
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
@@ -92,7 +92,7 @@ def _results(site: Site) -> Iterator[Edit]:
     is_bare = isinstance(statement, ast.Break) or source.of(statement) == "return"
     if _may_give_none(site):
         sized = [f"len({n})" for n, value in site.variables.items() if type(value) in (list, tuple)]
-        for name in [*[*reversed(site.variables)][:5], *sized, "True", "False", "0"]:
+        for name in [*[*reversed(site.variables)][:5], *sized, "True", "False", "0", "[]"]:
             if is_bare:
                 yield source.replace(statement, f"return {name}", causes.NO_RETURN, 6)
             elif statement is site.block[-1] and not isinstance(statement, _EXITS):

@@ -41,6 +41,9 @@ def value_edits(site: Site) -> Iterator[Edit]:
                 yield site.source.replace(node, "[]", causes.VALUE.about("{}"), 1)
             case ast.Dict():
                 yield from _missing_key(node, site)
+            case ast.Name(name) if node in getattr(parent, "keys", ()):
+                weight = 20 if "KeyError" in site.evidence.mentioned else 0.5
+                yield site.source.replace(node, repr(name), causes.QUOTES.about(name), weight)
         yield from _one_more_or_less(node, site)
 
 
@@ -73,10 +76,20 @@ def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
             text = re.sub(rf"\b{number}\b", str(number + step), site.source.text[start:end])
             yield site.source.between(start, end, text, cause, 0.5)
     beside = _beside(node, site)
+    yield from _asserted(node, site)
     is_with_text = any(type(site.value(other)) is str for other in beside if other is not node)
     yield replace(node, repr(str(number)), causes.TEXT_FOR_NUMBER, 20 if is_with_text else 0.1)
     if type(number) is int and site.scope.function and not beside:
         yield from (replace(node, empty, cause, 0.1) for empty in ('""', "[]"))
+
+
+def _asserted(node: ast.Constant, site: Site) -> Iterator[Edit]:
+    """The value that a failed assert met, for the one that it expects."""
+    if site.crashed and isinstance(site.statement, ast.Assert):
+        for met in (site.value(other) for other in _beside(node, site)):
+            if type(met) is type(node.value) and met != node.value:
+                cause = causes.VALUE.about(site.source.of(node))
+                yield site.source.replace(node, repr(met), cause, 8)
 
 
 def _beside(node: ast.expr, site: Site) -> list[ast.expr]:
@@ -168,6 +181,7 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
     for name, kind in site.scope.globals.items():
         if isinstance(kind, EnumType) and text.upper() in kind.__members__:
             yield replace(node, f"{name}.{text.upper()}", causes.QUOTES.about(text), 20)
+    yield from _asserted(node, site)
     others = _texts_around(site)
     if site.crashed and isinstance(parent := site.parents[node], ast.Subscript):
         keys = site.value(parent.value)

@@ -46,6 +46,10 @@ class Effort:
     def spent(self) -> float:
         return self.tries + self.counts / _COUNTS_IN_A_TRY
 
+    @property
+    def ran_away(self) -> bool:
+        return self.counts > self.last_count
+
     def allow(self, in_all: int = _MOST_COUNTS, in_a_call: int = _MOST_COUNTS_IN_A_CALL) -> None:
         """For the next try of a check."""
         self.last_count = self.counts + in_all
@@ -55,7 +59,7 @@ class Effort:
         self.counts += counts
         if in_call > self.most_in_a_call:
             self.last_count = 0  # The check's other calls would only run away as well.
-        return self.counts > self.last_count
+        return self.ran_away
 
 
 class Draft:

@@ -61,13 +61,15 @@ def slip_behind(
     for edit in _edits(check, failure, recording, verifier):
         if effort.spent >= until:
             break
-        if best and is_settled and not _may_be_equal(edit, best):
+        if best and is_settled and not (_may_be_equal(edit, best) or _may_finish(edit, best)):
             continue
         verifier.watch.progress(SEARCH)
         spent = effort.spent
         with draft.trying(edit) as student:
             effort.allow(in_a_call=counts)
             if student is None or try_check(check, student, stand_ins=stand_ins):
+                continue
+            if effort.ran_away:  # A check may pass what it leaves to another check to mark.
                 continue
             slip = verifier.verified(edit, student, _to_mend(edit, best), check, best)
         # Running the other checks costs as much as many tries, which this check is not to lose.
@@ -108,6 +110,13 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     else:
         is_likely = edit.is_striking or edit.likelihood >= first.likelihood / 10
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
+
+
+def _may_finish(edit: Edit, slip: Slip) -> bool:
+    """Whether it is another likely edit of a line that the slip's edit may have mended in part."""
+    first = slip.edits[0]
+    is_likely = edit.line == first.line and edit.likelihood >= first.likelihood / 10
+    return is_likely and not set(failed_in(slip.after)) <= set(failed_in(slip.before))
 
 
 def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Check]:
