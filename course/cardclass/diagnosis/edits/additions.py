@@ -3,11 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from types import FunctionType
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import Site, is_students_object, members_of
-from cardclass.diagnosis.edits.source_text import Edit, is_docstring, last_line
+from cardclass.diagnosis.edits.source_text import Edit, is_docstring
 from cardclass.runtime.source import Function
 
 _EXITS = ast.Return | ast.Break | ast.Continue | ast.Raise
@@ -26,7 +27,7 @@ def added_lines(site: Site) -> Iterator[Edit]:
         owner, _, missing = site.evidence.missing.partition(".")
         if site.scope.name == f"{owner}.__init__" and missing in site.variables:
             lines[f"self.{missing} = {missing}"] = 60
-    for code, weight in lines.items():
+    for code, weight in filter(itemgetter(1), lines.items()):
         yield source.insert(statement, True, code, causes.MISSING_LINE, weight)
         if statement is site.block[0]:
             yield source.insert(statement, False, code, causes.MISSING_LINE, weight / 2)
@@ -51,12 +52,10 @@ def _first_step(definition: ast.stmt | None) -> ast.stmt | None:
 
 
 def _repeated(site: Site) -> Iterator[tuple[str, float]]:
-    """The function's own simple lines, and those with which its class sets an attribute up."""
-    for node in site.scope.nodes:
-        match node:
-            case ast.Assign() | ast.AugAssign() | ast.Expr(ast.Call()):
-                if node.lineno == last_line(node):
-                    yield site.source.of(node), 0.1 if node is site.statement else 0.02
+    """The line itself, and those with which its class sets an attribute up."""
+    match site.statement:
+        case ast.AugAssign() | ast.Expr(ast.Call()) if len(site.lines) == 1:
+            yield site.source.of(site.statement), 0.1
     weight = 3 if "IndexError" in site.evidence.mentioned else 0.3
     for attribute, code in site.scope.starting_values.items() if _is_last(site) else ():
         yield code, weight if f".{attribute}" in site.scope.text else 0.05
@@ -76,7 +75,7 @@ def _on_objects(site: Site) -> Iterator[tuple[str, float]]:
             if isinstance(found, FunctionType):
                 if found.__code__.co_argcount == 1 and member not in site.evidence.with_results:
                     is_idle = member[0] == "_" and member not in site.evidence.attributes_read
-                    yield f"{name}.{member}()", 4 if is_idle else 0.08 if _is_last(site) else 0.02
+                    yield f"{name}.{member}()", 4 if is_idle else 0.08 * _is_last(site)
             elif type(found) is list and "expected []" in site.evidence.words:
                 yield f"{name}.{member} = []", 2
             elif member in getattr(value, "__dict__", [member]):

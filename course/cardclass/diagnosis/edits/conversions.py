@@ -123,12 +123,13 @@ def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
     if not is_students_object(value):
         return
     is_fine_as_it_is = isinstance(parent, ast.Attribute | ast.Compare)
+    if is_fine_as_it_is and not site.crashed:
+        return
     yield "str({})", causes.OBJECT_FOR_TEXT, 0 if is_fine_as_it_is else 0.7
     for name in members_of(value)[:20]:
         member = site.member(value, name)
         if not callable(member):
-            weight = 0.05 if is_fine_as_it_is and not site.crashed else 0.4
-            weight *= 10 if site.evidence.is_lacking(member) else 1
+            weight = 4 if site.evidence.is_lacking(member) else 0.4
             yield f"{{}}.{name}", causes.WHOLE_FOR_PART, weight
         elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
             weight = 0 if isinstance(parent, ast.Attribute) else 0.3

@@ -134,8 +134,11 @@ def _parameters(function: Function, site: Site) -> Iterator[Edit]:
 
 def parameter_order(site: Site) -> Iterator[Edit]:
     if isinstance(function := site.statement, Function):
+        # Where the student's own code calls it, the arguments can be exchanged there as well.
+        weight = 2 if function.name in ("__init__", *site.evidence.mentioned) else 0.4
+        cause = causes.PARAMETERS.about(function.name)
         for first, second in combinations(function.args.args[_is_method(site) : 4], 2):
-            yield site.source.exchange(first, second, causes.PARAMETERS.about(function.name), 0.4)
+            yield site.source.exchange(first, second, cause, weight)
 
 
 def _one_parameter_more_or_less(function: Function, site: Site) -> Iterator[Edit]:

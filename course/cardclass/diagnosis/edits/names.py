@@ -184,7 +184,7 @@ def _fitness(other: str, held: object, value: object, site: Site) -> float:
     if type(held) is type(value):
         is_lacking = type(held) is str and site.evidence.is_lacking(held)
         return 4 if is_unused or is_lacking else 0.4
-    return 2 if is_unused else 0.1 if site.crashed else 0.02
+    return 2 if is_unused else 0.1 * site.crashed
 
 
 def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
@@ -234,9 +234,8 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
             alike = _takes_the_same(held, value) if callable(value) else type(held) is type(value)
             # A method that only gives a result would do nothing in the place of one that acts.
             alike &= (other in site.evidence.with_results) == (name in site.evidence.with_results)
-            if other != name and (alike or is_absent or not callable(held)):
-                weight = 2 if is_absent else 0.5 if alike else 0.05
-                yield replace(node, f"{before}.{other}", cause, weight)
+            if other != name and (alike or is_absent):
+                yield replace(node, f"{before}.{other}", cause, 2 if is_absent else 0.5)
 
 
 def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
