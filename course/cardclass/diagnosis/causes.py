@@ -72,6 +72,10 @@ CALLED_TOO_SOON = Cause("Called a value", "`{0}` should not be called here.")
 BRACKETS = Cause(
     "The wrong kind of brackets", "Round brackets call something, and square ones pick an item."
 )
+COLON_FOR_DOT = Cause("A colon for a dot", "Python takes what follows the colon for a type hint.")
+DOT_OR_KEY = Cause(
+    "Mixed up an attribute and a key", "An attribute follows a dot, and a key stands in `[ ]`."
+)
 NO_DECORATOR = Cause("A decorator is missing", "The class lists its fields, but has no `__init__`.")
 PROPERTY = Cause("A property, or a method?", "Is `{0}` read as a value, or called? See the lesson.")
 ARGUMENT_ORDER = Cause(
@@ -145,8 +149,9 @@ NOT_A_RANGE = Cause("Looped over a number", "`{0}` is one number, and a loop nee
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)
 NOT_UNPACKED = Cause("Used a list as one item", "`{0}` is a whole list, and its items are needed.")
-LIST_FOR_OBJECT = Cause(
-    "Used a list for an object", "A plain list lacks what is asked of it later."
+PLAIN_FOR_OBJECT = Cause(
+    "Used a plain value for an object",
+    "`{0}` is a plain value, and lacks what is asked of it.",
 )
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
 FORMAT = Cause(

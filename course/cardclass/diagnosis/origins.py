@@ -3,7 +3,9 @@
 import ast
 import linecache
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from cardclass.diagnosis.recording import GuardedCall, Recording, position
@@ -13,6 +15,8 @@ from cardclass.runtime.source import Spot, parsed, walk
 
 #: What follows a name in a line that gives it a value, or changes the list that it holds.
 _CHANGES = r"\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
+#: How many of the lines that ran before a `raise` count as recent.
+_LEADING_LINES = 20
 _RETURNS = re.compile(r"\breturn +[^\s#]")
 _VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
@@ -31,7 +35,10 @@ class Origin(NamedTuple):
     gave_nothing: bool = False
 
 
-def origin_of(failure: Failure, recording: Recording) -> Origin | None:
+def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:
+    if failure.finding.error and traceback:
+        is_raised = _text(traceback[-1]).startswith("raise ")
+        return _raised(recording, traceback[:-1]) if is_raised else None
     difference = failure.finding.difference
     if difference is None and failure.texts:
         difference = Difference([], *failure.texts)
@@ -39,9 +46,8 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
         return printed._replace(is_astray=not are_alike(difference.expected, difference.got))
     if not recording.calls or failure.finding.missing:
         return None
-    ran = recording.calls[-1].lines
-    if _text(ran[-1]).startswith("raise "):
-        return Origin(ran[-1:], "This line raised the error.", ran)
+    if _text(recording.calls[-1].lines[-1]).startswith("raise "):
+        return _raised(recording)
     asked = _asked_for(failure.finding.tried)
     names = _outermost_first(asked)
     for name in [*(["__str__"] if "str" in names else []), *names]:
@@ -57,6 +63,18 @@ def origin_of(failure: Failure, recording: Recording) -> Origin | None:
             is_due = is_none and "to raise" not in failure.finding.summary
             return origin._replace(gave_nothing=is_due and not _RETURNS.search(_text(spot)))
     return None
+
+
+def _raised(recording: Recording, callers: Sequence[Spot] = ()) -> Origin | None:
+    """The last `raise` that ran, after the call and the condition that led to it."""
+    ran = recording.calls[-1].lines if recording.calls else []
+    raising = (at for at in reversed(range(len(ran))) if _text(ran[at]).startswith("raise "))
+    if (at := next(raising, None)) is None:
+        return None
+    tests = (spot for spot in reversed(ran[:at]) if _text(spot).startswith(("if ", "elif ")))
+    stack = [*dict.fromkeys([*callers[-1:], *islice(tests, 1), ran[at]])]
+    words = f"{'The last of these lines' if stack[1:] else 'This line'} raised the error."
+    return Origin(stack, words, ran[: at + 1], _LEADING_LINES, is_astray=True)
 
 
 def _asked_for(tried: str) -> str:

@@ -140,10 +140,6 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
         if name != "print" and not isinstance(site.parents[call], ast.Expr):
             cause = causes.TEXT_FOR_NUMBER if name == "int" else needless
             yield source.replace(call, f"({source.of(inner)})", cause, 0.6)
-        elif name == "print" and isinstance(inner, ast.Call) and site.value(inner) is UNKNOWN:
-            yield source.replace(
-                call, source.of(inner), causes.NO_RESULT.about(name_of(inner.func)), 10
-            )
 
 
 def _other_way_round(call: ast.Call, site: Site) -> Iterator[Edit]:

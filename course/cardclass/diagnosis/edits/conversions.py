@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from types import FunctionType
 
 from cardclass.diagnosis import causes
-from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object, members_of
+from cardclass.diagnosis.edits.site import (
+    UNKNOWN,
+    Site,
+    is_students_object,
+    members_of,
+    names_in_code,
+)
 from cardclass.diagnosis.edits.source_text import Edit, name_of
 
 _VALUES = ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.BinOp
@@ -20,6 +26,7 @@ def conversion_edits(site: Site) -> Iterator[Edit]:
     if isinstance(site.statement, ast.For):
         yield from _looped_over(site.statement, site)
     for node, parent in site.parents.items():
+        yield from _made_an_object(node, site)
         if not (isinstance(node, _VALUES) and site.is_used(node)) or isinstance(parent, ast.Expr):
             continue
         text = site.source.of(node)
@@ -45,9 +52,31 @@ def _looked_up(node: ast.expr, site: Site) -> Iterator[Edit]:
         return
     value, cause = site.value(key), causes.KEY_FOR_ITEM.about(site.source.of(node))
     for name, whole in site.at_hand.items():
+        if type(value) is list and type(whole) is int and site.loop and not is_made:
+            part = causes.WHOLE_FOR_PART.about(key.id)
+            yield site.source.replace(node, f"{key.id}[{name}]", part, 2)
         is_key = type(whole) is dict and type(value) is str and value in whole
         if is_key or (type(whole) is list and type(value) is int and site.loop):
             yield site.source.replace(node, f"{name}[{key.id}]", cause, 3 if is_key else 1)
+
+
+def _made_an_object(node: ast.expr, site: Site) -> Iterator[Edit]:
+    """A value of the plain type that lacked an attribute is kept, or handed on."""
+    plain, attribute = site.evidence.lacking
+    if not plain or type(site.value(node)).__name__ != plain:
+        return
+    parent, text = site.parents[node], site.source.of(node)
+    is_kept = isinstance(parent, ast.Assign) and node is parent.value
+    if not (is_kept or node in getattr(parent, "args", ())):
+        return
+    if isinstance(node, ast.Attribute) and attribute in members_of(site.value(node.value)):
+        whole = site.source.of(node.value)
+        yield site.source.replace(node, whole, causes.PART_FOR_WHOLE.about(whole), 30)
+    for name, kind in site.scope.globals.items():
+        members = vars(kind) if type(kind) is type else {}
+        if attribute in members or attribute in names_in_code(members.get("__init__")):
+            made = f"{name}({text.removeprefix('[]')})"
+            yield site.source.replace(node, made, causes.PLAIN_FOR_OBJECT.about(text), 8)
 
 
 def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
@@ -63,6 +92,11 @@ def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterat
         return
     replace, whole = site.source.replace, site.source.of(node.value)
     cause = causes.PART_FOR_WHOLE.about(whole)
+    if site.crashed and isinstance(node, ast.Attribute) and type(site.value(node.value)) is dict:
+        yield replace(node, f"{whole}[{node.attr!r}]", causes.DOT_OR_KEY, 40)
+    if site.crashed and isinstance(node, ast.Subscript) and "subscriptable" in site.evidence.words:
+        name = site.source.of(node.slice).strip("'\"")
+        yield replace(node, f"{whole}.{name}", causes.DOT_OR_KEY, 20)
     if isinstance(node, ast.Attribute):
         if not isinstance(site.parents[node], ast.Attribute):
             yield replace(node, whole, cause, 0.03 if whole == "self" else 0.4 * urgency)
@@ -139,7 +173,8 @@ def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
 def _after_a_crash(node: ast.expr, site: Site) -> Iterator[Conversion]:
     """The error names the types, where the recording may not know them."""
     value, mentioned = site.value(node), site.evidence.mentioned
-    if site.crashed and (value is UNKNOWN or isinstance(node, ast.Subscript)):
+    is_named = type(value).__name__ in mentioned and type(value).__module__ != "builtins"
+    if site.crashed and (value is UNKNOWN or is_named or isinstance(node, ast.Subscript)):
         cause = causes.TEXT_FOR_NUMBER if "int" in mentioned else causes.OBJECT_FOR_TEXT
         yield "str({})", cause, 0.7
     if site.crashed and "list" in mentioned and type(value) is not list:

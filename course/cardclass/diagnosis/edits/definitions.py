@@ -136,7 +136,7 @@ def parameter_order(site: Site) -> Iterator[Edit]:
     if isinstance(function := site.statement, Function):
         # Where the student's own code calls it, the arguments can be exchanged there as well.
         weight = 2 if function.name in ("__init__", *site.evidence.mentioned) else 0.4
-        cause = causes.PARAMETERS.about(function.name)
+        cause = causes.ARGUMENT_ORDER.about(function.name)
         for first, second in combinations(function.args.args[_is_method(site) : 4], 2):
             yield site.source.exchange(first, second, cause, weight)
 

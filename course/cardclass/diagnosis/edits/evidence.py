@@ -88,8 +88,18 @@ class Evidence:
     @cached_property
     def called_in_vain(self) -> list[str]:
         """The name that is not defined, if the code calls it."""
-        called = {name_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
-        return [n for n in re.findall(r"name '(\w+)' is not defined", self.words) if n in called]
+        names = re.findall(r"name '(\w+)' is not defined", self.words)
+        return [name for name in names if name in self.called]
+
+    @cached_property
+    def lacking(self) -> tuple[str, str]:
+        """The plain type that lacked an attribute, and that attribute. Both may be empty."""
+        found = re.search(r"'(str|list)' object has no attribute '(\w+)'", self.words)
+        return (found[1], found[2]) if found else ("", "")
+
+    @cached_property
+    def called(self) -> set[str]:
+        return {name_of(node.func) for node in self.nodes if isinstance(node, ast.Call)}
 
     @cached_property
     def attributes_read(self) -> list[str]:

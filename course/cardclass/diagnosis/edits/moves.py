@@ -1,6 +1,7 @@
 """Edits that move a statement: up or down, or into or out of a block."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from cardclass.diagnosis import causes
@@ -60,8 +61,12 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
         while above.parent and source.of(above.statement).startswith("elif"):
             above = above.parent
         outer, after = source.indent_of(above.statement), source.whole_lines(above.statement)[1]
-        is_early = isinstance(statement, ast.Return) and isinstance(above.statement, _LOOPS)
+        may_be_early = isinstance(above.statement, _LOOPS) or "None" in site.evidence.outcomes[1]
+        is_early = isinstance(statement, ast.Return) and may_be_early
         weight = 10 if is_early else 1.2 if statement is site.block[-1] else 0.3
+        if isinstance(above.statement, ast.For) and not is_early:
+            turn = source.of(above.statement.target)
+            weight *= not re.search(rf"\b{re.escape(turn)}\b", source.of(statement))
         gap = f"{source.indent_of(statement)}pass\n" if statement is site.block[0] else ""
         text = gap + source.text[end:after] + source.indented(start, end, outer)
         yield source.between(start, after, text, _INSIDE, weight / 5 if gap else weight)

@@ -10,7 +10,13 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cardclass.diagnosis import causes
-from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object, members_of
+from cardclass.diagnosis.edits.site import (
+    UNKNOWN,
+    Site,
+    is_students_object,
+    members_of,
+    names_in_code,
+)
 from cardclass.diagnosis.edits.source_text import Edit, is_read
 from cardclass.diagnosis.names import lookalike
 
@@ -63,14 +69,11 @@ def _is_unknown(name: str, site: Site) -> bool:
 
 
 def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
-    name, replace, function = node.id, site.source.replace, site.scope.function
+    name, replace = node.id, site.source.replace
     if meant := lookalike(name, [*vars(builtins), *site.scope.globals, *site.variables], 0.7):
         is_idle = isinstance(site.scope.globals.get(meant), FunctionType) and site.is_used(node)
         yield replace(node, meant, causes.MISSPELT.about(name, meant), 1 if is_idle else 50)
-        for parameter in function.args.args if function else ():
-            if parameter.arg == meant:
-                at, cause = site.source.span(parameter)[0], causes.MISSPELT.about(meant, name)
-                yield site.source.between(at, at + len(meant), name, cause, 45)
+    yield from _parameter_renamed(name, meant, site)
     yield from _with_owner(node, site, 60)
     for other in site.at_hand:
         yield replace(node, other, causes.WRONG_NAME.about(name), 4)
@@ -82,6 +85,17 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     if isinstance(before := site.neighbour(-1), ast.Expr):
         yield replace(before, f"{name} = {site.source.of(before)}", causes.RESULT_DROPPED, 10)
     yield from _set_first(node, site)
+
+
+def _parameter_renamed(name: str, alike: str | None, site: Site) -> Iterator[Edit]:
+    """A parameter that is spelt nearly so, or that nothing reads, may be meant to have the name."""
+    for parameter in site.scope.function.args.args if site.scope.function else ():
+        given, start = parameter.arg, site.source.span(parameter)[0]
+        end = start + len(given)
+        if given == alike:
+            yield site.source.between(start, end, name, causes.MISSPELT.about(given, name), 45)
+        elif not site.scope.reads[given]:
+            yield site.source.between(start, end, name, causes.WRONG_NAME.about(given), 10)
 
 
 def _set_first(node: ast.Name, site: Site) -> Iterator[Edit]:
@@ -118,10 +132,12 @@ def _variable_set(node: ast.Name, site: Site) -> Iterator[Edit]:
         read = site.evidence.attributes_read
         if attribute := name if name in read else is_unused and lookalike(name, read):
             cause = causes.LOST_VARIABLE.about(name)
-            yield replace(node, f"self.{attribute}", cause, 30 if is_unused else 3)
+            is_missed = site.evidence.missing.endswith(f".{attribute}")
+            weight = 70 if is_missed else 30 if is_unused else 3
+            yield replace(node, f"self.{attribute}", cause, weight)
     yield from _with_owner(node, site, 10 if is_unused else 0.5)
     if meant := lookalike(name, [n for n in site.scope.reads if n not in site.scope.globals]):
-        yield replace(node, meant, causes.MISSPELT.about(name, meant), 30 if is_unused else 1)
+        yield replace(node, meant, causes.MISSPELT.about(name, meant), 45 if is_unused else 1)
     for other, value in site.at_hand.items():
         if other != name and (is_unused or type(value) is type(site.variables.get(name))):
             yield replace(node, other, causes.WRONG_NAME.about(name), 2 if is_unused else 0.15)
@@ -162,6 +178,9 @@ def _collections_at_hand(site: Site) -> Iterator[str]:
 def _replacements(site: Site) -> dict[str, Any]:
     """What a name may be replaced by. Not by one that the line adds to, which could double it."""
     assigned = getattr(site.statement, "targets", [getattr(site.statement, "target", None)])
+    if isinstance(site.statement, ast.Assert):  # It would compare a value with itself.
+        used = set(map(site.source.of, site.parents))
+        return {name: value for name, value in site.at_hand.items() if name not in used}
     text = site.source.of(site.statement) if site.loop else ""
     grows = isinstance(site.statement, ast.AugAssign) or ".extend(" in text
     targets = [site.source.of(target) for target in assigned if target]
@@ -192,13 +211,14 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
     for other in _confused_with(node.id):
         yield site.source.replace(node, other, cause, 3 if other in ("any", "all") else 0.7)
     if node.id in ("print", "input") and isinstance(site.statement, ast.Assign):
-        asking = (n for n, f in site.scope.globals.items() if "input" in _names_in_code(f))
+        asking = (n for n, f in site.scope.globals.items() if "input" in names_in_code(f))
         for other in ("input", *asking):
             if other not in (node.id, site.scope.name):
                 yield site.source.replace(node, other, cause, 20 if node.id == "print" else 1.5)
     for other, value in site.scope.globals.items():
         if other != node.id and _takes_the_same(value, called):
-            yield site.source.replace(node, other, cause, 0.1)
+            is_idle = other not in site.evidence.called and other not in site.evidence.wanted
+            yield site.source.replace(node, other, cause, 10 if is_idle else 0.1)
 
 
 def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
@@ -256,10 +276,6 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 1.6)
-
-
-def _names_in_code(value: object) -> tuple[str, ...]:
-    return value.__code__.co_names if isinstance(value, FunctionType) else ()
 
 
 def _confused_with(name: str) -> list[str]:

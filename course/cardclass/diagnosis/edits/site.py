@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from types import FunctionType
 from typing import Any
 
 from cardclass.diagnosis.edits.evidence import Evidence
@@ -16,6 +17,7 @@ from cardclass.diagnosis.edits.source_text import (
     is_docstring,
     is_read,
     last_line,
+    name_of,
 )
 from cardclass.runtime.source import Function, walk
 
@@ -47,6 +49,10 @@ class Scope:
     @property
     def name(self) -> str:
         return ".".join(part.name for part in (self.owner, self.function) if part)
+
+    @property
+    def gives_results(self) -> bool:
+        return self.function is not None and self.function.name in self.evidence.with_results
 
     @cached_property
     def text(self) -> str:
@@ -127,7 +133,8 @@ class Site:
     def parents(self) -> dict[ast.expr, ast.AST]:
         """Each expression of its own lines, with the node that it is part of."""
         found: dict[ast.expr, ast.AST] = {}
-        waiting: list[ast.AST] = [] if isinstance(self.statement, Function) else [self.statement]
+        statement = self.statement
+        waiting: list[ast.AST] = [statement.args if isinstance(statement, Function) else statement]
         for node in waiting:
             for child in ast.iter_child_nodes(node):
                 if not isinstance(child, ast.stmt) and child is not getattr(node, "annotation", 0):
@@ -175,6 +182,11 @@ class Site:
     def is_called(self, node: ast.expr) -> bool:
         parent = self.parents[node]
         return isinstance(parent, ast.Call) and parent.func is node
+
+    def gives_none(self, call: ast.Call) -> bool:
+        """Whether it calls a function of the student's that ran, and never returns anything."""
+        name = name_of(call.func)
+        return name in self.evidence.recording.returns and name not in self.evidence.with_results
 
     def is_used(self, node: ast.expr) -> bool:
         """Whether its value is used, and it is neither assigned to nor called."""
@@ -249,6 +261,10 @@ def members_of(value: object) -> list[str]:
     kind = value if isinstance(value, type) else type(value)
     own = [] if value is kind else getattr(value, "__dict__", [])
     return list(dict.fromkeys([*(name for name in own if name[:2] != "__"), *_plain_members(kind)]))
+
+
+def names_in_code(value: object) -> tuple[str, ...]:
+    return value.__code__.co_names if isinstance(value, FunctionType) else ()
 
 
 @lru_cache(maxsize=32)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import UNKNOWN, Site, is_students_object
-from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.edits.source_text import Edit, name_of
 from cardclass.runtime.source import is_placeholder
 
 #: To leave a whole loop out is no small edit, and any test passes without its assert.
@@ -49,11 +49,13 @@ def _results(site: Site) -> Iterator[Edit]:
     source, statement = site.source, site.statement
     urgency = 10 if _may_give_none(site) and statement is site.block[-1] else 0.1
     match statement:
+        case ast.Expr(ast.Call(ast.Name("print"), [ast.Call() as call])) if site.gives_none(call):
+            cause = causes.NO_RESULT.about(name_of(call.func))
+            yield source.replace(statement, source.of(call), cause, 40)
         case ast.Expr(ast.Call(ast.Name("print"), [*parts])) if parts:
             texts = ", ".join(map(source.of, parts))
             result = texts if len(parts) == 1 else f"' '.join(map(str, [{texts}]))"
-            gives_results = site.scope.name.rpartition(".")[2] in site.evidence.with_results
-            weight = 2 * max(urgency, gives_results)
+            weight = 2 * max(urgency, site.scope.gives_results)
             yield source.replace(statement, f"return {result}", causes.PRINT_FOR_RETURN, weight)
         case ast.Expr(value):
             has_result = site.value(value) is not UNKNOWN or not isinstance(value, ast.Call)
@@ -82,6 +84,9 @@ def _results(site: Site) -> Iterator[Edit]:
             yield source.replace(
                 statement, f"print({source.of(value)})", causes.RETURN_FOR_PRINT, weight
             )
+        case ast.AnnAssign(target, ast.Call() as call, None):
+            text = f"{source.of(target)}.{source.of(call)}"
+            yield source.replace(statement, text, causes.COLON_FOR_DOT, 60)
         case ast.AnnAssign(value=None):
             for start in ("[]", "0", "None", "{}"):
                 text, name = source.of(statement), source.of(statement.target)
@@ -90,7 +95,8 @@ def _results(site: Site) -> Iterator[Edit]:
             if site.value(call) is UNKNOWN and not isinstance(site.value(call.func), type):
                 yield source.replace(statement, source.of(call), causes.NO_RESULT.about(name), 3)
     is_bare = isinstance(statement, ast.Break) or source.of(statement) == "return"
-    if _may_give_none(site):
+    is_empty = source.of(statement) == "return" and site.scope.gives_results
+    if is_empty or _may_give_none(site):
         sized = [f"len({n})" for n, value in site.variables.items() if type(value) in (list, tuple)]
         for name in [*[*reversed(site.variables)][:5], *sized, "True", "False", "0", "[]"]:
             if is_bare:

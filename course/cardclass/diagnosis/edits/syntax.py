@@ -18,7 +18,7 @@ _MEANT = {
     ";": [":", ","], ".": [","], ",": ["."], ")": ["]"], "]": [")"], "}": [")", "]"], "{": [":"],
     "'": ['"', "\\'"], '"': ["'"], "“": ['"'], "”": ['"'], "’": ["'"], "else": ["elif"],
     "elif": ["else", "if"], "then": [":"], "function": ["def"], "~=": ["!="], "or": ["|"],
-    "..": [".", "+"], "do": [":"],
+    "..": [".", "+"], "do": [":"], "def": ["class"], "elseif": ["elif"], "elsif": ["elif"],
 }  # fmt: skip
 _LEFT_OUT = {
     ":": "a colon is missing",
@@ -35,7 +35,7 @@ _LEFT_OUT = {
     "def ": "a word is missing",
 }
 _LINES_BEFORE = 3
-_MOST_GIVEN = 3
+_MOST_GIVEN = 6
 #: Some hundred edits of a usual cell, and fewer of a long one.
 _MOST_CHARACTERS_PARSED = 2_000_000
 
@@ -72,7 +72,11 @@ def _near(error: SyntaxError, source: SourceText) -> list[Edit]:
     at = min(error.lineno or 1, len(source.lines))
     filled = [n for n in range(at, 0, -1) if source.lines[n - 1].partition("#")[0].strip()]
     edits: list[Edit] = []
-    for distance, line in enumerate(filled[: _LINES_BEFORE + 1]):
+    lines = list(enumerate(filled[: _LINES_BEFORE + 1]))
+    if "unindent" in error.msg:  # The head of the block above may be what is out of line.
+        depth = _depth(source.lines[at - 1])
+        lines += [(0, n) for n in filled if _depth(source.lines[n - 1]) < depth][:1]
+    for distance, line in lines:
         is_indent = isinstance(error, IndentationError) or "outside" in error.msg
         found = [(edit, 10 if is_indent else 0.5) for edit in _indentation(source, line)]
         found += [(edit, 1) for edit in _signs(source, line, error.msg)]

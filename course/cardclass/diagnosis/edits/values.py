@@ -41,6 +41,8 @@ def value_edits(site: Site) -> Iterator[Edit]:
                 yield site.source.replace(node, "[]", causes.VALUE.about("{}"), 1)
             case ast.Dict():
                 yield from _missing_key(node, site)
+                for first, second in pairwise(node.values):
+                    yield site.source.exchange(first, second, causes.ITEMS, 0.5)
             case ast.Name(name) if node in getattr(parent, "keys", ()):
                 weight = 20 if "KeyError" in site.evidence.mentioned else 0.5
                 yield site.source.replace(node, repr(name), causes.QUOTES.about(name), weight)
@@ -225,9 +227,6 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
     parent = site.parents[node]
     if isinstance(node, ast.List) and not items and "indices" in site.evidence.mentioned:
         yield source.replace(node, "{}", causes.VALUE.about("[]"), 8)
-    if not items and isinstance(parent, ast.Assign) and "AttributeError" in site.evidence.mentioned:
-        for name in (name for name, kind in site.scope.globals.items() if type(kind) is type):
-            yield source.replace(node, f"{name}()", causes.LIST_FOR_OBJECT, 4)
     if isinstance(getattr(node, "ctx", None), ast.Store):
         for first, second in pairwise(node.elts):
             yield source.exchange(first, second, causes.OPERAND_ORDER, 1)

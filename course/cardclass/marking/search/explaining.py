@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import MISSING_LINE, NO_RETURN, PRINT_FOR_RETURN
+from cardclass.diagnosis.causes import MISSING_LINE, NO_RETURN, PRINT_FOR_RETURN, WORDING
 from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
 from cardclass.diagnosis.errors import last_lines, up_to_the_loop
 from cardclass.diagnosis.origins import origin_of
@@ -34,7 +34,8 @@ _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost mor
 
 def needs_explaining(report: Report, code: Code) -> bool:
     statuses = {result.status for result in report.results}
-    return "failed" in statuses or ("not started" in statuses and code.has_loose_method)
+    may_hide_work = code.has_loose_method or any(part.binds for part in code.unparsed)
+    return "failed" in statuses or ("not started" in statuses and may_hide_work)
 
 
 def explain_failures(
@@ -123,9 +124,11 @@ def _as_caused_by(slip: Slip, check_id: str, finding: Finding) -> Finding:
 
 def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> None:
     cause, is_one = slip.edits[0].cause, len(lines) == 1
-    # What the lesson knows of a rule says more than the kind of edit, unless that is plain to see.
-    if finding.error or slip.edits[0].is_striking or not (cause.is_rule and finding.hint):
-        finding.hint, finding.mistake = cause.advice if is_one else f"The first: {cause.advice}", ""
+    # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
+    is_plain = finding.error or slip.edits[0].is_striking or not cause.is_rule
+    if is_plain or finding.mistake in (cause.name, WORDING.name):
+        finding.hint, finding.mistake = "", ""
+    finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
     finding.mistake, finding.lines = finding.mistake or cause.name, lines
     change = "One more line near" if cause is MISSING_LINE else "One small change to"
     where = "this line" if is_one else "any one of these lines"
@@ -161,18 +164,23 @@ def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
 
 
 def _lacks_its_line(finding: Finding) -> bool:
-    """Where code was stopped is partly chance."""
-    return not finding.lines or (finding.error == Stopped.__name__ and not finding.slip)
+    """Where code was stopped is partly chance, and a `raise` does not say what led to it."""
+    if not finding.lines:
+        return True
+    is_raised = finding.lines[-1].text.startswith("raise ")
+    return not finding.slip and (is_raised or finding.error == Stopped.__name__)
 
 
 def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
     failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
     if failure is None or failure.finding.summary != finding.summary:
         return
-    if isinstance(stop := failure.__cause__, Stopped):
-        stack = recording.without_passing_calls(source.spots(stop, draft.student.names))
+    error = failure.__cause__
+    traceback = source.spots(error, draft.student.names) if error else []
+    if isinstance(error, Stopped):
+        stack = recording.without_passing_calls(traceback)
         finding.lines = last_lines(up_to_the_loop(stack)) or finding.lines
-    elif origin := origin_of(failure, recording):
+    elif origin := origin_of(failure, recording, traceback):
         finding.lines = [source.line_at(*spot) for spot in origin.stack]
         finding.about_lines = origin.words
         if origin.gave_nothing and finding.mistake != PRINT_FOR_RETURN.name:

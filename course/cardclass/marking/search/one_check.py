@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cardclass.checking.declare import Check, StandIns
+from cardclass.diagnosis.causes import ARGUMENT_ORDER
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import Edit
@@ -104,7 +105,9 @@ def _merit(slip: Slip) -> tuple[int, bool]:
 def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     """Whether its line would be worth showing beside those of the slip."""
     lines = [(other.filename, other.line) for other in slip.edits]
-    if (first := slip.edits[0]).weight >= _BEYOND_DOUBT:
+    if (first := slip.edits[0]).cause == edit.cause and edit.cause.name == ARGUMENT_ORDER.name:
+        is_likely = True  # A call and its function disagree, and either may have the slip.
+    elif first.weight >= _BEYOND_DOUBT:
         # Of two spellings of a name, either may be the slip.
         is_likely = edit.weight >= _BEYOND_DOUBT and edit.cause.name == first.cause.name
     else:
@@ -148,7 +151,7 @@ def _edits(
     traceback = source.spots(error, draft.student.names) if error else []
     if ran_away(finding):
         traceback = recording.without_passing_calls(traceback)
-    origin = None if finding.error else origin_of(failure, recording)
+    origin = origin_of(failure, recording, traceback) if traceback or not finding.error else None
     passed = [judge.ran[other.id] for other in judge.suite.checks if judge.passes(other)]
     message = finding.summary if finding.error else ""
     evidence = Evidence(
