@@ -47,6 +47,7 @@ SLIPS = {
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
+        ('entry["score"]', "entry.score", "Mixed up an attribute and a key"),
         ("class HallOfFame:", "class HallOfFame", "A syntax error"),
         ('self.ending = "wrong joker"', 'ending = "wrong joker"', "Forgot self"),
         (f"add({NAME}, game.score)", f"add(game.score, {NAME})", "Arguments in the wrong order"),
@@ -66,6 +67,10 @@ SLIPS = {
         ),
         ("  play_dealer(dealer, deck)", "  play_dealer(player, deck)", "Used the wrong name"),
         ("[dealer, player], deck)", "dealer, player, deck)", "Passed the items for a list"),
+        ("  dealer.display_all_cards()", "  print(dealer.display_all_cards())", NO_RESULT),
+        ('Player("Dealer")', '"Dealer"', "Used a plain value for an object"),
+        ("class Card:", "def Card:", "A syntax error"),
+        ("    def hand_value(self)", "def hand_value(self)", "Wrong indentation"),
         ("len(self.cards) != 2", "self.cards != 2", "Used the whole for a part"),
         ("import random\n", "", "Forgot an import"),
         ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
@@ -94,6 +99,22 @@ def test_a_method_at_the_left_edge_is_not_called_unwritten():
     finding = report.first_to_fix().finding
     assert finding.mistake == "Wrong indentation" and "def __init__" in finding.lines[0].text
     assert report.score() == 90 and "not written yet" not in report_text(report)
+
+
+def test_a_method_whose_head_alone_is_at_the_left_edge_is_not_called_unwritten():
+    report = mark("twentyone", answer("twentyone", ("    def hit(self)", "def hit(self)")))
+    assert "def hit(self)" in report.first_to_fix().finding.lines[0].text and report.score() == 90
+
+
+def test_a_call_and_its_function_are_both_shown_where_their_orders_differ():
+    swapped = ("play_turn(player, dealer, deck)", "play_turn(deck, dealer, player)")
+    lines = mark("blackjoker", answer("blackjoker", swapped)).first_to_fix().finding.lines
+    assert [line.text[:14] for line in lines] == ["play_turn(deck", "def play_turn("]
+
+
+def test_the_lessons_hint_follows_what_the_edit_has_shown():
+    report = mark("blackjoker", answer("blackjoker", ("hand_value() > 20", "hand_value() > 21")))
+    assert re.match(r".+ This is BlackJoker, not Blackjack", report.first_to_fix().finding.hint)
 
 
 CRASH = ("total += card.points()", "total += crad.points()")
@@ -175,6 +196,12 @@ def test_where_no_edit_is_found_the_line_that_did_it_is_shown(right, wrong, says
 def test_none_is_blamed_on_a_missing_return_only_where_one_is_missing(wrong, is_blamed):
     finding = without_edits("blackjoker", ("return int(self.rank)", wrong)).first_to_fix().finding
     assert "gave None" in finding.summary and (finding.mistake == "Forgot to return") == is_blamed
+
+
+def test_a_raise_is_shown_with_the_condition_that_led_to_it():
+    refusal = "if len(self.rank) < 9:\n            raise ValueError\n        return int(self.rank)"
+    finding = without_edits("blackjoker", ("return int(self.rank)", refusal)).first_to_fix().finding
+    assert [line.text for line in finding.lines] == ["if len(self.rank) < 9:", "raise ValueError"]
 
 
 @pytest.mark.parametrize("turns", [3, 40, 97])
@@ -311,7 +338,8 @@ def longest(words):
         ("range(len(words))", "len(words)", "for at in", "Looped over a number"),
         ("longer(words[at], 2)", "longer(at, 2)", "longer(at", "Used a key for its item"),
         ("math.floor", "floor", "floor(", "Forgot a module's name"),
-        ("(first, second)", "(second, first)", "def longer", "The wrong parameters"),
+        ("(first, second)", "(second, first)", "def longer", "Arguments in the wrong order"),
+        ("total = 0", "totl = 0", "totl = 0", "Used a variable before setting it"),
         ("def longer", "def longr", "def longr", "Misspelt a name"),
         ("longest(words)", "longest(word)", "def longest", "Misspelt a name"),
     ],

@@ -93,7 +93,7 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
             yield source.replace(argument, parameter, cause, 3 if is_alike else 20)
     is_all_it_does = len(given) == 1 and not known and isinstance(site.parents[call], ast.Expr)
     for at in range(0 if is_all_it_does else len(given)):
-        weight = 20 if known and len(given) > len(names) else 0.3 if len(given) > needed else 0
+        weight = 20 if known and len(given) > len(names) else 0.1 if len(given) > needed else 0
         yield having(given[:at] + given[at + 1 :], causes.ARGUMENT_EXTRA, weight)
     for other, kind in site.scope.globals.items() if known and len(given) > len(names) else ():
         init = vars(kind).get("__init__") if isinstance(kind, type) else None
@@ -128,7 +128,7 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
         is_value = site.crashed and not callable(called)
         is_value |= site.crashed and isinstance(site.parents[call], ast.Call | ast.keyword)
         cause = causes.CALLED_TOO_SOON.about(name)
-        yield source.replace(call, source.of(call.func), cause, 20 if is_value else 0.3)
+        yield source.replace(call, source.of(call.func), cause, 20 if is_value else 0.1)
     elif site.crashed and type(called) in (list, tuple, dict, str):
         text = f"{source.of(call.func)}[{source.of(call.args[0])}]"
         yield source.replace(call, text, causes.BRACKETS, 40)
@@ -139,7 +139,7 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
         inner = call.args[0]
         if name != "print" and not isinstance(site.parents[call], ast.Expr):
             cause = causes.TEXT_FOR_NUMBER if name == "int" else needless
-            yield source.replace(call, f"({source.of(inner)})", cause, 0.6)
+            yield source.replace(call, f"({source.of(inner)})", cause, 0.3)
 
 
 def _other_way_round(call: ast.Call, site: Site) -> Iterator[Edit]:

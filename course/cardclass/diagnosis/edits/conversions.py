@@ -125,7 +125,7 @@ def _of_text(node: ast.expr, site: Site) -> Iterator[Conversion]:
     is_untidy = value != value.strip().lower() and not isinstance(parent, ast.FormattedValue)
     for tidied in ("strip()", "lower()", "upper()", "strip().lower()"):
         if tidied not in text:
-            yield f"({{}}).{tidied}", causes.UNTIDY, 1.2 if "input(" in text else 0.15 * is_untidy
+            yield f"({{}}).{tidied}", causes.UNTIDY, 1.2 if "input(" in text else 0.05 * is_untidy
 
 
 def _of_number(node: ast.expr, site: Site) -> Iterator[Conversion]:
@@ -144,7 +144,7 @@ def _of_collection(node: ast.expr, site: Site) -> Iterator[Conversion]:
     is_printed = isinstance(parent, ast.Call) and name_of(parent.func) == "print"
     if is_printed or isinstance(parent, ast.List | ast.Tuple):
         yield "*{}", causes.NOT_UNPACKED, 3
-    yield "{}.copy()", causes.NOT_COPIED, 0.5
+    yield "{}.copy()", causes.NOT_COPIED, 0.3
     if type(value) is dict and isinstance(parent, ast.For | ast.comprehension):
         yield from ((f"{{}}.{view}()", causes.KEYS_ONLY, 5) for view in ("values", "items"))
     if type(value) is dict and not isinstance(parent, ast.Subscript):
@@ -163,7 +163,7 @@ def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
     for name in members_of(value)[:20]:
         member = site.member(value, name)
         if not callable(member):
-            weight = 4 if site.evidence.is_lacking(member) else 0.4
+            weight = 4 if site.evidence.is_lacking(member) else 0.25
             yield f"{{}}.{name}", causes.WHOLE_FOR_PART, weight
         elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
             weight = 0 if isinstance(parent, ast.Attribute) else 0.3

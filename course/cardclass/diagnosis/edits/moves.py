@@ -22,14 +22,14 @@ def move_edits(site: Site) -> Iterator[Edit]:
     for step in (1, -1, 2, -2, 3, -3, 4, -4):
         if (other := site.neighbour(step)) and not is_docstring(other):
             to = source.whole_lines(other)[step > 0]
-            yield source.move(statement, to, indent, causes.ORDER, 0.5 / step**2)
+            yield source.move(statement, to, indent, causes.ORDER, 0.3 / step**2)
     # What comes first or last by the rules may stand at quite the other end.
     last = site.block[-1]
     end = source.whole_lines(last)[not isinstance(last, ast.Return)]
     first = site.block[is_docstring(site.block[0])]
     for to in (source.whole_lines(first)[0], end):
         if not source.whole_lines(statement)[0] <= to <= source.whole_lines(statement)[1]:
-            weight = 0.4 if isinstance(statement, ast.Expr) else 0.1
+            weight = 0.2 if isinstance(statement, ast.Expr) else 0.05
             yield source.move(statement, to, indent, causes.ORDER, weight)
     above = site.parent
     if above and site.is_nested and len(site.block) > 1:

@@ -154,7 +154,7 @@ def _other_variable(node: ast.Name, site: Site) -> Iterator[Edit]:
     if site.is_called(node):
         yield from _other_function(node, site)
         return
-    yield from _with_owner(node, site, 2)
+    yield from _with_owner(node, site, 1)
     if node is getattr(site.parents[node], "iter", None):
         for other in _collections_at_hand(site):
             yield replace(node, other, causes.WRONG_NAME.about(name), 1.5)
@@ -202,7 +202,7 @@ def _fitness(other: str, held: object, value: object, site: Site) -> float:
     is_unused = _is_unused(other, site)
     if type(held) is type(value):
         is_lacking = type(held) is str and site.evidence.is_lacking(held)
-        return 4 if is_unused or is_lacking else 0.4
+        return 4 if is_unused or is_lacking else 0.6
     return 2 if is_unused else 0.1 * site.crashed
 
 
@@ -218,7 +218,7 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
     for other, value in site.scope.globals.items():
         if other != node.id and _takes_the_same(value, called):
             is_idle = other not in site.evidence.called and other not in site.evidence.wanted
-            yield site.source.replace(node, other, cause, 10 if is_idle else 0.1)
+            yield site.source.replace(node, other, cause, 3 if is_idle else 0.05)
 
 
 def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
@@ -275,7 +275,7 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
             yield site.source.replace(node, other, cause, 2)
         is_owner = name and is_students_object(held) and name in members_of(held)
         if is_owner and f"{other}.{name}" != written:
-            yield site.source.replace(node, f"{other}.{name}", cause, 1.6)
+            yield site.source.replace(node, f"{other}.{name}", cause, 2.5)
 
 
 def _confused_with(name: str) -> list[str]:

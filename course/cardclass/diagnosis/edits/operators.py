@@ -12,10 +12,10 @@ from cardclass.diagnosis.edits.source_text import Edit
 
 _EDGE, _OTHER, _REVERSED = causes.BOUNDARY, causes.COMPARISON, causes.REVERSED
 _COMPARISONS: dict[type, list[tuple[str, causes.Cause, float]]] = {
-    ast.Lt: [("<=", _EDGE, 4), (">", _OTHER, 0.8), (">=", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
-    ast.LtE: [("<", _EDGE, 4), (">=", _OTHER, 0.8), (">", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
-    ast.Gt: [(">=", _EDGE, 4), ("<", _OTHER, 0.8), ("<=", _REVERSED, 0.4), ("!=", _OTHER, 0.2)],
-    ast.GtE: [(">", _EDGE, 4), ("<=", _OTHER, 0.8), ("<", _REVERSED, 0.4), ("==", _OTHER, 0.3)],
+    ast.Lt: [("<=", _EDGE, 6), (">", _OTHER, 0.8), (">=", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.LtE: [("<", _EDGE, 6), (">=", _OTHER, 0.8), (">", _REVERSED, 0.4), ("==", _OTHER, 0.1)],
+    ast.Gt: [(">=", _EDGE, 6), ("<", _OTHER, 0.8), ("<=", _REVERSED, 0.4), ("!=", _OTHER, 0.2)],
+    ast.GtE: [(">", _EDGE, 6), ("<=", _OTHER, 0.8), ("<", _REVERSED, 0.4), ("==", _OTHER, 0.3)],
     ast.Eq: [("!=", _REVERSED, 0.5), (">=", _OTHER, 0.3), ("<=", _OTHER, 0.2), (">", _OTHER, 0.2),
              ("in", _OTHER, 0.2), ("is", _OTHER, 0.1)],
     ast.NotEq: [("==", _REVERSED, 0.5), ("<", _OTHER, 0.2), (">", _OTHER, 0.2),
@@ -140,11 +140,11 @@ def _both_sides(node: ast.Compare, site: Site) -> Iterator[Edit]:
     if isinstance(left, ast.Attribute) and isinstance(right, ast.Attribute):
         left, right = left.value, right.value
         value = site.value(left)
-        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 1.5)
+        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 3)
     if is_students_object(value) and type(site.value(right)) is type(value):
         for name in getattr(value, "__dict__", ()) or members_of(value)[:4]:
             text = f"{source.of(left)}.{name}{sign}{source.of(right)}.{name}"
-            yield source.between(start, end, text, cause, 1.5)
+            yield source.between(start, end, text, cause, 3)
 
 
 def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:

@@ -31,7 +31,7 @@ def statement_edits(site: Site) -> Iterator[Edit]:
         "elif"
     ):
         may_print = isinstance(statement, ast.Expr) and site.evidence.texts
-        weight = 0.15 if hasattr(statement, "body") else 0.8 if may_print else 0.4
+        weight = 0.15 if hasattr(statement, "body") else 0.5 if may_print else 0.2
         yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
 
 
@@ -67,7 +67,7 @@ def _results(site: Site) -> Iterator[Edit]:
                 )
             used = {source.of(part) for part in site.parents}
             for name in site.at_hand:
-                weight = (20 if name in used else 2) if has_result else 0.3 * (name in used)
+                weight = (20 if name in used else 2) if has_result else 0.1 * (name in used)
                 if name != "self":
                     text = f"{name} = {source.of(value)}"
                     yield source.replace(statement, text, causes.RESULT_DROPPED, weight)
@@ -102,7 +102,7 @@ def _results(site: Site) -> Iterator[Edit]:
             if is_bare:
                 yield source.replace(statement, f"return {name}", causes.NO_RETURN, 6)
             elif statement is site.block[-1] and not isinstance(statement, _EXITS):
-                weight = 1 if site.is_nested else 5
+                weight = 0.6 if site.is_nested else 2
                 yield source.insert(statement, True, f"return {name}", causes.NO_RETURN, weight)
 
 
@@ -126,7 +126,7 @@ def _keywords(site: Site) -> Iterator[Edit]:
     begins = site.source.span(site.statement)[0]
     word = re.match(r"\w+", site.source.text[begins:start])
     others = {
-        "if": [("while", causes.ONCE_OR_AGAIN, 2.5), ("elif", causes.BRANCHES, 1)],
+        "if": [("while", causes.ONCE_OR_AGAIN, 1.5), ("elif", causes.BRANCHES, 1)],
         "elif": [("if", causes.BRANCHES, 0.7)],
         "while": [("if", causes.ONCE_OR_AGAIN, 0.5)],
     }

@@ -60,8 +60,8 @@ def slip_behind(
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(in_a_call=counts)
     for edit in _edits(check, failure, recording, verifier):
-        if effort.spent >= until:
-            break
+        if effort.spent >= until and not (best and _is_twin(edit, best)):
+            continue
         if best and is_settled and not (_may_be_equal(edit, best) or _may_finish(edit, best)):
             continue
         verifier.watch.progress(SEARCH)
@@ -105,14 +105,19 @@ def _merit(slip: Slip) -> tuple[int, bool]:
 def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     """Whether its line would be worth showing beside those of the slip."""
     lines = [(other.filename, other.line) for other in slip.edits]
-    if (first := slip.edits[0]).cause == edit.cause and edit.cause.name == ARGUMENT_ORDER.name:
-        is_likely = True  # A call and its function disagree, and either may have the slip.
-    elif first.weight >= _BEYOND_DOUBT:
+    if _is_twin(edit, slip):
+        is_likely = True
+    elif (first := slip.edits[0]).weight >= _BEYOND_DOUBT:
         # Of two spellings of a name, either may be the slip.
         is_likely = edit.weight >= _BEYOND_DOUBT and edit.cause.name == first.cause.name
     else:
         is_likely = edit.is_striking or edit.likelihood >= first.likelihood / 10
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
+
+
+def _is_twin(edit: Edit, slip: Slip) -> bool:
+    """Where a call and its function disagree on an order, either may have the slip."""
+    return edit.cause.name == ARGUMENT_ORDER.name and edit.cause == slip.edits[0].cause
 
 
 def _may_finish(edit: Edit, slip: Slip) -> bool:
