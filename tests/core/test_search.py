@@ -107,9 +107,9 @@ def test_a_method_whose_head_alone_is_at_the_left_edge_is_not_called_unwritten()
 
 
 def test_a_call_and_its_function_are_both_shown_where_their_orders_differ():
-    swapped = ("play_turn(player, dealer, deck)", "play_turn(deck, dealer, player)")
+    swapped = ("finish_game(player, dealer, deck)", "finish_game(deck, dealer, player)")
     lines = mark("blackjoker", answer("blackjoker", swapped)).first_to_fix().finding.lines
-    assert [line.text[:14] for line in lines] == ["play_turn(deck", "def play_turn("]
+    assert [line.text[:16] for line in lines] == ["finish_game(deck", "def finish_game("]
 
 
 def test_the_lessons_hint_follows_what_the_edit_has_shown():
