@@ -40,6 +40,7 @@ SLIPS = {
         ('if choice == "1":', 'if choice = "1":', "A syntax error"),
         ('if choice == "1":', 'if choice = "1" or choice = "one":', "A syntax error"),
         ("(Song(title, artist, duration))", "(title, artist, duration)", PARTS),
+        ("song in self.songs:", "song in range(len(self.songs)):", "Looped over positions"),
         ("self.songs.append(song)", "self.songs += song", "Used one item as a list"),
         ("self.songs.append(song)", "self.songs = [song]", "Replaced instead of adding"),
         ("+= song.duration", "+= song..duration", "A syntax error"),
@@ -388,3 +389,15 @@ def test_a_cell_that_was_compiled_without_counting_is_stopped_when_it_is_used_ag
     _, first = loaded(long_loop, "eval('1')")
     student, _ = loaded(long_loop, earlier=first.code)
     assert student.call(student["f"]).error.reason == "steps"
+
+
+def test_an_edit_that_may_only_hide_the_slip_names_no_cause_and_says_so():
+    @check("f")
+    def test_f(student):
+        """It gives 1."""
+        expect(student.run("f([1])"), [1])
+
+    suite = Suite(Assignment("own", "Own", [Step("f", "f", ["f"])])).with_checks([test_f])
+    code = "def f(items):\n    items.clear()\n    return items\n"
+    finding = mark(suite, code).first_to_fix().finding
+    assert finding.slip and not finding.mistake and "may only hide the slip" in finding.hint

@@ -14,9 +14,11 @@ class Cause(Mistake):
     is_rule: bool = False
     #: Whether an edit of this kind often hides a fault that is elsewhere.
     is_blunt: bool = False
+    #: What was filled in.
+    words: tuple[object, ...] = ()
 
     def about(self, *words: object) -> "Cause":
-        return Cause(self.name, self.advice.format(*words), self.is_rule, self.is_blunt)
+        return Cause(self.name, self.advice.format(*words), self.is_rule, self.is_blunt, words)
 
 
 # Syntax
@@ -145,6 +147,7 @@ ITEM_FOR_ALL = Cause(
 )
 KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
 LETTERS_ONLY = Cause("Looped over a text's letters", "A loop over a text gives single characters.")
+POSITIONS_ONLY = Cause("Looped over positions", "This loop gives numbers, and not the items.")
 NOT_A_RANGE = Cause("Looped over a number", "`{0}` is one number, and a loop needs many values.")
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
 SIGN = Cause("A sign is wrong", "`{0}` can be below 0 here.", is_rule=True)

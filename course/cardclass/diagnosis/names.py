@@ -62,7 +62,7 @@ def explain_unknown_name(
         return causes.NO_SELF_PARAMETER.about("This method")
     if "self" in local_names and name in dir(local_names["self"]):
         return causes.NO_OWNER.about(name)
-    if name in sys.stdlib_module_names:
+    if name in sys.stdlib_module_names and not lookalike(name, names, cutoff=1):
         return causes.NO_IMPORT.about(name)
     if meant := lookalike(name, [*vars(builtins), *names, *local_names], cutoff=0.8):
         return causes.MISSPELT.about(name, meant)

@@ -1,6 +1,7 @@
 """Edits that make something else of a value: a number of a text, a part of a whole."""
 
 import ast
+import re
 from collections.abc import Iterator
 from types import FunctionType
 
@@ -81,7 +82,10 @@ def _made_an_object(node: ast.expr, site: Site) -> Iterator[Edit]:
 
 def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
     text, kind = site.source.of(loop.iter), type(site.value(loop.iter))
-    if kind is int:
+    if counted := re.fullmatch(r"range\(len\((.+)\)\)", text):
+        weight = 100 if "'int' object" in site.evidence.words else 0.5
+        yield site.source.replace(loop.iter, counted[1], causes.POSITIONS_ONLY, weight)
+    elif kind is int:
         yield site.source.replace(loop.iter, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
     elif kind is str:
         yield site.source.replace(loop.iter, f"{text}.split()", causes.LETTERS_ONLY, 5)

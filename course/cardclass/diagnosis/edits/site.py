@@ -214,6 +214,9 @@ class Site:
                 )
             case ast.Call(ast.Name(name)) if isinstance(kind := self.scope.globals.get(name), type):
                 return next((v for v in self.variables.values() if type(v) is kind), UNKNOWN)
+            case ast.Call(ast.Attribute(owner, "get"), [ast.Constant(key)]):
+                held = self.value(owner)
+                return held.get(key, UNKNOWN) if type(held) is dict else UNKNOWN
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
                 return self.evidence.recording.results.get(name, _USUAL_RESULTS.get(name, UNKNOWN))
             case ast.BinOp(first) | ast.UnaryOp(ast.USub(), first):

@@ -31,7 +31,7 @@ def statement_edits(site: Site) -> Iterator[Edit]:
         "elif"
     ):
         may_print = isinstance(statement, ast.Expr) and site.evidence.texts
-        weight = 0.15 if hasattr(statement, "body") else 0.5 if may_print else 0.2
+        weight = 0.5 if may_print else 0.15
         yield site.source.replace(statement, "pass", causes.EXTRA_LINE, weight)
 
 

@@ -177,7 +177,10 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
         return
     if text.lstrip("-").isdecimal():
         is_with_number = any(type(site.value(other)) is int for other in _beside(node, site))
-        yield replace(node, str(int(text)), causes.TEXT_FOR_NUMBER, 20 if is_with_number else 0.2)
+        yield replace(node, str(int(text)), causes.TEXT_FOR_NUMBER, 20 if is_with_number else 1)
+    if not text and isinstance(site.statement, ast.Assign | ast.Return):
+        is_due = site.evidence.mixed_up.get("''") == "None"
+        yield replace(node, "None", cause, 8 if is_due else 0.3)
     if text in ("True", "False", "None") or text in site.at_hand:
         yield replace(node, text, causes.QUOTES.about(text), 10)
     for name, kind in site.scope.globals.items():
@@ -250,8 +253,8 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
         yield source.replace(
             node, f"[{', '.join(items)}]", causes.VALUE.about(source.of(node)), 0.5
         )
-    if len(items) == 1 and isinstance(text := site.value(node.elts[0]), str) and "," in text:
-        yield having([repr(part.strip()) for part in text.split(",")], 5)
+    if len(items) == 1 and isinstance(text := site.value(node.elts[0]), str) and text[1:]:
+        yield having([repr(part.strip()) for part in (text.split(",") if "," in text else text)], 5)
     if len(items) == 1:
         yield source.replace(node, items[0], causes.NEEDLESS_STEP.about("[…]"), 0.5)
     for at in range(len(items) if len(items) > 1 else 0):

@@ -29,6 +29,7 @@ from cardclass.runtime.statements import Code
 from cardclass.runtime.writing import in_a_scratch_folder
 
 _MOST_WATCHED = 8
+_DOUBT = "That change may only hide the slip, which can be on another line."
 _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
 
 
@@ -126,10 +127,14 @@ def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> No
     cause, is_one = slip.edits[0].cause, len(lines) == 1
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.edits[0].is_striking or not cause.is_rule
-    if is_plain or finding.mistake in (cause.name, WORDING.name):
-        finding.hint, finding.mistake = "", ""
-    finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
-    finding.mistake, finding.lines = finding.mistake or cause.name, lines
+    if slip.is_doubtful:
+        finding.hint = f"{_DOUBT} {finding.hint}".strip()
+    else:
+        if is_plain or finding.mistake in (cause.name, WORDING.name):
+            finding.hint, finding.mistake = "", ""
+        finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
+        finding.mistake = finding.mistake or cause.name
+    finding.lines = lines
     change = "One more line near" if cause is MISSING_LINE else "One small change to"
     where = "this line" if is_one else "any one of these lines"
     effect = "lets Python read the code" if slip.is_syntax else "makes the check pass"

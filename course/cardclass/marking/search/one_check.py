@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardclass.checking.declare import Check, StandIns
-from cardclass.diagnosis.causes import ARGUMENT_ORDER
+from cardclass.diagnosis.causes import ARGUMENT_EXTRA, ARGUMENT_MISSING, ARGUMENT_ORDER, PARAMETERS
 from cardclass.diagnosis.edits import likeliest_edits
 from cardclass.diagnosis.edits.evidence import Evidence
 from cardclass.diagnosis.edits.source_text import Edit
@@ -18,8 +18,13 @@ from cardclass.results import Failure
 from cardclass.runtime import source
 
 _MOST_LINES = 3
+_TWINS = (
+    {ARGUMENT_ORDER.name},
+    {ARGUMENT_MISSING.name, PARAMETERS.name},
+    {ARGUMENT_EXTRA.name, PARAMETERS.name},
+)
 #: After an edit of this weight, such as of a name that does not exist, only its equals are tried.
-_BEYOND_DOUBT = 40
+BEYOND_DOUBT = 40
 #: The tries that go to a better edit, once one is found that is blunt, or leaves checks failing.
 _TRIES_FOR_A_BETTER = 60
 #: The tries that go to other lines, once any other is found.
@@ -107,17 +112,18 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
     lines = [(other.filename, other.line) for other in slip.edits]
     if _is_twin(edit, slip):
         is_likely = True
-    elif (first := slip.edits[0]).weight >= _BEYOND_DOUBT:
+    elif (first := slip.edits[0]).weight >= BEYOND_DOUBT:
         # Of two spellings of a name, either may be the slip.
-        is_likely = edit.weight >= _BEYOND_DOUBT and edit.cause.name == first.cause.name
+        is_likely = edit.weight >= BEYOND_DOUBT and edit.cause.name == first.cause.name
     else:
         is_likely = edit.is_striking or edit.likelihood >= first.likelihood / 10
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
 
 
 def _is_twin(edit: Edit, slip: Slip) -> bool:
-    """Where a call and its function disagree on an order, either may have the slip."""
-    return edit.cause.name == ARGUMENT_ORDER.name and edit.cause == slip.edits[0].cause
+    """Where a call and its function disagree, either may have the slip."""
+    one, other = edit.cause, slip.edits[0].cause
+    return one.words == other.words and {one.name, other.name} in _TWINS
 
 
 def _may_finish(edit: Edit, slip: Slip) -> bool:

@@ -4,11 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cardclass.checking.declare import Check
+from cardclass.diagnosis.causes import ORDER
 from cardclass.diagnosis.edits.syntax import syntax_edits
-from cardclass.marking.search.one_check import slip_behind
-from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.marking.judge import Judge
+from cardclass.marking.search.one_check import BEYOND_DOUBT, slip_behind
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in
 
 _MOST_SLIPS = 3
+#: An edit of less weight often mends by accident, as does one that moves a line.
+_FAR_FETCHED = 0.2
 #: Of all the tries. Once a check is left unexplained, the next may well fail by the same fault.
 _SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.4, 0.15
 
@@ -19,7 +23,17 @@ def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> list[
     # An edit that leaves related checks failing may only hide a fault, unless others explain those.
     if len(slips) == 1 and not slips[0].edits[0].is_striking and set(slips[0].left) & set(checks):
         return []
-    return slips
+    return [replace(slip, is_doubtful=_is_doubtful(slip, slips[-1].after)) for slip in slips]
+
+
+def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
+    """Whether its edit is seldom the right one, or leaves its function failing some check."""
+    edit = slip.edits[0]
+    if slip.is_syntax or edit.weight >= BEYOND_DOUBT:
+        return False
+    function = slip.draft.function_around(edit)
+    still_fails = any(function in at_the_end.ran.get(c.id, ()) for c in failed_in(at_the_end))
+    return still_fails or edit.weight < _FAR_FETCHED or edit.cause is ORDER
 
 
 def _one_after_another(checks: Sequence[Check], verifier: Verifier, tries: int) -> Iterator[Slip]:

@@ -27,6 +27,8 @@ class Slip:
     is_syntax: bool = False
     #: The checks that still fail, though they may have the same fault.
     left: list[Check] = field(default_factory=list)
+    #: Whether the edit may only hide the slip, so that its kind says nothing.
+    is_doubtful: bool = False
 
 
 @dataclass
