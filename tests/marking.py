@@ -9,12 +9,20 @@ from pathlib import Path
 from cardclass.marking.files import mark_handin
 from cardclass.runtime.reading import parse_handin
 from cardclass_grader.store.suites import full_suite
-from tests.samples import notebook_bytes
+from tests.samples import answer_code, notebook_bytes, worked_notebook
 
 ROOT = Path(__file__).parent.parent
 CARDCLASS = shutil.which("cardclass", path=sysconfig.get_path("scripts"))
 
 suite_of = cache(full_suite)
+
+
+def answer(assignment, *edits):
+    code = answer_code(worked_notebook(assignment))
+    for right, wrong in edits:
+        assert right in code
+        code = code.replace(right, wrong, 1)
+    return code
 
 
 def mark(assignment, work):
