@@ -167,6 +167,37 @@ def test_keys_that_are_typed_at_once_reach_their_own_fields(notebook):
     )
 
 
+def _insert(page, text):
+    page.keyboard.insert_text(text)
+
+
+def _paste(page, text):
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("ControlOrMeta+v")
+
+
+def _compose(page, text):
+    """As a dead key or an input method does."""
+    draft = {"text": "¨", "selectionStart": 1, "selectionEnd": 1}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", draft)
+    page.keyboard.insert_text(text)
+
+
+@pytest.mark.parametrize(("put", "text"), [(_insert, "ë"), (_paste, "Enter"), (_compose, "ë🎵")])
+def test_text_without_a_key_keeps_its_place_among_keys_typed_ahead(notebook, put, text):
+    visitor = Visitor(notebook, "playlist")
+    with visitor.ahead_of_the_kernel():
+        visitor.start_typing("Title", "Hello\nAdele\n295")
+        expect(visitor.table.get_by_label("Title")).to_be_focused()
+        visitor.keyboard.type("Zo")
+        put(notebook.page, text)
+        visitor.keyboard.type("s\nBob\n61\n")
+    expect(visitor.table.locator(".cc-track")).to_have_text(
+        ["1 Hello Adele 4:55", f"2 Zo{text}s Bob 1:01"]
+    )
+
+
 def test_letters_are_no_commands_to_jupyterlab(notebook):
     visitor = Visitor(notebook, "house-of-cards", deal="2s 3s")
     for place in (visitor.button("Diamonds"), visitor.table.locator(".cc-score")):

@@ -1,5 +1,7 @@
 """Plays a table in a real browser."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from tests.tables.support import source_of
@@ -16,6 +18,14 @@ _ALL_IN_SIGHT = """table => {
         && view.scrollWidth <= view.clientWidth && view.scrollHeight <= view.clientHeight + 1
         && boxes.every(box => box.top >= frame.top && box.bottom <= frame.bottom
             && box.left >= frame.left && box.right <= frame.right)
+}"""
+
+_WITHHOLD_DRAWN = """table => {
+    const withheld = new AbortController()
+    const withhold = event => { event.stopPropagation(); table.isDrawn = true }
+    table.isDrawn = false
+    document.addEventListener("cc-drawn", withhold, { capture: true, signal: withheld.signal })
+    return withheld
 }"""
 
 
@@ -59,6 +69,19 @@ class Visitor:
         """Press Enter on the button that has the focus."""
         expect(self.button(label)).to_be_focused()
         self.keyboard.press("Enter")
+
+    @contextmanager
+    def ahead_of_the_kernel(self):
+        """The table learns that a move is drawn only when the block ends."""
+        withheld = self.table.evaluate_handle(_WITHHOLD_DRAWN)
+        try:
+            yield
+            self.notebook.page.wait_for_function(
+                "table => table.isDrawn", arg=self.table.element_handle()
+            )
+        finally:
+            withheld.evaluate("withheld => withheld.abort()")
+        self.table.dispatch_event("cc-drawn")
 
     def sees(self, text, part=".cc-felt"):
         expect(self.table.locator(part)).to_contain_text(text, use_inner_text=True)

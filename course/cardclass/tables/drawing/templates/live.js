@@ -54,6 +54,22 @@ function onKey(event) {
   }
 }
 
+// An accented letter or a paste can come without a key, and must not overtake the keys held back.
+function onText(event) {
+  const isText = ["insertText", "insertFromPaste"].includes(event.inputType)
+  if (!isWaiting() || !isText || !event.data) return
+  event.preventDefault()
+  typedAhead.push(...event.data)
+}
+
+// What a dead key or an input method composes cannot be stopped, only taken out again.
+function onComposed({ target: field, data }) {
+  if (!isWaiting() || !isField(field)) return
+  const end = field.selectionEnd
+  field.setRangeText("", Math.max(end - data.length, 0), end)
+  typedAhead.push(...data)
+}
+
 // Enter goes on to the form's next field, and from its last field presses its button.
 function enter(field) {
   field.dispatchEvent(new Event("change", { bubbles: true }))
@@ -103,6 +119,8 @@ table.tabIndex = -1
 table.addEventListener("mousedown", (event) => isSecondClick(event) && swallow(event), true)
 table.addEventListener("click", onClick, true)
 table.addEventListener("keydown", onKey, true)
+table.addEventListener("beforeinput", onText, true)
+table.addEventListener("compositionend", onComposed, true)
 table.addEventListener("cc-drawn", onDrawn)
 const sizes = new ResizeObserver(() => requestAnimationFrame(fit))
 for (const box of [table, table.closest(".jp-WindowedPanel-outer")]) if (box) sizes.observe(box)
