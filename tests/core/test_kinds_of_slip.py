@@ -23,6 +23,7 @@ SLIPS = {
         ('if choice == "1":', 'if choice = "1" or choice = "one":', "A syntax error"),
         ("(Song(title, artist, duration))", "(title, artist, duration)", PARTS),
         ("song in self.songs:", "song in range(len(self.songs)):", "Looped over positions"),
+        ("song in self.songs:", "song in range(0, len( self.songs )):", "Looped over positions"),
         ("self.songs.append(song)", "self.songs += song", "Used one item as a list"),
         ("self.songs.append(song)", "self.songs = [song]", "Replaced instead of adding"),
         ("+= song.duration", "+= song..duration", "A syntax error"),

@@ -1,7 +1,6 @@
 """Edits that make something else of a value: a number of a text, a part of a whole."""
 
 import ast
-import re
 from collections.abc import Iterator
 from types import FunctionType
 
@@ -82,13 +81,26 @@ def _made_an_object(node: ast.expr, site: Site) -> Iterator[Edit]:
 
 def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
     text, kind = site.source.of(loop.iter), type(site.value(loop.iter))
-    if counted := re.fullmatch(r"range\(len\((.+)\)\)", text):
+    if counted := _whose_positions(loop.iter):
         weight = 100 if "'int' object" in site.evidence.words else 0.5
-        yield site.source.replace(loop.iter, counted[1], causes.POSITIONS_ONLY, weight)
+        yield site.source.replace(loop.iter, site.source.of(counted), causes.POSITIONS_ONLY, weight)
     elif kind is int:
         yield site.source.replace(loop.iter, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
     elif kind is str:
         yield site.source.replace(loop.iter, f"{text}.split()", causes.LETTERS_ONLY, 5)
+
+
+def _whose_positions(node: ast.expr) -> ast.expr | None:
+    """The `songs` of `range(len(songs))`, with or without a start of 0 and a step of 1."""
+    match node:
+        case ast.Call(
+            ast.Name("range"),
+            [stop] | [ast.Constant(0), stop] | [ast.Constant(0), stop, ast.Constant(1)],
+        ):
+            match stop:
+                case ast.Call(ast.Name("len"), [items]):
+                    return items
+    return None
 
 
 def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterator[Edit]:

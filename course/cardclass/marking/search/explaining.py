@@ -15,7 +15,7 @@ from cardclass.diagnosis.errors import last_lines, up_to_the_loop
 from cardclass.diagnosis.origins import origin_of
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.draft import Draft, Effort
-from cardclass.marking.search.one_check import recorded
+from cardclass.marking.search.one_check import recorded, traceback_of
 from cardclass.marking.search.slips import find_slips
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
 from cardclass.results import Finding, Report, SourceLine
@@ -180,11 +180,9 @@ def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
     failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
     if failure is None or failure.finding.summary != finding.summary:
         return
-    error = failure.__cause__
-    traceback = source.spots(error, draft.student.names) if error else []
-    if isinstance(error, Stopped):
-        stack = recording.without_passing_calls(traceback)
-        finding.lines = last_lines(up_to_the_loop(stack)) or finding.lines
+    traceback = traceback_of(failure, recording, draft)
+    if isinstance(failure.__cause__, Stopped):
+        finding.lines = last_lines(up_to_the_loop(traceback)) or finding.lines
     elif origin := origin_of(failure, recording, traceback):
         finding.lines = [source.line_at(*spot) for spot in origin.stack]
         finding.about_lines = origin.words

@@ -51,6 +51,13 @@ def recorded(
     return found
 
 
+def traceback_of(failure: Failure, recording: Recording, draft: Draft) -> list[source.Spot]:
+    """The student's lines that the failure was raised through, if an error caused it."""
+    error = failure.__cause__
+    spots = source.spots(error, draft.student.names) if error else []
+    return recording.without_passing_calls(spots) if ran_away(failure.finding) else spots
+
+
 def slip_behind(
     check: Check, verifier: Verifier, until: float, stand_ins: StandIns | None
 ) -> Slip | None:
@@ -65,8 +72,11 @@ def slip_behind(
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(in_a_call=counts)
     for edit in _edits(check, failure, recording, verifier):
-        if effort.spent >= until and not (best and _is_twin(edit, best)):
-            continue
+        if effort.spent >= until:
+            if best is None:
+                break
+            if not _is_twin(edit, best):
+                continue
         if best and is_settled and not (_may_be_equal(edit, best) or _may_finish(edit, best)):
             continue
         verifier.watch.progress(SEARCH)
@@ -158,10 +168,7 @@ def _edits(
     verifier: Verifier,
 ) -> Iterator[Edit]:
     draft, judge, finding = verifier.draft, verifier.judge, failure.finding
-    error = failure.__cause__
-    traceback = source.spots(error, draft.student.names) if error else []
-    if ran_away(finding):
-        traceback = recording.without_passing_calls(traceback)
+    traceback = traceback_of(failure, recording, draft)
     origin = origin_of(failure, recording, traceback) if traceback or not finding.error else None
     passed = [judge.ran[other.id] for other in judge.suite.checks if judge.passes(other)]
     message = finding.summary if finding.error else ""
