@@ -37,8 +37,7 @@ class Origin(NamedTuple):
 
 def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:
     if failure.finding.error and traceback:
-        is_raised = _text(traceback[-1]).startswith("raise ")
-        return _raised(recording, traceback[:-1]) if is_raised else None
+        return _raised(recording, traceback[:-1]) if _is_raise(traceback[-1]) else None
     difference = failure.finding.difference
     if difference is None and failure.texts:
         difference = Difference([], *failure.texts)
@@ -46,7 +45,7 @@ def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot])
         return printed._replace(is_astray=not are_alike(difference.expected, difference.got))
     if not recording.calls or failure.finding.missing:
         return None
-    if _text(recording.calls[-1].lines[-1]).startswith("raise "):
+    if _is_raise(recording.calls[-1].lines[-1]):
         return _raised(recording)
     asked = _asked_for(failure.finding.tried)
     names = _outermost_first(asked)
@@ -68,7 +67,7 @@ def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot])
 def _raised(recording: Recording, callers: Sequence[Spot] = ()) -> Origin | None:
     """The last `raise` that ran, after the call and the condition that led to it."""
     ran = recording.calls[-1].lines if recording.calls else []
-    raising = (at for at in reversed(range(len(ran))) if _text(ran[at]).startswith("raise "))
+    raising = (at for at in reversed(range(len(ran))) if _is_raise(ran[at]))
     if (at := next(raising, None)) is None:
         return None
     tests = (spot for spot in reversed(ran[:at]) if _text(spot).startswith(("if ", "elif ")))
@@ -110,6 +109,10 @@ def _unchanged(name: str, setter: Spot, asked: str, recording: Recording) -> Ori
 def are_alike(expected: str | None, got: str | None) -> bool:
     """Whether one text is an attempt at the other, and not quite another line."""
     return bool(expected and got and SequenceMatcher(None, expected, got).ratio() > 0.55)
+
+
+def _is_raise(spot: Spot) -> bool:
+    return _text(spot).startswith("raise ")
 
 
 def is_choice(spot: Spot) -> bool:

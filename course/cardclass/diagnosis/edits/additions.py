@@ -24,7 +24,7 @@ def added_lines(site: Site) -> Iterator[Edit]:
         lines[f"print({expected!r})"] = 0.4
     if statement is _first_step(site.scope.function):
         yield from _opening_of_another(site)
-        owner, _, missing = site.evidence.missing.partition(".")
+        owner, missing = site.evidence.missing_owner, site.evidence.missing_member
         if site.scope.name == f"{owner}.__init__" and missing in site.variables:
             lines[f"self.{missing} = {missing}"] = 60
     for code, weight in filter(itemgetter(1), lines.items()):
@@ -94,7 +94,7 @@ def _at_the_end(site: Site) -> Iterator[tuple[str, float]]:
         is_lost = not site.scope.reads[name] and f"self.{name} " not in site.scope.text
         if "self" in site.variables and name != "self" and is_lost and not site.loop:
             yield f"self.{name} = {name}", 10
-    owner, _, missing = site.evidence.missing.partition(".")
+    owner, missing = site.evidence.missing_owner, site.evidence.missing_member
     if _is_last(site) and site.scope.name == f"{owner}.__init__":
         for start in ("[]", "0", "None", "False"):
             yield f"self.{missing} = {start}", 5

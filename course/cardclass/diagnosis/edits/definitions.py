@@ -163,13 +163,13 @@ def _attribute(statement: ast.Assign | ast.AnnAssign, owner: str, site: Site) ->
         if meant := lookalike(target.attr, site.evidence.asked_for, 0.7):
             cause = causes.MISSPELT.about(target.attr, meant)
             yield _everywhere(target.attr, meant, statement, site, cause, 10)
-        elif (missing := site.evidence.missing.partition("."))[0] == owner:
+        elif site.evidence.missing_owner == owner:
             cause = causes.WRONG_NAME.about(target.attr)
-            yield _everywhere(target.attr, missing[2], statement, site, cause, 3)
+            yield _everywhere(target.attr, site.evidence.missing_member, statement, site, cause, 3)
     if site.scope.function:
         return
     name, indent = source.of(target), source.indent_of(statement)
-    if meant := lookalike(name, site.evidence.missing.split(".")[1:], 0.7):
+    if meant := lookalike(name, [site.evidence.missing_member], 0.7):
         yield source.replace(target, meant, causes.MISSPELT.about(name, meant), 60)
     if value is None or source.of(value) not in ("[]", "{}", "list()"):
         return

@@ -85,6 +85,15 @@ class Evidence:
         """The members that the check reads or misses."""
         return re.findall(r"(?:\.|`|attribute ')(\w+)", self.words)
 
+    @property
+    def missing_owner(self) -> str:
+        return self.missing.partition(".")[0]
+
+    @property
+    def missing_member(self) -> str:
+        """The `title` of a missing `Song.title`. Empty if a whole class or function is missing."""
+        return self.missing.partition(".")[2]
+
     @cached_property
     def called_in_vain(self) -> list[str]:
         """The name that is not defined, if the code calls it."""

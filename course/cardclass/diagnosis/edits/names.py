@@ -132,7 +132,7 @@ def _variable_set(node: ast.Name, site: Site) -> Iterator[Edit]:
         read = site.evidence.attributes_read
         if attribute := name if name in read else is_unused and lookalike(name, read):
             cause = causes.LOST_VARIABLE.about(name)
-            is_missed = site.evidence.missing.endswith(f".{attribute}")
+            is_missed = attribute == site.evidence.missing_member
             weight = 70 if is_missed else 30 if is_unused else 3
             yield replace(node, f"self.{attribute}", cause, weight)
     yield from _with_owner(node, site, 10 if is_unused else 0.5)

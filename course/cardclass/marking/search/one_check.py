@@ -126,8 +126,12 @@ def _may_be_equal(edit: Edit, slip: Slip) -> bool:
         # Of two spellings of a name, either may be the slip.
         is_likely = edit.weight >= BEYOND_DOUBT and edit.cause.name == first.cause.name
     else:
-        is_likely = edit.is_striking or edit.likelihood >= first.likelihood / 10
+        is_likely = edit.is_striking or _is_nearly_as_likely(edit, first)
     return is_likely and len(lines) < _MOST_LINES and (edit.filename, edit.line) not in lines
+
+
+def _is_nearly_as_likely(edit: Edit, other: Edit) -> bool:
+    return edit.likelihood >= other.likelihood / 10
 
 
 def _is_twin(edit: Edit, slip: Slip) -> bool:
@@ -139,7 +143,7 @@ def _is_twin(edit: Edit, slip: Slip) -> bool:
 def _may_finish(edit: Edit, slip: Slip) -> bool:
     """Whether it is another likely edit of a line that the slip's edit may have mended in part."""
     first = slip.edits[0]
-    is_likely = edit.line == first.line and edit.likelihood >= first.likelihood / 10
+    is_likely = edit.line == first.line and _is_nearly_as_likely(edit, first)
     return is_likely and not set(failed_in(slip.after)) <= set(failed_in(slip.before))
 
 
