@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.sheet import Row, Sheet, readings
-from cardclass_grader.model.spelling import words
+from cardclass_grader.model.spelling import squashed, words
 
 # Headings are compared without case, accents, spaces or punctuation. Within a kind, the
 # earlier spelling wins.
@@ -24,6 +24,8 @@ _LAST_NAME = "lastname surname familyname last nachname nom apellidos achternaam
 # "Participant 123", in the teacher's language.
 _PARTICIPANT = re.compile(r"[^\d@]*[^\W\d_][^\d@]*?(\d+)")
 _ROWS_ABOVE_HEADINGS = 30
+#: What an instructor writes under the last student, beside a formula.
+_SUMMARIES = {"total", "totals", "grandtotal", "average", "classaverage", "median"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Headings:
             for kind, column in self.ids.items()
             if words(row[column])
         }
+        if set(map(squashed, ids.values())) <= _SUMMARIES and not self.name_in(row):
+            return {}
         if self.system == "moodle":
             participant = _PARTICIPANT.fullmatch(ids.get("moodle", ""))
             return ids | {"moodle": participant[1]} if participant else {}

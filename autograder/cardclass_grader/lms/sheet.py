@@ -11,6 +11,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cardclass.errors import CardclassError
 from cardclass.text_files import Encoding, encoding_of
@@ -27,13 +28,17 @@ class Row:
 
     def __getitem__(self, column: int | None) -> str:
         """The text of a cell. A row may stop short, and a sheet may lack a column."""
+        return self.verbatim(column).lstrip()
+
+    def verbatim(self, column: int | None) -> str:
+        """The text of a cell with its leading spaces, which may be a comment's indent."""
         if column is None or column >= len(self.raw):
             return ""
-        text = self.raw[column].strip()
+        text = self.raw[column]
         # Spreadsheets write ="007" to keep the zeros.
-        if quoted := re.fullmatch(r'=?"(.*)"', text, re.DOTALL):
-            text = quoted[1].replace('""', '"').strip()
-        return text
+        if quoted := re.fullmatch(r'=?"(.*)"', text.strip(), re.DOTALL):
+            text = quoted[1].replace('""', '"')
+        return text.rstrip()
 
     @property
     def cells(self) -> list[str]:
@@ -108,12 +113,31 @@ def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
             f"{path} is not an Excel workbook, or is damaged. Save it as CSV or as .xlsx."
         ) from error
     for page in (each for each in workbook.worksheets if each.sheet_state == "visible"):
-        sheet = Sheet(path, [], ",", Encoding("utf-8", BOM_UTF8))
-        for number, values in enumerate(page.iter_rows(values_only=True), start=1):
-            sheet.rows.append(Row([], "\r\n", number))
-            for column, value in enumerate(values):
-                sheet.put(sheet.rows[-1], column, "" if value is None else str(value))
+        # `iter_rows` would make every cell up to the farthest that has a space or a format.
+        texts = {place: text for place, cell in page._cells.items() if (text := _text_of(cell))}
+        height = max((number for number, _ in texts), default=0)
+        width = max((column for _, column in texts), default=0)
+        rows = [Row([], "\r\n", number) for number in range(1, height + 1)]
+        sheet = Sheet(path, rows, ",", Encoding("utf-8", BOM_UTF8))
+        for (number, column), text in texts.items():
+            row = rows[number - 1]
+            row.raw = row.raw or [""] * width
+            sheet.put(row, column - 1, text)
         yield sheet
+
+
+def _text_of(cell: Any) -> str:
+    """What was typed in a workbook's cell, or nothing if that is only spaces."""
+    from openpyxl.utils.escape import unescape
+
+    if type(cell.value) in (int, float) and "%" in cell.number_format:
+        # 80% is stored as 0.8, unless the format only quotes the sign, as 0"%" does.
+        is_fraction = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format)
+        return f"{cell.value * (100 if is_fraction else 1):.12g}%"
+    text = unescape("" if cell.value is None else str(cell.value))
+    # An emoji may be escaped as its two halves.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return re.sub(r"\r\n?", "\n", text) if text.strip() else ""
 
 
 def _decode_reversibly(path: Path, data: bytes) -> tuple[str, Encoding]:
