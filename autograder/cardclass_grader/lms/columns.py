@@ -2,21 +2,46 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.roster import Roster
-from cardclass_grader.model.spelling import words
+from cardclass_grader.model.spelling import squashed, words
 
 # What follows an assignment's name: "Playlist (71)", "Playlist [Total Pts: 10 Score] |71".
 _SUFFIXES = {
-    "canvas": re.compile(r"\s*\(\d+\)$"),
+    "canvas": re.compile(r"\s*[(（]\d+[)）]$"),
     "blackboard": re.compile(r"\s*(\[[^\[\]]*\]\s*(\|\d+)?|\|\d+)$"),
-    "brightspace": re.compile(r"\s*Points Grade\s*(<.*>)?$", re.IGNORECASE),
+    "brightspace": re.compile(
+        r"\s*((Points|Weighted|Text) Grade|Scheme Symbol|Grade(?= <))\s*(<.*>)?$", re.IGNORECASE
+    ),
 }
+_ANY_SUFFIX = re.compile("|".join(each.pattern for each in _SUFFIXES.values()) + "|$", re.I)
 _NUMBER = r"\d(?:[\d.,\s]*\d)?"
+# Blackboard translates "Score", so it is the other ways to show a grade that are listed.
+_NOT_POINTS = {
+    "blackboard": re.compile(
+        rf"\[[^\[\]\d]*{_NUMBER}\s+(?=[^\[\]]*(?:[/%]|p(?:er|ou?r|ro)[csz]ent|lett?er|lett?r[ae]"
+        r"|buchstabe|te(?:x|ks|s)t|complet|pass|scale|schema))([^\[\]]+)\][^\[\]]*$",
+        re.IGNORECASE,
+    ),
+    "brightspace": re.compile(
+        r"((?:Weighted|Text) Grade|Scheme Symbol)\s*(?:<.*>)?$"
+        r"|<(Select ?Box|Pass\W?Fail|Text|Formula|Calculated)\b.*>$",
+        re.IGNORECASE,
+    ),
+}
+# Words that number an assignment or give its worth. Any other, such as "quiz" or "resubmission",
+# may make it another thing.
+_LABEL = re.compile(
+    r"\d+|[a-dlp]|lab|laboratory|hw|homework|assignment|project|exercise|problem|set|pset|ps|pa"
+    r"|task|practical|programming|notebook|week|unit|module|lesson|chapter|pts|points|marks?|score"
+    r"|grade|aufgabe|ubung|blatt|tp|devoir|tarea|practica|opdracht"
+)
 
 
 @dataclass(frozen=True)
@@ -28,12 +53,58 @@ class Column:
 
 
 def find_column(roster: Roster, system: str, assignment: Assignment, wanted: str | None) -> Column:
-    headings = roster.headings.row.cells
+    """The column that marks can be written to. One that is not in points is refused."""
+    index = column_index(roster, system, assignment, wanted)
+    heading = roster.headings.row[index]
+    if kind := _other_than_points(system, heading):
+        cure = {
+            "blackboard": "set the column's primary display to Score (Points in Ultra)",
+            "brightspace": "make the item Numeric, with Points grade ticked for the export",
+        }
+        raise CardclassError(
+            f'In {roster.sheet.path}, "{heading}" is a column of the kind {kind}, not of points. '
+            f"In {system.capitalize()}, {cure[system]}, and download the sheet again."
+        )
+    return Column(index, heading, _maximum(roster, system, index))
+
+
+def column_index(roster: Roster, system: str, assignment: Assignment, wanted: str | None) -> int:
+    """Where the assignment's column is, whatever it holds. `wanted` is what --column says."""
     if system == "moodle" and wanted is None:
-        index = moodle_grade(roster)
+        return moodle_grade(roster)
+    suffix = _SUFFIXES.get(system, _ANY_SUFFIX)
+    about_students = {*roster.headings.ids.values(), *roster.headings.names}
+    headings = {
+        index: heading
+        for index, heading in enumerate(roster.headings.row.cells)
+        if heading and index not in about_students
+    }
+    # Canvas adds totals such as "Playlist Current Score", which have no suffix.
+    assignments = {i: each for i, each in headings.items() if suffix.search(each)} or headings
+    titles = {index: words(suffix.sub("", heading)) for index, heading in assignments.items()}
+    name, own_keys = wanted or assignment.id, {squashed(assignment.id), squashed(assignment.title)}
+    keys = {squashed(wanted)} if wanted else own_keys
+    exact = (
+        [index for index, heading in headings.items() if heading == name]
+        or [index for index, title in titles.items() if "".join(title) in keys]
+        or [index for index, heading in headings.items() if squashed(heading) in keys]
+    )
+    found = exact or [index for index, title in titles.items() if any(_around(title, keys))]
+    if system == "brightspace" and len({tuple(titles.get(index, ())) for index in found}) == 1:
+        # One item may be exported as points, as a weight and as a symbol, side by side.
+        found = [i for i in found if not _other_than_points(system, headings[i])] or found[:1]
+
+    if len(found) != 1:
+        problem = f"{'several columns' if found else 'no column'} for {name}"
+    elif exact or not keys <= own_keys or _only_labels(titles[found[0]], keys):
+        return found[0]
     else:
-        index = _by_name(roster, system, [wanted] if wanted else [assignment.id, assignment.title])
-    return Column(index, headings[index], _maximum(roster, system, index))
+        problem = f'no column that is surely for {name}: "{headings[found[0]]}" may be other work'
+    choices = ", ".join(f'"{headings[index]}"' for index in (found if found[1:] else assignments))
+    raise CardclassError(
+        f"{roster.sheet.path} has {problem}. "
+        + (f"Choose with --column from: {choices}." if choices else "Download the full sheet.")
+    )
 
 
 def other_marks(roster: Roster, system: str, column: Column) -> set[int]:
@@ -57,37 +128,27 @@ def read_number(text: str) -> float | None:
     return float(f"{re.sub('[.,]', '', parts[1])}.{parts[2] or 0}")
 
 
-def _by_name(roster: Roster, system: str, names: list[str]) -> int:
-    suffix = _SUFFIXES.get(system, re.compile("$"))
-    about_students = {*roster.headings.ids.values(), *roster.headings.names}
-    headings = {
-        index: heading
-        for index, heading in enumerate(roster.headings.row.cells)
-        if heading and index not in about_students
-    }
-    # Canvas adds totals such as "Playlist Current Score", which have no suffix.
-    assignments = {i: each for i, each in headings.items() if suffix.search(each)} or headings
-    titles = {index: words(suffix.sub("", heading)) for index, heading in assignments.items()}
-    keys = {"".join(words(name)) for name in names}
-    found = (
-        [index for index, heading in headings.items() if heading == names[0]]
-        or [index for index, title in titles.items() if "".join(title) in keys]
-        or [index for index, title in titles.items() if keys & _runs_of(title)]
-        or [index for index, heading in headings.items() if "".join(words(heading)) in keys]
-    )
-    if len(found) == 1:
-        return found[0]
-    choices = ", ".join(f'"{headings[index]}"' for index in found or assignments)
-    raise CardclassError(
-        f"{roster.sheet.path} has {'several columns' if found else 'no column'} for {names[0]}. "
-        + (f"Choose with --column from: {choices}." if choices else "Download the full sheet.")
-    )
+def _other_than_points(system: str, heading: str) -> str:
+    """The heading's own word for it, such as "Percentage"."""
+    found = _NOT_POINTS[system].search(heading) if system in _NOT_POINTS else None
+    return (found[1] or found[2]) if found else ""
 
 
-def _runs_of(title: list[str]) -> set[str]:
-    """Each run of whole words, joined, so that "Lab 2: Black Joker" holds "blackjoker"."""
-    places = range(len(title))
-    return {"".join(title[first : last + 1]) for first in places for last in places[first:]}
+def _around(title: list[str], keys: set[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """The words before and after a name, so that "Lab 2: Black Joker" holds "blackjoker"."""
+    for start, end in combinations(range(len(title) + 1), 2):
+        if "".join(title[start:end]) in keys:
+            yield title[:start], title[end:]
+
+
+def _only_labels(title: list[str], keys: set[str]) -> bool:
+    """True of "Lab 2: Playlist". False of "Playlist quiz", and of a sequel, "Playlist 2"."""
+    for before, after in _around(title, keys):
+        others = re.findall(r"\d+|[^\d ]+", " ".join(before + after))
+        is_sequel = re.match(r"(\d+|\w)\b(?! (pts|points|marks))", " ".join(after))
+        if not is_sequel and all(map(_LABEL.fullmatch, others)):
+            return True
+    return False
 
 
 def moodle_grade(roster: Roster) -> int:

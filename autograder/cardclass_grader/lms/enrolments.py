@@ -1,19 +1,22 @@
 """What a roster or an LMS's sheet says about each student and one assignment."""
 
+import re
 from contextlib import suppress
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass_grader.lms.columns import find_column, moodle_grade
+from cardclass_grader.lms.columns import column_index, moodle_grade
 from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.roster import Roster
 from cardclass_grader.lms.worksheet import means_no
-from cardclass_grader.model.spelling import name_key
+from cardclass_grader.model.spelling import name_key, words
 from cardclass_grader.model.students import MOODLE, Enrolment
 
 EXCUSED = {"ex", "excused", "exempt"}
 _GROUP = "group groupname team teamname gruppe groupe grupo gruppo groep"
 _STATUS = "status statut estado stato"
+#: No submission, draft, submitted and reopened.
+_STATES = 4
 
 
 def enrolments(
@@ -23,7 +26,7 @@ def enrolments(
     headings, system = roster.headings.row, roster.headings.system
     group, marks = column_named(headings, _GROUP), None
     with suppress(CardclassError):
-        marks = find_column(roster, system, assignment, column_name).index
+        marks = column_index(roster, system, assignment, column_name)
     rows = [
         Enrolment(
             dict(member.ids),
@@ -48,10 +51,37 @@ def is_test_student(row: Enrolment) -> bool:
 def _worksheet_columns(roster: Roster) -> tuple[int | None, int | None, int | None]:
     """Status, Grade can be changed, and Last modified (submission)."""
     headings = roster.headings.row
-    changeable = column_named(headings, "gradecanbechanged")
-    if changeable is None and column_named(headings, "grade") is None:
-        # In every language it follows the grade and its maximum.
+    status, changeable = (
+        column_named(headings, _STATUS),
+        column_named(headings, "gradecanbechanged"),
+    )
+    if column_named(headings, "maximumgrade") is None:
+        grade = len(headings.raw)
         with suppress(CardclassError):
-            changeable = moodle_grade(roster) + 2
-    modified = column_named(headings, "lastmodifiedsubmission")
-    return column_named(headings, _STATUS), changeable, modified
+            grade = moodle_grade(roster)
+        if changeable is None and column_named(headings, "grade") is None:
+            # In every language it follows the grade and its maximum.
+            changeable = grade + 2
+        if status is None:
+            status = _status_by_its_cells(roster, grade)
+    return status, changeable, column_named(headings, "lastmodifiedsubmission")
+
+
+def _status_by_its_cells(roster: Roster, grade: int) -> int | None:
+    """In every language it stands before the grade, and reads "<state> - <remark> - <remark>".
+
+    A department may stand before it, and a group or a marker after it.
+    """
+    about_students = {*roster.headings.ids.values(), *roster.headings.names}
+    evidence: dict[int, tuple[bool, bool, bool]] = {}
+    for column in range(grade):
+        cells = [member.row[column] for member in roster.members]
+        states = {cell.partition(" - ")[0] for cell in cells}
+        if column in about_students or len(states) > _STATES:
+            continue
+        if all(words(state) and not re.search(r"[\d@]", state) for state in states):
+            text = "\n".join(cells)
+            # A number with its unit, as in "3 päivää" or "3日", and not "2nd year".
+            has_span = re.search(r" - .*\d(\s[^\W\d]|[^\x00-\x7f])", text)
+            evidence[column] = bool(has_span), " - " in text, " " in text
+    return max(evidence, key=evidence.__getitem__, default=None)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from dateutil import parser
 
@@ -33,9 +34,9 @@ class SubmissionStatus:
 def read_status(text: str) -> SubmissionStatus:
     """Of a cell such as "Submitted for grading - 3 days 2 hours late - Graded"."""
     is_draft = not _DRAFT.isdisjoint(words(text))
-    # Only an extension has a date, and only lateness has other numbers.
+    # Only an extension has a date, and it comes last. Only lateness has other numbers.
     numbered = [part.strip() for part in text.split(" - ") if re.search(r"\d", part)]
-    spans = [part for part in numbered if not re.search(r"\d{4}", part)]
+    spans = list(takewhile(lambda part: not re.search(r"\d{4}", part), numbered))
     has_extension = len(spans) < len(numbered)
     spans = [span for span in spans if not {"early", "overdue"} & {*words(span)}]
     # A draft's span says how long it has been overdue, and grows until it is submitted.
