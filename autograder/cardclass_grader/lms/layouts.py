@@ -35,10 +35,13 @@ _BLACKBOARD = re.compile(
 )
 # A receipt begins "Name: Sam Lee (slee)", in the course's language.
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<user>[^()\n]+)\)\s*$", re.MULTILINE)
+# Some sites leave out a space. A hyphen with neither space belongs to a name or a date.
+_DASH = r"(?: - | -|- )"
+_IN_DATE = rf"(?:(?!{_DASH}).)*?"
 _BRIGHTSPACE = re.compile(
-    r"(?P<stem>(?P<id>\d+)-\d+ - (?P<who>.+?) ?- "
-    r"(?P<day>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?) (?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)"
-    r"(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?: ?\(\d+\))?)(?: - (?P<file>.+))?"
+    rf"(?P<stem>(?P<id>\d+)-\d+{_DASH}(?P<who>.+?){_DASH}"
+    rf"(?P<day>{_IN_DATE}\d{{4}}{_IN_DATE}) (?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)"
+    rf"(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?: ?\(\d+\))?)(?:(?P<dash>{_DASH})(?P<file>.+))?"
 )
 _STUDENT_NUMBER = re.compile(r"\(?\b([A-Za-z]*\d{4,})\b\)?")
 _FEWEST_BLIND = 3
@@ -88,7 +91,7 @@ def brightspace(entries: list[DownloadedFile]) -> Iterator[Claim]:
     for files in _by_attempt(entries, _BRIGHTSPACE, "stem"):
         found = files[0][0]
         attempt = Attempt("brightspace", _brightspace_sender(found))
-        attempt.upload = found["stem"] + (" - " if found["file"] else "/")
+        attempt.upload = found["stem"] + (found["dash"] or "/")
         with suppress(ValueError, OverflowError):
             clock = f"{found['hour']}:{found['minute']}{found['half'] or ''}"
             attempt.submitted = _without_doubt(f"{found['day']} {clock}")
@@ -100,7 +103,7 @@ def brightspace(entries: list[DownloadedFile]) -> Iterator[Claim]:
 
 def _brightspace_sender(found: re.Match[str]) -> Identity:
     number = _STUDENT_NUMBER.search(found["who"])
-    pieces = (each.strip(" -_") for each in _STUDENT_NUMBER.sub("", found["who"]).split(" - "))
+    pieces = (each.strip(" -_") for each in re.split(_DASH, _STUDENT_NUMBER.sub("", found["who"])))
     *group, name = [each for each in pieces if each] or [""]
     # A group's folder has its number and its name, and then the member who handed in.
     if group:

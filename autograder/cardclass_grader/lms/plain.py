@@ -24,7 +24,7 @@ _WORK = re.compile(
 _ANY_WORK = r"untitled\d*|(?:assignment|homework|hw|lab)[\W_]*\d{0,2}"
 _ADDED = re.compile(
     r"copy\d*|kopie|copie|copia|of|von|van|de|di|my|final|new|old|fixed|done|completed?|updated"
-    r"|solutions?|answers?|submission|checkpoint|draft|version|v?\d\d?"
+    r"|solutions?|answers?|submissions?|repos|repositories|checkpoint|draft|version|v?\d\d?"
 )
 _SECTION = re.compile(r"(?i)(section|sec|class|period|tutorial|seminar|cohort)([\W_]+\w+|\d+)")
 
@@ -45,11 +45,9 @@ class PlainLayout:
 
     def claims(self, entries: list[DownloadedFile], depth: int = 0) -> Iterator[Claim]:
         """Of the entries of one folder that holds students."""
-        loose, folders = defaultdict(list), defaultdict(list)
+        loose, folders = defaultdict(list), _folders(entries, depth)
         for entry in entries:
-            if len(entry.parts) > depth + 1:
-                folders[entry.parts[depth]].append(entry)
-            elif is_work(entry):
+            if len(entry.parts) == depth + 1 and is_work(entry):
                 loose[_stem(entry.name)].append(entry)
         for stem, files in loose.items():
             if not self._names_nobody(stem):
@@ -57,6 +55,7 @@ class PlainLayout:
         with_work = {name: each for name, each in folders.items() if any(map(is_work, each))}
         logins = self._github_logins(folders, depth)
         sections = self._sections(with_work, depth, is_all=not loose) - logins.keys()
+        sections |= self._holding_repositories(with_work, depth, logins)
         crowded = {
             name
             for name, files in with_work.items()
@@ -139,6 +138,29 @@ class PlainLayout:
             sections.update(rest)
         return sections
 
+    def _holding_repositories(
+        self, folders: _Folders, depth: int, logins: Mapping[str, str]
+    ) -> set[str]:
+        """The folders of several repositories. Their names may pass for one: `playlist-monday`."""
+        users: dict[str, list[str]] = {}
+        sure = set()
+        for name, files in folders.items():
+            work, level = list(filter(is_work, files)), depth + 1
+            if self._is_known(logins.get(name, name)) or _is_clone(work, depth):
+                continue
+            # There may be more wrappers inside, as in `cs101/playlist-submissions`.
+            while [len(each) for each in _folders(work, level).values()] == [len(work)]:
+                level += 1
+            inner = self._github_logins(_folders(work, level), level)
+            if 2 * len(inner) > max(2, len(_children(work, level))):
+                users[name] = list(inner.values())
+                if _is_clone(work, level) or any(map(self._is_known, users[name])):
+                    sure.add(name)
+        # Otherwise `playlist-part1` and `playlist-part2` may be folders that a student made.
+        everyone = [user for each in users.values() for user in each]
+        is_class = len(users) == len(folders) and len(set(everyone)) == len(everyone)
+        return set(users) if is_class else sure
+
     def _could_be_students(self, entries: list[DownloadedFile], depth: int) -> bool:
         """Whether a folder has notebooks under several names, none of them the assignment's."""
         notebooks = [entry for entry in entries if entry.name.lower().endswith(".ipynb")]
@@ -152,10 +174,13 @@ class PlainLayout:
         splits = [(n[: at + 1], n[at + 1 :]) for n in names for at in _hyphens(n)]
         shared = Counter(prefix for prefix, _ in splits)
         known = Counter(prefix for prefix, login in splits if self._is_known(login))
-        clones = {n for n in names if any(e.repository == e.parts[: depth + 1] for e in folders[n])}
+        clones = {n for n in names if _is_clone(folders[n], depth)}
+        # Classroom's clone command puts them in `<assignment>-submissions`.
+        above = {files[0].parts[depth - 1] for files in folders.values() if depth}
 
         def evidence(prefix: str) -> tuple[int, bool, int]:
             is_title = squashed(prefix).endswith(squashed(self._assignment_id))
+            is_title = is_title or f"{prefix}submissions" in above
             is_cloned = any(name.startswith(prefix) for name in clones)
             return known[prefix], is_title, shared[prefix] * is_cloned
 
@@ -169,6 +194,18 @@ class PlainLayout:
             for name in folders
             if name.startswith(best) and not self._names_nobody(name)
         }
+
+
+def _folders(entries: list[DownloadedFile], depth: int) -> _Folders:
+    folders = defaultdict(list)
+    for entry in entries:
+        if len(entry.parts) > depth + 1:
+            folders[entry.parts[depth]].append(entry)
+    return folders
+
+
+def _is_clone(entries: list[DownloadedFile], depth: int) -> bool:
+    return any(len(entry.repository) == depth + 1 for entry in entries)
 
 
 def _hyphens(name: str) -> Iterator[int]:
