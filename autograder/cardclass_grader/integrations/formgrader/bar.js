@@ -2,11 +2,11 @@
 window.MathJax ??= {Hub: {Startup: {signal: {Interest: then => setTimeout(then, 0, "End")}}}};
 
 (() => {
-  const act = (action, data) => $.post({
+  const act = (action, data) => formgrader.save(() => $.post({
     url: `${base_url}/api/submitted_notebook/${submission_id}/${action}`,
     headers: {"X-CSRFToken": getCookie("_xsrf")},
     data,
-  }).then(() => location.reload(), reply => alert(reply.responseJSON?.problem ?? "That was not saved."));
+  }).then(() => location.reload(), reply => alert(reply.responseJSON?.problem ?? "That was not saved.")));
 
   const bar = $("#cardclass-bar");
   const label = () => bar.find(".flag").text(bar.hasClass("needs-look") ? "Mark as seen" : "Flag for review");
@@ -31,24 +31,64 @@ window.MathJax ??= {Hub: {Startup: {signal: {Interest: then => setTimeout(then, 
     });
   }
 
-  // A number box drops a comma, which makes 45 of 4,5.
-  $(document).on("beforeinput", "input[type=number]", event => {
-    const text = event.originalEvent.data;
-    if (text?.includes(",")) {
-      event.preventDefault();
-      document.execCommand("insertText", false, text.replace(",", "."));
-    }
+  // Formgrader says nothing when a save fails. Both map a mark or a comment to its latest request.
+  const saving = new Map(), failed = new Map();
+  const causeOf = ({status}) =>
+    !status ? "The server does not answer. Check that it is running."
+    // A hub answers with its login page.
+    : [200, 401, 403].includes(status) ? "You are logged out. Log in again in another tab."
+    : `The server reports error ${status}. The gradebook may be locked. If this lasts, restart the server.`;
+  const sync = Backbone.sync;
+  Backbone.sync = (method, model, options) => {
+    if (method === "read") return sync(method, model, options);
+    const request = sync(method, model, Object.assign(options, {timeout: 30_000}));
+    saving.set(model, request);
+    return request.always(() => {
+      if (saving.get(model) !== request) return;
+      saving.delete(model);
+      if (request.state() === "rejected") failed.set(model, request); else failed.delete(model);
+      const box = model.get("name") + (model instanceof Grade ? "" : "-comment");
+      $(document.getElementById(box)).toggleClass("unsaved", failed.has(model));
+      const [first] = failed.values();
+      $("#cardclass-unsaved").prop("hidden", !first).find("span")
+        .text(first ? `Not saved. ${causeOf(first)} What you typed stays on this page.` : "");
+    });
+  };
+
+  // Formgrader calls this to leave the page, and would leave once any one box is saved.
+  let refusals = 0;
+  FormGrader.prototype.save = async leave => {
+    const before = refusals;
+    const box = $(document.activeElement).filter(".score, .extra-credit, .comment");
+    box.blur().trigger("change");
+    for (const model of failed.keys()) if (!saving.has(model)) model.save();
+    while (saving.size) await Promise.allSettled(saving.values());
+    if (failed.size || refusals > before) box.focus(); else leave?.();
+  };
+  $("#cardclass-unsaved button").on("click", () => formgrader.save());
+  $("li.previous a, li.next a").on("click", event => {
+    if (!saving.size && !failed.size) return;
+    event.preventDefault();
+    formgrader.save(() => location.assign(event.currentTarget.href));
   });
+  addEventListener("beforeunload", event => failed.size && event.preventDefault());
+
+  // A number box turns with the mouse wheel, and drops what it cannot read: 1/2 becomes 12.
+  $("input.score, input.extra-credit").attr({type: "text", inputmode: "decimal", autocomplete: "off"});
 
   // Formgrader would save the nearest mark that fits, such as full marks for a slip of the finger.
   const saveGrade = GradeUI.prototype.save;
   GradeUI.prototype.save = function () {
-    const box = this.$score[0], most = this.model.get("max_score");
-    const isNew = Number(box.value) !== Number(this.model.get("manual_score"));
-    if (!box.validity.badInput && !(isNew && (box.value < 0 || box.value > most))) return saveGrade.call(this);
-    $(document).off("finished_saving");  // Stay on this submission.
+    const [mark, extra] = [this.$score, this.$extra_credit].map(
+      box => box.val(box.val().normalize("NFKC").trim().replace(",", ".")).val());
+    const isPlain = text => /^(\d+\.?|\d*\.\d+)?$/.test(text), most = this.model.get("max_score");
+    const fits = isPlain(mark) && (mark <= most || Number(mark) === Number(this.model.get("manual_score")));
+    if (fits && isPlain(extra)) return saveGrade.call(this);
+    refusals++;
     this.render();
-    alert(most ? `Not saved. Give a mark from 0 to ${most}.` : "Not saved. This is worth 0 until you set its points.");
+    alert(fits ? "Not saved. Give extra credit as a plain number, such as 0.5."
+      : most ? `Not saved. Give a mark from 0 to ${most}, as a plain number such as 0.5.`
+      : "Not saved. This is worth 0 until you set its points.");
   };
 
   // The feedback sets no mathematics.
