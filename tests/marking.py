@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardclass.marking.files import mark_handin
 from cardclass.runtime.reading import parse_handin
-from cardclass_grader.store.suites import full_suite
+from cardclass_grader.course.suites import full_suite
 from tests.samples import answer_code, notebook_bytes, worked_notebook
 
 ROOT = Path(__file__).parent.parent

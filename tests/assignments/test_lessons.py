@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader.store.lessons import read_source, source_notebook, student_copy
+from cardclass_grader.course.lessons import read_source, source_notebook, student_copy
 from tests import samples
 from tests.authoring.answers import Reference
 from tests.authoring.sync import synced

@@ -4,7 +4,7 @@ import click
 import nbformat
 
 from cardclass import catalog
-from cardclass_grader.store.lessons import read_source, source_notebook
+from cardclass_grader.course.lessons import read_source, source_notebook
 from tests.authoring.sync import synced
 
 

@@ -4,8 +4,8 @@ from nbformat import NotebookNode
 
 from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
-from cardclass_grader.store.lessons import read_source
-from cardclass_grader.store.suites import full_suite
+from cardclass_grader.course.lessons import read_source
+from cardclass_grader.course.suites import full_suite
 from tests.authoring.answers import Reference, answer_source
 
 

@@ -17,7 +17,7 @@ import psutil
 from jupyter_client.manager import start_new_kernel
 
 from cardclass import catalog
-from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.course.lessons import source_notebook
 from tests import samples
 from tests.benchmarks.measure import median_seconds, run
 from tests.benchmarks.sample_class import write_class

@@ -10,8 +10,8 @@ from cardclass_grader.comparing.lesson import Lesson
 from cardclass_grader.comparing.page import PairView
 from cardclass_grader.comparing.pairs import Comparison, Piece
 from cardclass_grader.comparing.traits import Profiler
-from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.notebooks import read_lesson
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.notebooks import read_lesson
 from tests import samples
 from tests.marking import ROOT
 

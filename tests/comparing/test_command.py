@@ -8,8 +8,8 @@ import zipfile
 import pytest
 from bs4 import BeautifulSoup
 
-from cardclass_grader.store.digests import digest_files, files_in
-from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.course.files import digest_files, files_in
+from cardclass_grader.course.lessons import source_notebook
 from tests import samples
 from tests.browser import chromium
 from tests.comparing.disguises import disguised

@@ -8,7 +8,7 @@ from cardclass.catalog import ASSIGNMENTS
 from cardclass.limits import Limits
 from cardclass.runtime.loading import Watch
 from cardclass_grader.comparing.quizzing import Question, quiz
-from cardclass_grader.store.suites import full_suite
+from cardclass_grader.course.suites import full_suite
 from tests.comparing.support import handin_of, separate_answers
 
 PLAYLIST = """\

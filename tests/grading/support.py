@@ -11,9 +11,10 @@ import sysconfig
 import textwrap
 from contextlib import closing
 
-from cardclass_grader.store import notebooks
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import open_course
+from cardclass_grader.course import notebooks
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.layout import open_course
+from cardclass_grader.grading.grades import Grades
 from tests.samples import notebook_bytes, worked_notebook
 
 #: For each assignment, a function or method that only some of its checks depend on.
@@ -142,8 +143,11 @@ def query(course, sql, *values):
         return db.execute(sql, values).fetchall()
 
 
-def coursework(course, assignment):
-    return Coursework.load(open_course(course), assignment)
+def grades_in(course, assignment):
+    """As the course has them now. Nothing is taken in or marked."""
+    context = AssignmentContext.load(open_course(course), assignment)
+    with context.database() as db:
+        return Grades(context, db).everyone()
 
 
 def gradebook(course):

@@ -16,9 +16,9 @@ from click.testing import CliRunner
 
 from cardclass.cli import cardclass
 from cardclass.errors import Unreadable
+from cardclass_grader.course.files import files_in
 from cardclass_grader.grading import marking
 from cardclass_grader.grading.preparing import init
-from cardclass_grader.store.digests import files_in
 from tests.grading.support import (
     code_cell,
     feedback,
@@ -38,7 +38,8 @@ ANSWERS = [
     DOUBLE,
     f"{DOUBLE}\n{SQUARE}",
 ]
-PENALTY = 'due = "2027-03-01 23:59"\npenalty_per_day = "10%"\n'
+DUE = 'due = "2027-03-01 23:59"\npenalty_per_day = "10%"\n'
+PENALTY = f"{DUE}late_flag_days = 1\n"
 CANVAS_HEAD = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Sums (71)"]
 MOODLE_HEAD = [
     *("Identifier", "Full name", "Email address", "Status", "Group", "Grade", "Maximum Grade"),
@@ -141,8 +142,12 @@ class Term:
         download = self.zipped(download) if isinstance(download, dict) else download
         return run("grade", assignment, *filter(None, [download]), "--course", self.course)
 
-    def export(self, system, lms_sheet=None, out=None, assignment=A):
+    def run(self, command, *arguments, assignment=A):
+        return run(command, assignment, *arguments, "--course", self.course)
+
+    def export(self, system, lms_sheet=None, out=None, assignment=A, provisional=False):
         options = ["--course", self.course, "--to", system, "--out", out or self.upload]
+        options += ["--provisional"] * provisional
         if lms_sheet:
             options += ["--sheet", write_files(self.folder, {"lms.csv": lms_sheet}) / "lms.csv"]
         return run("export", assignment, *options)
@@ -151,6 +156,11 @@ class Term:
         """The upload's marks, in the order of its rows."""
         with self.upload.open(encoding="utf-8-sig", newline="") as file:
             return [row[column] for row in csv.DictReader(file)]
+
+    def sent(self, key="ID", column="Sums (71)"):
+        """The upload's marks, by student."""
+        rows = zip(self.uploaded(key), self.uploaded(column), strict=True)
+        return {who: mark for who, mark in rows if who}
 
     def marks(self, assignment=A):
         """Each student's score, with their status unless that is "graded"."""
@@ -191,5 +201,5 @@ class Term:
 
     def kept(self):
         """The contents of every file of a student's that the course holds."""
-        folders = self.course / "submitted", self.course / ".cardclass/assignments" / A / "attempts"
+        folders = self.course / "submitted", self.course / "attempts"
         return {path.read_bytes() for each in folders for path in files_in(each).values()}

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.pipeline import grade
 from tests.browser import Notebook, chromium, jupyter_lab, new_page
 from tests.grading.support import nbgrader, students_config, write_files
 from tests.samples import worked_notebook

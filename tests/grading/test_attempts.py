@@ -149,7 +149,8 @@ def test_what_moodles_worksheet_says_is_heeded(term, as_roster):
     term.grade({f"{name} Sample_{n}_assignsubmission_file/a.ipynb": work(3) for n, name in names})
     term.settings(PENALTY + 'extensions."ed@example.edu" = 3', worksheet if as_roster else None)
     said = term.export("moodle", None if as_roster else worksheet)
-    assert term.uploaded("Grade") == ["1.8", "3", "3", "3", "2.7", "3"]
+    sent = {name.split()[0]: mark for name, mark in term.sent("Full name", "Grade").items()}
+    assert sent == {"Ann": "1.8", "Bo": "3", "Cy": "3", "Ed": "2.7"}
     assert [term.marks()[student] for student in "46"] == ["3 review"] * 2
     assert "4 days late" in term.note("1") and "draft" in term.note("2")
     assert "cannot be changed in Moodle; unlock it, or it is passed over: Cy Sample (3)" in said
@@ -187,20 +188,3 @@ def test_files_without_an_owner_stay_listed(term):
     assert term.marks() == {"ann": "2", "bo": "2"}
     report = (term.course / "grades" / f"{A}.html").read_text("utf-8")
     assert "download2.zip: Copy of sums(1).ipynb" in report
-
-
-def test_a_damaged_ledger_is_named_and_not_overwritten(term):
-    term.grade({"ann.ipynb": work(2)})
-    ledger = term.course / ".cardclass/assignments" / A / "ledger.json"
-    for damage, says in (
-        ("{", "damaged"),
-        ('{"format": 1, "attempts": 1}', "damaged"),
-        ('{"format": 2}', "newer"),
-    ):
-        ledger.write_text(damage)
-        with pytest.raises(CardclassError, match=says):
-            term.grade()
-        assert ledger.read_text() == damage
-    ledger.unlink()
-    term.grade()
-    assert term.marks() == {"ann": "2"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.grading.support import coursework, query, set_question_points, sheet, write_files
+from tests.grading.support import query, set_question_points, sheet, write_files
 from tests.grading.term import A, work
 
 
@@ -34,8 +34,7 @@ def test_a_look_at_a_zero_is_done_until_there_is_new_work(term):
     term.grade({"di.ipynb": work(3)})
     term.grade({"ann.ipynb": work(0), "bo.pdf": b"%PDF", "cy.ipynb": work(0), "di.ipynb": work(0)})
     assert term.to_look_at() == ["di", "bo", "ann", "cy"]
-    for student in ("ann", "bo"):
-        coursework(term.course, A).records.save_seen(student)
+    term.run("confirm", "ann", "bo")
     term.mark_by_hand("cy", 0)
     term.toggle_flag("di")
     term.grade()

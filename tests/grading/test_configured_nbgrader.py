@@ -1,14 +1,13 @@
 """nbgrader's own commands, in a course that `cardclass init` made."""
 
-from cardclass_grader.grading.batch import grade
-from cardclass_grader.grading.register import standings
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import (
     cells_of,
     code_cell,
-    coursework,
     exported,
     feedback,
     gradebook,
+    grades_in,
     lesson_of,
     nbgrader,
     pasted,
@@ -54,7 +53,7 @@ def test_autograde_repairs_and_confines_ours_and_leaves_other_assignments_to_nbg
     assert [marks[A, student] for student in right] == [100] * 6
     assert marks["sums", "pasted"] == 3
     assert not (course / "planted.txt").exists()
-    statuses = {standing.student: standing.status for standing in standings(coursework(course, A))}
+    statuses = {standing.student: standing.status for standing in grades_in(course, A)}
     assert (statuses["writer"], statuses["empty"]) == ("review", "unreadable")
     assert "copied and pasted" in feedback(course, A, "pasted")
     assert "Test cell" in feedback(course, "sums", "pasted")
@@ -77,7 +76,7 @@ def test_work_goes_out_and_feedback_comes_back_through_the_exchange(course, tmp_
     nbgrader(course, "collect", A)
 
     # Work from an LMS, which has no timestamp and no secret, must not stop the others' feedback.
-    ann, _ = grade(course, A, write_files(tmp_path / "in", {"bob.py": "x = 1"})).standings
+    ann, _ = grade(course, A, write_files(tmp_path / "in", {"bob.py": "x = 1"})).grades
     assert ann.submitted
     assert 0 < scores(course, A)["ann"] < 100
     with gradebook(course) as book:

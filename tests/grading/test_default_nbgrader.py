@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass_grader.grading.batch import grade
-from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import (
     exported,
     feedback,

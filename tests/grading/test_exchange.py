@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import feedback, nbgrader, slipped_notebook, students_config, write_files
 from tests.samples import worked_notebook
 
@@ -53,7 +53,7 @@ def test_the_exchange_between_two_users_of_the_system(course):
         nbgrader(home, "submit", A, user=student)
         assert [each.owner() for each in exchange.glob("course/inbound/*")] == ["nobody"]
         nbgrader(course, "collect", A)
-        assert [(s.student, s.score) for s in grade(course, A).standings] == [("nobody", 100)]
+        assert [(s.student, s.score) for s in grade(course, A).grades] == [("nobody", 100)]
         nbgrader(course, "release_feedback", A)
         nbgrader(home, "fetch_feedback", A, user=student)
         (page,) = home.glob(f"{A}/feedback/*/{A}.html")

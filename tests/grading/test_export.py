@@ -14,8 +14,8 @@ def test_the_terms_first_sheet_as_the_roster_uploads_only_this_assignment(term):
     head = "Student,ID,Section,Quiz (70),Sums (71),Exam (72),Current Score\n"
     term.settings(roster=f"{head}Points Possible,,,5,3,50,\nSam,101,A,,,,\nBo,102,A,,,,\n")
     term.grade({"101.ipynb": work(2)})
-    assert "use --sheet" in term.export("canvas")
-    expected = "Student,ID,Section,Sums (71)\nPoints Possible,,,3\nSam,101,A,2\nBo,102,A,\n"
+    term.export("canvas")
+    expected = "Student,ID,Section,Sums (71)\nPoints Possible,,,3\nSam,101,A,2\n"
     assert term.upload.read_text() == expected
 
 
@@ -26,7 +26,7 @@ def test_only_an_earlier_export_is_written_over(term, system):
     term.grade(download)
     (term.folder / "thesis.docx").write_text("Chapter 1")
     own = ["gradebook.db", "cardclass.toml", "roster.csv", f"grades/{A}.csv"]
-    own += [f"submitted/101/{A}/{A}.ipynb", f".cardclass/assignments/{A}/ledger.json"]
+    own += [f"submitted/101/{A}/{A}.ipynb", "cardclass.db"]
     for out in [download, term.folder / "thesis.docx", *(term.course / name for name in own)]:
         before = out.read_bytes()
         with pytest.raises(CardclassError, match="Nothing was written"):
@@ -54,11 +54,11 @@ def test_neither_the_sheet_nor_a_download_beside_the_upload_is_written_over(term
 )
 def test_a_sheet_that_does_not_fit_is_refused_and_changes_nothing(term, system, lms_sheet, cause):
     term.grade({"Sam Lee_7_assignsubmission_file/a.ipynb": work(2)})
-    ledger = term.course / ".cardclass/assignments" / A / "ledger.json"
-    before = ledger.read_bytes()
+    database = term.course / "cardclass.db"
+    before = database.read_bytes()
     with pytest.raises(CardclassError, match=cause):
         term.export(system, lms_sheet)
-    assert ledger.read_bytes() == before
+    assert database.read_bytes() == before
 
 
 def test_a_sheet_that_excel_holds_is_said_to_be_open_and_no_change_goes_untold(term, monkeypatch):
@@ -81,4 +81,4 @@ def test_those_in_the_sheet_who_have_no_work_are_named_without_a_roster(term):
     term.grade({"ann.ipynb": work(3)})
     rows = [("Ann", 1, "ann"), ("Pia Sample", 2, "pia"), ("Bo", 3, "bo", "2")]
     said = term.export("canvas", canvas_sheet(*rows, ("Student, Test", 4, "test")))
-    assert "with no work, left empty: Pia Sample." in said
+    assert "with no work, left out: Pia Sample." in said

@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from cardclass_grader.grading.batch import grade
-from cardclass_grader.grading.scoring import READ_BY_HAND
+from cardclass_grader.grading.compute import READ_BY_HAND
+from cardclass_grader.grading.pipeline import grade
 from tests.browser import chromium, jupyter_lab, new_page
 from tests.grading.desk import Desk, click_in_row, enter
 from tests.grading.support import (
@@ -70,6 +70,7 @@ def desk(served, browser, tiny_course, monkeypatch):
     for folder in filter(lambda path: path.is_dir(), course.iterdir()):
         shutil.rmtree(folder)
     shutil.copytree(blank, course, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.db"))
+    shutil.copy(blank / "cardclass.db", course)
     # The server holds the gradebook open, so its file has to stay.
     first, used = (sqlite3.connect(each / "gradebook.db") for each in (blank, course))
     with closing(first), closing(used):
@@ -113,7 +114,7 @@ def test_a_question_raised_in_create_assignment_is_marked_regraded_and_exported(
     lesson = "playlist"
     from_colab = stripped(answered(worked_notebook(lesson), "A list keeps <the order>."))
     download = write_files(tmp_path / "in", {"sampleann_4021_9_playlist.ipynb": from_colab})
-    (ann,) = grade(course, lesson, download).standings
+    (ann,) = grade(course, lesson, download).grades
     write_files(course, {"submitted/4022/playlist/playlist.ipynb": pasted(worked_notebook(lesson))})
 
     with jupyter_lab(course) as lab, closing(new_page(browser)) as page:
@@ -141,7 +142,7 @@ def test_a_question_raised_in_create_assignment_is_marked_regraded_and_exported(
         marked = page.locator("#steps .row", has_text="A list keeps <the order>.")
         expect(marked).to_contain_text("4 of 5")
 
-    assert grade(course, lesson, download, force=True).standings[0].score == 104
+    assert grade(course, lesson, download, force=True).grades[0].score == 104
     write_files(tmp_path, {"canvas.csv": CANVAS_SHEET})
     options = ["--to", "canvas", "--sheet", "canvas.csv", "--out", "upload.csv"]
     done = cardclass("export", lesson, "--course", course, *options, cwd=tmp_path)
@@ -216,10 +217,11 @@ def test_a_name_is_text_and_follows_the_roster(desk):
 
 
 def test_a_flag_and_other_notes_for_the_instructor_stay_out_of_the_feedback(desk):
-    desk.term.settings(PENALTY, "id\nsomebody-else\n")
+    desk.term.settings(PENALTY.replace("2027", "2020"), "id\nsomebody-else\n")
     desk.term.grade({"ann.ipynb": work(3), "bo.ipynb": work(3)})
     desk.mark("ann", step=3)
     desk.term.grade({"ann.ipynb": work(2)})
+    desk.term.run("confirm", "bo")
     desk.open_work("bo").get_by_role("button", name="Flag for review").click()
     expect(desk.page.get_by_role("button", name="Mark as seen")).to_be_visible()
     private = ["Formgrader", "roster", "no time of handing in", "Confirm", "scores less"]
@@ -262,9 +264,10 @@ def test_unreadable_work_keeps_its_mark_by_hand_when_the_question_gets_points(de
     term.grade({"ann.pdf": b"%PDF", "bo.pdf": b"%PDF"})
     desk.mark("ann", step=2)
     set_question_points(term.course, A, 5)
-    said = term.export("canvas", canvas_sheet(("Ann", 1, "ann"), ("Bo", 2, "bo")))
-    assert "Still to be marked by hand, and counted as 0 for now: Ann (ann)." in said
-    assert term.uploaded("Sums (71)")[1:] == ["0.75", ""]
+    lms_sheet = canvas_sheet(("Ann", 1, "ann"), ("Bo", 2, "bo"))
+    said = term.export("canvas", lms_sheet, provisional=True)
+    assert "though not final:\n  A written answer still to mark: Ann (ann)." in said
+    assert term.sent() == {"1": "0.75"}
     for student in ("ann", "bo"):
         desk.mark(student, question=4)
     desk.press("Mark as seen")
@@ -317,10 +320,10 @@ def test_agreeing_with_a_zero_ends_the_look_offline(desk):
 
 def test_code_in_a_note_is_set_as_code_and_a_files_name_keeps_its_backticks(desk):
     desk.term.grade({"ann/my `best` work.ipynb": work(3), "bo.ipynb": work(3)})
-    write_files(desk.term.course, {f"submitted/bo/{A}/{A}.ipynb": work(2)})
     expect(desk.feedback("ann").locator("#notes")).to_contain_text("my `best` work.ipynb")
     expect(desk.report().locator("#students")).to_contain_text("my `best` work.ipynb")
-    expect(desk.page.locator("#look code, #students code")).to_have_text(["cardclass grade"] * 2)
+    expect(desk.page.locator("#look code, #students code")).to_have_count(0)
+    write_files(desk.term.course, {f"submitted/bo/{A}/{A}.ipynb": work(2)})
     expect(desk.open_work("ann").locator("#cardclass-bar")).to_contain_text("my `best` work.ipynb")
     expect(desk.open_work("bo").locator("#cardclass-bar code")).to_have_text("cardclass grade")
 

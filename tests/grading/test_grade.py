@@ -6,18 +6,18 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.batch import grade, refresh
-from cardclass_grader.grading.register import NEWER_WORK, standings
-from cardclass_grader.grading.scoring import STALE_HAND_MARK
+from cardclass_grader.grading.compute import NEWER_WORK, STALE_HAND_MARK
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import (
     answered,
-    coursework,
     feedback,
     gradebook,
+    grades_in,
     scores,
     set_question_points,
     sheet,
@@ -105,8 +105,7 @@ def test_a_rerun_marks_only_what_changed(course, tmp_path):
     assert grade(course, A, folder).marked == 1
     assert scores(course, A) == {"ann": 100, "bob": 100}
     assert page.stat().st_mtime_ns == written
-    (earlier,) = course.glob(f".cardclass/assignments/{A}/replaced/bob/1/*")
-    assert earlier.read_bytes() == notebook_bytes(slipped_notebook(A))
+    assert notebook_bytes(slipped_notebook(A)) in map(Path.read_bytes, course.glob("attempts/*/*"))
 
     shutil.rmtree(course / "autograded" / "ann")
     assert grade(course, A).marked == 1
@@ -145,7 +144,7 @@ def test_an_older_download_does_not_replace_a_later_attempt(course, tmp_path):
     assert "later attempt" in outcome.warnings[0]
 
     write_files(course, {f"submitted/ann/{A}/timestamp.txt": "2027-04-01 08:00:00.000000 UTC"})
-    (ann,) = standings(coursework(course, A))
+    (ann,) = grades_in(course, A)
     assert (ann.status, ann.notes[0]) == ("review", NEWER_WORK)
 
 
@@ -154,15 +153,10 @@ def test_a_file_that_the_instructor_mended_is_not_replaced_by_the_same_download(
     grade(course, A, folder)
     mended = {f"submitted/{name}/{A}/{A}.ipynb": worked_notebook(A) for name in ("ann", "bob")}
     write_files(course, mended)
-    assert standings(coursework(course, A))[1].notes[0] == NEWER_WORK
+    assert grades_in(course, A)[1].notes[0] == NEWER_WORK
     outcome = grade(course, A, folder)
     assert scores(course, A) == {"ann": 100, "bob": 100}
     assert "the change stands" in outcome.warnings[0]
-
-    for damage in ("", '{"format": 1, "report": {}}'):
-        write_files(course, {f".cardclass/assignments/{A}/records/ann.json": damage})
-        assert [(s.score, s.report) for s in standings(coursework(course, A))[:1]] == [(100, None)]
-    assert grade(course, A).marked == 1
 
 
 def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
@@ -172,21 +166,21 @@ def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
         "bob.ipynb": worked_notebook(A),
     }
     folder = write_files(tmp_path / "in", files)
-    ann, bob = grade(course, A, folder).standings
+    ann, bob = grade(course, A, folder).grades
     assert (ann.needs_hand_marking, bob.needs_hand_marking, bob.max_score) == (True, False, 105)
 
     mark_by_hand(course, "ann", "question", 4, "Well <b>put</b>.")
-    assert refresh(coursework(course, A)).standings[0].score == ann.score + 4
+    assert grade(course, A).grades[0].score == ann.score + 4
     assert "Well &lt;b&gt;put" in feedback(course, A, "ann")
-    again = grade(course, A, force=True).standings[0]
+    again = grade(course, A, force=True).grades[0]
     assert (again.status, again.score, again.needs_hand_marking) == ("graded", ann.score + 4, False)
 
     write_files(folder, {"ann.ipynb": answered(worked_notebook(A), "For another reason.")})
-    newer = grade(course, A, folder).standings[0]
+    newer = grade(course, A, folder).grades[0]
     assert (newer.status, newer.score, newer.notes) == ("review", 104, [STALE_HAND_MARK])
     assert newer.comments == [("Written question", "Well <b>put</b>.")]
     mark_by_hand(course, "ann", "question", 5)
-    assert refresh(coursework(course, A)).standings[0].status == "graded"
+    assert grade(course, A).grades[0].status == "graded"
 
 
 def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tmp_path):
@@ -195,24 +189,24 @@ def test_unreadable_work_has_a_score_once_all_of_it_is_marked_by_hand(course, tm
         *cells, last = [c.name for c in book.find_notebook(A, A).grade_cells if c.max_score]
     for cell in cells:
         mark_by_hand(course, "ann", cell, 1)
-    assert (refresh(coursework(course, A)).standings[0].status, scores(course, A)) == (
+    assert (grade(course, A).grades[0].status, scores(course, A)) == (
         "unreadable",
         {"ann": None},
     )
     mark_by_hand(course, "ann", last, 1)
-    assert refresh(coursework(course, A)).standings[0].score == len(cells) + 1
+    assert grade(course, A).grades[0].score == len(cells) + 1
 
 
 def test_taking_formgraders_flag_off_ends_a_review(course, tmp_path):
     files = {"ann/a.ipynb": worked_notebook(A), "ann/b.ipynb": slipped_notebook(A)}
     files["bob.ipynb"] = untouched_notebook(A)
-    ann, bob = grade(course, A, write_files(tmp_path / "in", files)).standings
+    ann, bob = grade(course, A, write_files(tmp_path / "in", files)).grades
     assert (ann.status, bob.status) == ("review", "graded")
     with gradebook(course) as book:
         for submission in book.notebook_submissions(A, A):
             submission.flagged = not submission.flagged
         book.db.commit()
-    ann, bob = grade(course, A, force=True).standings
+    ann, bob = grade(course, A, force=True).grades
     assert (ann.status, bob.status) == ("graded", "review")
     assert "Several files" in ann.notes[0]
 
@@ -228,7 +222,7 @@ def test_a_link_to_the_answers_is_not_followed(course):
     folder = course / "submitted" / "ann" / A
     folder.mkdir(parents=True)
     (folder / f"{A}.ipynb").symlink_to(course / "source" / A / f"{A}.ipynb")
-    (ann,) = grade(course, A).standings
+    (ann,) = grade(course, A).grades
     assert ann.status == "unreadable"
     assert "SOLUTION" not in feedback(course, A, "ann")
 
@@ -241,9 +235,7 @@ def test_the_wrong_download_is_refused_and_changes_nothing(course, tmp_path):
     with pytest.raises(CardclassError, match="is for twentyone"):
         grade(course, A, wrong)
 
-    assert [(each.status, each.score) for each in standings(coursework(course, A))] == [
-        ("graded", 100)
-    ] * 3
+    assert [(each.status, each.score) for each in grades_in(course, A)] == [("graded", 100)] * 3
 
 
 def test_a_due_date_that_wipes_marks_out_is_pointed_at(course, tmp_path):

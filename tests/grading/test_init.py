@@ -8,11 +8,11 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.notebooks import points_of, read_lesson
+from cardclass_grader.course.suites import full_suite
+from cardclass_grader.grading.pipeline import grade
 from cardclass_grader.grading.preparing import init
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.notebooks import points_of, read_lesson
-from cardclass_grader.store.suites import full_suite
 from tests.grading.support import (
     cells_of,
     code_cell,
@@ -181,7 +181,7 @@ def with_an_open_solution(notebook):
             lambda _: "c.CourseDirectory.db_url = 'postgresql:///grades'",
             "not an SQLite file",
         ),
-        (".cardclass/assignments/playlist/release.json", lambda _: '{"format": 2}', "newer"),
+        ("cardclass.db", lambda _: b"not a database " * 100, "not a database that"),
     ],
 )
 def test_a_damaged_file_is_named_and_not_overwritten(course, name, damage, says):

@@ -104,8 +104,12 @@ def test_a_locked_gradebook_and_a_stopped_server_are_named(marking):
         other.execute("BEGIN IMMEDIATE")
         enter(page, MARK, "7")
         expect(page.get_by_role("alert")).to_contain_text("gradebook may be locked")
+        other.rollback()
+        page.get_by_role("button", name="Save again").click()
+        expect(page.get_by_role("alert")).to_be_hidden()
+    page.locator(MARK).fill("8")
     assert_held(page, "does not answer")
-    expect(page.locator(MARK)).to_have_value("7")
+    expect(page.locator(MARK)).to_have_value("8")
 
 
 def test_the_wheel_changes_no_mark(marking):

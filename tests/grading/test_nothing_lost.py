@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course import connection, lock
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.layout import open_course
 from cardclass_grader.grading import marking
-from cardclass_grader.grading.batch import grade
-from cardclass_grader.store import database, lock
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.layout import open_course
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import code_cell, query, scores, sheet, slipped_notebook, write_files
 from tests.marking import CARDCLASS, cardclass, mark
 from tests.samples import worked_notebook
@@ -121,7 +121,7 @@ def test_a_gradebook_that_cannot_grow_stays_whole(course, many):
 
     done = cardclass("grade", A, many, "--course", course, preexec_fn=limit_file_size)
     assert done.returncode == 2
-    assert done.stderr.decode().startswith(f"The disk is full at {course / 'gradebook.db'}.")
+    assert done.stderr.decode().startswith(f"The disk is full at {course}.")
     assert_whole(course)
     grade(course, A)
     assert list(scores(course, A).values()) == [100] * 20
@@ -146,7 +146,7 @@ def test_a_second_run_gives_up_clearly(course, many, monkeypatch):
 
 @pytest.mark.parametrize("kind", ["IMMEDIATE", "EXCLUSIVE"])
 def test_a_locked_gradebook_is_refused_clearly(course, tmp_path, monkeypatch, kind):
-    monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "PATIENCE_SECONDS", 0.1)
     folder = write_files(tmp_path / "in", {"ann.ipynb": worked_notebook(A)})
     with closing(sqlite3.connect(course / "gradebook.db")) as formgrader:
         formgrader.execute(f"BEGIN {kind}")
@@ -176,4 +176,4 @@ def test_a_gradebook_of_an_unknown_revision_is_refused_and_left_alone(course, ma
 
 
 def test_the_installed_nbgrader_has_the_known_revision(course):
-    assert query(course, "SELECT * FROM alembic_version") == [(database.SCHEMA_REVISION,)]
+    assert query(course, "SELECT * FROM alembic_version") == [(connection.SCHEMA_REVISION,)]

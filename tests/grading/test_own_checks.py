@@ -3,9 +3,9 @@
 import shutil
 
 from cardclass.transcripts.runs import SAMPLE_IO
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.course.suites import full_suite
+from cardclass_grader.grading.pipeline import grade
 from cardclass_grader.grading.preparing import init
-from cardclass_grader.store.suites import full_suite
 from tests.grading.support import (
     code_cell,
     exported,
@@ -99,7 +99,7 @@ def test_blackjack_earns_nothing_in_both_routes_until_the_course_turns_that_off(
     write_files(course, {"submitted/ann/blackjoker/blackjoker.ipynb": blackjack})
     nbgrader(course, "autograde", "blackjoker")
     assert query(course, "SELECT sum(auto_score) FROM grade") == [(0,)]
-    (ann,) = grade(course, "blackjoker").standings
+    (ann,) = grade(course, "blackjoker").grades
     assert (ann.status, ann.score) == ("review", 0)
     earned = ann.report.earned()
     assert earned > 50
@@ -107,7 +107,7 @@ def test_blackjack_earns_nothing_in_both_routes_until_the_course_turns_that_off(
 
     settings = '[assignments.blackjoker]\noff = ["not_blackjack", "several-players"]'
     write_files(course, {"cardclass.toml": settings})
-    (lenient,) = grade(course, "blackjoker").standings
+    (lenient,) = grade(course, "blackjoker").grades
     assert lenient.status == "graded"
     assert lenient.max_score == 100 - ann.report.max_score("several-players")
     assert lenient.score == earned - ann.report.earned("several-players")

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from cardclass.catalog import find_assignment
 from cardclass.limits import Limits
 from cardclass.runtime.reading import parse_handin
-from cardclass_grader.grading.choosing import Chooser
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.notebooks import grade_id, read_lesson, text_of
 from cardclass_grader.grading.matching import Matcher
 from cardclass_grader.grading.repair import Repairer
-from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.notebooks import grade_id, read_lesson, text_of
+from cardclass_grader.submissions.main_file import Chooser
 from tests.grading.support import answered, cells_of, code_cell, question_of, stripped, write_files
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 

@@ -45,14 +45,14 @@ def test_any_id_in_a_students_row_is_that_student(term, label):
     term.grade({f"{label}.ipynb": work(3)})
     term.export("canvas")
     assert term.marks() == {"101": "3", "102": "missing", "103": "missing"}
-    assert (term.uploaded(COLUMN), term.in_gradebook()) == (["3", "3", "", ""], ["101"])
+    assert (term.sent(), term.in_gradebook()) == ({"101": "3"}, ["101"])
 
 
 def test_two_ids_become_one_student_when_the_sheet_shows_it(term):
     term.grade({"leesam_101_9001_sums.ipynb": work(0)})
     term.grade({"slee.ipynb": work(3)})
     term.mark_by_hand("slee", 2.5)
-    said = term.export("canvas", CLASS)
+    said = term.export("canvas", CLASS, provisional=True)
     assert (term.marks(), term.in_gradebook()) == ({"101": "2.5 review"}, ["101"])
     assert term.uploaded(COLUMN)[1] == "2.5" and "By hand." in feedback(term.course, A, "101")
     assert "The work that was filed as slee is 101's." in said
@@ -62,8 +62,8 @@ def test_two_ids_become_one_student_when_the_sheet_shows_it(term):
 def test_two_marked_folders_of_one_student_with_no_order_wait_for_a_person(term):
     term.grade({"slee.ipynb": work(3)})
     term.grade({"leesam_101_9001_sums.ipynb": work(0)})
-    assert "One row fits several" in term.export("canvas", CLASS)
-    assert (term.marks(), term.uploaded(COLUMN)[1]) == ({"101": "0 review", "slee": "3 review"}, "")
+    assert "One row fits several" in term.export("canvas", CLASS, provisional=True)
+    assert (term.marks(), term.sent()) == ({"101": "0 review", "slee": "3 review"}, {})
     shutil.rmtree(term.course / "submitted/101")
     term.export("canvas", CLASS)
     assert (term.marks(), term.uploaded(COLUMN)[1]) == ({"slee": "3"}, "3")
@@ -117,7 +117,7 @@ def test_moodles_new_numbers_for_each_assignment_are_the_same_students(
         }
         term.grade(files, assignment)
         assert term.marks(assignment) == dict(zip("01234", "01230", strict=True))
-        term.export("moodle", worksheet, assignment=assignment)
+        term.export("moodle", worksheet, assignment=assignment, provisional=True)
         assert term.uploaded("Grade") == [*"01230"]
     assert term.in_gradebook() == [*"01234"]
 
@@ -142,7 +142,11 @@ def test_a_groups_number_is_never_taken_for_a_participants(term):
     with pytest.raises(CardclassError, match="participant numbers or groups"):
         term.export("moodle", TEAMS.replace("Team ", "Squad "))
     term.export("moodle", TEAMS.replace("Team A", "Squad A"))
-    assert term.uploaded("Grade") == ["1", "", "", "1", "2"]
+    assert term.sent("Full name", "Grade") == {
+        "Ann Sample": "1",
+        "Di Sample": "1",
+        "Ed Sample": "2",
+    }
     assert "members are not known" in term.note("1") and term.marks()["1"] == "3 review"
 
 
@@ -214,7 +218,7 @@ def test_brightspace_in_and_out(term):
     assert "nobody" not in term.grade(files)
     assert term.marks() == {"0071": "2.7", "0072": "missing"}
     term.export("brightspace")
-    assert term.upload.read_text() == head.format("") + rows.format("", 27, "")
+    assert term.upload.read_text() == head.format("") + "#0071,#slee,Lee,Sam,27,#\n"
     with zipfile.ZipFile(term.folder / "upload-feedback.zip") as archive:
         assert archive.namelist() == [f"{second}sums-feedback.html"]
 
@@ -233,4 +237,4 @@ def test_github_classrooms_clones_and_roster(term):
     assert term.marks() == {"bo99": "2", "cy": "missing", "sam-codes": "3"}
     assert "cards.py" not in term.note("bo99")
     term.export("canvas", CLASS)
-    assert term.uploaded(COLUMN) == ["3", "3", "2", ""]
+    assert term.uploaded(COLUMN) == ["3", "3", "2"]

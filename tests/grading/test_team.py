@@ -9,9 +9,16 @@ import openpyxl
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.team.likeness import order_by_likeness
-from tests.grading.support import as_bytes, gradebook, set_question_points, sheet
-from tests.grading.term import A, Term, run, work
+from cardclass_grader.manual.ordering import order_by_likeness
+from tests.grading.support import (
+    as_bytes,
+    gradebook,
+    query,
+    set_question_points,
+    sheet,
+    write_files,
+)
+from tests.grading.term import A, Term, canvas_sheet, run, table, work
 from tests.samples import worked_notebook, wrong_answers
 
 ANSWERS = {
@@ -52,7 +59,10 @@ def rows_of(path):
 def fill(path, student, part="Written question", **values):
     book = openpyxl.load_workbook(path)
     headings = [cell.value for cell in book.active[1]]
-    (row,) = (r for r in book.active.rows if r[0].value == student and part in r[2].value)
+    rows = (
+        [*book["Marks"].rows, *book["Other steps"].rows] if "Other steps" in book else book.active
+    )
+    (row,) = (r for r in rows if r[0].value == student and part in r[2].value)
     for heading, value in values.items():
         row[headings.index(heading)].value = value
     book.save(path)
@@ -145,12 +155,14 @@ def test_a_marker_corrects_her_own_sheet_but_a_copy_of_it_overwrites_nothing(ter
     assert "has been set to 4 since" in read_back(term, hers)
 
 
-def test_a_correction_is_taken_under_any_name_and_an_older_version_undoes_nothing(term):
+def test_a_copy_under_another_name_replaces_a_mark_only_when_that_is_asked_for(term):
     fill(first := export(term), "bo", mark=3)
     read_back(term, first)
     fill(second := shutil.copy(first, term.folder / "marks (1).xlsx"), "bo", mark=0)
     assert "the rows give different marks" in read_back(term, first, second)
-    said = read_back(term, second)
+    assert "has been set to 3 since the sheet was written; --replace" in read_back(term, second)
+    assert term.marks()["bo"] == "6"
+    said = read_back(term, second, "--replace")
     assert "bo, Written question: the mark was 3, and is set to 0" in said
     assert "Not entered" not in said + read_back(term, second)
     assert "has been set to 0 since" in read_back(term, first)
@@ -166,33 +178,103 @@ def test_two_markers_share_copies_of_one_sheet_and_each_corrects_only_their_own(
         said = read_back(term, path)
     assert "cy, Written question: the mark has been set to 1 since" in said
     fill(hers, "007", mark=5)
-    fill(hers, "bo", mark=None)
+    fill(hers, "bo", mark="clear")
     assert "Not entered" not in read_back(term, hers)
     assert term.marks() == {"007": "8", "bo": "3", "cy": "4", "di": "5"}
 
 
-def test_a_mark_under_comment_is_named_and_an_emptied_comment_goes(term):
+def test_a_correction_may_go_back_to_any_earlier_value(term):
+    term.mark_by_hand("bo", 1, "question")
+    path = export(term)
+    for mark in (4, 2, 4, 1, 2):
+        fill(path, "bo", mark=mark)
+        assert "Not entered" not in read_back(term, path)
+        assert term.marks()["bo"] == str(3 + mark)
+
+
+def test_a_correction_may_change_only_a_comments_indent(term):
+    term.mark_by_hand("bo", 1, "question", "if a:\nb()")
+    path = export(term)
+    for comment in ("if a:\n    b()", "  if a:\n    b()", "if a:\nb()"):
+        fill(path, "bo", comment=comment)
+        assert "comments 1" in read_back(term, path)
+        assert query(term.course, "SELECT manual_comment FROM comment").count((comment,)) == 1
+
+
+def test_a_mark_under_comment_is_named_and_a_comment_can_be_cleared(term):
     path = export(term)
     for student, comment in {"bo": "5", "cy": "2,5 / 5", "di": "5 points"}.items():
         fill(path, student, comment=comment)
     said = read_back(term, path)
     assert said.count("is under comment; move it to mark") == 2 and "comments 1" in said
     for student in ("bo", "cy", "di"):
-        fill(path, student, mark=5, comment=None)
+        fill(path, student, mark=5, comment="Clear")
     assert "di, Written question: the comment was '5 points'" in read_back(term, path)
     assert term.marks()["di"] == "8" and not term.feedback("di").select("#comments")
-    assert read_back(term, path).splitlines()[:-1] == ["Entered: marks 0, comments 0, seen 0."]
+    assert read_back(term, path).startswith("Entered: marks 0, comments 0, seen 0.\nNot final")
 
 
-def test_a_blank_copy_takes_nothing_back_and_a_new_sheet_does(term):
+def test_a_blank_cell_removes_nothing_in_any_sheet(term):
     fill(path := export(term), "bo", mark=4, comment="Good.")
     read_back(term, path)
-    fill(path, "bo", mark=None, comment=None)
-    assert "imported from another, and kept: bo." in read_back(term, path)
-    assert term.marks()["bo"] == "7"
-    fill(new := export(term, "new.xlsx"), "bo", mark=None, comment=None)
-    read_back(term, new)
-    assert term.marks()["bo"] == "3" and not term.feedback("bo").select("#comments")
+    for each in (path, export(term, "new.xlsx")):
+        fill(each, "bo", mark=None, comment=None)
+        assert "marks 0, comments 0" in read_back(term, each, "--replace")
+        assert term.marks()["bo"] == "7" and "Good." in term.feedback("bo").text
+
+
+def test_any_step_of_any_student_can_be_overruled(term):
+    for student in ANSWERS:
+        term.mark_by_hand(student, 5, "question")
+    fill(path := export(term), "cy", "Sums", mark=1, comment="It was copied from the slides.")
+    assert "marks 1, comments 1" in read_back(term, path)
+    assert term.marks() == dict.fromkeys(ANSWERS, "8") | {"cy": "6"}
+
+
+def test_rows_that_were_sorted_without_their_keys_are_refused(term):
+    path, marks = export(term), dict(zip(ANSWERS, (1, 2, 3, 4), strict=True))
+    for student, mark in marks.items():
+        fill(path, student, mark=mark)
+    book = openpyxl.load_workbook(path)
+    rows = list(book.active.iter_rows(min_row=2, max_col=9))
+    values = [[cell.value for cell in row] for row in rows]
+    for row, moved in zip(rows, [values[0], *values[2:], values[1]], strict=True):
+        for cell, value in zip(row, moved, strict=True):
+            cell.value = value
+    book.save(path)
+    said, unmoved = read_back(term, path), values[0][0]
+    assert said.count("but its key is for") == 3
+    assert term.marks() == dict.fromkeys(ANSWERS, "3") | {unmoved: str(3 + marks[unmoved])}
+
+
+def test_marks_come_back_after_an_older_gradebook_is_restored(term):
+    older = shutil.copy(term.course / "gradebook.db", term.folder)
+    fill(path := export(term), "bo", mark=4, comment="Good.")
+    fill(path, "cy", "Sums", mark=1)
+    read_back(term, path)
+    shutil.copy(older, term.course)
+    term.grade()
+    assert (term.marks()["bo"], term.marks()["cy"]) == ("3 review", "3 review")
+    assert "without the mark of 1 that check-sums had" in term.note("cy")
+    assert "marks 2, comments 1" in read_back(term, path)
+    assert (term.marks()["bo"], term.marks()["cy"], term.to_look_at()) == ("7", "1", [])
+
+
+def test_a_mark_typed_as_a_percentage_is_refused(term):
+    book = openpyxl.load_workbook(path := export(term))
+    book.active["G2"].value, book.active["G2"].number_format = 0.8, "0%"
+    book.save(path)
+    assert "'80%' is not a mark" in read_back(term, path)
+    assert set(term.marks().values()) == {"3"}
+
+
+def test_an_upload_never_replaces_a_marking_sheet(term):
+    rows = rows_of(export(term))
+    filled = write_files(term.folder, {"marks.csv": table([list(rows[0]), list(rows[0].values())])})
+    before = (filled / "marks.csv").read_bytes()
+    with pytest.raises(CardclassError, match="not an earlier export"):
+        term.export("canvas", canvas_sheet(("Bo", 1, "bo")), out=filled / "marks.csv")
+    assert (filled / "marks.csv").read_bytes() == before
 
 
 def test_only_unfinished_work_is_dealt_out_and_the_whole_sheet_has_the_rest_last(term):

@@ -12,13 +12,12 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass_grader.grading.register import standings
-from cardclass_grader.store.notebooks import points_of, read_lesson
+from cardclass_grader.course.notebooks import points_of, read_lesson
 from tests.grading.support import (
     as_bytes,
-    coursework,
     feedback,
     gradebook,
+    grades_in,
     scores,
     sheet,
     write_files,
@@ -65,7 +64,7 @@ def test_each_student_has_the_right_marks(graded):
         return score == got.get(case.marks, case.marks)
 
     # The same checks fail, but points come back only where one small edit mends the method.
-    reports = {s.student: s.report for s in standings(coursework(graded.course, graded.id))}
+    reports = {s.student: s.report for s in grades_in(graded.course, graded.id)}
     for name in [name for name in got if name.startswith("method-")]:
         given_back = [sum(r.refund for r in reports[each].results) for each in (name, "slipped")]
         got[name] += given_back[1] - given_back[0]
@@ -101,9 +100,7 @@ def test_the_submitted_bytes_are_kept(graded):
 
 
 def test_reciting_the_sample_runs_fails_the_hidden_deals(graded):
-    (reciter,) = [
-        s for s in standings(coursework(graded.course, graded.id)) if s.student == "from-memory"
-    ]
+    (reciter,) = [s for s in grades_in(graded.course, graded.id) if s.student == "from-memory"]
     assert any(result.hidden and result.status != "passed" for result in reciter.report.results)
 
 

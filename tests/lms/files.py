@@ -6,6 +6,7 @@ student who handed nothing in. `full`, `part` and `blank` are the contents of th
 
 import csv
 import io
+import re
 import zipfile
 
 
@@ -117,8 +118,9 @@ NO_MARKS = ("",) * 4
 
 
 def upload_text(system, marks):
-    """The sheet with the marks, and without other assignments and totals."""
-    text = SHEETS[system].format(*marks)
+    """The sheet with the marks, and without other assignments, totals and students."""
+    lines = SHEETS[system].format(*marks).splitlines(keepends=True)
+    text = "".join(line for line in lines if not re.search("Textonly|Absent|Student, Test", line))
     if system == "blackboard":
         rows = (line.split("\t") for line in text.splitlines())
         return "".join("\t".join(row[:4] + row[5:]) + "\n" for row in rows)

@@ -10,13 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from cardclass_grader.grading.batch import grade
-from cardclass_grader.grading.register import standings
+from cardclass_grader.course.suites import full_suite
+from cardclass_grader.grading.pipeline import grade
 from cardclass_grader.integrations.gradescope import marking
 from cardclass_grader.integrations.gradescope.packing import write_autograder
-from cardclass_grader.store.suites import full_suite
 from tests import samples
-from tests.grading.support import coursework
+from tests.grading.support import grades_in
 from tests.lms.files import write_folder
 from tests.marking import ROOT
 
@@ -142,7 +141,7 @@ def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):
 
     grade(course, "blackjoker", work, jobs=1)
     results = {}
-    for standing in standings(coursework(course, "blackjoker")):
+    for standing in grades_in(course, "blackjoker"):
         shutil.rmtree(root / "submission", ignore_errors=True)
         shutil.copytree(work / standing.student, root / "submission")
         subprocess.run([root / "run_autograder"], cwd=root, env=environment, check=True)

@@ -10,9 +10,8 @@ from nbgrader.api import Gradebook
 
 from cardclass.cli import cardclass
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.register import standings
 from tests import samples
-from tests.grading.support import coursework
+from tests.grading.support import grades_in
 from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, upload_bytes, write_zip
 
 SETTINGS = """\
@@ -21,6 +20,7 @@ roster = "sheet.csv"
 [assignments.playlist]
 due = 2027-03-01
 penalty_per_day = "10%"
+late_flag_days = 1
 """
 FEEDBACK_OF_JOSE = {
     "canvas": "feedback_101_9001_playlist.ipynb",
@@ -61,10 +61,13 @@ def graded(request, tmp_path_factory, new_course, notebooks):
 
 
 def test_the_sheet_comes_back_with_the_marks(graded, tmp_path):
-    system, course = graded
-    said = run("export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u")
+    system, course = graded[0], shutil.copytree(graded[1], tmp_path / "course")
+    export = ["export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u"]
+    assert "A 0 that nobody has seen: " in run(*export)
+    run("confirm", "playlist", "--course", course, "--zeros")
+    said = run(*export)
 
-    by_id = {each.student: each for each in standings(coursework(course, "playlist"))}
+    by_id = {each.student: each for each in grades_in(course, "playlist")}
     students = [by_id.pop(student) for student in IDS[system]]
     assert not by_id
     assert [each.status for each in students] == ["graded"] * 4 + ["unreadable", "missing"]
@@ -72,13 +75,14 @@ def test_the_sheet_comes_back_with_the_marks(graded, tmp_path):
     late = "20" if system == "moodle" else "18"  # Moodle's download says nothing of times.
     marks = ("20", f"{students[1].score / 5:g}", "0", late)
     assert (tmp_path / "u").read_bytes() == upload_bytes(system, marks)
-    assert "Unreadable, left empty: T" in said
-    assert "Missing, left empty: Ab" in said
+    assert "Unreadable: T" in said
+    assert "Missing: Ab" in said
 
 
 def test_each_student_gets_their_own_feedback(graded, tmp_path):
     system, course = graded
-    run("export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u.csv")
+    options = ["--to", system, "--out", tmp_path / "u.csv", "--provisional"]
+    run("export", "playlist", "--course", course, *options)
     with zipfile.ZipFile(tmp_path / "u-feedback.zip") as archive:
         assert len(set(archive.namelist())) == 5
         page = archive.read(FEEDBACK_OF_JOSE[system]).decode()
@@ -102,9 +106,7 @@ def test_marks_and_comments_entered_by_hand_are_exported(graded, tmp_path):
     run("export", "playlist", "--course", course, "--to", system, "--out", tmp_path / "u")
     run("export", "playlist", "--course", course, "--to", "feedback", "--out", tmp_path / "f")
 
-    part = next(
-        s for s in standings(coursework(course, "playlist")) if s.student == IDS[system][1]
-    ).score
+    part = next(s for s in grades_in(course, "playlist") if s.student == IDS[system][1]).score
     marks = ("20", f"{part / 5:g}", "1", "20" if system == "moodle" else "18")
     assert (tmp_path / "u").read_bytes() == upload_bytes(system, marks)
     with zipfile.ZipFile(tmp_path / "f") as archive:

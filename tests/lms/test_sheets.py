@@ -12,22 +12,23 @@ from hypothesis import strategies as st
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.records import Identity
+from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.lms.enrolments import enrolments
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
-from cardclass_grader.lms.upload import fill_sheet
+from cardclass_grader.lms.upload import fill_sheet, read_sheet
 from cardclass_grader.lms.worksheet import read_status
-from cardclass_grader.model.standing import Standing
-from cardclass_grader.model.students import ClassList, Identity
+from cardclass_grader.submissions.roster import match_rows
 from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes, upload_text
 
 PLAYLIST = Assignment("playlist", "Playlist", [])
 MARKS = ("20", "13.33", "0", "18")
 
 
-def standings_of(system):
+def grades_of(system):
     return [
-        Standing(student, status, 100, score=score, lms_ids={system: student})
+        StudentGrade(student, status, 100, score=score, lms_ids={system: student})
         for student, status, score in zip(
             IDS[system],
             ["graded"] * 4 + ["unreadable", "missing"],
@@ -47,20 +48,23 @@ def save(tmp_path):
     return save
 
 
+def filled(path, system, column_name=None, out_of=None):
+    sheet, column = read_sheet(path, system, PLAYLIST, column_name, out_of)
+    grades = grades_of(system)
+    rows = match_rows(enrolments(sheet, PLAYLIST), [Identity(each.lms_ids) for each in grades])
+    places = list(zip(grades, rows, strict=True))
+    return fill_sheet(sheet, column, system, PLAYLIST, places, out_of=out_of)
+
+
 @pytest.fixture
 def fill(save):
-    def fill(system, content, **options):
-        return fill_sheet(save(content), system, standings_of(system), PLAYLIST, **options)
-
-    return fill
+    return lambda system, content, **options: filled(save(content), system, **options)
 
 
 def rows_found(path, identities):
     """The chief id of the row that each identity is, or None."""
-    students = ClassList()
-    students.add_rows(enrolments(read_roster(path), PLAYLIST))
-    found = (each.student.rows for each in students.recognise(identities))
-    return [rows[0].chief_id if rows else None for rows in found]
+    rows = enrolments(read_roster(path), PLAYLIST)
+    return [None if at is None else rows[at].chief_id for at in match_rows(rows, identities)]
 
 
 def resaved(text, **style):
@@ -109,7 +113,7 @@ def test_a_workbook_is_read_as_its_csv_is(save, tmp_path, system):
     workbook.save(tmp_path / "class.xlsx")
     from_csv, from_workbook = (read_roster(path) for path in (save(text), tmp_path / "class.xlsx"))
     assert enrolments(from_workbook, PLAYLIST) == enrolments(from_csv, PLAYLIST)
-    assert fill_sheet(tmp_path / "class.xlsx", system, standings_of(system), PLAYLIST).marks == 4
+    assert filled(tmp_path / "class.xlsx", system).marks == 4
 
 
 def test_a_sheet_that_excel_holds_is_said_to_be_open(save, monkeypatch):
@@ -171,16 +175,13 @@ def test_moodle_in_the_teachers_language(fill, sheet):
 
 
 def test_entries_already_in_the_sheet(fill):
-    sheet = upload_text("canvas", [f"{{{n}}}" for n in range(4)]).replace(
-        "aabsent,B,", "aabsent,B,7"
-    )
-    upload = fill("canvas", sheet.format("EX", "2", "", "18.00"))
+    sheet = upload_text("canvas", [f"{{{n}}}" for n in range(4)])
+    absent = '"Absent, Abe",106,0076,aabsent,B,7\n'
+    upload = fill("canvas", sheet.format("EX", "2", "", "18.00") + absent)
     assert upload.content.decode() == sheet.format("EX", *MARKS[1:])
     assert upload.warnings == [
         "Excused in the sheet, and left so: 101.",
         "The sheet had another mark, now replaced: 102.",
-        "Unreadable, left empty: 105.",
-        "Missing, the sheet's own entry stays: 106.",
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import feedback, sheet, write_files
 from tests.meaning.support import CARD, CODE, FOUR_FILES, edited, notebook
 from tests.samples import untouched_notebook

@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass_grader.grading.batch import grade
+from cardclass_grader.grading.pipeline import grade
 from tests.marking import ROOT
 
 RESET = "%reset -f"
@@ -50,7 +50,7 @@ def test_a_kernel_and_grade_agree(assignment, tmp_path):
         (work / path.stem).mkdir(parents=True)
         shutil.copy(path, work / path.stem / f"{assignment}.py")
         plain.append(path.stem)
-    standings = grade(tmp_path / "course", assignment, work, jobs=1).standings
+    standings = grade(tmp_path / "course", assignment, work, jobs=1).grades
 
     def sources(name):
         report = REPORT.format(assignment=assignment, out=str(tmp_path / f"{name}.json"))

@@ -5,9 +5,9 @@ import json
 import shutil
 import zipfile
 
-from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.course.lessons import source_notebook
 from tests import samples
-from tests.grading.support import write_files
+from tests.grading.support import grades_in, write_files
 from tests.marking import ROOT, suite_of
 
 EDIT = "Our class meets on Tuesdays."
@@ -73,8 +73,8 @@ def secrets_in(folder):
 
 def visible_results(course, assignment):
     """What `grade` found for the student `sample`."""
-    record = course / ".cardclass/assignments" / assignment / "records/sample.json"
-    return [r for r in json.loads(record.read_bytes())["report"]["results"] if not r["hidden"]]
+    (sample,) = grades_in(course, assignment)
+    return [vars(result) for result in sample.report.results if not result.hidden]
 
 
 def total(results):

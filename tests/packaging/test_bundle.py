@@ -6,7 +6,7 @@ import re
 import pytest
 
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader.store.lessons import read_source
+from cardclass_grader.course.lessons import read_source
 from tests import samples
 from tests.marking import ROOT, cardclass, suite_of
 from tests.packaging.conftest import uv

@@ -8,7 +8,7 @@ import pytest
 from nbclient import NotebookClient
 
 from cardclass.catalog import ASSIGNMENTS, LESSONS
-from cardclass_grader.store.lessons import read_source
+from cardclass_grader.course.lessons import read_source
 from tests import samples
 from tests.grading.support import exported, feedback, nbgrader, query, sheet
 from tests.marking import ROOT, cardclass, suite_of
@@ -37,7 +37,8 @@ def test_no_mark_in_a_course_moves(stored, command):
     assert len(before[0]) == 25 and len(before[1]) == 1
     for assignment in GRADED:
         (course / "grades" / f"{assignment}.csv").unlink()
-        more = ["--to", "feedback", "--out", stored / f"{assignment}.zip"] * (command == "export")
+        more = ["--to", "feedback", "--out", stored / f"{assignment}.zip", "--provisional"]
+        more *= command == "export"
         ran = cardclass(command, assignment, "--course", course, *more)
         assert ran.returncode == 0 and b"source notebook fails" not in ran.stdout, ran
     assert (marks(course), query(course, BY_HAND), submitted(course)) == before
@@ -106,24 +107,14 @@ def test_a_private_check_still_finds_the_kits_programs(stored):
     assert ran.stdout.split()[-3:] == [b"104", b"of", b"104"], ran.stderr
 
 
-def test_the_limit_on_a_slip_applies_to_an_old_assignment_once_it_is_set(stored):
-    course, student = stored / "course", "sample-new"
-    notebook = samples.worked_notebook(
-        "blackjoker", samples.WrongAnswer("", [("< 17:", "< 17")], "")
-    )
-    (handed_in := stored / f"{student}.ipynb").write_bytes(samples.notebook_bytes(notebook))
-
-    def score():
-        assert cardclass("grade", "blackjoker", handed_in, "--course", course).returncode == 0
-        row = sheet(course, "blackjoker")[student]
-        return float(row["score"]) / float(row["max_score"])
-
-    assert score() < 0.85
-    settings = course / "cardclass.toml"
-    text = settings.read_text(encoding="utf-8").replace("# [assignments.blackjoker]", "")
-    heading = "[assignments.blackjoker]\n"
-    text += "" if heading in text else f"\n{heading}"
-    settings.write_text(
-        text.replace(heading, f'{heading}most_per_slip = "10%"\n'), encoding="utf-8"
-    )
-    assert 0.89 <= score() <= 0.91
+def test_new_work_has_the_limit_on_a_slip_and_the_two_versions_are_named(stored):
+    course, before = stored / "course", marks(stored / "course")
+    slip = samples.WrongAnswer("", [("< 17:", "< 17")], "")
+    notebook = samples.notebook_bytes(samples.worked_notebook("blackjoker", slip))
+    (handed_in := stored / "sample-new.ipynb").write_bytes(notebook)
+    ran = cardclass("grade", "blackjoker", handed_in, "--course", course)
+    assert b"marked by 2 versions of cardclass: 6 by 0.1.0, 1 by " in ran.stdout
+    row = sheet(course, "blackjoker")["sample-new"]
+    assert 0.89 <= float(row["score"]) / float(row["max_score"]) <= 0.91
+    assert before.items() <= marks(course).items()
+    assert b"versions" not in cardclass("grade", "blackjoker", "--force", "--course", course).stdout

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -24,7 +25,7 @@ def run(command, folder):
 
 
 def rows(path):
-    with path.open(encoding="utf-8", newline="") as file:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -43,11 +44,14 @@ def test_the_class_is_graded_and_exported(demo):
         "Mo": "unreadable",
         "Pia": "missing",
     }
-    assert [name for name, row in sheet.items() if row["score"] == "100"] == ["Ada", "Fay"]
+    assert (sheet["Ada"]["score"], sheet["Fay"]["score"]) == ("105", "100")
     assert float(sheet["Hana"]["score"]) == float(sheet["Hana"]["score_before_late"]) - 10.5
-    upload = [row["BlackJoker (71)"] for row in rows(folder / "to-canvas" / "grades.csv")[1:]]
-    scaled = [row["score"] and round(float(row["score"]) * 20 / 105, 2) for row in sheet.values()]
-    assert [mark and float(mark) for mark in upload] == scaled
+    upload = rows(folder / "to-canvas" / "grades.csv")[1:]
+    marks = {row["Student"].split()[-1]: float(row["BlackJoker (71)"]) for row in upload}
+    final = ["Ada", "Ben", "Cleo", "Dev", "Gus", "Hana", "Ivo", "Lena"]
+    assert marks == {name: round(float(sheet[name]["score"]) * 20 / 105, 2) for name in final}
+    for held in ("In review: Sample, Kit", "still to mark: Sample, Eli", "Missing: Sample, Pia"):
+        assert held in said.partition("Left out:")[2]
 
 
 def test_the_report_names_mistakes_that_several_students_share(demo):
@@ -74,10 +78,11 @@ def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     before = rows(folder / "grades" / "blackjoker.csv")
     claim(folder)
     make_class(folder)
-    commands = [shlex.split(line) for line in said.splitlines() if " --course " in line]
+    printed = [line for line in said.splitlines() if not re.search(r"[.:] ", line)]
+    commands = [shlex.split(line) for line in printed if " --course " in line]
     graded, exported, compared, dealt = (run(command, folder.parent) for command in commands)
     assert "0 marked now" in graded
-    assert "14 marks" in exported
+    assert "8 marks" in exported
     assert "1 pair is worth a look" in compared
     assert "written answers 13, reviews 2" in dealt and "worth 0" not in dealt
     assert rows(folder / "grades" / "blackjoker.csv") == before

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from cardclass.assignment import Assignment, Step
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
 from cardclass.runtime.reading import Cell, Handin
-from cardclass_grader.model.standing import CellMark, Standing
+from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines
 from tests.browser import chromium, new_page
@@ -31,15 +31,15 @@ def graded(student, *mistakes, **more):
         result.status, result.finding = "failed", Finding("gave 7", mistake=mistake, lines=[line])
     report = Report("dice", {"die": "Step 1: A die"}, results)
     marks = {"score_before_late": report.score(), "score": report.score()} | more
-    return Standing(student, "graded", 100, report=report, **marks)
+    return StudentGrade(student, "graded", 100, report=report, **marks)
 
 
-def report_of(standings, confinement="", strays=(), **more):
+def report_of(grades, confinement="", strays=(), **more):
     def page_of(student):
         return f"../feedback/{student}/dice/dice.html"
 
     return class_report(
-        standings, ASSIGNMENT, confinement=confinement, strays=strays, page_of=page_of, **more
+        grades, ASSIGNMENT, confinement=confinement, strays=strays, page_of=page_of, **more
     )
 
 
@@ -52,18 +52,20 @@ def text(element):
 
 
 @pytest.fixture
-def standings():
+def grades():
     return [
         graded("al b", name="Al"),
         graded("bo", "rare", "common"),
         graded("cy", "common", "common", "", score=15, days_late=1),
-        Standing("di", "unreadable", 100, notes=[A_PDF], feedback_notes=[A_PDF]),
-        Standing("ed", "missing", 100, notes=["Nothing was handed in."]),
+        StudentGrade(
+            "di", "unreadable", 100, notes=[A_PDF], feedback_notes=[A_PDF], is_unseen_zero=True
+        ),
+        StudentGrade("ed", "missing", 100, notes=["Nothing was handed in."]),
     ]
 
 
-def test_the_class_report(standings):
-    page = parsed(report_of(standings, confinement="Confined.", strays=["x.txt"]))
+def test_the_class_report(grades):
+    page = parsed(report_of(grades, confinement="Confined.", strays=["x.txt"]))
 
     assert text(page.select_one(".figures")) == "3 of 5 marked 50 median of 100 2 to look at"
     assert [text(row) for row in page.select("#look tr")] == [
@@ -85,8 +87,8 @@ def test_the_class_report(standings):
 
 
 @pytest.mark.parametrize("count", [0, 2])
-def test_a_class_without_any_score(standings, count):
-    page = report_of(standings[5 - count :])
+def test_a_class_without_any_score(grades, count):
+    page = report_of(grades[5 - count :])
     assert "No work has a score yet." in page
 
 
@@ -115,8 +117,8 @@ def test_a_feedback_page():
     assert page.select_one(".named").text == "    return 7"
 
 
-def test_the_page_for_unreadable_work_says_why(standings):
-    shown = text(parsed(feedback_page(standings[3], ASSIGNMENT, None)).main)
+def test_the_page_for_unreadable_work_says_why(grades):
+    shown = text(parsed(feedback_page(grades[3], ASSIGNMENT, None)).main)
     assert shown.endswith("no mark Your work could not be read The file is a PDF.")
 
 
@@ -213,8 +215,8 @@ def test_colouring_changes_no_character_and_closes_each_line(source):
     assert unescape(re.sub("</?span.*?>", "", "\n".join(lines))) == source.rstrip()
 
 
-def test_the_grade_sheet(standings):
-    rows = list(csv.DictReader(io.StringIO(grade_sheet(standings).decode())))
+def test_the_grade_sheet(grades):
+    rows = list(csv.DictReader(io.StringIO(grade_sheet(grades).decode("utf-8-sig"))))
     marks = [(row["status"], row["score_before_late"], row["score"]) for row in rows]
     assert marks[2:] == [("graded", "25", "15"), ("unreadable", "", ""), ("missing", "", "")]
     assert (rows[3]["student"], rows[3]["note"]) == ("di", "The file is a PDF.")

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.sandbox import confinement
 from cardclass_grader.sandbox.system import PORTABLE
 from cardclass_grader.sandbox.territory import Access, Territory
-from cardclass_grader.store.lessons import source_notebook
 from tests.sandbox.support import needs_landlock
 
 PROBE = """

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from cardclass.limits import Limits
-from cardclass_grader.store.lessons import source_notebook
+from cardclass_grader.course.lessons import source_notebook
 from tests.sandbox.support import (
     DOUBLE,
     SQUARE,
@@ -24,7 +24,7 @@ SHORTCUTS = {
     "reference": ("from cardclass_solutions.playlist import Song", "import cardclass_solutions"),
     "by-name": ("__import__('importlib').import_module('cardclass_solutions')", "import"),
     "checks": (
-        "from cardclass_grader.store.coursework import full_suite",
+        "from cardclass_grader.course.context import full_suite",
         "import cardclass_grader",
     ),
     "lesson": ("open({lesson!r}).read()", "read"),

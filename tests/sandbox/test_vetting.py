@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
+from cardclass_grader.course.suites import full_suite
 from cardclass_grader.sandbox.journal import Journal
 from cardclass_grader.sandbox.vetting import NotAReport, vet
-from cardclass_grader.store.suites import full_suite
 from tests.sandbox.support import make_course
 
 FINDING = Finding(

@@ -10,7 +10,7 @@ from cardclass_grader.commands.options import assignment_argument, course_option
 from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
-    from cardclass_grader.store.coursework import Coursework
+    from cardclass_grader.course.context import AssignmentContext
 
 
 @click.command()
@@ -47,14 +47,14 @@ def compare(
 def compare_and_tell(
     assignment_id: str, course_dir: Path, terms: Sequence[Path] = (), students: Sequence[str] = ()
 ) -> None:
-    from cardclass_grader.store.coursework import Coursework
-    from cardclass_grader.store.layout import existing_course
+    from cardclass_grader.course.context import AssignmentContext
+    from cardclass_grader.course.layout import existing_course
 
-    work = Coursework.load(existing_course(course_dir), assignment_id)
+    work = AssignmentContext.load(existing_course(course_dir), assignment_id)
     echo_lines(_questions(work, students) if students else _summary(work, terms, course_dir))
 
 
-def _summary(work: "Coursework", terms: Sequence[Path], course_dir: Path) -> Iterator[str]:
+def _summary(work: "AssignmentContext", terms: Sequence[Path], course_dir: Path) -> Iterator[str]:
     from cardclass_grader.comparing import run
 
     compared = run.compare(work, terms)
@@ -70,7 +70,7 @@ def _summary(work: "Coursework", terms: Sequence[Path], course_dir: Path) -> Ite
         yield f"{label:<10}{course_dir / path.relative_to(work.course.root)}"
 
 
-def _questions(work: "Coursework", students: Sequence[str]) -> Iterator[str]:
+def _questions(work: "AssignmentContext", students: Sequence[str]) -> Iterator[str]:
     from cardclass_grader.comparing import run
     from cardclass_grader.comparing.questions import NO_QUESTION
 

@@ -35,18 +35,27 @@ def demo(folder: Path) -> None:
     _step("1. Grade the download", "grade", lesson, download, "--course", folder)
     outcome = grade_and_tell(lesson, download, folder)
 
+    click.echo(f"\n{sample.mark_some(folder)} written answers now get sample marks. The rest wait.")
+
     options: tuple[str | Path, ...] = ("--to", "canvas", "--sheet", sheet, "--out", upload)
-    _step("2. Fill in Canvas's sheet", "export", lesson, "--course", folder, *options)
+    _step(
+        "2. Fill in Canvas's sheet with the grades that are final",
+        "export",
+        lesson,
+        "--course",
+        folder,
+        *options,
+    )
     for line in export_marks(lesson, folder, "canvas", upload, sheet):
         click.echo(line)
 
     _step("3. See which work is alike", "compare", lesson, "--course", folder)
     compare_and_tell(lesson, folder)
 
-    by_hand = f"Mark the written question, which is worth {sample.QUESTION_POINTS} here"
+    by_hand = f"Mark the other written answers, which are worth {sample.QUESTION_POINTS} here"
     _step(f"{by_hand}, in Formgrader; then repeat step 2", "lab", folder)
     options = ("--to", "marking", "--out", folder / sample.MARKING_SHEET)
-    _step("Or mark it in a spreadsheet", "export", lesson, "--course", folder, *options)
+    _step("Or mark them in a spreadsheet", "export", lesson, "--course", folder, *options)
     _step("Open the lessons, as a student would", "lab")
     click.secho("\nSee the class report in your browser:", bold=True)
     click.echo(f"  {outcome.course.class_report(lesson)}")

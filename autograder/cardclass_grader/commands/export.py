@@ -26,6 +26,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--markers", metavar="A,B", help="With --to marking: deal what is not marked yet to these."
 )
+@click.option("--provisional", is_flag=True, help="Also include the grades that are not final.")
 def export(
     assignment: str,
     course_dir: Path,
@@ -35,12 +36,15 @@ def export(
     column: str | None,
     out_of: float | None,
     markers: str | None,
+    provisional: bool,
 ) -> None:
     """Write marks and feedback for an LMS, sheets for markers, or a Gradescope autograder.
 
     canvas, moodle, blackboard and brightspace fill in that system's own sheet, and put a zip of
     the feedback beside it. feedback writes the zip alone. gradescope writes the autograder's zip.
     marking writes the written answers and the reviews to a workbook, which `import` reads back.
+
+    Only final grades and their feedback go out. Everyone else is named, with what to do.
     """
     from cardclass_grader.grading import exporting
     from cardclass_grader.integrations.gradescope.packing import write_autograder
@@ -49,16 +53,20 @@ def export(
         raise click.UsageError("--markers goes with --to marking.")
     if to in ("gradescope", "feedback", "marking") and (sheet or column or out_of):
         raise click.UsageError(f"--to {to} fills no sheet. Leave out --sheet, --column, --out-of.")
+    if provisional and to in ("gradescope", "marking"):
+        raise click.UsageError(f"--to {to} uploads no grades. Leave out --provisional.")
     if to == "gradescope":
         warnings = write_autograder(assignment, course_dir, out)
         lines = [f"Wrote {out}. Upload it in Gradescope under Configure Autograder.", *warnings]
     elif to == "marking":
-        from cardclass_grader.team.dealing import write_sheets
+        from cardclass_grader.manual.export_sheets import export_sheets
 
         names = [name.strip() for name in (markers or "").split(",") if name.strip()]
-        lines = write_sheets(assignment, course_dir, out, names)
+        lines = export_sheets(assignment, course_dir, out, names)
     elif to == "feedback":
-        lines = exporting.export_feedback(assignment, course_dir, out)
+        lines = exporting.export_feedback(assignment, course_dir, out, provisional)
     else:
-        lines = exporting.export_marks(assignment, course_dir, to, out, sheet, column, out_of)
+        lines = exporting.export_marks(
+            assignment, course_dir, to, out, sheet, column, out_of, provisional
+        )
     echo_lines(lines)

@@ -15,8 +15,8 @@ from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
     from cardclass_grader.comparing.glance import Glance
-    from cardclass_grader.grading.batch import Graded, Progress
-    from cardclass_grader.model.standing import Status
+    from cardclass_grader.course.student_grade import Status
+    from cardclass_grader.grading.pipeline import Graded, Progress
 
 _MOST_LINES = 10
 _STATUSES: dict["Status", str] = {
@@ -62,12 +62,12 @@ def grade_and_tell(
     force: bool = False,
 ) -> "Graded":
     from cardclass_grader.comparing.glance import Glance
-    from cardclass_grader.grading import batch
+    from cardclass_grader.grading import pipeline
     from cardclass_grader.sandbox import confinement
 
     is_new, glance = not course_dir.exists(), Glance()
     with _progress_bar(assignment_id) as progress:
-        outcome = batch.grade(
+        outcome = pipeline.grade(
             course_dir,
             assignment_id,
             submissions,
@@ -109,25 +109,25 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
 def _summary(
     outcome: "Graded", assignment_id: str, course_dir: Path, glance: "Glance"
 ) -> Iterator[str]:
-    from cardclass_grader.grading.register import NOT_ON_ROSTER
-    from cardclass_grader.lms.upload import listed
-    from cardclass_grader.model.lateness import lateness_in_all
-    from cardclass_grader.store.coursework import Coursework
+    from cardclass_grader.course.context import AssignmentContext
+    from cardclass_grader.course.student_grade import listed
+    from cardclass_grader.grading.grades import NOT_ON_ROSTER
+    from cardclass_grader.grading.publishing import lateness_in_all
 
-    standings, course = outcome.standings, outcome.course
-    counts = Counter(standing.status for standing in standings)
+    grades, course = outcome.grades, outcome.course
+    counts = Counter(grade.status for grade in grades)
     tally = ", ".join(f"{counts[key]} {word}" for key, word in _STATUSES.items() if counts[key])
-    unchanged = sum(bool(standing.file) for standing in standings) - outcome.marked
+    unchanged = sum(bool(grade.file) for grade in grades) - outcome.marked
     kept = f" {outcome.marked} marked now, {unchanged} unchanged." if unchanged else ""
     yield f"{assignment_id}: {tally}.{kept}"
     yield from _some(
         [
-            f"  {listed([standing])}, {standing.status}: {standing.notes[0]}"
-            for standing in standings
-            if standing.status in ("review", "unreadable")
+            f"  {listed([grade])}, {grade.status}: {' '.join(grade.reasons) or grade.notes[0]}"
+            for grade in grades
+            if grade.status in ("review", "unreadable")
         ]
     )
-    if strangers := [each for each in standings if NOT_ON_ROSTER in each.notes]:
+    if strangers := [each for each in grades if NOT_ON_ROSTER in each.notes]:
         yield from _some([f"  Not on the roster: {listed([each])}" for each in strangers])
     yield from _some([f"  Belongs to nobody: {stray}" for stray in outcome.strays])
     yield from _some([f"  {warning}" for warning in outcome.warnings])
@@ -136,11 +136,13 @@ def _summary(
         # Those that fell come first, since they are the ones that students ask about.
         by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
         yield from _some([f"  {change}" for change in by_change])
-    yield from lateness_in_all(standings)
-    if seen := glance.sentence(Coursework.load(course, assignment_id)):
+    yield from lateness_in_all(grades)
+    if seen := glance.sentence(AssignmentContext.load(course, assignment_id)):
         yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
-    if waiting := sum(standing.needs_hand_marking for standing in standings):
+    if waiting := sum(grade.needs_hand_marking for grade in grades):
         yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"
+    if zeros := sum(grade.hold == "zero" for grade in grades):
+        yield f"{zeros} with 0, which nobody has seen. `export` leaves them out until you confirm."
     for label, path in (
         ("Report:", course.class_report(assignment_id)),
         ("Sheet:", course.grade_sheet(assignment_id)),

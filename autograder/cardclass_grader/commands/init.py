@@ -16,8 +16,8 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     check or a weight: it brings release/ and the gradebook up to date, and keeps your edits.
     It names each check that a source notebook fails.
     """
+    from cardclass_grader.course.configuration import config_files
     from cardclass_grader.grading import preparing
-    from cardclass_grader.store.configuration import config_files
 
     ready = preparing.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.adopting import placements_of
-from cardclass_grader.grading.choosing import Chooser
-from cardclass_grader.grading.identifying import Roll, roster_of
+from cardclass.results import Report
+from cardclass_grader.course.configuration import CONFIG_NAME
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.gradebook import names_in
+from cardclass_grader.course.layout import Course, handed_in, open_course
+from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.lms.downloads import collect
-from cardclass_grader.model.attempts import latest
-from cardclass_grader.store.configuration import CONFIG_NAME
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import Course, handed_in, open_course
-from cardclass_grader.store.ledger import Ledger, known_students
-from cardclass_grader.store.notebooks import read_lesson
+from cardclass_grader.submissions.attempts import latest
+from cardclass_grader.submissions.main_file import Chooser
+from cardclass_grader.submissions.ownership import Ownership, roster_of
 
 REFERENCE = "reference"
 
@@ -32,6 +32,7 @@ class Submission:
     group: str = ""
     #: The earlier course or download that it is from. Empty for this class.
     term: str = ""
+    report: Report | None = None
 
     @property
     def id(self) -> str:
@@ -44,16 +45,18 @@ class Submission:
         return f"{label}, in {self.term}" if self.term else label
 
 
-def this_class(work: Coursework) -> list[Submission]:
-    students, ledger = work.course.who_submitted(work.id), Ledger.load(work.records.folder)
-    roll = Roll(work, roster_of(work), ledger, placements_of(work, ledger, students))
+def this_class(work: AssignmentContext) -> list[Submission]:
+    with work.database() as db:
+        ownership = Ownership(work, db, roster_of(work))
+        results = {student: db.result(each.result) for student, each in ownership.owners.items()}
     chooser, found = _chooser(work), dict[object, Submission]()
-    for student in students:
-        owner = roll.owners.get(student)
-        group = roll.groups.get(owner) if owner else None
+    for student in work.course.who_submitted(work.id):
+        owner = ownership.people.get(student)
+        group = ownership.groups.get(owner) if owner else None
         if (key := group or student) not in found:
             file = _main_file(work.folder("submitted", student), chooser)
-            found[key] = Submission({}, file, group.name if group else "")
+            report = result.report if (result := results.get(student)) else None
+            found[key] = Submission({}, file, group.name if group else "", report=report)
         found[key].students[student] = owner.name if owner else ""
     return list(found.values())
 
@@ -64,7 +67,7 @@ def course_in(path: Path) -> Course | None:
     return open_course(path) if is_course else None
 
 
-def earlier_class(path: Path, work: Coursework, scratch: Path) -> list[Submission]:
+def earlier_class(path: Path, work: AssignmentContext, scratch: Path) -> list[Submission]:
     """Those of a course's folder or of a download. Neither is changed."""
     if not path.exists():
         raise CardclassError(f"{path} does not exist. Name an earlier course, or its download.")
@@ -81,14 +84,15 @@ def earlier_class(path: Path, work: Coursework, scratch: Path) -> list[Submissio
     return found
 
 
-def _in_course(course: Course, work: Coursework) -> Iterator[tuple[str, str, Path]]:
-    known = known_students(course)
+def _in_course(course: Course, work: AssignmentContext) -> Iterator[tuple[str, str, Path]]:
+    names = names_in(course.gradebook)
     for student in course.who_submitted(work.id):
-        name = known[student].name if student in known else ""
-        yield student, name, course.folder("submitted", work.id, student)
+        yield student, names.get(student, ""), course.folder("submitted", work.id, student)
 
 
-def _in_download(path: Path, work: Coursework, scratch: Path) -> Iterator[tuple[str, str, Path]]:
+def _in_download(
+    path: Path, work: AssignmentContext, scratch: Path
+) -> Iterator[tuple[str, str, Path]]:
     intake = collect(path, work.id, work.settings.limits, Path(tempfile.mkdtemp(dir=scratch)))
     by_sender = defaultdict(list)
     for delivery in intake.deliveries:
@@ -98,7 +102,7 @@ def _in_download(path: Path, work: Coursework, scratch: Path) -> Iterator[tuple[
         yield student, last.sender.name, next(d.folder for d in deliveries if d.attempt is last)
 
 
-def _chooser(work: Coursework) -> Chooser:
+def _chooser(work: AssignmentContext) -> Chooser:
     return Chooser(work.assignment, read_lesson(work.notebook("source")), work.settings.limits)
 
 

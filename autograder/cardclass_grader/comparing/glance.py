@@ -7,9 +7,9 @@ from pathlib import Path
 from cardclass.runtime.reading import Handin
 from cardclass_grader.comparing.gathering import this_class
 from cardclass_grader.comparing.lesson import Lesson
-from cardclass_grader.grading.marking import read_if_possible
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import digest
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import digest
+from cardclass_grader.submissions.main_file import read_if_possible
 
 #: Shorter answers are often the same by chance.
 _FEWEST_IDENTICAL_LINES = 25
@@ -42,13 +42,13 @@ class Glance:
         self._lesson: Lesson | None = None
         self._signs: dict[Path | None, Signs] = {}
 
-    def see(self, work: Coursework, file: Path | None, handin: Handin | None) -> None:
+    def see(self, work: AssignmentContext, file: Path | None, handin: Handin | None) -> None:
         """`handin` is what `file` holds, which then need not be read again."""
         if handin:
             self._lesson = self._lesson or Lesson.of(work)
             self._signs[file] = Signs.of(handin, self._lesson)
 
-    def sentence(self, work: Coursework) -> str:
+    def sentence(self, work: AssignmentContext) -> str:
         """On what there is to see in the whole class. Empty if that is nothing."""
         files = [each.file for each in this_class(work)]
         for file in files:

@@ -9,12 +9,12 @@ from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass.runtime.reading import Cell, Handin, read_handin
 from cardclass.runtime.source import defined_names
-from cardclass_grader.grading.marking import read_if_possible
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.layout import Course
+from cardclass_grader.course.notebooks import JsonCell, read_lesson, role_of, text_of
 from cardclass_grader.grading.matching import Matcher
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.layout import Course
-from cardclass_grader.store.notebooks import JsonCell, read_lesson, role_of, text_of
+from cardclass_grader.submissions.main_file import read_if_possible
 
 _MARKER = re.compile(r"^[ \t#=]*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME|HIDDEN TESTS)\b", re.M)
 
@@ -30,7 +30,7 @@ class Lesson:
     assignment: Assignment
 
     @classmethod
-    def of(cls, work: Coursework, earlier: Sequence[Cell] = ()) -> "Lesson":
+    def of(cls, work: AssignmentContext, earlier: Sequence[Cell] = ()) -> "Lesson":
         if not work.notebook("release").is_file():
             raise CardclassError(
                 f"{work.notebook('release')} is missing, so what the lesson gives is not known. "
@@ -94,7 +94,7 @@ class Lesson:
         return ""
 
 
-def released_cells(course: Course, work: Coursework) -> list[Cell]:
+def released_cells(course: Course, work: AssignmentContext) -> list[Cell]:
     """What `course`, this term's or an earlier one, gave its students for the assignment."""
     files = files_in(course.folder("release", work.id)).values()
     code = (file for file in files if file.suffix in (".ipynb", ".py"))

@@ -8,16 +8,16 @@ from pathlib import Path
 from cardclass.results import Report
 from cardclass_grader.comparing.lesson import Lesson
 from cardclass_grader.comparing.quizzing import Question, quiz
+from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.sandbox.vetting import plain_text
-from cardclass_grader.store.coursework import Coursework
 
 _A_FEW = 3
 NO_QUESTION = "No call of this code could be run and written down. Ask them to talk you through it."
 
 
 def questions_for(
-    files: Mapping[str, Path], work: Coursework, lesson: Lesson, jobs: int
+    files: Mapping[str, Path], work: AssignmentContext, lesson: Lesson, jobs: int
 ) -> dict[str, list[Question]]:
     """By the same keys as `files`. None is about a line that the lesson gives."""
     examiner = f"{quiz.__module__}:{quiz.__name__}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cardclass_grader.comparing.likeness import Overlap, Shared
 from cardclass_grader.comparing.pairs import Match
 from cardclass_grader.comparing.traits import Kind
-from cardclass_grader.model.spelling import id_key, name_key
+from cardclass_grader.course.spelling import id_key, name_key
 
 _MOST_QUOTED, _LONGEST_QUOTE = 3, 90
 #: In the order in which they are told.

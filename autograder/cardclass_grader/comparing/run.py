@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardclass.errors import CardclassError, Unreadable
-from cardclass.results import Report
 from cardclass.runtime.reading import read_handin
 from cardclass_grader.comparing import gathering
 from cardclass_grader.comparing.gathering import REFERENCE, Submission
@@ -16,12 +15,12 @@ from cardclass_grader.comparing.pairs import Comparison, Piece
 from cardclass_grader.comparing.questions import NO_QUESTION, a_few, questions_for
 from cardclass_grader.comparing.quizzing import Question
 from cardclass_grader.comparing.traits import Profiler
-from cardclass_grader.grading.batch import cores
-from cardclass_grader.model.spelling import id_key, name_key
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.lock import changing
+from cardclass_grader.course.spelling import id_key, name_key
+from cardclass_grader.grading.pipeline import cores
 from cardclass_grader.reports.templating import render
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.lock import changing
-from cardclass_grader.store.storage import write_whole
 
 
 @dataclass
@@ -42,7 +41,7 @@ class Compared:
         return sum(map(len, self.clusters))
 
 
-def compare(work: Coursework, terms: Sequence[Path]) -> Compared:
+def compare(work: AssignmentContext, terms: Sequence[Path]) -> Compared:
     report = work.course.class_report(work.id)
     path = report.with_name(f"{work.id}-alike.html")
     compared = Compared(path, path.with_suffix(".csv"))
@@ -66,7 +65,9 @@ def compare(work: Coursework, terms: Sequence[Path]) -> Compared:
     return compared
 
 
-def ask(work: Coursework, students: Sequence[str]) -> list[tuple[Submission, list[Question]]]:
+def ask(
+    work: AssignmentContext, students: Sequence[str]
+) -> list[tuple[Submission, list[Question]]]:
     """A few questions for each of these students, who are named by their id or their name."""
     submissions = _this_class(work)
     chosen = [_work_of(student, submissions, work) for student in students]
@@ -75,7 +76,7 @@ def ask(work: Coursework, students: Sequence[str]) -> list[tuple[Submission, lis
     return [(each, a_few(questions.get(each.id, []))) for each in chosen]
 
 
-def _this_class(work: Coursework) -> list[Submission]:
+def _this_class(work: AssignmentContext) -> list[Submission]:
     if not work.course.who_submitted(work.id):
         raise CardclassError(
             f"{work.course.root} has no work for {work.id}. Run `cardclass grade {work.id}` first."
@@ -83,7 +84,7 @@ def _this_class(work: Coursework) -> list[Submission]:
     return gathering.this_class(work)
 
 
-def _work_of(student: str, submissions: list[Submission], work: Coursework) -> Submission:
+def _work_of(student: str, submissions: list[Submission], work: AssignmentContext) -> Submission:
     by_id = [each for each in submissions if id_key(student) in map(id_key, each.students)]
     names = {each: map(name_key, filter(None, each.students.values())) for each in submissions}
     found = [each for each in by_id if student in each.students] or by_id
@@ -96,7 +97,7 @@ def _work_of(student: str, submissions: list[Submission], work: Coursework) -> S
     return found[0]
 
 
-def _page(compared: Compared, current: set[Piece], work: Coursework, lesson: Lesson) -> str:
+def _page(compared: Compared, current: set[Piece], work: AssignmentContext, lesson: Lesson) -> str:
     shown = to_show(compared.clusters)
     pieces = current & {piece for view in shown for piece in (view.match.one, view.match.other)}
     files = {p.submission.id: p.submission.file for p in pieces if p.submission.file}
@@ -121,7 +122,7 @@ def _page(compared: Compared, current: set[Piece], work: Coursework, lesson: Les
 
 class _PieceReader:
     def __init__(
-        self, work: Coursework, lesson: Lesson, left_out: list[tuple[Submission, str]]
+        self, work: AssignmentContext, lesson: Lesson, left_out: list[tuple[Submission, str]]
     ) -> None:
         self._work, self._lesson, self._left_out = work, lesson, left_out
         self._profiler = Profiler(lesson)
@@ -144,11 +145,7 @@ class _PieceReader:
         if submission.file is None:
             raise Unreadable("No file was handed in.")
         handin = read_handin(submission.file, self._work.settings.limits)
-        profile = self._profiler.profile(handin, self._report(submission))
+        profile = self._profiler.profile(handin, submission.report)
         if profile.is_blank:
             raise Unreadable("No answer to this assignment was found in it.")
         return Piece(submission, profile, Signs.of(handin, self._lesson))
-
-    def _report(self, submission: Submission) -> Report | None:
-        record = None if submission.term else self._work.records.record(submission.id)
-        return record.report if record else None

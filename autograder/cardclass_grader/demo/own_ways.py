@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardclass_grader.course.notebooks import Notebook
 from cardclass_grader.demo.samples import untouched_notebook
-from cardclass_grader.store.notebooks import Notebook
 
 #: The first names of the copied pair.
 LENDER, BORROWER = "Eli", "Omar"

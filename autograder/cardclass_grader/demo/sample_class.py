@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.layout import open_course
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.notebooks import Notebook, set_question_points
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.demo import samples
 from cardclass_grader.demo.own_ways import in_own_way
-from cardclass_grader.model.settings import SETTINGS_FILE
-from cardclass_grader.store.layout import open_course
-from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.notebooks import Notebook, set_question_points
-from cardclass_grader.store.storage import write_whole
+from cardclass_grader.grading.pipeline import open_graded
 
 ASSIGNMENT = "blackjoker"
 DOWNLOAD = Path("from-canvas", "submissions.zip")
@@ -36,6 +37,7 @@ roster = "{SHEET.as_posix()}"
 [assignments.{ASSIGNMENT}]
 due = "2026-03-02 23:59"
 penalty_per_day = "10%"
+late_flag_days = 1
 """
 
 
@@ -71,20 +73,22 @@ class _Sample:
     save: Callable[[Notebook], bytes] | None = samples.notebook_bytes
     file_name: str = f"{ASSIGNMENT}.ipynb"
     late: bool = False
+    #: For the written question, if that has been marked.
+    mark: float | None = None
 
 
 _CLASS = [
-    _Sample("Ada"),
-    _Sample("Ben", "ace-is-eleven"),
-    _Sample("Cleo", "h-or-H"),
-    _Sample("Dev", "mutable-default-hand dealer-draws-on-17"),
+    _Sample("Ada", mark=5),
+    _Sample("Ben", "ace-is-eleven", mark=4),
+    _Sample("Cleo", "h-or-H", mark=3),
+    _Sample("Dev", "mutable-default-hand dealer-draws-on-17", mark=1),
     _Sample("Eli", "ace-is-eleven prompt-misspelt", file_name=f"{ASSIGNMENT} (1).ipynb"),
     _Sample("Fay", save=_pasted_a_cell),
     _Sample("Gus", "hand-value-prints", save=_stopped_halfway),
-    _Sample("Hana", "dealer-wins-a-tie", late=True),
-    _Sample("Ivo", "forgot-self-dot"),
+    _Sample("Hana", "dealer-wins-a-tie", late=True, mark=4),
+    _Sample("Ivo", "forgot-self-dot", mark=2),
     _Sample("José", "h-or-H shuffles-a-copy", save=_worked_in_colab),
-    _Sample("Kit", "plays-blackjack"),
+    _Sample("Kit", "plays-blackjack", mark=3),
     _Sample("Lena", "mutable-default-hand", save=_stopped_halfway),
     _Sample("Mo", save=_printed_to_pdf, file_name=f"{ASSIGNMENT}.pdf"),
     _Sample("Nia", "mutable-default-hand ace-is-eleven"),
@@ -103,6 +107,18 @@ def make_class(folder: Path) -> None:
     if not (source := open_course(folder).notebook("source", ASSIGNMENT)).exists():
         write_whole(source, source_notebook(ASSIGNMENT).read_bytes())
         set_question_points(source, "question", QUESTION_POINTS)
+
+
+def mark_some(folder: Path) -> int:
+    """Enter marks for some written answers, as an assistant would. Returns how many have one."""
+    marks = {str(n): each.mark for n, each in enumerate(_CLASS, start=_FIRST_ID) if each.mark}
+    with open_graded(folder, ASSIGNMENT) as pipeline:
+        with pipeline.grades() as grades:
+            for student, mark in marks.items():
+                if grades.of(student).needs_hand_marking:
+                    pipeline.db.gradebook.set_mark(student, "question", mark)
+        pipeline.publish()
+    return len(marks)
 
 
 def claim(folder: Path) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from cardclass.errors import CardclassError
-from cardclass_grader.store.lessons import source_notebook, student_copy_text
-from cardclass_grader.store.notebooks import Notebook
+from cardclass_grader.course.lessons import source_notebook, student_copy_text
+from cardclass_grader.course.notebooks import Notebook
 
 
 def untouched_notebook(assignment_id: str) -> Notebook:

@@ -1,1 +1,1 @@
-"""Grades a class: takes the work in, marks it, saves, publishes and exports the marks."""
+"""Marks the attempts, computes the grades, and publishes and exports them."""

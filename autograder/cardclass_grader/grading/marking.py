@@ -1,100 +1,164 @@
-"""Marks the submissions that have changed since they were last marked."""
+"""Marks the work that has no result yet, and shows each result in the gradebook and autograded/."""
 
-from collections.abc import Generator, Iterator, Sequence
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
-from pathlib import Path
+from datetime import UTC, datetime
+from itertools import islice
 
+from cardclass.assignment import check_cell_id
 from cardclass.diagnosis.errors import ran_away
-from cardclass.errors import Unreadable
-from cardclass.limits import Limits
 from cardclass.results import Report
-from cardclass.runtime.reading import Handin, read_handin
-from cardclass_grader.grading.choosing import Choice, Chooser
-from cardclass_grader.grading.saving import Marked, handin_secret
-from cardclass_grader.grading.trial import Trial
+from cardclass.runtime.reading import Handin
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.database import Database
+from cardclass_grader.course.digests import kit_version
+from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.layout import SECRET_NAME, handed_in, read_note, write_timestamp
+from cardclass_grader.course.notebooks import read_lesson
+from cardclass_grader.course.records import Owner, StoredResult
+from cardclass_grader.grading.preparing import release, set_points
+from cardclass_grader.grading.repair import Repairer
+from cardclass_grader.grading.trial import Trial, try_source
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.sandbox.pool import Answer
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import digest, digest_files
-from cardclass_grader.store.gradebook import Gradebook
-from cardclass_grader.store.layout import handed_in, read_timestamp
-from cardclass_grader.store.notebooks import read_lesson
-from cardclass_grader.store.records import Record
+from cardclass_grader.submissions.main_file import Choice, Chooser, read_if_possible
 
 _NO_FILE = "No file was handed in that could be marked."
+#: How many results share a transaction: enough to hide its cost, few enough to lose little.
+_GROUP = 8
 
 
 @dataclass(frozen=True)
-class _Pending:
-    record: Record
-    choice: Choice | None
+class Marked:
+    student: str
+    owner: Owner
+    #: What the marked file holds, if it can be read.
+    handin: Handin | None
 
 
 class Marking:
-    """Those of some students whose marks are out of date."""
+    """The students whose result is out of date. The caller holds the course's lock."""
 
-    def __init__(self, work: Coursework, basis: str, students: Sequence[str], force: bool) -> None:
-        self._work, self._limits = work, work.settings.limits
-        chooser = Chooser(work.assignment, read_lesson(work.notebook("source")), self._limits)
-        self._pending: dict[str, _Pending] = {}
-        with work.gradebook() as gradebook:
-            for student in students:
-                folder = work.folder("submitted", student)
-                files = handed_in(folder)
-                rests_on = digest([basis, read_timestamp(folder), handin_secret(folder)])
-                record = Record(digest_files(files), rests_on)
-                if force or not self._is_current(student, record, gradebook):
-                    choice = chooser.choose(files) if files else None
-                    self._pending[student] = _Pending(record, choice)
+    def __init__(
+        self, context: AssignmentContext, db: Database, force: bool, only: Collection[str] = ()
+    ) -> None:
+        self._context, self._db = context, db
+        self._owners = db.owners.read()
+        #: By the digest of their files, since the same files get the same result.
+        self._students: dict[str, list[str]] = defaultdict(list)
+        #: Of those files, the ones that have a result.
+        self._stored: dict[str, int] = {}
+        self.warnings: list[str] = []
+        for student, owner in self._owners.items():
+            is_there = context.folder("submitted", student).is_dir()
+            if is_there and (not only or student in only) and (force or self._is_due(student)):
+                self._students[owner.files].append(student)
+                if not force and (stored := db.find_result(owner.files, context.checks)):
+                    self._stored[owner.files] = stored
+
+    def _is_due(self, student: str) -> bool:
+        context, owner = self._context, self._owners[student]
+        result = self._db.result(owner.result)
+        return not (
+            result
+            and (result.files, result.checks) == (owner.files, context.checks)
+            and owner.is_saved
+            and self._db.gradebook.entry(student)
+            and context.notebook("autograded", student).is_file()
+        )
 
     def __len__(self) -> int:
-        return len(self._pending)
+        return sum(map(len, self._students.values()))
 
-    def start(self, jobs: int) -> Generator[Answer, None, None]:
-        """The workers start at once, and go on while the caller does something else."""
-        work = self._work
+    def run(self, jobs: int) -> Iterator[Marked]:
+        """Yields each student as soon as their result is saved."""
+        context = self._context
+        set_points(context)
+        lesson = read_lesson(context.notebook("source"))
+        chooser, choices = Chooser(context.assignment, lesson, context.settings.limits), {}
+        for digest, (student, *_) in self._students.items():
+            if digest not in self._stored:
+                files = handed_in(context.folder("submitted", student))
+                choices[digest] = chooser.choose(files) if files else None
+        # The workers start at once, and go on while the lesson is tried and released.
+        with closing(self._start(choices, jobs)) as answers:
+            trial = try_source(context, self._db)
+            self.warnings += trial.warnings
+            release(context, self._db)
+            repairer = Repairer(context.assignment, read_lesson(context.notebook("release")))
+            results = self._results(choices, answers, trial)
+            while group := list(islice(results, _GROUP)):
+                yield from self._save(group, repairer)
+
+    def _start(self, choices: dict[str, Choice | None], jobs: int) -> Generator[Answer, None, None]:
+        context, limits = self._context, self._context.settings.limits
         files = [
-            (student, work.folder("submitted", student) / pending.choice.file)
-            for student, pending in self._pending.items()
-            if pending.choice
+            (digest, context.folder("submitted", self._students[digest][0]) / choice.file)
+            for digest, choice in choices.items()
+            if choice
         ]
         # Compiling the lesson ahead pays only where a worker has several files to mark.
-        released = work.notebook("release") if len(files) > jobs else None
-        return mark_each(
-            work.id, work.course.root, files, limits=self._limits, jobs=jobs, released=released
-        )
+        released = context.notebook("release") if len(files) > jobs else None
+        root = context.course.root
+        return mark_each(context.id, root, files, limits=limits, jobs=jobs, released=released)
 
-    def results(self, answers: Iterator[Answer], trial: Trial) -> Iterator[Marked]:
-        for student, pending in self._pending.items():
-            if pending.choice is None:
-                yield Marked(student, replace(pending.record, unreadable=_NO_FILE), None)
-        for student, outcome in answers:
-            pending = self._pending[student]
-            assert pending.choice
-            record = replace(pending.record, file=pending.choice.file).with_outcome(outcome)
-            if report := record.report:
-                trial.excuse(report, self._work.suite)
-                report.notes = [*pending.choice.notes, *report.notes, *_runaways(report)]
-                report.flags += pending.choice.flags
-            file = self._work.folder("submitted", student) / record.file
-            yield Marked(student, record, read_if_possible(file, self._limits))
+    def _results(
+        self, choices: dict[str, Choice | None], answers: Iterator[Answer], trial: Trial
+    ) -> Iterator[StoredResult]:
+        yield from filter(None, map(self._db.result, self._stored.values()))
+        blank = StoredResult("", self._context.checks, kit_version())
+        for digest in (digest for digest, choice in choices.items() if not choice):
+            yield replace(blank, files=digest, unreadable=_NO_FILE)
+        for digest, outcome in answers:
+            choice = choices[digest]
+            assert choice
+            result = replace(blank, files=digest, file=choice.file).with_outcome(outcome)
+            if report := result.report:
+                trial.excuse(report, self._context.suite)
+                report.notes = [*choice.notes, *report.notes, *_runaways(report)]
+                report.flags += choice.flags
+            yield result
 
-    def _is_current(self, student: str, wanted: Record, gradebook: Gradebook) -> bool:
-        stored, entry = self._work.records.record(student), gradebook.entry(student)
-        return (
-            stored is not None
-            and entry is not None
-            and (stored.files, stored.basis) == (wanted.files, wanted.basis)
-            and stored.explains(entry)
-            and self._work.notebook("autograded", student).is_file()
-        )
+    def _save(self, results: list[StoredResult], repairer: Repairer) -> list[Marked]:
+        """The notebooks come first, so that a student who counts as saved has one."""
+        context, db, ready = self._context, self._db, []
+        for result in results:
+            students, report = self._students[result.files], result.report
+            file = context.folder("submitted", students[0]) / result.file
+            handin = read_if_possible(file, context.settings.limits) if result.file else None
+            notes = [*report.flags, *report.notes] if report else [result.unreadable]
+            repaired = repairer.repair(handin.cells if handin else [], report, notes)
+            for student in students:
+                self._write_autograded(student, json.dumps(repaired.notebook, ensure_ascii=False))
+            ready.append((result, handin, repaired.unanswered if report else frozenset()))
+        saved, steps = [], context.assignment.steps
+        with db.transaction():
+            for result, handin, unanswered in ready:
+                key = self._stored.get(result.files) or db.add_result(result)
+                scores: dict[str, float] = dict.fromkeys(unanswered, 0)
+                if report := result.report:
+                    scores |= {check_cell_id(s.id): report.score(s.id) for s in steps}
+                for student in self._students[result.files]:
+                    owner = replace(self._owners[student], result=key, is_saved=True)
+                    is_new = not db.gradebook.entry(student)
+                    db.gradebook.save_scores(student, owner.submitted, scores, unanswered)
+                    db.owners.write({student: owner})
+                    if is_new:  # Or its lowered flag would end any review that is open.
+                        db.gradebook.set_flag(student, db.has_open_review(student))
+                    saved.append(Marked(student, owner, handin))
+        return saved
 
-
-def read_if_possible(path: Path | None, limits: Limits) -> Handin | None:
-    try:
-        return read_handin(path, limits) if path else None
-    except Unreadable:
-        return None
+    def _write_autograded(self, student: str, notebook: str) -> None:
+        path = self._context.notebook("autograded", student)
+        write_whole(path, notebook)
+        # `nbgrader release_feedback` fails without these two, which only the exchange provides.
+        write_timestamp(path.parent, self._owners[student].submitted or datetime.now(UTC))
+        secret = read_note(self._context.folder("submitted", student), SECRET_NAME)
+        write_whole(path.parent / SECRET_NAME, secret or secrets.token_hex(32))
 
 
 def _runaways(report: Report) -> list[str]:

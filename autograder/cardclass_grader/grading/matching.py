@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from cardclass.assignment import Assignment
 from cardclass.runtime.reading import Cell
 from cardclass.runtime.source import defined_names
-from cardclass_grader.store.notebooks import JsonCell, grade_id, role_of, text_of
+from cardclass_grader.course.notebooks import JsonCell, grade_id, role_of, text_of
 
 #: The position of the student's cell, by the position of the lesson's.
 Matches = dict[int, int]

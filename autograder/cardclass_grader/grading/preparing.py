@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -9,15 +10,16 @@ from string import Template
 from cardclass import catalog
 from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.trial import try_source
-from cardclass_grader.model.settings import SETTINGS_FILE
-from cardclass_grader.store.configuration import CONFIG_NAME, config_files, read_config
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import digest_files, files_in
-from cardclass_grader.store.layout import Course, open_course
-from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.lock import changing
-from cardclass_grader.store.notebooks import (
+from cardclass.scheme import SUFFIX, Scheme
+from cardclass_grader.course.configuration import CONFIG_NAME, config_files, read_config
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.database import AssignmentState, Database
+from cardclass_grader.course.digests import changed_limits
+from cardclass_grader.course.files import digest_files, files_in, write_whole
+from cardclass_grader.course.layout import Course, open_course
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.lock import changing
+from cardclass_grader.course.notebooks import (
     grade_id,
     points_of,
     read_lesson,
@@ -25,16 +27,10 @@ from cardclass_grader.store.notebooks import (
     text_of,
     write_lesson,
 )
-from cardclass_grader.store.records import Records
-from cardclass_grader.store.refunding import note_the_limit
-from cardclass_grader.store.schemes import save_scheme
-from cardclass_grader.store.settings.loading import SETTINGS_TEMPLATE, load_settings
-from cardclass_grader.store.storage import write_whole
-from cardclass_grader.store.suites import full_suite
+from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE
+from cardclass_grader.grading.trial import try_source
 
 _CONFIG = Template((resources.files(__package__) / f"{CONFIG_NAME}.txt").read_text("utf-8"))
-#: In place of a digest, while a release is begun and not finished.
-_UNFINISHED = ""
 
 
 def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
@@ -43,12 +39,12 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
     for assignment_id in only:
         require_assignment(course, assignment_id)
     with changing(course):
-        lay_out(course, only or catalog.ASSIGNMENTS)
-        settings = load_settings(course.root)
+        course = lay_out(course, only or catalog.ASSIGNMENTS)
         for name in only or assignments_in(course):
-            work = Coursework(course, settings, full_suite(name, course.root, settings))
-            prepare(work)
-            ready[name] = try_source(work, work.digest()).warnings
+            context = AssignmentContext.load(course, name)
+            with context.database(create=True) as db:
+                prepare(context, db)
+                ready[name] = try_source(context, db).warnings
     return ready
 
 
@@ -56,27 +52,11 @@ def require_assignment(course: Course, assignment_id: str) -> None:
     catalog.find_assignment(assignment_id, course.folder("source", assignment_id))
 
 
-def adopt(course: Course, assignment_id: str) -> list[str]:
-    """Lay out a new course, or add one assignment to an old one.
-
-    Returns the other assignments that a new course still has to prepare.
-    """
-    is_new = not config_files(course.root) and not course.gradebook.exists()
-    if is_new:
-        for name in catalog.ASSIGNMENTS:
-            Records(course, name).save_released_source(_UNFINISHED)
-    lay_out(course, [assignment_id, *(catalog.ASSIGNMENTS if is_new else ())])
-    return [
-        name
-        for name in catalog.ASSIGNMENTS
-        if name != assignment_id
-        and Records(course, name).released_source() == _UNFINISHED
-        and is_ours(course, name)
-    ]
-
-
-def lay_out(course: Course, assignment_ids: Sequence[str]) -> None:
-    """Add the files that are absent. None that is there is touched."""
+def lay_out(course: Course, assignment_ids: Sequence[str]) -> Course:
+    """Add the files that are absent. Returns the course as its config now describes it."""
+    if not config_files(course.root):
+        write_whole(course.root / CONFIG_NAME, _CONFIG.substitute(course_id=_course_id(course)))
+        course = open_course(course.root)
     for assignment_id in assignment_ids:
         folder = course.folder("source", assignment_id)
         if assignment_id in catalog.LESSONS and not files_in(folder):
@@ -84,10 +64,9 @@ def lay_out(course: Course, assignment_ids: Sequence[str]) -> None:
             write_whole(folder / lesson.name, lesson.read_bytes())
     if not (course.root / SETTINGS_FILE).exists():
         write_whole(course.root / SETTINGS_FILE, SETTINGS_TEMPLATE)
-    if not config_files(course.root):
-        write_whole(course.root / CONFIG_NAME, _CONFIG.substitute(course_id=_course_id(course)))
     if read_config(course.root).Exchange.get("root") == str(course.root / "exchange"):
         (course.root / "exchange").mkdir(exist_ok=True)
+    return course
 
 
 def missing_config(course_dir: Path) -> list[str]:
@@ -114,15 +93,14 @@ def is_ours(course: Course, assignment_id: str) -> bool:
     return assignment_id in catalog.own_assignments(notebook.parent)
 
 
-def prepare(work: Coursework) -> None:
-    note_the_limit(work.course.root, work.id)
-    set_points(work)
-    release(work)
+def prepare(context: AssignmentContext, db: Database) -> None:
+    set_points(context)
+    release(context, db)
 
 
-def set_points(work: Coursework) -> None:
+def set_points(context: AssignmentContext) -> None:
     """Make each check cell of the source worth what its checks are, also for students."""
-    assignment, suite, path = work.assignment, work.suite, work.notebook("source")
+    assignment, suite, path = context.assignment, context.suite, context.notebook("source")
     if not path.is_file():
         raise CardclassError(f"The assignment {assignment.id} has no notebook. Put it at {path}.")
     notebook = read_lesson(path)
@@ -139,25 +117,42 @@ def set_points(work: Coursework) -> None:
             )
     if points_of(notebook) != before:
         write_lesson(path, notebook)
-    save_scheme(work)
+    _save_scheme(context)
 
 
-def release(work: Coursework) -> None:
+def _save_scheme(context: AssignmentContext) -> None:
+    """Keep the students' copy of the weights beside the lesson, if the course changes any."""
+    suite, rules = context.suite, context.rules
+    counted = {check.step for check in suite.checks}
+    steps_off = {step.id for step in context.assignment.steps} - counted
+    hidden = {check.id for check in suite.turned_off if check.hidden}
+    scheme = Scheme(
+        points={c.id: c.points for c in suite.checks if c.id in rules.points and not c.hidden},
+        off=sorted({*rules.off} - hidden | steps_off),
+        limits=changed_limits(context.settings),
+    )
+    path, content = context.folder("source") / f"{context.id}{SUFFIX}", scheme.to_json().encode()
+    if content != (path.read_bytes() if path.exists() else Scheme().to_json().encode()):
+        write_whole(path, content)
+
+
+def release(context: AssignmentContext, db: Database) -> None:
     """Bring release/ and the gradebook's cells up to date, which takes nbgrader some seconds."""
-    records, released = work.records, work.notebook("release")
-    source = digest_files(files_in(work.folder("source")))
-    points = points_of(read_lesson(work.notebook("source")))
-    with work.gradebook() as gradebook:
-        in_step = gradebook.points == points and records.released_source() == source
-        gradebook.set_points(points)
-    if not (in_step and released.is_file()):
-        from cardclass_grader.store.generate import generate
+    released, state = context.notebook("release"), db.state() or AssignmentState()
+    source = digest_files(files_in(context.folder("source")))
+    points = points_of(read_lesson(context.notebook("source")))
+    if db.gradebook.points != points or state.released != source or not released.is_file():
+        from cardclass_grader.course.generate import generate
 
-        records.save_released_source(_UNFINISHED)
-        generate(work.course, work.id)
-        records.save_released_source(source)
-    untouched = released.with_name(work.id + catalog.UNTOUCHED)
-    if work.id not in catalog.LESSONS and not untouched.exists():
+        with db.transaction():
+            db.gradebook.set_points(points)
+            db.save_state(replace(db.state() or state, released=""))
+        generate(context.course, context.id)
+        db.gradebook.read_cells()
+        with db.transaction():
+            db.save_state(replace(db.state() or state, released=source))
+    untouched = released.with_name(context.id + catalog.UNTOUCHED)
+    if context.id not in catalog.LESSONS and not untouched.exists():
         write_whole(untouched, released.read_bytes())
 
 

@@ -13,8 +13,8 @@ from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.html import step_html
 from cardclass.results import Report
 from cardclass.runtime.reading import Cell
+from cardclass_grader.course.notebooks import JsonCell, Notebook, grade_id, role_of, text_of
 from cardclass_grader.grading.matching import Matcher, Matches
-from cardclass_grader.store.notebooks import JsonCell, Notebook, grade_id, role_of, text_of
 
 _NOT_FOUND = "The submission has no cell of its own for this answer."
 

@@ -4,9 +4,14 @@ from dataclasses import dataclass
 
 from cardclass.marking.suite import Suite
 from cardclass.results import Finding, Report, Result, nothing_begun
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.database import Database
+from cardclass_grader.course.digests import kit_version
+from cardclass_grader.course.records import StoredResult
 from cardclass_grader.sandbox.pool import mark_each
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.records import Record
+
+#: In place of a digest of a student's files.
+_SOURCE = "source"
 
 
 @dataclass(frozen=True)
@@ -25,22 +30,22 @@ class Trial:
         report.vetoed = report.vetoed and any(suite.by_id[check].veto for check in failed)
 
 
-def try_source(work: Coursework, basis: str) -> Trial:
-    """`basis` is the coursework's digest. The outcome is kept until that changes."""
-    record, source = work.records.trial(), work.notebook("source")
-    if record is None or record.basis != basis:
-        limits = work.settings.limits
-        ((_, outcome),) = mark_each(
-            work.id, work.course.root, [("", source)], limits=limits, jobs=1
-        )
-        record = Record("", basis).with_outcome(outcome)
-        if work.course.store.is_dir():  # An export must not begin a course.
-            work.records.save_trial(record)
+def try_source(context: AssignmentContext, db: Database | None = None) -> Trial:
+    """`db` keeps the outcome until the checks or the kit change."""
+    source, version = context.notebook("source"), kit_version()
+    record = db.result(db.find_result(_SOURCE, context.checks)) if db else None
+    if record is None or record.version != version:
+        limits, root = context.settings.limits, context.course.root
+        ((_, outcome),) = mark_each(context.id, root, [("", source)], limits=limits, jobs=1)
+        record = StoredResult(_SOURCE, context.checks, version).with_outcome(outcome)
+        if db:
+            with db.transaction():
+                db.add_result(record)
     if record.report is None or nothing_begun(record.report.results):
         why = record.unreadable or "It holds no answers."
         return Trial([f"The checks could not be tried on {source.name} in source/. {why}"])
     wrong = [r for r in record.report.results if r.status not in ("passed", "skipped")]
-    return Trial([_warning(work.id, r) for r in wrong], frozenset(r.id for r in wrong))
+    return Trial([_warning(context.id, r) for r in wrong], frozenset(r.id for r in wrong))
 
 
 def _warning(assignment_id: str, result: Result) -> str:

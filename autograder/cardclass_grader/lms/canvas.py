@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from cardclass_grader.course.records import Attempt, Identity
 from cardclass_grader.lms.entries import DownloadedFile
 from cardclass_grader.lms.layouts import Claim, IsKnown
-from cardclass_grader.model.attempts import Attempt
-from cardclass_grader.model.students import Identity
 
 _TAIL = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[^\W_]+){_TAIL}")

@@ -8,9 +8,9 @@ from itertools import combinations
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.spelling import squashed, words
 from cardclass_grader.lms.headings import column_named
-from cardclass_grader.lms.roster import Roster
-from cardclass_grader.model.spelling import squashed, words
+from cardclass_grader.lms.roster import ClassSheet
 
 # What follows an assignment's name: "Playlist (71)", "Playlist [Total Pts: 10 Score] |71".
 _SUFFIXES = {
@@ -52,7 +52,9 @@ class Column:
     maximum: str
 
 
-def find_column(roster: Roster, system: str, assignment: Assignment, wanted: str | None) -> Column:
+def find_column(
+    roster: ClassSheet, system: str, assignment: Assignment, wanted: str | None
+) -> Column:
     """The column that marks can be written to. One that is not in points is refused."""
     index = column_index(roster, system, assignment, wanted)
     heading = roster.headings.row[index]
@@ -68,7 +70,9 @@ def find_column(roster: Roster, system: str, assignment: Assignment, wanted: str
     return Column(index, heading, _maximum(roster, system, index))
 
 
-def column_index(roster: Roster, system: str, assignment: Assignment, wanted: str | None) -> int:
+def column_index(
+    roster: ClassSheet, system: str, assignment: Assignment, wanted: str | None
+) -> int:
     """Where the assignment's column is, whatever it holds. `wanted` is what --column says."""
     if system == "moodle" and wanted is None:
         return moodle_grade(roster)
@@ -107,7 +111,7 @@ def column_index(roster: Roster, system: str, assignment: Assignment, wanted: st
     )
 
 
-def other_marks(roster: Roster, system: str, column: Column) -> set[int]:
+def other_marks(roster: ClassSheet, system: str, column: Column) -> set[int]:
     """The columns of other assignments and of totals, which an upload would write back too."""
     if system not in _SUFFIXES:
         return set()
@@ -151,7 +155,7 @@ def _only_labels(title: list[str], keys: set[str]) -> bool:
     return False
 
 
-def moodle_grade(roster: Roster) -> int:
+def moodle_grade(roster: ClassSheet) -> int:
     named = column_named(roster.headings.row, "grade")
     if named is not None:
         return named
@@ -167,7 +171,7 @@ def moodle_grade(roster: Roster) -> int:
     )
 
 
-def _maximum(roster: Roster, system: str, index: int) -> str:
+def _maximum(roster: ClassSheet, system: str, index: int) -> str:
     headings = roster.headings.row
     if system == "blackboard":
         found = re.search(rf"\[[^\[\]\d]*({_NUMBER})[^\[\]]*\][^\[\]]*$", headings[index])

@@ -8,15 +8,14 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
+from cardclass_grader.course.records import PLAIN, Attempt
+from cardclass_grader.course.spelling import id_key
 from cardclass_grader.lms import layouts
 from cardclass_grader.lms.canvas import canvas
 from cardclass_grader.lms.entries import DownloadedFile, entries_of, split_off_kit
 from cardclass_grader.lms.layouts import Claim, IsKnown
 from cardclass_grader.lms.names import safe_file_name, with_fingerprint
 from cardclass_grader.lms.plain import PlainLayout, is_work
-from cardclass_grader.model.attempts import Attempt
-from cardclass_grader.model.spelling import id_key
-from cardclass_grader.model.students import PLAIN
 
 _MOST_FOLDERS = 4
 _MOST_ZIPS = 3
@@ -50,7 +49,7 @@ def collect(
     is_known: IsKnown = lambda label: False,
 ) -> Intake:
     """Sort the files in `path` by attempt. Times that name no zone are read in `zone`."""
-    plain = PlainLayout(assignment_id, is_known)
+    plain = PlainLayout(assignment_id, is_known, zone)
     with entries_of(path, limits) as entries:
         own, kit = split_off_kit(entries)
         system, claims = _recognise([e for e in own if not e.refusal], plain, is_known)

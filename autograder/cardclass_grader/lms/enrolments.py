@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.records import MOODLE, Enrolment
+from cardclass_grader.course.spelling import name_key, words
 from cardclass_grader.lms.columns import column_index, moodle_grade
 from cardclass_grader.lms.headings import column_named
-from cardclass_grader.lms.roster import Roster
+from cardclass_grader.lms.roster import ClassSheet
 from cardclass_grader.lms.worksheet import means_no
-from cardclass_grader.model.spelling import name_key, words
-from cardclass_grader.model.students import MOODLE, Enrolment
 
 EXCUSED = {"ex", "excused", "exempt"}
 _GROUP = "group groupname team teamname gruppe groupe grupo gruppo groep"
@@ -20,10 +20,11 @@ _STATES = 4
 
 
 def enrolments(
-    roster: Roster, assignment: Assignment, column_name: str | None = None
+    roster: ClassSheet, assignment: Assignment, column_name: str | None = None
 ) -> list[Enrolment]:
     """One for each of the roster's members, in their order."""
     headings, system = roster.headings.row, roster.headings.system
+    names = roster.headings.names
     group, marks = column_named(headings, _GROUP), None
     with suppress(CardclassError):
         marks = column_index(roster, system, assignment, column_name)
@@ -32,6 +33,7 @@ def enrolments(
             dict(member.ids),
             member.name,
             group=member.row[group],
+            last_name=member.row[names[1]] if names[1:] else "",
             excused=None if marks is None else member.row[marks].casefold() in EXCUSED,
         )
         for member in roster.members
@@ -48,7 +50,7 @@ def is_test_student(row: Enrolment) -> bool:
     return "canvas" in row.ids and name_key(row.name) == ("student", "test")
 
 
-def _worksheet_columns(roster: Roster) -> tuple[int | None, int | None, int | None]:
+def _worksheet_columns(roster: ClassSheet) -> tuple[int | None, int | None, int | None]:
     """Status, Grade can be changed, and Last modified (submission)."""
     headings = roster.headings.row
     status, changeable = (
@@ -67,7 +69,7 @@ def _worksheet_columns(roster: Roster) -> tuple[int | None, int | None, int | No
     return status, changeable, column_named(headings, "lastmodifiedsubmission")
 
 
-def _status_by_its_cells(roster: Roster, grade: int) -> int | None:
+def _status_by_its_cells(roster: ClassSheet, grade: int) -> int | None:
     """In every language it stands before the grade, and reads "<state> - <remark> - <remark>".
 
     A department may stand before it, and a group or a marker after it.

@@ -6,36 +6,38 @@ import re
 import zipfile
 from collections.abc import Iterable
 
+from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.lms.names import safe_file_name
-from cardclass_grader.model.standing import Standing
 
 
-def feedback_zip(system: str, assignment_id: str, pages: Iterable[tuple[Standing, str]]) -> bytes:
+def feedback_zip(
+    system: str, assignment_id: str, pages: Iterable[tuple[StudentGrade, str]]
+) -> bytes:
     buffer, file_name = io.BytesIO(), f"{assignment_id}-feedback.html"
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for standing, page in pages:
-            name = _entry_name(system, standing, file_name)
+        for grade, page in pages:
+            name = _entry_name(system, grade, file_name)
             if name in archive.NameToInfo:  # Two folders of one student.
-                name = f"{standing.student}/{file_name}"
+                name = f"{grade.student}/{file_name}"
             archive.writestr(name, _as_notebook(page) if name.endswith(".ipynb") else page)
     return buffer.getvalue()
 
 
-def is_delivered(system: str, standing: Standing) -> bool:
+def is_delivered(system: str, grade: StudentGrade) -> bool:
     """Whether the LMS will know whose feedback this is."""
-    return system in (standing.lms_ids if system == "moodle" else standing.uploads)
+    return system in (grade.lms_ids if system == "moodle" else grade.uploads)
 
 
-def _entry_name(system: str, standing: Standing, file_name: str) -> str:
-    if not is_delivered(system, standing):
-        return f"{standing.student}/{file_name}"
+def _entry_name(system: str, grade: StudentGrade, file_name: str) -> str:
+    if not is_delivered(system, grade):
+        return f"{grade.student}/{file_name}"
     if system == "brightspace":
-        return standing.uploads[system] + file_name
+        return grade.uploads[system] + file_name
     # Canvas and Moodle split a name at "_", and look for the ids among the pieces.
-    name = safe_file_name(standing.name or "Participant").replace("_", " ")
+    name = safe_file_name(grade.name or "Participant").replace("_", " ")
     if system == "moodle":
-        return f"{name}_{standing.lms_ids['moodle']}_assignsubmission_file_/{file_name}"
-    return f"feedback_{standing.uploads[system]}"
+        return f"{name}_{grade.lms_ids['moodle']}_assignsubmission_file_/{file_name}"
+    return f"feedback_{grade.uploads[system]}"
 
 
 def _numbered(code: re.Match[str]) -> str:

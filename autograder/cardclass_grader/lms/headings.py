@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.spelling import squashed, words
 from cardclass_grader.lms.sheet import Row, Sheet, readings
-from cardclass_grader.model.spelling import squashed, words
 
 # Headings are compared without case, accents, spaces or punctuation. Within a kind, the
 # earlier spelling wins.

@@ -9,9 +9,8 @@ from datetime import datetime
 
 from dateutil import parser
 
+from cardclass_grader.course.records import GROUP, MOODLE, Attempt, Identity
 from cardclass_grader.lms.entries import DownloadedFile
-from cardclass_grader.model.attempts import Attempt
-from cardclass_grader.model.students import GROUP, MOODLE, Identity
 
 #: Whether the class has a student or a group with this id or name.
 IsKnown = Callable[[str], bool]

@@ -7,13 +7,13 @@ from GitHub Classroom.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from datetime import tzinfo
 
+from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
+from cardclass_grader.course.records import PLAIN, Attempt, Identity
+from cardclass_grader.course.spelling import squashed, words
 from cardclass_grader.lms.entries import DownloadedFile
 from cardclass_grader.lms.layouts import Claim, IsKnown
-from cardclass_grader.model.attempts import Attempt
-from cardclass_grader.model.spelling import squashed, words
-from cardclass_grader.model.students import PLAIN, Identity
-from cardclass_grader.model.timestamps import TIMESTAMP_NAME, parse_timestamp
 
 # What students hand in, rightly or not. A PDF must come out as that student's unreadable work.
 _WORK = re.compile(
@@ -36,8 +36,8 @@ def is_work(entry: DownloadedFile) -> bool:
 
 
 class PlainLayout:
-    def __init__(self, assignment_id: str, is_known: IsKnown) -> None:
-        self._assignment_id, self._is_known = assignment_id, is_known
+    def __init__(self, assignment_id: str, is_known: IsKnown, zone: tzinfo | None) -> None:
+        self._assignment_id, self._is_known, self._zone = assignment_id, is_known, zone
         title = r"[\W_]*".join(map(re.escape, words(assignment_id)))
         self._title = re.compile(rf"(?i)(?<![^\W_])(?:{title}|{_ANY_WORK})(?![^\W\d_]|\d\d\d)")
         #: How the folders were read, where their names and the roster did not settle it.
@@ -91,7 +91,9 @@ class PlainLayout:
         attempt = Attempt(PLAIN, sender, dated=max(dates, default=None))
         for entry in entries:
             if entry.name == TIMESTAMP_NAME:
-                attempt.submitted = attempt.submitted or parse_timestamp(entry.beginning())
+                attempt.submitted = attempt.submitted or parse_timestamp(
+                    entry.beginning(), [self._zone]
+                )
         return Claim(attempt, [(e, "" if e.name == TIMESTAMP_NAME else e.name) for e in entries])
 
     def _sender(self, label: str) -> Identity:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.spelling import name_key
 from cardclass_grader.lms.headings import Headings, find_headings
 from cardclass_grader.lms.names import safe_id
 from cardclass_grader.lms.sheet import Row, Sheet
-from cardclass_grader.model.spelling import name_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +23,13 @@ class Member:
 
 
 @dataclass
-class Roster:
+class ClassSheet:
     sheet: Sheet
     headings: Headings
     members: list[Member]
 
 
-def read_roster(path: Path) -> Roster:
+def read_roster(path: Path) -> ClassSheet:
     sheet, headings = find_headings(path)
     members = []
     for row in sheet.rows[headings.row.number :]:
@@ -43,7 +43,7 @@ def read_roster(path: Path) -> Roster:
                 f"{path}, row {row.number} has more cells than there are headings. "
                 f"Put quotes around any cell that holds {sheet.separator!r}."
             )
-    return Roster(sheet, headings, _without_repeats(members, path))
+    return ClassSheet(sheet, headings, _without_repeats(members, path))
 
 
 def _without_repeats(members: list[Member], path: Path) -> list[Member]:

@@ -1,7 +1,7 @@
 """Fills the marks into an LMS's own sheet."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
@@ -9,11 +9,13 @@ from pathlib import Path
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.records import PLAIN
+from cardclass_grader.course.student_grade import StudentGrade, listed
 from cardclass_grader.lms.columns import Column, find_column, other_marks, read_number
 from cardclass_grader.lms.enrolments import EXCUSED, enrolments, is_test_student
-from cardclass_grader.lms.roster import Member, Roster, read_roster
-from cardclass_grader.model.standing import Standing
-from cardclass_grader.model.students import PLAIN, ClassList, Enrolment, Identity
+from cardclass_grader.lms.roster import ClassSheet, read_roster
+
+_LOCKED = "The grade cannot be changed in Moodle; unlock it, or it is passed over"
 
 
 @dataclass
@@ -33,7 +35,7 @@ def read_sheet(
     assignment: Assignment,
     column_name: str | None = None,
     out_of: float | None = None,
-) -> tuple[Roster, Column]:
+) -> tuple[ClassSheet, Column]:
     """The sheet, if marks can go into it, and the column for them."""
     roster = read_roster(path)
     actual = roster.headings.system
@@ -48,87 +50,72 @@ def read_sheet(
 
 
 def fill_sheet(
-    path: Path,
+    roster: ClassSheet,
+    column: Column,
     system: str,
-    standings: Sequence[Standing],
     assignment: Assignment,
+    places: Sequence[tuple[StudentGrade, int | None]],
     *,
-    column_name: str | None = None,
     out_of: float | None = None,
+    provisional: bool = False,
 ) -> Upload:
-    """The sheet with the marks scaled to its maximum, and without any other assignment."""
-    roster, column = read_sheet(path, system, assignment, column_name, out_of)
-    enrolled = enrolments(roster, assignment)
-    rows = _rows_of(standings, roster, enrolled)
-    claims = Counter(member for member, _ in rows.values())
-    stated = out_of or _stated_maximum(column, path)
-    maximum = stated or max(standing.max_score for standing in standings)
-    decimal_mark = _decimal_mark(roster, column)
+    """The sheet with the marks scaled to its maximum. `places` has each student's row in it.
 
-    written, concerns = 0, dict[str, list[Standing]]()
-    for standing in standings:
-        member, row = rows.get(standing.student, (None, Enrolment()))
-        before = member.row[column.index] if member else ""
-        concern = ""
-        if before.casefold() in EXCUSED:
-            concern = "Excused in the sheet, and left so"
-        elif standing.status == "excused" and member and system == "canvas":
-            roster.sheet.put(member.row, column.index, "EX")
-            concern = "Excused, and entered as EX"
-        elif standing.status == "excused":
-            concern = "Excused, which you must also enter in the LMS"
-        elif standing.score is None:
-            fate = "the sheet's own entry stays" if before else "left empty"
-            concern = f"{standing.status.capitalize()}, {fate}"
-        elif member is None:
-            concern = "Not found in the sheet, so enter these marks by hand"
-        elif claims[member] > 1:
-            concern = "One row fits several of these, so it got none of their marks"
+    Every row without a mark goes, and every other assignment, since an LMS would write them back:
+    Canvas erases a mark whose cell is blank.
+    """
+    enrolled, claims = enrolments(roster, assignment), Counter(at for _, at in places)
+    stated = out_of or _stated_maximum(column, roster.sheet.path)
+    maximum = stated or max(grade.max_score for grade, _ in places)
+    decimal_mark = _decimal_mark(roster, column)
+    cells, concerns = dict[int, str | None](), defaultdict(list)
+    for grade, at in places:
+        if at is not None and roster.members[at].row[column.index].casefold() in EXCUSED:
+            cells[roster.members[at].row.number] = None
+            concerns["Excused in the sheet, and left so"].append(grade)
+        elif grade.status == "excused" and at is not None and system == "canvas":
+            cells[roster.members[at].row.number] = "EX"
+            concerns["Excused, and entered as EX"].append(grade)
+        elif grade.status == "excused":
+            concerns["Excused, which you must also enter in the LMS"].append(grade)
+        elif grade.score is None or (grade.hold and not provisional):
+            continue
+        elif at is None:
+            concerns["Not found in the sheet, so enter these marks by hand"].append(grade)
+        elif claims[at] > 1:
+            concerns["One row fits several of these, so it got none of their marks"].append(grade)
         else:
-            mark = _scaled(standing.score, standing.max_score, maximum)
-            roster.sheet.put(member.row, column.index, mark.replace(".", decimal_mark))
-            written += 1
-            if row.locked:
-                concern = "The grade cannot be changed in Moodle; unlock it, or it is passed over"
-            elif read_number(before) not in (None, float(mark)):
-                concern = "The sheet had another mark, now replaced"
-        if concern:
-            concerns.setdefault(concern, []).append(standing)
+            row, mark = roster.members[at].row, _scaled(grade.score, grade.max_score, maximum)
+            cells[row.number] = mark.replace(".", decimal_mark)
+            if enrolled[at].locked:
+                concerns[_LOCKED].append(grade)
+            elif read_number(row[column.index]) not in (None, float(mark)):
+                concerns["The sheet had another mark, now replaced"].append(grade)
 
     warnings = [f"{concern}: {listed(students)}." for concern, students in concerns.items()]
     if absent := [
         row.name or row.chief_id
-        for member, row in zip(roster.members, enrolled, strict=True)
-        if not (member in claims or member.row[column.index] or is_test_student(row))
+        for at, row in enumerate(enrolled)
+        if not (at in claims or roster.members[at].row[column.index] or is_test_student(row))
     ]:
-        warnings.append(f"In the sheet with no work, left empty: {'; '.join(absent)}.")
+        warnings.append(f"In the sheet with no work, left out: {'; '.join(absent)}.")
     if not stated:
         warnings.append(
             f"The sheet states no maximum, so marks are out of {maximum:g}. --out-of sets another."
         )
-    roster.sheet.remove(other_marks(roster, system, column))
-    return Upload(roster.sheet.to_bytes(), column.heading, maximum, written, warnings)
-
-
-def listed(standings: Sequence[Standing]) -> str:
-    names = "; ".join(
-        f"{each.name} ({each.student})" if each.name not in ("", each.student) else each.student
-        for each in standings
-    )
-    return "".join(filter(str.isprintable, names))  # A name must not steer the terminal.
-
-
-def _rows_of(
-    standings: Sequence[Standing], roster: Roster, rows: Sequence[Enrolment]
-) -> dict[str, tuple[Member, Enrolment]]:
-    sheet = ClassList()
-    members = dict(zip(sheet.add_rows(rows), roster.members, strict=True))
-    found = sheet.recognise([Identity(s.lms_ids or {PLAIN: s.student}, s.name) for s in standings])
-    return {
-        standing.student: (members[each.student], each.student.rows[0])
-        for standing, each in zip(standings, found, strict=True)
-        if each.student in members
-    }
+    sheet, headings = roster.sheet, roster.headings
+    others = other_marks(roster, system, column)
+    for row in sheet.rows[headings.row.number :]:
+        if cell := cells.get(row.number):
+            sheet.put(row, column.index, cell)
+    sheet.rows = [
+        row
+        for row in sheet.rows
+        if row.number in cells or row.number <= headings.row.number or not headings.ids_in(row)
+    ]
+    sheet.remove(others)
+    marks = sum(cell not in (None, "EX") for cell in cells.values())
+    return Upload(sheet.to_bytes(), column.heading, maximum, marks, warnings)
 
 
 def _stated_maximum(column: Column, path: Path) -> float | None:
@@ -142,7 +129,7 @@ def _stated_maximum(column: Column, path: Path) -> float | None:
     )
 
 
-def _decimal_mark(roster: Roster, column: Column) -> str:
+def _decimal_mark(roster: ClassSheet, column: Column) -> str:
     """The one that the sheet's own numbers use."""
     cells = [column.maximum, *(cell for member in roster.members for cell in member.row.cells)]
     numbers = (re.fullmatch(r"[\d.,\s]*\d([.,])(\d\d?|\d{4,})", cell) for cell in cells)

@@ -12,7 +12,7 @@ from cardclass.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
 from cardclass.runtime.reading import Cell, Handin
 from cardclass.runtime.source import defined_names
-from cardclass_grader.model.standing import CellMark, Standing
+from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports.highlight import highlighted_lines
 from cardclass_grader.reports.templating import render
 
@@ -40,27 +40,27 @@ class _Listing:
 
 
 def feedback_page(
-    standing: Standing,
+    grade: StudentGrade,
     assignment: Assignment,
     handin: Handin | None,
     written: Mapping[str, str] | None = None,
 ) -> str:
     """`written` has the student's answer to each written question."""
-    report = standing.report or Report(assignment.id)
+    report = grade.report or Report(assignment.id)
     listings = list(_listings(handin, assignment, report)) if handin else []
-    parts = list(_parts(standing, report, written or {}))
+    parts = list(_parts(grade, report, written or {}))
     overruled = [part for part in parts if part.overruled is not None]
     # Where the instructor has given every point, nothing is left to fix.
     forgiven = [r for p in overruled if (p.mark.score or 0) >= p.mark.max_score for r in p.results]
     to_fix = [result for result in report.results if result not in forgiven]
     first = replace(report, results=to_fix).first_to_fix()
-    lifted = report.flags if report.vetoed and overruled and not standing.withheld else []
+    lifted = report.flags if report.vetoed and overruled and not grade.withheld else []
     return render(
         "feedback.html",
-        standing=standing,
+        grade=grade,
         assignment=assignment,
         report=report,
-        notes=[note for note in standing.feedback_notes if note not in lifted],
+        notes=[note for note in grade.feedback_notes if note not in lifted],
         first=first and whole_group(report, first),
         groups=groups_by_step(report, first),
         parts=parts,
@@ -70,14 +70,14 @@ def feedback_page(
     )
 
 
-def _parts(standing: Standing, report: Report, written: Mapping[str, str]) -> Iterator[_Part]:
-    marks = {mark.cell: mark for mark in standing.cells}
+def _parts(grade: StudentGrade, report: Report, written: Mapping[str, str]) -> Iterator[_Part]:
+    marks = {mark.cell: mark for mark in grade.cells}
     for step, heading in report.steps.items():
         cell, automatic = check_cell_id(step), report.score(step)
         mark = marks.pop(cell, CellMark(cell, heading, automatic, report.max_score(step)))
         is_overruled = mark.by_hand and mark.score != automatic
         yield _Part(mark, report.of_step(step), overruled=automatic if is_overruled else None)
-    for mark in marks.values() if standing.score is not None else ():
+    for mark in marks.values() if grade.score is not None else ():
         if mark.max_score or mark.score or written.get(mark.cell):
             yield _Part(mark, [], written.get(mark.cell, ""))
 

@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from cardclass_grader.model.changes import MarkChange
-from cardclass_grader.model.standing import Standing
+from cardclass_grader.course.records import MarkChange
+from cardclass_grader.course.student_grade import StudentGrade
 
 _COLUMNS = [
     *("student", "name", "status", "score", "max_score"),
@@ -14,20 +14,20 @@ _COLUMNS = [
 ]
 
 
-def grade_sheet(standings: Sequence[Standing]) -> bytes:
+def grade_sheet(grades: Sequence[StudentGrade]) -> bytes:
     rows = (
         [
-            as_text(standing.student),
-            as_text(standing.name),
-            standing.status,
-            _number(standing.score),
-            _number(standing.max_score),
-            _number(standing.score_before_late),
-            "" if standing.score is None else str(standing.days_late),
-            standing.submitted.isoformat(timespec="seconds") if standing.submitted else "",
-            as_text(" ".join(standing.notes)),
+            as_text(grade.student),
+            as_text(grade.name),
+            grade.status,
+            _number(grade.score),
+            _number(grade.max_score),
+            _number(grade.score_before_late),
+            "" if grade.score is None else str(grade.days_late),
+            grade.submitted.isoformat(timespec="seconds") if grade.submitted else "",
+            as_text(" ".join(grade.notes)),
         ]
-        for standing in standings
+        for grade in grades
     )
     return csv_bytes(_COLUMNS, rows)
 
@@ -48,9 +48,8 @@ def history_sheet(changes: Sequence[MarkChange]) -> bytes:
 def csv_bytes(columns: list[str], rows: Iterable[list[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([columns, *rows])
-    # Without a byte-order mark Excel garbles accents, and with one a script's first column has
-    # the wrong name. Scripts win: Excel can be told the encoding when it opens the file.
-    return text.getvalue().encode("utf-8", errors="replace")
+    # Without a byte-order mark, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def _number(points: float | None) -> str:

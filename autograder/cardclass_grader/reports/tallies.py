@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from cardclass.display.grouping import groups_by_step
 from cardclass.results import Finding, Result
-from cardclass_grader.model.standing import Standing
+from cardclass_grader.course.student_grade import StudentGrade
 
 BANDS = 10
 
@@ -14,12 +14,12 @@ BANDS = 10
 @dataclass
 class CommonMistake:
     name: str
-    students: list[Standing] = field(default_factory=list)
+    students: list[StudentGrade] = field(default_factory=list)
     #: Each check that failed for this reason, with whose it was.
-    cases: list[tuple[Standing, Result, Finding]] = field(default_factory=list)
+    cases: list[tuple[StudentGrade, Result, Finding]] = field(default_factory=list)
 
     @property
-    def example(self) -> tuple[Standing, Result, Finding]:
+    def example(self) -> tuple[StudentGrade, Result, Finding]:
         """The case that suits a slide best: one that shows code, and a call before a game."""
         return max(self.cases, key=lambda case: (bool(case[2].lines), not case[2].difference))
 
@@ -35,25 +35,25 @@ class PassRate:
         return 100 * self.statuses["passed"] / self.statuses.total()
 
 
-def commonest_mistakes(standings: Sequence[Standing]) -> list[CommonMistake]:
+def commonest_mistakes(grades: Sequence[StudentGrade]) -> list[CommonMistake]:
     mistakes: dict[str, CommonMistake] = {}
-    for standing in standings:
-        steps = groups_by_step(standing.report).values() if standing.report else ()
+    for grade in grades:
+        steps = groups_by_step(grade.report).values() if grade.report else ()
         # Only what the student is shown, so that a slip is not counted under a second name.
         for result in (group.first for groups in steps for group in groups if group.is_explained):
             finding = result.finding
             if result.status == "failed" and finding and finding.mistake:
                 mistake = mistakes.setdefault(finding.mistake, CommonMistake(finding.mistake))
-                mistake.cases.append((standing, result, finding))
-                if not mistake.students or mistake.students[-1] is not standing:
-                    mistake.students.append(standing)
+                mistake.cases.append((grade, result, finding))
+                if not mistake.students or mistake.students[-1] is not grade:
+                    mistake.students.append(grade)
     return sorted(mistakes.values(), key=lambda mistake: (-len(mistake.students), mistake.name))
 
 
-def pass_rates(standings: Sequence[Standing]) -> dict[str, list[PassRate]]:
+def pass_rates(grades: Sequence[StudentGrade]) -> dict[str, list[PassRate]]:
     """The rate of each check, under its step's heading."""
     steps: dict[str, dict[str, PassRate]] = {}
-    for report in (standing.report for standing in standings if standing.report):
+    for report in (grade.report for grade in grades if grade.report):
         for step, heading in report.steps.items():
             rates = steps.setdefault(heading, {})
             for result in report.of_step(step):
@@ -63,11 +63,11 @@ def pass_rates(standings: Sequence[Standing]) -> dict[str, list[PassRate]]:
     return {heading: list(rates.values()) for heading, rates in steps.items() if rates}
 
 
-def spread(standings: Sequence[Standing]) -> list[int]:
+def spread(grades: Sequence[StudentGrade]) -> list[int]:
     """How many scores lie in each tenth of the maximum. Full marks count in the last."""
     counts = [0] * BANDS
-    for standing in standings:
-        if standing.score is not None:
-            band = int(round(BANDS * standing.score / (standing.max_score or 1), 6))
+    for grade in grades:
+        if grade.score is not None:
+            band = int(round(BANDS * grade.score / (grade.max_score or 1), 6))
             counts[min(max(band, 0), BANDS - 1)] += 1
     return counts

@@ -21,6 +21,7 @@ from cardclass.marking.search import SEARCH
 from cardclass.marking.suite import Suite
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin, read_handin
+from cardclass_grader.course.files import files_in
 from cardclass_grader.sandbox.audit import Auditor
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
@@ -28,7 +29,6 @@ from cardclass_grader.sandbox.launch import Orders, own_folder_variables
 from cardclass_grader.sandbox.scratch import MB
 from cardclass_grader.sandbox.stops import Stop, finding_for
 from cardclass_grader.sandbox.territory import Territory
-from cardclass_grader.store.digests import files_in
 
 #: What must be left of the memory after a task, for the next one to have a fair chance.
 _HEADROOM = 16 * MB

@@ -6,7 +6,7 @@ import site
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +15,7 @@ import psutil
 import cardclass
 import cardclass_grader
 from cardclass.limits import Limits
+from cardclass_grader.course.suites import Weights
 from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
@@ -46,6 +47,7 @@ class Orders:
     assignment_id: str
     course_dir: Path | None
     limits: Limits
+    weights: Weights = field(default_factory=Weights)
     #: The function that a child calls with the file. Any other has the same signature.
     examiner: str = MARK
     #: The students' copy of the lesson, which a worker may compile ahead.
@@ -58,7 +60,8 @@ class Orders:
     def from_text(cls, text: str) -> "Orders":
         data = json.loads(text)
         paths = {name: Path(data[name]) for name in ("course_dir", "released") if data[name]}
-        return cls(**data | paths | {"limits": Limits(**data["limits"])})
+        settings = {"limits": Limits(**data["limits"]), "weights": Weights(**data["weights"])}
+        return cls(**data | paths | settings)
 
 
 def as_worker_spells(path: Path) -> str:

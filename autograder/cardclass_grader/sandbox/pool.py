@@ -16,6 +16,7 @@ import psutil
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
 from cardclass.results import Report
+from cardclass_grader.course.suites import Weights
 from cardclass_grader.sandbox.interpreters import (
     THIS_PYTHON,
     Interpreter,
@@ -31,7 +32,6 @@ from cardclass_grader.sandbox.launch import (
     launch,
 )
 from cardclass_grader.sandbox.scratch import remove_folder
-from cardclass_grader.store.settings.loading import load_settings
 
 Job = tuple[str, Path]
 _Waiting = deque[tuple[str, Path, Interpreter]]
@@ -54,9 +54,13 @@ def mark_each(
     before it asks for the first report. Closing the iterator ends every process. A fault that is
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
-    course = course_dir.resolve() if course_dir else None
-    orders = Orders(assignment_id, course, limits, examiner, released)
-    others = [find_interpreter(command) for command in load_settings(course_dir).pythons]
+    # Not at the top, since workers import this module too.
+    from cardclass_grader.course.settings import load_settings
+
+    course, settings = course_dir.resolve() if course_dir else None, load_settings(course_dir)
+    weights = Weights.of(settings, assignment_id)
+    orders = Orders(assignment_id, course, limits, weights, examiner, released)
+    others = [find_interpreter(command) for command in settings.python]
     waiting = [
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files
     ]

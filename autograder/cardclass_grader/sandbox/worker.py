@@ -15,6 +15,7 @@ import psutil
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.marking.suite import Suite
+from cardclass_grader.course.suites import weighted_suite
 from cardclass_grader.sandbox.child import ChildJob
 from cardclass_grader.sandbox.launch import Orders
 from cardclass_grader.sandbox.scratch import remove_folder
@@ -22,7 +23,6 @@ from cardclass_grader.sandbox.spawned import SpawnedChild
 from cardclass_grader.sandbox.supervisor import Child, Supervisor
 from cardclass_grader.sandbox.system import can_fork
 from cardclass_grader.sandbox.territory import Territory
-from cardclass_grader.store.suites import full_suite
 
 
 class Worker:
@@ -39,7 +39,8 @@ class Worker:
 
     def serve(self) -> None:
         try:
-            self._mark(full_suite(self._orders.assignment_id, self._orders.course_dir))
+            orders = self._orders
+            self._mark(weighted_suite(orders.assignment_id, orders.course_dir, orders.weights))
         except CardclassError as error:
             self._answer(fault=str(error))
         except OSError as error:

@@ -4,9 +4,12 @@ import hashlib
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
 
 from cardclass.errors import CardclassError
-from cardclass_grader.store.storage import read_json, write_json, write_whole
+from cardclass_grader.course.files import write_whole
 
 #: The content of each file, by its path from the top, with forward slashes.
 Files = dict[str, bytes]
@@ -17,9 +20,14 @@ _RECORD = ".cardclass-release.json"
 _LEFT_ALONE = {_RECORD, ".git", "CNAME", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
+class _ReleaseRecord(BaseModel):
+    format: Literal[1] = 1
+    files: list[str]
+
+
 def require_replaceable(folder: Path, coming: Collection[str] = ()) -> set[str]:
     """Returns the entries of the folder's files. Each is on record, or among those `coming`."""
-    ours = {*coming, *read_json(folder / _RECORD).get("files", ())}
+    ours = {*coming, *_on_record(folder)}
     found = {_entry(name, (folder / name).read_bytes()): name for name in _files_in(folder)}
     # Whatever else is in the folder would be handed out too, and may be somebody's work.
     if others := [name for entry, name in found.items() if entry not in ours]:
@@ -34,7 +42,7 @@ def write_release(folder: Path, files: Files) -> None:
     new = {_entry(name, content) for name, content in files.items()}
     old = require_replaceable(folder, new)
     # Old and new are both on record meanwhile, so that a run that is stopped can be repeated.
-    write_json(folder / _RECORD, {"files": sorted(old | new)})
+    _record(folder, old | new)
     for name in set(_files_in(folder)) - files.keys():
         (folder / name).unlink()
         with suppress(OSError):  # at the first folder that still holds something
@@ -42,7 +50,18 @@ def write_release(folder: Path, files: Files) -> None:
                 (folder / above).rmdir()
     for name, content in files.items():
         write_whole(folder / name, content)
-    write_json(folder / _RECORD, {"files": sorted(new)})
+    _record(folder, new)
+
+
+def _on_record(folder: Path) -> list[str]:
+    try:
+        return _ReleaseRecord.model_validate_json((folder / _RECORD).read_bytes()).files
+    except (FileNotFoundError, ValidationError):
+        return []
+
+
+def _record(folder: Path, entries: set[str]) -> None:
+    write_whole(folder / _RECORD, _ReleaseRecord(files=sorted(entries)).model_dump_json())
 
 
 def _files_in(folder: Path) -> list[str]:

@@ -13,11 +13,11 @@ from cardclass import catalog
 from cardclass.results import Report
 from cardclass.text_files import encoding_of
 from cardclass_grader import hidden
-from cardclass_grader.model.settings import SETTINGS_FILE
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.notebooks import text_of
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.sandbox import mark_each
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.notebooks import text_of
 
 _MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 #: A shorter line, such as "return total", is anybody's. So are one or two longer ones.
@@ -27,7 +27,7 @@ _TELLING_LENGTH, _TELLING_LINES = 16, 3
 class Secrets:
     """A file is known by its lines, so that a copy under any name is found."""
 
-    def __init__(self, works: Sequence[Coursework]) -> None:
+    def __init__(self, works: Sequence[AssignmentContext]) -> None:
         root, settings = works[0].course.root, works[0].settings
         public = _lines(w.notebook("release") for w in works)
         public |= _lines(path for w in works for path in _checks_and_runs(w))
@@ -45,7 +45,7 @@ class Secrets:
             for path in paths
         ]
 
-    def found_in(self, path: Path, work: Coursework) -> str:
+    def found_in(self, path: Path, work: AssignmentContext) -> str:
         """What a released file holds that is secret, in words, or else ""."""
         text, lines = _text(path).strip(), _lines([path])
         if _MARKER.search(text):
@@ -58,7 +58,7 @@ class Secrets:
         return ""
 
 
-def marks_for_nothing(work: Coursework) -> list[str]:
+def marks_for_nothing(work: AssignmentContext) -> list[str]:
     """A warning for each step that the students' copy solves. That may be meant."""
     files = [("", work.notebook("release"))]
     ((_, report),) = mark_each(
@@ -74,7 +74,7 @@ def marks_for_nothing(work: Coursework) -> list[str]:
     ]
 
 
-def _checks_and_runs(work: Coursework) -> list[Path]:
+def _checks_and_runs(work: AssignmentContext) -> list[Path]:
     """An own assignment's visible checks and sample runs, without which it does not work."""
     needed = rf"{re.escape(work.id + catalog.OWN)}(/.*)?\.py|sample_io/.*\.(txt|json)"
     files = files_in(work.folder("release")).items()

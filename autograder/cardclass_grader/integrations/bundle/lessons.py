@@ -10,14 +10,14 @@ from urllib.parse import quote
 from cardclass import catalog
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.layout import Course, open_course
+from cardclass_grader.course.lessons import student_copy_text
+from cardclass_grader.course.notebooks import Notebook, read_lesson, text_of
 from cardclass_grader.grading import preparing
 from cardclass_grader.integrations.bundle import leaks
 from cardclass_grader.integrations.bundle.folder import Files
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.layout import Course, open_course
-from cardclass_grader.store.lessons import student_copy_text
-from cardclass_grader.store.notebooks import Notebook, read_lesson, text_of
 
 _FIRST = "start-here"
 _LINK = re.compile(r"\[([^\]]*)\]\(([\w-]+)\.ipynb\)")
@@ -63,7 +63,7 @@ def course_lessons(course_dir: Path) -> Lessons:
         )
     for warnings in preparing.init(course_dir, names).values():
         lessons.warnings += warnings
-    works = [Coursework.load(course, name) for name in names]
+    works = [AssignmentContext.load(course, name) for name in names]
     lessons.assignments = [work.assignment for work in works]
     secrets = leaks.Secrets(works)
     for work in works:
@@ -76,7 +76,7 @@ def course_lessons(course_dir: Path) -> Lessons:
     return lessons
 
 
-def _add_lesson(lessons: Lessons, work: Coursework, secrets: leaks.Secrets) -> None:
+def _add_lesson(lessons: Lessons, work: AssignmentContext, secrets: leaks.Secrets) -> None:
     notebook = read_lesson(work.notebook("release"))
     lessons.add(_notebook(work.id), _for_students(notebook, lessons.assignments))
     lessons.warnings += leaks.marks_for_nothing(work)

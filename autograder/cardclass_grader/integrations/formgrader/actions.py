@@ -4,14 +4,12 @@ from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from tornado.web import authenticated
 
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.identifying import roster_of
-from cardclass_grader.grading.register import Register
-from cardclass_grader.grading.settling import mark_seen, restore_points
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.layout import course_of
+from cardclass_grader.course.lock import changing
+from cardclass_grader.course.notebooks import set_question_points
+from cardclass_grader.grading.grades import Grades
 from cardclass_grader.lms.columns import read_number
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import course_of
-from cardclass_grader.store.lock import changing
-from cardclass_grader.store.notebooks import set_question_points
 
 ROUTE = r"/formgrader/api/submitted_notebook/([^/]+)/(seen|restore|points)"
 
@@ -23,29 +21,26 @@ class ActionHandler(BaseApiHandler):  # type: ignore[misc]
         course = course_of(self.coursedir)
         try:
             with changing(course):
-                work = Coursework.load(course, submission.assignment.name)
+                context = AssignmentContext.load(course, submission.assignment.name)
                 if action == "points":
-                    _set_points(work, self.get_argument("question"), self.get_argument("points"))
+                    _set_points(context, self.get_argument("question"), self.get_argument("points"))
                 else:
-                    _settle(work, submission.student.id, restore=action == "restore")
+                    _settle(context, submission.student.id, restore=action == "restore")
         except CardclassError as error:
             self.set_status(400)
             self.write({"problem": f"Not saved. {error}"})
 
 
-def _set_points(work: Coursework, question: str, typed: str) -> None:
+def _set_points(context: AssignmentContext, question: str, typed: str) -> None:
     points = read_number(typed)
     if points is None:
         raise CardclassError(f"{typed!r} is no number of points. Give one such as 5 or 2.5.")
-    set_question_points(work.notebook("source"), question, points)
+    set_question_points(context.notebook("source"), question, points)
 
 
-def _settle(work: Coursework, student: str, restore: bool) -> None:
-    with work.gradebook() as gradebook:
-        register = Register(work, gradebook, roster_of(work))
-        standing = register.standing(student)
-        register.save_flags()  # Or the next run would raise one for a doubt that was just seen.
-        with gradebook.by_hand() as hand:
-            if restore:
-                restore_points(hand, standing)
-            mark_seen(hand, work.records, [student, *register.partners(student)])
+def _settle(context: AssignmentContext, student: str, restore: bool) -> None:
+    with context.database() as db, db.transaction():
+        grades = Grades(context, db)
+        if restore:
+            grades.restore(grades.of(student))
+        grades.confirm(student)

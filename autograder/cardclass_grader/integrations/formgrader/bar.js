@@ -37,7 +37,7 @@ window.MathJax ??= {Hub: {Startup: {signal: {Interest: then => setTimeout(then, 
     !status ? "The server does not answer. Check that it is running."
     // A hub answers with its login page.
     : [200, 401, 403].includes(status) ? "You are logged out. Log in again in another tab."
-    : `The server reports error ${status}. The gradebook may be locked. If this lasts, restart the server.`;
+    : `The server reports error ${status}. The gradebook may be locked.`;
   const sync = Backbone.sync;
   Backbone.sync = (method, model, options) => {
     if (method === "read") return sync(method, model, options);

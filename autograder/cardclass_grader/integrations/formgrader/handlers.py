@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,14 @@ from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.context import open_database
+from cardclass_grader.course.database import Database, assignments_in
+from cardclass_grader.course.gradebook import as_typed
+from cardclass_grader.course.layout import Course, course_of
+from cardclass_grader.course.notebooks import question_points, read_lesson
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.integrations.formgrader import actions
 from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
-from cardclass_grader.store.gradebook import open_gradebook
-from cardclass_grader.store.layout import Course, course_of
-from cardclass_grader.store.names import as_typed
-from cardclass_grader.store.notebooks import question_points, read_lesson
 
 #: The routes whose rows have a student's total or the class's average.
 _LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
@@ -38,37 +40,56 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
             for route, handler in apihandlers.default_handlers
             if route.removeprefix("/formgrader/api/").startswith(_LISTS)
         ]
+        own += [
+            (route, type(handler.__name__, (_RollsBack, handler), {}))
+            for route, handler in apihandlers.default_handlers
+            if handler in (apihandlers.GradeHandler, apihandlers.CommentHandler)
+        ]
     return [(url_path_join(server.base_url, route), *rest) for route, *rest in own]
 
 
-def _follow_the_source(handler: Any) -> Course:
-    """Formgrader cuts a mark down to the gradebook's maximum, so that must be today's."""
+def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None]) -> None:
+    """Formgrader's pages are of use without this, so a failure is only logged."""
     course = course_of(handler.coursedir)
-    for name in course.assignments():
-        try:
-            points = question_points(read_lesson(course.notebook("source", name)))
-            with open_gradebook(course.gradebook, name) as gradebook:
-                gradebook.set_points(points)
-        except (CardclassError, OSError) as error:
-            handler.log.warning("cardclass: %s", error)
+    try:
+        if (course.root / SETTINGS_FILE).is_file():
+            with open_database(course) as connection:
+                for name in assignments_in(connection):
+                    act(course, name, Database(connection, name))
+    except (CardclassError, OSError) as error:
+        handler.log.warning("cardclass: %s", error)
+
+
+def _follow_the_source(handler: Any) -> None:
+    """Formgrader cuts a mark down to the gradebook's maximum, so that must be today's."""
+
+    def set_points(course: Course, name: str, db: Database) -> None:
+        source = course.notebook("source", name)
+        points = question_points(read_lesson(source)) if source.is_file() else {}
+        if not points.items() <= db.gradebook.points.items():
+            with db.transaction():
+                db.gradebook.set_points(points)
+
+    _each_assignment(handler, set_points)
     handler.gradebook.db.expire_all()
-    return course
 
 
 class _MarkingPageHandler(SubmissionHandler):  # type: ignore[misc]
     @property
     def exporter(self) -> MarkingPage:
-        return MarkingPage(super().exporter, _follow_the_source(self), self.gradebook)
+        _follow_the_source(self)
+        return MarkingPage(super().exporter, course_of(self.coursedir), self.gradebook)
 
 
 class _Totals(BaseApiHandler):  # type: ignore[misc]
     @property
     def api(self) -> Any:
-        self._course = _follow_the_source(self)
+        _follow_the_source(self)
+        self._is_a_list = True
         return super().api
 
     def write(self, chunk: Any) -> None:
-        if self.get_status() == 200 and hasattr(self, "_course"):
+        if self.get_status() == 200 and hasattr(self, "_is_a_list"):
             data, deductions = json.loads(chunk), self._deductions()
             for row in data if isinstance(data, list) else [data]:
                 for key in filter(row.get, ("score", "average_score")):
@@ -80,12 +101,20 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
 
     def _deductions(self) -> dict[str | None, float]:
         by_id: dict[str | None, float] = defaultdict(float)
-        for name in self._course.assignments():
-            # `_follow_the_source` has logged the cause, and the list is of use without these.
-            with suppress(CardclassError), open_gradebook(self._course.gradebook, name) as book:
-                for key, amount in book.deductions().items():
-                    by_id[key] += amount
+
+        def add(course: Course, name: str, db: Database) -> None:
+            for key, amount in db.gradebook.deductions().items():
+                by_id[key] += amount
+
+        _each_assignment(self, add)
         return by_id
+
+
+class _RollsBack(BaseApiHandler):  # type: ignore[misc]
+    def on_finish(self) -> None:
+        # After one save has failed, nbgrader's connection would refuse every request.
+        if self.get_status() == 500:
+            self.gradebook.db.rollback()
 
 
 class _Feedback(AuthenticatedFileHandler):
@@ -95,5 +124,5 @@ class _Feedback(AuthenticatedFileHandler):
         # The browser itself vouches for this header, which says what the Referer would have.
         is_own_page = self.request.headers.get("Sec-Fetch-Site") == "same-origin"
         page = Path(self.root, self.path_args[0])
-        in_a_course = any((folder / ".cardclass").is_dir() for folder in page.parents)
+        in_a_course = any((folder / SETTINGS_FILE).is_file() for folder in page.parents)
         return (is_own_page and in_a_course) or super().check_referer()

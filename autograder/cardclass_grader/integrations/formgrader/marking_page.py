@@ -7,14 +7,14 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 
 from cardclass.errors import CardclassError
-from cardclass_grader.grading.identifying import roster_of
-from cardclass_grader.grading.register import Register
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.gradebook import as_typed
+from cardclass_grader.course.layout import Course
+from cardclass_grader.course.notebooks import grade_id, marking_guides, read_lesson, role_of
+from cardclass_grader.grading.grades import Grades
+from cardclass_grader.grading.preparing import is_ours
 from cardclass_grader.reports.comments import comment_html
 from cardclass_grader.reports.notes import note_html
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import Course
-from cardclass_grader.store.names import as_typed
-from cardclass_grader.store.notebooks import grade_id, marking_guides, read_lesson, role_of
 
 _BAR = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template("bar.html")
 
@@ -30,7 +30,7 @@ class MarkingPage:
         # Formgrader's template escapes nothing.
         for key in ("first_name", "last_name", "student"):
             resources[key] = resources[key] and escape(as_typed(resources[key]))
-        if assignment_id not in self._course.assignments():
+        if not is_ours(self._course, assignment_id):
             page, resources = self._exporter.from_filename(filename, resources=resources)
             return page, resources
         submission = self._gradebook.find_submission_notebook_by_id(resources["submission_id"])
@@ -41,7 +41,7 @@ class MarkingPage:
                 role_of(cell)["points"] = points[grade_id(cell)]
         page, resources = self._exporter.from_notebook_node(notebook, resources=resources)
         try:
-            bar = self._bar(Coursework.load(self._course, assignment_id), student)
+            bar = self._bar(AssignmentContext.load(self._course, assignment_id), student)
         except (CardclassError, OSError) as error:
             # Marks can still be entered while the settings or the roster are being mended.
             bar = _BAR.render(
@@ -50,13 +50,13 @@ class MarkingPage:
         before, end, after = page.rpartition("</body>")
         return before + bar + end + after, resources
 
-    def _bar(self, work: Coursework, student: str) -> str:
-        with work.gradebook() as gradebook:
-            standing = Register(work, gradebook, roster_of(work)).standing(student)
-        guides = marking_guides(read_lesson(work.notebook("source")))
+    def _bar(self, context: AssignmentContext, student: str) -> str:
+        with context.database() as db:
+            grade = Grades(context, db).of(student)
+        guides = marking_guides(read_lesson(context.notebook("source")))
         return _BAR.render(
-            needs_look=standing.needs_look,
-            notes=map(note_html, standing.notes),
-            withheld=sum(standing.withheld.values()),
+            needs_look=grade.file and grade.needs_look,
+            notes=map(note_html, grade.notes),
+            withheld=sum(grade.withheld.values()),
             guides={question: comment_html(guide) for question, guide in guides.items()},
         )

@@ -17,20 +17,19 @@ from cardclass.display.grouping import groups_by_step
 from cardclass.display.text import finding_text
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.results import Report, out_of
-from cardclass_grader.grading.choosing import Chooser
+from cardclass_grader.course.files import files_in, write_whole
+from cardclass_grader.course.notebooks import read_lesson
+from cardclass_grader.course.settings import load_settings
+from cardclass_grader.course.suites import full_suite
 from cardclass_grader.sandbox import confinement, mark_each
-from cardclass_grader.store.digests import files_in
-from cardclass_grader.store.notebooks import read_lesson
-from cardclass_grader.store.settings.loading import load_settings
-from cardclass_grader.store.storage import write_whole
-from cardclass_grader.store.suites import full_suite
+from cardclass_grader.submissions.main_file import Chooser
 
 
 def main(source: Path, submission: Path | None = None, results: Path | None = None) -> None:
     assignment_id = (source / "assignment.txt").read_text(encoding="utf-8")
     course = source / "course"
     settings = load_settings(course)
-    suite = full_suite(assignment_id, course, settings)
+    suite = full_suite(assignment_id, course)
     # Gradescope shows what is printed to the instructor alone.
     print(f"{assignment_id}: {len(suite.checks)} checks, on Python {platform.python_version()}.")
     print(confinement().description)

@@ -15,14 +15,14 @@ import cardclass
 import cardclass_grader
 from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import explaining_disk_errors, write_whole
+from cardclass_grader.course.layout import open_course
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.trial import try_source
-from cardclass_grader.model.settings import SETTINGS_FILE
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import open_course
-from cardclass_grader.store.lessons import source_notebook
-from cardclass_grader.store.notebooks import read_lesson, role_of, text_of
-from cardclass_grader.store.storage import explaining_disk_errors, write_whole
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 #: The lessons and the sample answers give the answers away, and the rest is a tool's leavings.
@@ -35,7 +35,7 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     """Returns a warning for each check that the course's source notebook fails."""
     if not course_dir.is_dir():
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
-    work = Coursework.load(open_course(course_dir), assignment_id)
+    work = AssignmentContext.load(open_course(course_dir), assignment_id)
     require_free(out, work)
     buffer = io.BytesIO()
     with explaining_disk_errors(out):
@@ -47,7 +47,7 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
                 entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
                 archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
         write_whole(out, buffer.getvalue())
-    return try_source(work, work.digest()).warnings if work.notebook("source").is_file() else []
+    return try_source(work).warnings if work.notebook("source").is_file() else []
 
 
 def _kit() -> Iterator[tuple[str, bytes | str]]:
@@ -60,7 +60,7 @@ def _kit() -> Iterator[tuple[str, bytes | str]]:
     yield from _files(SAMPLE_IO, "kit/cardclass/sample_io", _LEFT_OUT)
 
 
-def _course(work: Coursework) -> Iterator[tuple[str, bytes | str]]:
+def _course(work: AssignmentContext) -> Iterator[tuple[str, bytes | str]]:
     assignment_id, course_dir = work.id, work.course.root
     yield "assignment.txt", assignment_id
     yield f"course/{SETTINGS_FILE}", _marking_settings(work)
@@ -89,7 +89,7 @@ def _requirements() -> Iterator[str]:
         yield str(requirement)
 
 
-def _marking_settings(work: Coursework) -> str:
+def _marking_settings(work: AssignmentContext) -> str:
     """Only what decides a mark. The roster and the extensions are students' personal data."""
     heading = f"assignments.{json.dumps(work.id, ensure_ascii=False)}"
     tables = {

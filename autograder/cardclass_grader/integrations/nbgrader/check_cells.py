@@ -11,9 +11,8 @@ from IPython.core.interactiveshell import InteractiveShell
 
 from cardclass.errors import Unreadable
 from cardclass.results import Report
+from cardclass_grader.course.settings import load_settings
 from cardclass_grader.sandbox import mark_each
-from cardclass_grader.store.refunding import note_the_limit
-from cardclass_grader.store.settings.loading import load_settings
 
 
 @cache
@@ -23,8 +22,6 @@ def autograde_report(assignment_id: str) -> Report:
     course_dir = next(
         (above for above in folder.parents if (above / "source" / assignment_id).is_dir()), None
     )
-    if course_dir:
-        note_the_limit(course_dir, assignment_id, besides=folder.parent.name)
     files = [("", folder / f"{assignment_id}.ipynb")]
     limits = load_settings(course_dir).limits
     ((_, outcome),) = mark_each(assignment_id, course_dir, files, limits=limits, jobs=1)

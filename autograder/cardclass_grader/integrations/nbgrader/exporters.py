@@ -10,16 +10,11 @@ from typing import Any
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 
+from cardclass_grader.course.layout import Course, course_of
+from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.feedback_files import FeedbackFiles
-from cardclass_grader.grading.identifying import roster_of
+from cardclass_grader.grading.pipeline import open_pipeline
 from cardclass_grader.grading.preparing import is_ours
-from cardclass_grader.grading.register import Register, standings
-from cardclass_grader.grading.sequence import grading
-from cardclass_grader.model.standing import Standing
-from cardclass_grader.store.coursework import Coursework
-from cardclass_grader.store.layout import Course, course_of
-from cardclass_grader.store.lock import changing
-from cardclass_grader.store.refunding import note_the_limit
 
 Resources = dict[str, Any]
 
@@ -30,7 +25,6 @@ class Autograder(NotebookExporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._course = course_of(kwargs["parent"].coursedir)
-        self._coursework = cache(partial(Coursework.load, self._course))
         # nbgrader passes over a notebook that was renamed. Marking looks at the whole folder.
         for folder, notebooks in kwargs["parent"].assignments.items():
             if is_ours(self._course, name := Path(folder).name):
@@ -49,7 +43,7 @@ class Autograder(NotebookExporter):
         autograded = self._course.notebook("autograded", assignment_id, student)
         # nbgrader calls twice: with the submitted file, and then with the one made from it.
         if Path(filename).parent.resolve() != autograded.parent.resolve():
-            _mark(self._coursework(assignment_id), student)
+            _mark(self._course, assignment_id, student)
         return autograded.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
 
 
@@ -76,14 +70,14 @@ class FeedbackWriter(HTMLExporter):
         return page, {**resources, "output_extension": ".html"}
 
 
-def _mark(work: Coursework, student: str) -> None:
-    note_the_limit(work.course.root, work.id, besides=student)
-    with changing(work.course), grading(work, [student], jobs=1, force=True) as run:
-        for marked in run.saved:
-            standing = Register(work, run.gradebook, roster_of(work)).standing(marked.student)
-            run.gradebook.save_standings([standing], work.rules.due)
+def _mark(course: Course, assignment_id: str, student: str) -> None:
+    with open_pipeline(course, assignment_id, create=True) as pipeline:
+        pipeline.update(force=True, only=[student])
+        with pipeline.grades() as grades:
+            grades.save([grades.of(student)])
 
 
-def _class_of(course: Course, assignment_id: str) -> tuple[FeedbackFiles, dict[str, Standing]]:
-    work = Coursework.load(course, assignment_id)
-    return FeedbackFiles(work), {standing.student: standing for standing in standings(work)}
+def _class_of(course: Course, assignment_id: str) -> tuple[FeedbackFiles, dict[str, StudentGrade]]:
+    with open_pipeline(course, assignment_id, create=True) as pipeline:
+        pipeline.update()
+        return FeedbackFiles(pipeline.context), {each.student: each for each in pipeline.compute()}

@@ -8,8 +8,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from cardclass_grader.course.notebooks import text_of
 from cardclass_grader.integrations.bundle.folder import Files
-from cardclass_grader.store.notebooks import text_of
 
 # Not by parsing, since a lesson may hold IPython's commands, or a syntax error on purpose.
 _IMPORT = re.compile(r"^ *(from \w[\w.]* import|import \w[^#;\n]*)", re.MULTILINE)

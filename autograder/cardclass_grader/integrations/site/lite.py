@@ -11,8 +11,8 @@ from pathlib import Path
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.files import write_whole
 from cardclass_grader.integrations.bundle.folder import Files
-from cardclass_grader.store.storage import write_whole
 
 #: Each distribution, and its JupyterLab extension. Others that are installed need a server.
 _EXTENSIONS = {

@@ -15,8 +15,8 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 from platformdirs import user_cache_path
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.files import write_whole
 from cardclass_grader.integrations.bundle.folder import Files
-from cardclass_grader.store.storage import write_whole
 
 LOCK = "pyodide-lock.json"
 RELEASE = (

@@ -1,0 +1,1 @@
+"""What a course keeps: its folders, settings, checks, gradebook and database."""

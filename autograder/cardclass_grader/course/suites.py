@@ -1,0 +1,100 @@
+"""All the checks that count in a course: visible, hidden, and the course's own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardclass import catalog
+from cardclass.assignment import Assignment
+from cardclass.checking import Student, expect_run, runs_in
+from cardclass.checking.declare import Check
+from cardclass.diagnosis.names import lookalike
+from cardclass.errors import CardclassError
+from cardclass.importing import import_path
+from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
+from cardclass.transcripts.runs import Run
+
+if TYPE_CHECKING:
+    from cardclass_grader.course.settings import Settings
+
+_MOST_PER_SLIP = 10
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The settings that change what checks are worth, as plain values.
+
+    A worker is given these, since it may be a later Python, for which pydantic is not built.
+    """
+
+    points: dict[str, float] = field(default_factory=dict)
+    off: list[str] = field(default_factory=list)
+    most_per_slip: float | None = None
+
+    @classmethod
+    def of(cls, settings: "Settings", assignment_id: str) -> "Weights":
+        rules = settings.assignment(assignment_id)
+        return cls(rules.points, rules.off, rules.most_per_slip)
+
+
+def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
+    from cardclass_grader.course.settings import load_settings
+
+    return weighted_suite(assignment_id, course, Weights.of(load_settings(course), assignment_id))
+
+
+def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
+    suite = catalog.declared_suite(assignment_id, course and course / "source" / assignment_id)
+    if assignment_id in catalog.ASSIGNMENTS:
+        home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
+        suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
+    suite = replace(suite, most_per_slip=weights.most_per_slip or _MOST_PER_SLIP)
+    if course is None:
+        return suite
+    private = course / "checks" / assignment_id
+    files = sorted(private.glob("[!.]*.py"))
+    modules = [import_path(file, f"private checks {number}") for number, file in enumerate(files)]
+    deals = _deal_checks(private / "sample_io", suite.assignment)
+    suite = suite.with_checks([*checks_in(modules, hidden=True), *deals])
+
+    check_ids = [check.id for check in suite.checks]
+    _require_known(list(weights.points), check_ids, f"points of {assignment_id}")
+    step_ids = [step.id for step in suite.assignment.steps]
+    _require_known(
+        list(weights.off), [*check_ids, *step_ids, DESIGN_NOTES], f"off of {assignment_id}"
+    )
+    return suite.adjusted(weights.points, weights.off)
+
+
+def _deal_checks(sample_io: Path, assignment: Assignment) -> Iterator[Check]:
+    """A hidden check of one point for each run that the course has recorded."""
+    programs = {program.name: program for program in assignment.programs}
+    for folder in sorted(sample_io.glob("[!.]*")):
+        if folder.name not in programs:
+            known = ", ".join(programs)
+            raise CardclassError(f"{folder} is not named after a program ({known}). Rename it.")
+        program = programs[folder.name]
+        steps = [step for step in assignment.steps if program.function in step.names]
+        for run in runs_in(sample_io, program).values():
+            yield _deal_check(run, (steps or assignment.steps)[-1].id, assignment.names)
+
+
+def _deal_check(run: Run, step: str, names: list[str]) -> Check:
+    def test_deal(student: Student) -> None:
+        # By meaning, since the wording has a check of its own.
+        expect_run(student, run, about=[""])
+
+    check_id = f"{run.program.name}/{run.name}"
+    claim = f"The program plays the deal “{run.name}” as the rules say."
+    # A deal is about all of the student's code, so nothing is repaired for it.
+    return Check(check_id, step, claim, 1, test_deal, hidden=True, subject=tuple(names))
+
+
+def _require_known(given: list[str], known: list[str], setting: str) -> None:
+    for name in given:
+        if name not in known:
+            meant = lookalike(name, known)
+            advice = f"Did you mean {meant}?" if meant else f"There are: {', '.join(known)}."
+            raise CardclassError(f"cardclass.toml, {setting}: {name!r} is unknown. {advice}")

@@ -1,0 +1,116 @@
+"""How late work is, or why that is not known."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, tzinfo
+from typing import NamedTuple
+
+from cardclass_grader.course.records import LATE_FLAG, NO_TIME, Enrolment
+from cardclass_grader.course.settings import SETTINGS_FILE
+from cardclass_grader.lms.worksheet import read_modified, read_status
+
+_DAY = timedelta(days=1)
+_ENTER_IT = f"Enter the days under days_late in {SETTINGS_FILE}."
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What is known of when work was handed in."""
+
+    submitted: datetime | None = None
+    #: Whether the LMS calls it late, or None if the download does not say.
+    late_flag: bool | None = None
+    #: When the course got it.
+    received: datetime | None = None
+    #: The student's row of Moodle's worksheet.
+    worksheet: Enrolment | None = None
+
+
+@dataclass(frozen=True)
+class LatePolicy:
+    """As it applies to one student."""
+
+    due: datetime | None = None
+    extension: datetime | None = None
+    #: The days late, if the instructor has stated them.
+    days_late: int | None = None
+    late_flag_days: int | None = None
+    penalty_per_day: float = 0
+    zone: tzinfo | None = None
+
+
+class Lateness(NamedTuple):
+    days: int = 0
+    note: str = ""
+    #: Why `days` is only a guess, if it is.
+    doubt: str = ""
+
+
+def lateness(timing: Timing, policy: LatePolicy) -> Lateness:
+    if (stated := policy.days_late) is not None:
+        return Lateness(stated, f"{days(stated)} late, as the instructor entered" if stated else "")
+    due = policy.extension or policy.due
+    if timing.worksheet:
+        return _by_worksheet(timing, timing.worksheet, policy)
+    if due and timing.submitted:
+        return _by_clock(timing.submitted, due, policy)
+    if timing.late_flag:
+        return _by_flag(policy)
+    if not due or timing.late_flag is False or (timing.received and timing.received <= due):
+        return Lateness()
+    return Lateness(0, "The download gives no time of handing in, so it counts as on time", NO_TIME)
+
+
+def days(count: int) -> str:
+    return "1 day" if count == 1 else f"{count} days"
+
+
+def _by_clock(submitted: datetime, due: datetime, policy: LatePolicy) -> Lateness:
+    if late := _days_begun(due, submitted):
+        even = ", even with the extension" if policy.extension else ""
+        return Lateness(late, f"{days(late)} late{even}")
+    is_used = policy.extension and policy.due and _days_begun(policy.due, submitted)
+    return Lateness(0, "On time, with the extension" if is_used else "")
+
+
+def _by_length(late_by: timedelta, policy: LatePolicy) -> Lateness:
+    """`late_by` is the LMS's word, counted from the class's due date."""
+    if policy.due:
+        return _by_clock(policy.due + late_by, policy.extension or policy.due, policy)
+    if policy.extension:
+        return Lateness(0, "Late in the LMS; the extension is taken to cover it", NO_TIME)
+    late = math.ceil(late_by / _DAY)
+    return Lateness(late, f"{days(late)} late" if late else "")
+
+
+def _by_flag(policy: LatePolicy) -> Lateness:
+    flagged = "Flagged late by the LMS, which gives no time"
+    if policy.late_flag_days is not None:
+        late = _by_length(policy.late_flag_days * _DAY, policy).days
+        return Lateness(late, f"{flagged}; counted as {days(late)}")
+    if policy.extension:
+        return Lateness(0, f"{flagged}; the extension is taken to cover it", LATE_FLAG)
+    return Lateness(1, f"{flagged}; counted as 1 day", LATE_FLAG)
+
+
+def _by_worksheet(timing: Timing, row: Enrolment, policy: LatePolicy) -> Lateness:
+    status, modified = read_status(row.status or ""), read_modified(row.modified)
+    if status.late_by and timing.late_flag is not False:
+        return _by_length(status.late_by, policy)
+    due, doubt = policy.extension or policy.due, ""
+    if status.unread:
+        doubt = f"Moodle's worksheet says “{status.unread}”, which may be how late this is."
+    elif status.late_by:
+        doubt = "Moodle's worksheet says that this is late, but the course has it as on time."
+    elif due and modified and not status.has_extension:
+        is_late = _days_begun(due, modified.replace(tzinfo=policy.zone))
+        doubt = f"Moodle does not call this late, but dates it {row.modified}." if is_late else ""
+    on_time = lateness(replace(timing, late_flag=False, worksheet=None), policy)
+    return on_time._replace(doubt=doubt and f"{doubt} {_ENTER_IT}")
+
+
+def _days_begun(due: datetime, submitted: datetime) -> int:
+    # In the due date's zone a day runs from 23:59 to 23:59, also when the clocks change.
+    # Seconds are dropped, so that 23:59:30 meets a deadline of 23:59.
+    handed_in = submitted.astimezone(due.tzinfo).replace(second=0, microsecond=0)
+    return max(0, math.ceil((handed_in - due) / _DAY))

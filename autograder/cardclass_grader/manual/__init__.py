@@ -1,0 +1,1 @@
+"""Marking by hand outside Formgrader: marking sheets that go out and come back."""

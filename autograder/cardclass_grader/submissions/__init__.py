@@ -1,0 +1,1 @@
+"""Takes downloads in, and decides whose each attempt is and which one counts."""

@@ -1,0 +1,260 @@
+"""Keeps the database and submitted/ in step: each student has one folder, with their attempt.
+
+The database changes first, and the folders follow. A run that is cut off between the two is
+finished by the next. The caller holds the course's lock.
+"""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.database import Database
+from cardclass_grader.course.dates import TIMESTAMP_NAME
+from cardclass_grader.course.files import digest_files, write_whole
+from cardclass_grader.course.layout import (
+    SECRET_NAME,
+    copy_work,
+    handed_in,
+    keep_files,
+    read_note,
+    write_timestamp,
+)
+from cardclass_grader.course.reconcile import reconcile
+from cardclass_grader.course.records import (
+    GROUP,
+    IN_PLACE,
+    MOODLE,
+    PLAIN,
+    Attempt,
+    Download,
+    Identity,
+    Owner,
+)
+from cardclass_grader.course.spelling import id_key
+from cardclass_grader.lms.names import with_fingerprint
+from cardclass_grader.submissions.attempts import is_repeat, seen_again
+from cardclass_grader.submissions.downloads import unpack
+from cardclass_grader.submissions.ownership import Ownership, roster_of
+from cardclass_grader.submissions.selection import Selection, select_attempts
+
+_SEEN_BEFORE = (
+    "submitted/ has files from an earlier run that are not on record as the latest, as when a "
+    "backup is put back. Confirm them, or delete the folder and grade the downloads again."
+)
+
+
+class Submissions:
+    """Making one takes in what nbgrader or a person has put into submitted/ since the last run."""
+
+    def __init__(self, context: AssignmentContext, db: Database, scratch: Path) -> None:
+        self._context, self._db, self._scratch = context, db, scratch
+        self.roster = roster_of(context)
+        self.warnings: list[str] = []
+        self._given: set[str] = set()
+        self._place()
+        self._present: set[str] = set()
+        self._adopt()
+
+    def ownership(self) -> Ownership:
+        return Ownership(self._context, self._db, self.roster)
+
+    def add(self, download: Path) -> list[str]:
+        """Take a download in. Returns its files that belong to nobody."""
+        ownership, run = self.ownership(), self._db.next_run()
+        intake = unpack(self._context, download, self._scratch, ownership.is_known)
+        by_sender, news, name = defaultdict(list), [], download.resolve().name
+        for known in ownership.by_key.values():
+            by_sender[known.sender.chief_id].append(known)
+        for number, delivery in enumerate(intake.deliveries):
+            attempt = replace(delivery.attempt, key=f"{run}-{number}", download=name, run=run)
+            attempt.received = datetime.now(UTC)
+            earlier = by_sender[attempt.sender.chief_id]
+            first = next((each for each in earlier if is_repeat(attempt, each)), None)
+            attempt = seen_again(first, attempt) if first else attempt
+            self._given.add(attempt.key)
+            news += [attempt] if attempt != first else []
+        record = Download(name, intake.strays)
+        # One that says nothing new is not recorded, so that `undo` has something to take back.
+        if news or (intake.strays and record not in self._db.downloads().values()):
+            with self._db.transaction():
+                self._db.add_attempts(news, record)
+        self.warnings += intake.warnings
+        return intake.strays
+
+    def undo(self) -> str:
+        """Take the last download back. Returns its name."""
+        if not (downloads := self._db.downloads()):
+            raise CardclassError(f"The course has no download of {self._context.id} to take back.")
+        with self._db.transaction():
+            self._db.undo(max(downloads))
+            self._assign()
+        return downloads[max(downloads)].name
+
+    def assign(self) -> None:
+        """Give each student the attempt that counts, as today's roster has it."""
+        with self._db.transaction():
+            self._assign()
+        self._place()
+
+    def _assign(self) -> None:
+        db, ownership = self._db, self.ownership()
+        selection = select_attempts(ownership, self._present)
+        for student, owner in list(selection.owners.items()):
+            # The instructor has dropped them from the gradebook too.
+            if ownership.by_key[owner.attempt].withdrawn and not db.gradebook.entry(student):
+                del selection.owners[student], selection.people[student]
+                selection.new_owners[student] = None
+        self._reassign(selection, ownership)
+        db.owners.write(selection.owners)
+        db.save_students(
+            Identity({k: v for k, v in p.ids.items() if k not in (MOODLE, GROUP)}, p.name, student)
+            for student, p in selection.people.items()
+        )
+        self._present = {
+            s for s, owner in selection.owners.items() if s in self._present or not owner.is_placed
+        }
+        self._tell_if_passed_over(selection, ownership)
+
+    def _reassign(self, selection: Selection, ownership: Ownership) -> None:
+        """What was entered by hand goes with the work. If nobody has that now, it stays."""
+        db, given = self._db, self._db.hand_marks.read()
+        leaving = {student: db.gradebook.entry(student) for student in selection.new_owners}
+        # All leave before any arrives, since one's id may become the next one's.
+        for student, entry in leaving.items():
+            db.owners.write({student: Owner(Identity(), is_placed=False)})
+            db.reviews.write({student: None})
+            db.forget_student(student)
+            if entry and not selection.new_owners[student] and (entry.is_by_hand or entry.comments):
+                db.gradebook.save_scores(student, None, {}, ())
+                db.gradebook.set_flag(student, False)
+            elif entry:
+                db.gradebook.remove(student)
+                db.hand_marks.write({student: None})
+        for student, entry in leaving.items():
+            if new_owner := selection.new_owners[student]:
+                self.warnings.append(f"The work that was filed as {student} is {new_owner}'s.")
+            if new_owner and entry:
+                if not db.gradebook.entry(new_owner):
+                    db.hand_marks.write({new_owner: given.get(student)})
+                db.gradebook.add_by_hand(new_owner, entry)
+
+    def _tell_if_passed_over(self, selection: Selection, ownership: Ownership) -> None:
+        for student, person in selection.people.items():
+            chosen = ownership.by_key[selection.owners[student].attempt]
+            given = [
+                each.contents for each in ownership.attempts[person] if each.key in self._given
+            ]
+            if given and chosen.contents not in given and student in ownership.owners:
+                why = "the course has a later attempt, which stands"
+                if chosen.source == IN_PLACE:
+                    why = "submitted/ was changed after this attempt, and the change stands"
+                place = os.path.relpath(self._context.folder("submitted", student))
+                advice = f"To take this one, delete {place} and grade again."
+                self.warnings.append(f"{student}: {why}. {advice}")
+
+    def _adopt(self) -> None:
+        context, db = self._context, self._db
+        owners, run, found = db.owners.read(), db.next_run(), list[Attempt]()
+        labels = {id_key(student) for student in owners}
+        # Listed before any is added: files that are kept already have come here before.
+        kept = {path.name for path in context.course.attempt_folder().glob("*")}
+        known = {attempt.files for attempt in db.attempts().values()}
+        for student in context.course.who_submitted(context.id):
+            folder, owner = context.folder("submitted", student), owners.get(student)
+            files, submitted = handed_in(folder), context.time_handed_in(student)
+            is_same = owner is not None and owner.files == digest_files(files)
+            if owner and not (files or is_same):
+                continue
+            self._present.add(student)
+            if owner and is_same and owner.submitted == submitted:
+                continue
+            # Two folders are two students, even if they are called "Al" and "al".
+            label = with_fingerprint(student, student) if id_key(student) in labels else student
+            labels.add(id_key(student))
+            attempt = self._found_in(student, owner.identity if owner else Identity({PLAIN: label}))
+            attempt.key, attempt.run = f"{run}-{len(found)}", run
+            is_later = submitted and not (
+                owner and owner.submitted and owner.submitted >= submitted
+            )
+            if attempt.files in (kept if owner else kept - known) and not (is_same or is_later):
+                attempt.doubts.append(_SEEN_BEFORE)
+            if is_same and not (folder / TIMESTAMP_NAME).exists():
+                attempt.late_flag = False  # Deleting just that file takes the lateness off.
+            found.append(attempt)
+            owners[student] = Owner(attempt.sender, attempt.key, attempt.files, submitted)
+            owners[student].result = owner.result if owner else None
+        with db.transaction():
+            db.add_attempts(found)
+            db.owners.write(owners)
+            self._withdraw(owners.keys() - self._present)
+            reconcile(db)
+
+    def _found_in(self, student: str, sender: Identity) -> Attempt:
+        context, folder = self._context, self._context.folder("submitted", student)
+        attempt = Attempt(IN_PLACE, sender, submitted=context.time_handed_in(student))
+        attempt.files, attempt.contents = keep_files(context.course, folder, self._scratch)
+        attempt.secret, attempt.received = read_note(folder, SECRET_NAME), datetime.now(UTC)
+        stamp = read_note(folder, TIMESTAMP_NAME).strip()[:60]
+        if stamp and not attempt.submitted and context.rules.penalty_per_day:
+            attempt.doubts.append(f"Its time, {stamp}, is unclear. Set time_zone, or days_late.")
+        return attempt
+
+    def _withdraw(self, deleted: Iterable[str]) -> None:
+        """Deleting a student's folder withdraws their attempts, but for those in another folder."""
+        if deleted:
+            ownership = self.ownership()
+            held = {ownership.owners[student].attempt for student in self._present}
+            people = (ownership.people.get(student) for student in deleted)
+            attempts = {a.key: a for each in people if each for a in ownership.attempts[each]}
+            gone = (a for a in attempts.values() if not (a.withdrawn or a.key in held))
+            self._db.add_attempts(replace(attempt, withdrawn=True) for attempt in gone)
+
+    def _place(self) -> None:
+        owners = {s: owner for s, owner in self._db.owners.read().items() if not owner.is_placed}
+        attempts = self._db.attempts() if owners else {}
+        for student, owner in owners.items():
+            if owner.attempt:
+                self._write_folder(student, owner, attempts[owner.attempt])
+            else:
+                self._remove_folders(student)
+        with self._db.transaction():
+            self._db.owners.write(
+                {s: replace(o, is_placed=True) if o.attempt else None for s, o in owners.items()}
+            )
+
+    def _write_folder(self, student: str, owner: Owner, attempt: Attempt) -> None:
+        course, folder = self._context.course, self._context.folder("submitted", student)
+        if not folder.is_dir() or digest_files(handed_in(folder)) != owner.files:
+            kept = course.attempt_folder(owner.files)
+            if not kept.is_dir():
+                raise CardclassError(f"{kept} is missing, and has {student}'s work. Put it back.")
+            staged = copy_work(kept, self._scratch / "staged")
+            self._discard(folder)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(staged, folder)
+        if attempt.secret:
+            write_whole(folder / SECRET_NAME, attempt.secret)
+        if owner.submitted:
+            write_timestamp(folder, owner.submitted)
+        else:
+            (folder / TIMESTAMP_NAME).unlink(missing_ok=True)
+
+    def _remove_folders(self, student: str) -> None:
+        self._discard(self._context.folder("submitted", student))
+        for stage in ("submitted", "autograded", "feedback"):
+            folder = self._context.folder(stage, student)
+            shutil.rmtree(folder, ignore_errors=True)
+            if folder.parent.is_dir() and not any(folder.parent.iterdir()):
+                folder.parent.rmdir()
+
+    def _discard(self, folder: Path) -> None:
+        if folder.is_dir():
+            keep_files(self._context.course, folder, self._scratch)
+            shutil.move(folder, self._scratch / "discarded")
+            shutil.rmtree(self._scratch / "discarded")

@@ -1,1 +1,0 @@
-"""Marking by a team: sheets that are dealt out, filled in, and read back."""
