@@ -60,7 +60,8 @@ def test_it_is_graded_and_exported_and_one_slip_costs_once(course, tmp_path):
     assert cardclass(*export, "--out", "upload.csv", cwd=tmp_path).returncode == 0
     assert (tmp_path / "upload.csv").read_text().split("\n")[1:3] == ["right,25", "init,23"]
     (course / "cardclass.toml").write_text("[assignments.bank.points]\ndeposit = 5\n")
-    assert b"weights changed" in cardclass(*export, "--out", "upload.csv", cwd=tmp_path).stdout
+    said = cardclass(*export, "--out", "upload.csv", cwd=tmp_path).stdout
+    assert b"right rose from 50 to 51: the settings changed" in said
 
 
 def test_play_records_its_runs_and_plays_a_students_copy(course):

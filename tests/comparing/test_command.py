@@ -27,7 +27,9 @@ def said(*arguments, status=0):
 
 
 def rows(course, assignment="playlist"):
-    with (course / "grades" / f"{assignment}-alike.csv").open(encoding="utf-8", newline="") as file:
+    with (course / "grades" / f"{assignment}-alike.csv").open(
+        encoding="utf-8-sig", newline=""
+    ) as file:
         return list(csv.DictReader(file))
 
 

@@ -116,6 +116,20 @@ def test_a_newer_or_damaged_database_is_named_and_left_alone(graded, change, say
     assert (graded.course / "cardclass.db").read_bytes() == before
 
 
+def test_a_mark_that_is_entered_during_a_run_is_kept(graded, monkeypatch):
+    graded.mark_by_hand("2", 1)
+    graded.grade()
+    mark_each = marking.mark_each
+
+    def while_somebody_marks(*arguments, **options):
+        graded.mark_by_hand("2", 3)
+        yield from mark_each(*arguments, **options)
+
+    monkeypatch.setattr(marking, "mark_each", while_somebody_marks)
+    graded.run("grade", "--force")
+    assert graded.marks()["2"] == "3"
+
+
 def test_text_that_is_not_unicode_is_stored(term, tiny_course, monkeypatch):
     reports = {"3": replace(tiny_course[1]["3"], flags=["It read \udc80."])}
     reuse_reports(monkeypatch, reports)

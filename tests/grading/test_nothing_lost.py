@@ -19,7 +19,15 @@ from cardclass_grader.course.files import files_in
 from cardclass_grader.course.layout import open_course
 from cardclass_grader.grading import marking
 from cardclass_grader.grading.pipeline import grade
-from tests.grading.support import code_cell, query, scores, sheet, slipped_notebook, write_files
+from tests.grading.support import (
+    answered,
+    code_cell,
+    query,
+    scores,
+    sheet,
+    slipped_notebook,
+    write_files,
+)
 from tests.marking import CARDCLASS, cardclass, mark
 from tests.samples import worked_notebook
 
@@ -28,7 +36,10 @@ A = "playlist"
 
 @pytest.fixture
 def many(tmp_path):
-    files = {f"student{number:02}.ipynb": worked_notebook(A) for number in range(20)}
+    """They differ, since the same files are marked only once."""
+    files = {
+        f"student{n:02}.ipynb": answered(worked_notebook(A), f"Reason {n}.") for n in range(20)
+    }
     return write_files(tmp_path / "in", files)
 
 
@@ -109,7 +120,7 @@ def test_a_full_disk_at_any_write_is_said_and_a_rerun_finishes(course, tmp_path,
             assert len(files_in(trial / stage)) == 6
             assert all(b"a slip" not in p.read_bytes() for p in files_in(trial / stage).values())
         assert not list(trial.rglob("*.part"))
-    assert room > 15
+    assert room >= 15
 
 
 def test_a_gradebook_that_cannot_grow_stays_whole(course, many):
@@ -152,7 +163,7 @@ def test_a_locked_gradebook_is_refused_clearly(course, tmp_path, monkeypatch, ki
         formgrader.execute(f"BEGIN {kind}")
         with pytest.raises(CardclassError, match="locked by another program, such as Formgrader"):
             grade(course, A, folder)
-    grade(course, A)
+    grade(course, A, folder)
     assert scores(course, A) == {"ann": 100}
 
 

@@ -167,7 +167,8 @@ class RandomTerm:
             term.export("canvas")
         sent = term.sent("name", "Sums") if term.upload.exists() else {}
         rights = [self.right_grades(given) for given in (self.given, or_given) if given is not None]
-        assert any(all(right.get(who) == float(sent[who]) for who in sent) for right in rights)
+        marks = {who: float(mark) for who, mark in sent.items()}
+        assert any(marks.items() <= right.items() for right in rights), (marks, rights)
         return sent
 
     def maybe_killed(self, command):

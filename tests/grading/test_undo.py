@@ -84,6 +84,23 @@ def test_a_mark_by_hand_is_kept_and_counts_only_for_the_work_that_it_was_given_f
     assert term.marks() == {"1": "2.5", "2": "2", "3": "2.5"}
 
 
+def test_marks_by_hand_that_were_changed_for_the_wrong_work_come_back(term):
+    set_question_points(term.course, A, 5)
+    term.grade(FIRST)
+    term.mark_by_hand("1", 2)
+    term.mark_by_hand("1", 4, "question")
+    term.grade(WRONG)
+    term.mark_by_hand("1", None)
+    term.mark_by_hand("1", 1, "question")
+    term.grade()
+    assert term.marks()["1"] == "1"
+    term.run("undo")
+    assert term.marks()["1"] == "6"
+    term.mark_by_hand("1", None)
+    term.grade()
+    assert term.marks()["1"] == "7"
+
+
 def test_another_weeks_download_is_refused_though_it_holds_one_of_this_weeks(course, tmp_path):
     names, lesson = [f"sample{number}.ipynb" for number in range(4)], "playlist"
     right = dict.fromkeys(names, worked_notebook(lesson))

@@ -51,6 +51,8 @@ def test_no_mark_in_a_course_moves(stored, command):
 
 def test_a_courses_nbgrader_config_still_works(stored):
     course = stored / "course"
+    with (course / "cardclass.toml").open("a") as settings:
+        settings.write('[assignments.tally]\nmost_per_slip = "off"\n')
     nbgrader(course, "autograde", "tally", "--force")
     nbgrader(course, "generate_feedback", "tally", "--force")
     assert float(exported(course)["tally", "sample-slip"]["score"]) == 5

@@ -84,7 +84,7 @@ def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     assert "0 marked now" in graded
     assert "8 marks" in exported
     assert "1 pair is worth a look" in compared
-    assert "written answers 13, reviews 2" in dealt and "worth 0" not in dealt
+    assert "written answers 6, reviews 2, already marked 7" in dealt and "worth 0" not in dealt
     assert rows(folder / "grades" / "blackjoker.csv") == before
     assert (folder / "mine.txt").exists()
 

@@ -47,7 +47,7 @@ class ImportedValue:
     file: str = ""
 
 
-class Table(Generic[T]):
+class KeyedTable(Generic[T]):
     """One assignment's part of a table that has a record for each key."""
 
     def __init__(self, db: sqlite3.Connection, name: str, assignment: str, kind: type[T]) -> None:
@@ -78,10 +78,12 @@ class Database:
         self._db, self._id = db, assignment_id
         self._results: dict[int, StoredResult] = {}
         self.gradebook = Gradebook(db, assignment_id)
-        self.owners = Table(db, "owner", assignment_id, Owner)
-        self.reviews = Table(db, "review", assignment_id, list[Review])
-        self.hand_marks = Table(db, "hand_mark", assignment_id, dict[str, tuple[float, str]])
-        self.imported = Table(db, "imported", assignment_id, list[ImportedValue])
+        self.owners = KeyedTable(db, "owner", assignment_id, Owner)
+        self.reviews = KeyedTable(db, "review", assignment_id, list[Review])
+        self.hand_marks = KeyedTable(
+            db, "hand_mark", assignment_id, dict[str, dict[str, float | None]]
+        )
+        self.imported = KeyedTable(db, "imported", assignment_id, list[ImportedValue])
 
     def of(self, assignment_id: str) -> "Database":
         return Database(self._db, assignment_id)
@@ -144,10 +146,10 @@ class Database:
             self._db.execute("DELETE FROM external_id WHERE student = ?", (student,))
             self._db.execute("DELETE FROM main.student WHERE id = ?", (student,))
 
-    def has_open_review(self, student: str) -> bool:
-        query = "SELECT details FROM review WHERE assignment = ? AND key = ?"
-        reviews = _load(list[Review], self._one(query, self._id, student) or "[]")
-        return any(not review.resolved for review in reviews)
+    def set_reviews(self, student: str, reviews: list[Review]) -> None:
+        """Formgrader's flag is up while any is open."""
+        self.reviews.write({student: reviews})
+        self.gradebook.set_flag(student, any(not review.resolved for review in reviews))
 
     def downloads(self) -> dict[int, Download]:
         """Those that were not undone, the first first."""

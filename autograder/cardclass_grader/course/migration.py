@@ -66,7 +66,7 @@ def migrate(course: Course, connection: sqlite3.Connection) -> None:
         for folder in sorted(old.glob("assignments/*/")):
             # It has owners if a run was cut off before the files were moved away.
             if not (own := db.of(folder.name)).owners.read():
-                _Assignment(course, settings, own, folder).migrate()
+                _OldAssignment(course, settings, own, folder).migrate()
     _move_away(old)
 
 
@@ -78,7 +78,7 @@ def _move_away(old: Path) -> None:
         (old / "students.json").rename(backup / "students.json")
 
 
-class _Assignment:
+class _OldAssignment:
     def __init__(self, course: Course, settings: Settings, db: Database, folder: Path) -> None:
         self._course, self._settings, self._db = course, settings, db
         self._folder, self._id = folder, folder.name

@@ -1,9 +1,10 @@
 """Takes note of what has happened to the gradebook, where Formgrader writes without telling us.
 
 The gradebook owns the marks by hand. The database remembers what work each was given for, so that
-a mark is stale while other work counts, and sound again once that download is undone.
+a mark is stale while other work counts, and is as it was once that download is undone.
 """
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -19,34 +20,33 @@ DATABASE_LOST = (
 )
 
 
-def reconcile(db: Database) -> None:
-    """The caller makes the transaction."""
+#: For one cell: by a digest of the work and its points, the mark that it had. The newest is last.
+_Given = dict[str, float | None]
+
+
+def reconcile(db: Database, only: Collection[str] = ()) -> None:
+    """The caller makes the transaction. `only` names the students, unless it is for all."""
     state, owners = db.state(), db.owners.read()
     reviews, given = db.reviews.read(), db.hand_marks.read()
     older = state.older if state else ""
-    for student in {*db.gradebook.students(), *(owners if older else ())}:
+    for student in (not older and only) or {*db.gradebook.students(), *owners}:
         entry, own = db.gradebook.entry(student), reviews.get(student, [])
+        marks = given.setdefault(student, {})
         if older == "database":
             own = [*own, Review(DATABASE_LOST)]
         elif older == "gradebook":
-            own = [*own, *_lost_marks(db, student, entry, given.get(student, {}))]
+            own = [*own, *_lost_marks(db, student, entry, marks)]
             entry = db.gradebook.entry(student)
         elif entry:
             own = _follow_the_flag(entry, own)
-        if older and (student in owners or entry):
-            db.gradebook.set_flag(student, any(not review.resolved for review in own))
+        if entry and student in owners and (marks or entry.is_by_hand):
+            entered = _note_marks(db, student, owners[student], entry, marks)
+            own = [review for review in own if review.cell not in entered]
         if older and student in owners:
             db.owners.write({student: replace(owners[student], is_saved=False)})
-        if entry and student in owners:
-            before = given.get(student, {})
-            after = _note_marks(db, student, owners[student], entry, before)
-            db.hand_marks.write({student: after})
-            entered = {cell for cell in after if after[cell] != before.get(cell)}
-            if ended := [review for review in own if review.cell in entered and not older]:
-                own = [review for review in own if review not in ended]
-                db.gradebook.set_flag(student, any(not review.resolved for review in own))
-        if own != reviews.get(student, []):
-            db.reviews.write({student: own})
+        if older or own != reviews.get(student, []):
+            db.set_reviews(student, own)
+    db.hand_marks.write(given)
     if state and older:
         if older == "gradebook" and state.due:
             db.gradebook.set_due(state.due)
@@ -66,41 +66,37 @@ def _follow_the_flag(entry: GradebookEntry, reviews: list[Review]) -> list[Revie
 
 
 def _note_marks(
-    db: Database,
-    student: str,
-    owner: Owner,
-    entry: GradebookEntry,
-    given: dict[str, tuple[float, str]],
-) -> dict[str, tuple[float, str]]:
-    """By cell, each mark by hand, with a digest of what it was given for."""
-    result = db.result(owner.result) if entry.is_by_hand else None
-    files, marks = result.files if result else owner.files, {}
+    db: Database, student: str, owner: Owner, entry: GradebookEntry, given: dict[str, _Given]
+) -> set[str]:
+    """Bring `given` up to date. Returns the cells in which a person has entered a mark."""
+    result, entered = db.result(owner.result), set()
     for cell, grade in entry.grades.items():
-        if grade.manual is not None:
-            now = grade.manual, digest([files, grade.auto, grade.max_score])
-            mark, given_for = given.get(cell, (None, ""))
-            marks[cell] = now
-            if grade.is_stale and (mark, given_for) != now:
-                marks[cell] = grade.manual, given_for if mark == grade.manual else ""
-            elif grade.is_stale:
-                db.gradebook.set_mark(student, cell, grade.manual)
-    return marks
+        marks = given.get(cell, {})
+        work = digest([result.files if result else owner.files, grade.auto, grade.max_score])
+        is_back = work in marks and work != list(marks)[-1] and grade.manual is None
+        if is_back or (grade.is_stale and work in marks):
+            marks[work] = marks.pop(work)
+            db.gradebook.set_mark(student, cell, marks[work])
+        elif not grade.is_stale and (marks or grade.manual is not None):
+            if marks.pop(work, None) != grade.manual:
+                entered.add(cell)
+            given[cell] = marks | {work: grade.manual}
+    return entered
 
 
 def _lost_marks(
-    db: Database, student: str, entry: GradebookEntry | None, given: dict[str, tuple[float, str]]
-) -> list[Review]:
+    db: Database, student: str, entry: GradebookEntry | None, given: dict[str, _Given]
+) -> Iterator[Review]:
     """An older gradebook lacks some marks, and may hold others that were given for older work."""
-    marks = {cell: grade.manual for cell, grade in (entry.grades if entry else {}).items()}
-    for cell, mark in marks.items():
+    held = {cell: grade.manual for cell, grade in (entry.grades if entry else {}).items()}
+    for cell, mark in held.items():
         if mark is not None:
             db.gradebook.set_mark(student, cell, mark, stale=True)
-    return [
-        Review(
-            f"The gradebook is an older copy, without the mark of {mark:g} that {cell} had. "
-            "Import or enter it again, or confirm.",
-            cell=cell,
-        )
-        for cell, (mark, _) in given.items()
-        if marks.get(cell) != mark
-    ]
+    for cell, marks in list(given.items()):
+        if (mark := list(marks.values())[-1]) != held.get(cell):
+            del given[cell]
+            if mark is not None:
+                lost = (
+                    f"The gradebook is an older copy, without the mark of {mark:g} that {cell} had."
+                )
+                yield Review(f"{lost} Import or enter it again, or confirm.", cell=cell)

@@ -29,7 +29,7 @@ CREATE INDEX result_by_files ON result (assignment, files);
 -- Append only.
 CREATE TABLE grade_history (id INTEGER PRIMARY KEY, assignment TEXT NOT NULL, details JSON NOT NULL);
 
--- By student: an Owner; a list of Review; and, by cell, each mark by hand with what it was given for.
+-- By student: an Owner; a list of Review; and, by cell, the marks by hand with what each was given for.
 CREATE TABLE owner (assignment TEXT, key TEXT, details JSON NOT NULL, UNIQUE (assignment, key));
 CREATE TABLE review (assignment TEXT, key TEXT, details JSON NOT NULL, UNIQUE (assignment, key));
 CREATE TABLE hand_mark (assignment TEXT, key TEXT, details JSON NOT NULL, UNIQUE (assignment, key));

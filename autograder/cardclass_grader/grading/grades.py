@@ -134,8 +134,7 @@ class Grades:
 
     def _set_reviews(self, grade: StudentGrade, reviews: list[Review]) -> None:
         self._reviews[grade.student] = reviews
-        self._db.reviews.write({grade.student: reviews})
-        self._db.gradebook.set_flag(grade.student, any(not each.resolved for each in reviews))
+        self._db.set_reviews(grade.student, reviews)
 
     def _add_absent(self) -> None:
         here, taken = set(self._people.values()), self._class.taken_ids() | self.owners.keys()

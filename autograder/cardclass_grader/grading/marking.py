@@ -19,6 +19,7 @@ from cardclass_grader.course.digests import kit_version
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.layout import SECRET_NAME, handed_in, read_note, write_timestamp
 from cardclass_grader.course.notebooks import read_lesson
+from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import Owner, StoredResult
 from cardclass_grader.grading.preparing import release, set_points
 from cardclass_grader.grading.repair import Repairer
@@ -47,7 +48,7 @@ class Marking:
         self, context: AssignmentContext, db: Database, force: bool, only: Collection[str] = ()
     ) -> None:
         self._context, self._db = context, db
-        self._owners = db.owners.read()
+        self._owners, self._reviews = db.owners.read(), db.reviews.read()
         #: By the digest of their files, since the same files get the same result.
         self._students: dict[str, list[str]] = defaultdict(list)
         #: Of those files, the ones that have a result.
@@ -137,6 +138,10 @@ class Marking:
             ready.append((result, handin, repaired.unanswered if report else frozenset()))
         saved, steps = [], context.assignment.steps
         with db.transaction():
+            # Somebody may have marked in Formgrader since the run began.
+            everyone = [student for result in results for student in self._students[result.files]]
+            if known := list(filter(db.gradebook.entry, everyone)):
+                reconcile(db, known)
             for result, handin, unanswered in ready:
                 key = self._stored.get(result.files) or db.add_result(result)
                 scores: dict[str, float] = dict.fromkeys(unanswered, 0)
@@ -144,11 +149,12 @@ class Marking:
                     scores |= {check_cell_id(s.id): report.score(s.id) for s in steps}
                 for student in self._students[result.files]:
                     owner = replace(self._owners[student], result=key, is_saved=True)
-                    is_new = not db.gradebook.entry(student)
                     db.gradebook.save_scores(student, owner.submitted, scores, unanswered)
                     db.owners.write({student: owner})
-                    if is_new:  # Or its lowered flag would end any review that is open.
-                        db.gradebook.set_flag(student, db.has_open_review(student))
+                    if (
+                        student not in known
+                    ):  # Or its lowered flag would end any review that is open.
+                        db.set_reviews(student, self._reviews.get(student, []))
                     saved.append(Marked(student, owner, handin))
         return saved
 

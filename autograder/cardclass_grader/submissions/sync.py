@@ -128,11 +128,10 @@ class Submissions:
         # All leave before any arrives, since one's id may become the next one's.
         for student, entry in leaving.items():
             db.owners.write({student: Owner(Identity(), is_placed=False)})
-            db.reviews.write({student: None})
+            db.set_reviews(student, [])
             db.forget_student(student)
             if entry and not selection.new_owners[student] and (entry.is_by_hand or entry.comments):
                 db.gradebook.save_scores(student, None, {}, ())
-                db.gradebook.set_flag(student, False)
             elif entry:
                 db.gradebook.remove(student)
                 db.hand_marks.write({student: None})
@@ -140,8 +139,10 @@ class Submissions:
             if new_owner := selection.new_owners[student]:
                 self.warnings.append(f"The work that was filed as {student} is {new_owner}'s.")
             if new_owner and entry:
-                if not db.gradebook.entry(new_owner):
-                    db.hand_marks.write({new_owner: given.get(student)})
+                # Where two students' marks by hand meet, a person confirms them.
+                if entry.is_by_hand:
+                    is_merged = db.gradebook.entry(new_owner)
+                    db.hand_marks.write({new_owner: None if is_merged else given.get(student)})
                 db.gradebook.add_by_hand(new_owner, entry)
 
     def _tell_if_passed_over(self, selection: Selection, ownership: Ownership) -> None:
