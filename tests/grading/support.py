@@ -14,6 +14,7 @@ from contextlib import closing
 from cardclass_grader.course import notebooks
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.layout import open_course
+from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.grading.grades import Grades
 from tests.samples import notebook_bytes, worked_notebook
 
@@ -146,7 +147,7 @@ def query(course, sql, *values):
 def grades_in(course, assignment):
     """As the course has them now. Nothing is taken in or marked."""
     context = AssignmentContext.load(open_course(course), assignment)
-    with context.database() as db:
+    with open_database(context.course, assignment) as db:
         return Grades(context, db).everyone()
 
 

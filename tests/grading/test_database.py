@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course import context, digests
+from cardclass_grader.course import context
 from cardclass_grader.course.layout import open_course
 from cardclass_grader.grading import marking
 from tests.grading.support import nbgrader, query, set_question_points, sheet, write_files
@@ -153,7 +153,7 @@ def test_an_upgrade_moves_no_grade_until_the_work_or_the_course_changes(
     graded.export("canvas")
     assert graded.sent() == GRADES
     said = graded.grade({"bo_2_95_sums.ipynb": work(1, "anew")})
-    assert f"2 versions of cardclass: 1 by {digests.kit_version()}, 1 by 9.0" in said
+    assert f"2 versions of cardclass: 1 by {context.kit_version()}, 1 by 9.0" in said
     rows = sheet(graded.course, A).values()
     assert [(row["score"], row["max_score"]) for row in rows] == [("2.7", "3"), ("6", "6")]
     assert "versions" not in graded.run("grade", "--force")

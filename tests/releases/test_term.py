@@ -63,7 +63,7 @@ def test_the_sheet_that_was_out_imports_and_the_final_grades_go_up(term):
 
 def test_an_old_download_can_be_undone(term):
     assert "Took 3.zip back" in term.run("undo", assignment=LESSON)
-    assert sheet(term.course, LESSON)["109"]["score"] == "106"
+    assert term.marks(LESSON)["109"] == "106"
 
 
 def test_the_private_check_on_live_objects_and_the_own_assignment_still_work(term):

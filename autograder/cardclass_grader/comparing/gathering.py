@@ -13,6 +13,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.gradebook import names_in
 from cardclass_grader.course.layout import Course, handed_in, open_course
 from cardclass_grader.course.notebooks import read_lesson
+from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.lms.downloads import collect
 from cardclass_grader.submissions.attempts import latest
 from cardclass_grader.submissions.main_file import Chooser
@@ -46,7 +47,7 @@ class Submission:
 
 
 def this_class(work: AssignmentContext) -> list[Submission]:
-    with work.database() as db:
+    with open_database(work.course, work.id) as db:
         ownership = Ownership(work, db, roster_of(work))
         results = {student: db.result(each.result) for student, each in ownership.owners.items()}
     chooser, found = _chooser(work), dict[object, Submission]()

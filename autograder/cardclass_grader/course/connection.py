@@ -11,6 +11,13 @@ from cardclass_grader.course.layout import Course
 
 PATIENCE_SECONDS = 15
 FORMAT = 1
+_SCHEMA = "CREATE TABLE revision (number); INSERT INTO revision VALUES (0);" + "".join(
+    f"CREATE TABLE {table} (assignment TEXT, key TEXT, details JSON, UNIQUE (assignment, key));"
+    for table in (
+        *("student", "assignment_state", "download", "owner", "result", "review"),
+        *("hand_mark", "imported", "grade_history"),
+    )
+)
 
 #: The revision of nbgrader's schema, from 0.6 to 0.9, for which cardclass's SQL is written.
 SCHEMA_REVISION = "e43177bfe90b"
@@ -38,8 +45,7 @@ def connect(course: Course) -> Iterator[sqlite3.Connection]:
                 f"{course.database} was written by a newer cardclass. Upgrade cardclass."
             )
         if not version:
-            schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-            db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+            db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
         with explaining(course, course.gradebook):
             db.execute("ATTACH ? AS gradebook", (str(course.gradebook),))
             has_tables(db)

@@ -3,6 +3,7 @@
 Nothing else knows of those releases. Their files are kept, in .cardclass/before-upgrade/.
 """
 
+import glob
 import json
 import math
 import re
@@ -12,38 +13,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cardclass import catalog
 from cardclass.errors import CardclassError
-from cardclass_grader.course.database import AssignmentState, Database, ImportedValue, from_json
-from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
-from cardclass_grader.course.digests import checks_digest, weights_digest
+from cardclass.results import Report
+from cardclass_grader.course import records
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.database import Database, from_json
 from cardclass_grader.course.files import digests_of
 from cardclass_grader.course.layout import SECRET_NAME, Course, handed_in, keep_files, read_note
-from cardclass_grader.course.records import (
-    IN_PLACE,
-    LATE_FLAG,
-    MOODLE,
-    NO_POINTS,
-    NO_TIME,
-    PLAIN,
-    Attempt,
-    Download,
-    ExportedSheet,
-    Grounds,
-    Identity,
-    MarkChange,
-    Owner,
-    Review,
-    StoredResult,
-)
-from cardclass_grader.course.settings import Settings, load_settings
+from cardclass_grader.course.records import IN_PLACE, PLAIN, Attempt, Identity, MarkChange, Owner
 from cardclass_grader.course.suites import full_suite
 
 Json = dict[str, Any]
-
-_VERSION = "0.1.0"
 
 
 def is_needed(course: Course) -> bool:
@@ -53,20 +38,22 @@ def is_needed(course: Course) -> bool:
 def migrate(course: Course, connection: sqlite3.Connection) -> None:
     if not is_needed(course):
         return
-    old, settings = course.work_folder, load_settings(course.root)
+    old, db = course.work_folder, Database(connection, "")
     for kept in old.glob("assignments/*/attempts/*"):
         if not course.attempt_folder(kept.name).exists():
             course.attempt_folder().mkdir(exist_ok=True)
             kept.rename(course.attempt_folder(kept.name))
-    db = Database(connection, "")
     with db.transaction():
-        if not db.students():
-            with _reading(old / "students.json") as data:
-                db.save_students(from_json(Identity, each) for each in data.get("students", ()))
+        with _reading(old / "students.json") as data:
+            known = {
+                each["filed_as"]: from_json(Identity, each) for each in data.get("students", ())
+            }
+        db.students.write(known | db.students.read())
         for folder in sorted(old.glob("assignments/*/")):
             # It has owners if a run was cut off before the files were moved away.
-            if not (own := db.of(folder.name)).owners.read():
-                _OldAssignment(course, settings, own, folder).migrate()
+            own = db.of(folder.name)
+            if course.folder("source", folder.name).is_dir() and not own.owners.names():
+                _migrate_assignment(AssignmentContext.load(course, folder.name), own, folder)
     _move_away(old)
 
 
@@ -78,201 +65,147 @@ def _move_away(old: Path) -> None:
         (old / "students.json").rename(backup / "students.json")
 
 
-class _OldAssignment:
-    def __init__(self, course: Course, settings: Settings, db: Database, folder: Path) -> None:
-        self._course, self._settings, self._db = course, settings, db
-        self._folder, self._id = folder, folder.name
-        self._checks = checks_digest(course, settings, self._id)
-        self._own_weights = self._weights_of_the_course()
-
-    def migrate(self) -> None:
-        db, folder = self._db, self._folder
-        with _reading(folder / "ledger.json") as ledger:
-            if ledger.get("heirs"):
-                raise CardclassError(
-                    f"A run on {self._id} was cut off. Finish it with the cardclass that began it."
-                )
-            ledger = ledger or self._ledger_from_receipts()
-            sheet = {"rows": ledger.get("sheet", []), "roster": ledger.get("roster_then", "")}
-            released = _read(folder / "release.json").get("source", "")
-            db.save_state(AssignmentState(released, sheet=from_json(ExportedSheet, sheet)))
-            self._attempts_and_owners(ledger)
-        for key, column, value in self._imported():
-            _, place, *_, sheet_id = key.split("-")
-            entries = [*db.imported.read().get(place, []), ImportedValue(column, value, sheet_id)]
-            db.imported.write({place: list(dict.fromkeys(entries))})
-        db.add_history(list(self._history()) or self._first_history())
-
-    def _attempts_and_owners(self, ledger: Json) -> None:
-        db, placements = self._db, ledger["placements"]
+def _migrate_assignment(context: AssignmentContext, db: Database, folder: Path) -> None:
+    with _reading(folder / "ledger.json") as ledger:
+        if ledger.get("heirs"):
+            raise CardclassError(f"Finish the last run on {context.id} with the older cardclass.")
+        ledger = ledger or _ledger_from_receipts(context, folder)
+        released = _read(folder / "release.json").get("source", "")
+        state = from_json(records.AssignmentState, {**ledger, "released": released})
+        db.assignments.write({context.id: state})
         stored = {each["key"]: each for each in ledger["attempts"]}
         attempts = {key: from_json(Attempt, each) for key, each in stored.items()}
-        for placement in placements.values():
+        on_top = []
+        for student, placement in ledger["placements"].items():
+            owner = from_json(Owner, {**placement, "identity": placement["owner"]})
+            owner.is_placed = owner.is_saved = not placement.get("pending")
             for key in placement.get("withdrawn", ()):
                 attempts[key].withdrawn = True
-        for key, attempt in attempts.items():
-            if stored[key].get("migrated") and attempt.source == MOODLE:
-                attempt.late_flag = False  # 954fcbb took no lateness from the worksheet.
-        by_hand = []
-        for student, placement in placements.items():
-            owner = from_json(Owner, {**placement, "identity": placement["owner"]})
-            owner.is_placed, owner.result = not placement.get("pending"), self._result(student)
-            owner.is_saved = owner.is_placed
-            if not owner.attempt and placement.get("withdrawn"):  # The folder was deleted.
-                owner.attempt = placement["withdrawn"][-1]
-            if owner.attempt in attempts:
-                attempt = attempts[owner.attempt]
-                folder = self._course.folder("submitted", self._id, student)
-                attempt.secret = read_note(folder, SECRET_NAME)
-                if attempt.is_by_hand and not owner.submitted:
-                    attempt.late_flag = placement["late_flag"]
-                if attempt.source == IN_PLACE and not (owner.submitted or attempt.late_flag):
-                    attempt.late_flag = False
-                by_hand += _over_what_it_replaced(attempt, stored[attempt.key].get("replaces", []))
-                db.owners.write({student: owner})
-                db.reviews.write({student: self._reviews(student, placement, owner)})
-        strays = _read(self._folder / "strays.json")
-        strays = strays.get("downloads") or {"an earlier download": strays.get("files", [])}
-        # Attempts are added in their old order, and so each run becomes a download to undo.
-        for run in sorted({attempt.run for attempt in attempts.values()}):
-            own = [attempt for attempt in attempts.values() if attempt.run == run]
-            name = own[-1].download
-            db.add_attempts(attempt for attempt in own if not attempt.download)
-            if name:
-                news = [attempt for attempt in own if attempt.download]
-                db.add_attempts(news, Download(name, strays.pop(name, [])))
-        db.add_attempts(by_hand)
-        for name, files in strays.items():
-            if files:
-                db.add_attempts([], Download(name, files))
+                owner.attempt = placement["attempt"] or key
+            if attempt := attempts.get(owner.attempt):
+                attempt.secret = read_note(context.folder("submitted", student), SECRET_NAME)
+                # Its lateness stays as it was. 954fcbb took none from Moodle's worksheet.
+                is_old_moodle = stored[attempt.key].get("migrated") and attempt.source == "moodle"
+                if is_old_moodle or (attempt.source == IN_PLACE and not owner.submitted):
+                    attempt.late_flag = bool(placement["late_flag"])
+                on_top += _over_what_it_replaced(attempt, stored[attempt.key].get("replaces", []))
+                _add_owner(context, db, folder, student, owner, placement)
+    strays = _read(folder / "strays.json")
+    strays = strays.get("downloads") or {"an earlier download": strays.get("files", [])}
+    # Each run keeps its number, and becomes a download that can be undone.
+    for run in range(1, max((max(a.run, a.copied_run) for a in attempts.values()), default=0) + 1):
+        own = [attempt for attempt in attempts.values() if attempt.run == run]
+        name = own[-1].download if own else ""
+        db.downloads.append(records.Download(name, own, strays.pop(name, [])))
+    db.downloads.append(records.Download("", on_top, [f for each in strays.values() for f in each]))
+    db.history.append(list(_history(context, folder)) or list(_first_history(context, db)))
 
-    def _ledger_from_receipts(self) -> Json:
-        """954fcbb kept a receipt for each folder of submitted/, and those that it replaced."""
-        attempts, placements = [], {}
-        for student in self._course.who_submitted(self._id):
-            if not (receipt := _read(self._folder / "receipts" / f"{student}.json")):
-                receipt = {"files": "", "name": "", "lms_ids": {}, "late_flag": None, "notes": []}
-            folder = self._course.folder("submitted", self._id, student)
-            with tempfile.TemporaryDirectory(dir=self._course.work_folder) as scratch:
-                files, contents = keep_files(self._course, folder, Path(scratch))
-            ids = dict(receipt["lms_ids"])
-            upload, label = ids.pop("canvas_upload", ""), ids.pop(PLAIN, student)
-            sender = Identity(ids or {PLAIN: label}, receipt["name"])
-            earlier = sorted((self._folder / "replaced" / student).glob("*"))
-            replaces = [digests_of(handed_in(each))[1] for each in earlier]
-            is_as_given = receipt["files"] == files
-            order = re.match(r".*?\d+_(\d+)_", upload)
-            facts = {
-                "files": files,
-                "submitted": parse_timestamp(read_note(folder, TIMESTAMP_NAME)),
-                "late_flag": receipt["late_flag"],
-            }
-            attempt = {"key": f"0-{student}", "sender": sender, "contents": contents, "run": 1}
-            attempt |= {"upload": upload, "migrated": True, "replaces": replaces, **facts}
-            if is_as_given:
-                attempt |= {"source": sender.kind, "notes": receipt["notes"]}
-                attempt["order"] = order and int(order[1])
-            else:
-                attempt["source"] = IN_PLACE
-                replaces += filter(None, [receipt["files"]])
-            attempts.append(attempt)
-            placements[student] = {"owner": sender, "attempt": attempt["key"], **facts}
-        return {"attempts": attempts, "placements": placements}
 
-    def _result(self, student: str) -> int | None:
-        """A record that is damaged is left out, and that work is marked again."""
-        with suppress(ValueError, KeyError):
-            record = _read(self._folder / "records" / f"{student}.json")
-            result = from_json(
-                StoredResult, {**record, "checks": self._checks, "version": _VERSION}
+def _ledger_from_receipts(context: AssignmentContext, folder: Path) -> Json:
+    """954fcbb kept a receipt for each folder of submitted/, and those that it replaced."""
+    course, attempts, placements = context.course, [], {}
+    for student in course.who_submitted(context.id):
+        receipt = _read(folder / "receipts" / f"{student}.json")
+        with tempfile.TemporaryDirectory(dir=course.work_folder) as scratch:
+            files, contents = keep_files(
+                course, context.folder("submitted", student), Path(scratch)
             )
-            weights = {
-                each.id: each.points for each in (result.report.results if result.report else ())
-            }
-            if weights and any(
-                weights.get(check) != worth for check, worth in self._own_weights.items()
-            ):
-                result.checks = "changed since"
-            return self._db.add_result(result)
-        return None
-
-    def _weights_of_the_course(self) -> dict[str, float | None]:
-        """What its own checks and settings make a check worth. None for one that is turned off.
-
-        The old digest of the checks included the kit, so this is all that can be compared.
-        """
-        kits, rules = set(), self._settings.assignment(self._id)
-        with suppress(CardclassError):  # An assignment of the course's own.
-            kits = set(full_suite(self._id).by_id)
-        with suppress(CardclassError):  # It is named when that assignment is next graded.
-            suite = full_suite(self._id, self._course.root)
-            own = [c for c in suite.checks if c.id not in kits or c.id in rules.points]
-            return {c.id: c.points for c in own} | dict.fromkeys(c.id for c in suite.turned_off)
-        return {}
-
-    def _reviews(self, student: str, placement: Json, owner: Owner) -> list[Review]:
-        """The flag was up while any doubt was open. Lateness that was taken on trust stays so."""
-        entry, result = self._db.gradebook.entry(student), self._db.result(owner.result)
-        if not (entry and result):
-            return []
-        old_place = f".cardclass/assignments/{self._id}/attempts/"
-        doubts = [*(result.report.flags if result.report else ())]
-        doubts += (each.replace(old_place, "attempts/") for each in placement.get("doubts", ()))
-        now = datetime.now(UTC)
-        reviews = [
-            Review(each, result.files, resolved=None if entry.flagged else now) for each in doubts
+        ids = dict(receipt.get("lms_ids", {}))
+        upload, label = ids.pop("canvas_upload", ""), ids.pop(PLAIN, student)
+        sender = Identity(ids or {PLAIN: label}, receipt.get("name", ""))
+        replaces = [
+            digests_of(handed_in(each))[1]
+            for each in folder.glob(f"replaced/{glob.escape(student)}/*")
         ]
-        score, replaced = (
-            result.report.score() if result.report else 0,
-            placement.get("replaced_score"),
-        )
-        if entry.flagged and replaced and score < replaced:
-            reviews.append(
-                Review(
-                    f"This work scores less than the work that it replaced ({replaced:g}), and "
-                    "has no time to show that it is the later."
-                )
+        facts = {"files": files, "late_flag": receipt.get("late_flag")}
+        facts["submitted"] = context.time_handed_in(student)
+        attempt = {"key": f"0-{student}", "source": IN_PLACE, "sender": sender, "run": 1, **facts}
+        attempt |= {"contents": contents, "upload": upload, "migrated": True, "replaces": replaces}
+        if receipt.get("files") == files:
+            order = re.match(r".*?\d+_(\d+)_", upload)
+            attempt |= {
+                "source": sender.kind,
+                "notes": receipt["notes"],
+                "order": order and order[1],
+            }
+        elif receipt:
+            replaces.append(receipt["files"])
+        attempts.append(attempt)
+        placements[student] = {"owner": sender, "attempt": attempt["key"], **facts}
+    return {"attempts": attempts, "placements": placements}
+
+
+def _add_owner(
+    context: AssignmentContext,
+    db: Database,
+    folder: Path,
+    student: str,
+    owner: Owner,
+    placement: Json,
+) -> None:
+    """With their result and reviews. Work whose record is damaged is marked again."""
+    record, entry = _read(folder / "records" / f"{student}.json"), db.gradebook.entry(student)
+    with suppress(ValueError):
+        result = from_json(records.StoredResult, {**record, "checks": "", "version": "0.1.0"})
+        if not (result.report and _has_other_weights(result.report, context)):
+            result.checks = context.checks
+        owner.result = f"{result.files}-{result.checks}"
+        db.results.write({owner.result: result})
+        # The flag was up while any doubt was open. Lateness that was taken on trust stays so.
+        flags, score = (result.report.flags, result.report.score()) if result.report else ([], 0)
+        old_place = f".cardclass/assignments/{context.id}/"
+        doubts = [*flags, *(each.replace(old_place, "") for each in placement.get("doubts", ()))]
+        if score < (placement.get("replaced_score") or 0):
+            doubts.append(records.SCORES_LESS.format(placement["replaced_score"]))
+        is_flagged, now = entry and entry.flagged, datetime.now(UTC)
+        is_seen = doubts or _read(folder / "seen" / f"{student}.json").get("files") == result.files
+        settled = [records.LATE_FLAG, records.NO_TIME]
+        if not is_flagged:
+            settled += [*doubts, *([records.NO_POINTS] if is_seen and not score else [])]
+        reviews = [records.Review(each, result.files, resolved=now) for each in settled]
+        reviews += [records.Review(each, result.files) for each in doubts if is_flagged]
+        db.reviews.write({student: reviews})
+    db.owners.write({student: owner})
+
+
+def _has_other_weights(report: Report, context: AssignmentContext) -> bool:
+    """Than the course's own. The old digest included the kit, so only this can be compared."""
+    kits = _kits_checks(context.id)
+    own = [c for c in context.suite.checks if c.id not in kits or c.id in context.rules.points]
+    then = {result.id: result.points for result in report.results}
+    is_off_now = any(check.id in then for check in context.suite.turned_off)
+    return is_off_now or any(then.get(check.id) != check.points for check in own)
+
+
+@cache
+def _kits_checks(assignment_id: str) -> set[str]:
+    return set(full_suite(assignment_id).by_id if assignment_id in catalog.LESSONS else ())
+
+
+def _history(context: AssignmentContext, folder: Path) -> Iterator[MarkChange]:
+    path = folder / "history.jsonl"
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        with suppress(ValueError):  # A damaged line stays in the old file.
+            change = from_json(MarkChange, json.loads(line))
+            yield replace(change, grounds=replace(change.grounds, settings=context.weights))
+
+
+def _first_history(context: AssignmentContext, db: Database) -> Iterator[MarkChange]:
+    """954fcbb kept none, so it begins with what the gradebook holds."""
+    time, rate = datetime.now(UTC).isoformat(timespec="seconds"), context.rules.penalty_per_day
+    most = round(sum(db.gradebook.points.values()), 6)
+    for student, owner in db.owners.read().items():
+        entry, result = db.gradebook.entry(student), db.result(owner.result)
+        if entry and result and result.report:
+            by_hand = {cell: g.score or 0 for cell, g in entry.grades.items() if g.is_by_hand}
+            days = math.ceil(round(100 * entry.penalty / (rate * most), 4)) if rate * most else 0
+            grounds = records.Grounds(result.files, "", result.report.score(), most, by_hand, days)
+            grounds = replace(
+                grounds, penalty_per_day=rate if days else 0, settings=context.weights
             )
-        seen = _read(self._folder / "seen" / f"{student}.json").get("files") == result.files
-        is_seen = not entry.flagged and (seen or doubts or replaced)
-        settled = [LATE_FLAG, NO_TIME, *([NO_POINTS] if is_seen and not score else [])]
-        return [*reviews, *(Review(each, result.files, resolved=now) for each in settled)]
-
-    def _imported(self) -> Iterator[tuple[str, str, str]]:
-        for versions in _read(self._folder / "imported.json").get("sheets", {}).values():
-            for key, cells in (pair for version in versions for pair in version.items()):
-                yield from ((key, column, value) for column, value in cells.items())
-
-    def _history(self) -> Iterator[MarkChange]:
-        path, weights = self._folder / "history.jsonl", weights_digest(self._settings, self._id)
-        for line in path.read_bytes().splitlines() if path.is_file() else ():
-            with suppress(ValueError):  # A damaged line stays in the old file.
-                change = from_json(MarkChange, json.loads(line))
-                yield replace(change, grounds=replace(change.grounds, settings=weights))
-
-    def _first_history(self) -> Iterator[MarkChange]:
-        """954fcbb kept none, so it begins with what the gradebook holds."""
-        gradebook, time = self._db.gradebook, datetime.now(UTC).isoformat(timespec="seconds")
-        rate = self._settings.assignment(self._id).penalty_per_day
-        for student, owner in self._db.owners.read().items():
-            entry, result = gradebook.entry(student), self._db.result(owner.result)
-            if entry and result and result.report:
-                cells, most = entry.grades, round(sum(gradebook.points.values()), 6)
-                days = (
-                    math.ceil(round(100 * entry.penalty / (rate * most), 4)) if rate * most else 0
-                )
-                grounds = Grounds(
-                    work=result.files,
-                    automatic=result.report.score(),
-                    max_score=most,
-                    by_hand={cell: g.score or 0 for cell, g in cells.items() if g.is_by_hand},
-                    days_late=days,
-                    penalty_per_day=rate if days else 0,
-                    settings=weights_digest(self._settings, self._id),
-                )
-                score = round(sum(each.score or 0 for each in cells.values()) - entry.penalty, 6)
-                why, name = "the mark when this history began", gradebook.name_of(student)
-                yield MarkChange(time, student, name, None, score, why, grounds, is_first=True)
+            score = round(sum(g.score or 0 for g in entry.grades.values()) - entry.penalty, 6)
+            why, name = "the mark when this history began", db.gradebook.name_of(student)
+            yield MarkChange(time, student, name, None, score, why, grounds, is_first=True)
 
 
 def _over_what_it_replaced(attempt: Attempt, digests: list[str]) -> list[Attempt]:

@@ -1,16 +1,22 @@
-"""Takes note of what has happened to the gradebook, where Formgrader writes without telling us.
+"""Opens the database, and takes note of what Formgrader has written without telling us.
 
 The gradebook owns the marks by hand. The database remembers what work each was given for, so that
 a mark is stale while other work counts, and is as it was once that download is undone.
 """
 
+import sqlite3
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from cardclass.errors import CardclassError
+from cardclass_grader.course import migration
+from cardclass_grader.course.connection import connect
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.gradebook import GradebookEntry
+from cardclass_grader.course.layout import Course
 from cardclass_grader.course.records import Owner, Review
 
 FLAGGED = "Flagged in Formgrader."
@@ -24,11 +30,35 @@ DATABASE_LOST = (
 _Given = dict[str, float | None]
 
 
+@contextmanager
+def open_database(course: Course, assignment_id: str, create: bool = False) -> Iterator[Database]:
+    """It is up to date with the gradebook."""
+    with open_connection(course, create) as connection:
+        db = Database(connection, assignment_id)
+        with db.transaction():
+            # Only cardclass writes this sheet, so an earlier database has had the assignment.
+            if not db.assignments.get(assignment_id) and course.grade_sheet(assignment_id).exists():
+                db.set_state(older="database")
+            reconcile(db)
+        yield db
+
+
+@contextmanager
+def open_connection(course: Course, create: bool = False) -> Iterator[sqlite3.Connection]:
+    if not (create or course.database.exists() or migration.is_needed(course)):
+        raise CardclassError(
+            f"{course.database} is missing, so whose work is whose and how late it was are not "
+            "known. Nothing was written. Put it back, or run `cardclass grade` on the downloads."
+        )
+    with connect(course) as connection:
+        migration.migrate(course, connection)
+        yield connection
+
+
 def reconcile(db: Database, only: Collection[str] = ()) -> None:
     """The caller makes the transaction. `only` names the students, unless it is for all."""
-    state, owners = db.state(), db.owners.read()
+    older, owners = db.state().older, db.owners.read()
     reviews, given = db.reviews.read(), db.hand_marks.read()
-    older = state.older if state else ""
     for student in (not older and only) or {*db.gradebook.students(), *owners}:
         entry, own = db.gradebook.entry(student), reviews.get(student, [])
         marks = given.setdefault(student, {})
@@ -47,10 +77,9 @@ def reconcile(db: Database, only: Collection[str] = ()) -> None:
         if older or own != reviews.get(student, []):
             db.set_reviews(student, own)
     db.hand_marks.write(given)
-    if state and older:
-        if older == "gradebook" and state.due:
-            db.gradebook.set_due(state.due)
-        db.save_state(replace(state, older=""))
+    if older == "gradebook" and db.state().due:
+        db.gradebook.set_due(db.state().due)
+    db.set_state(older="")
 
 
 def resolved(reviews: list[Review]) -> list[Review]:

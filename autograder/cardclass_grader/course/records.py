@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Literal
 
 from cardclass.errors import Unreadable
 from cardclass.results import Report
@@ -21,6 +22,10 @@ NO_POINTS = "It earns no points."
 LATE_FLAG = (
     "The LMS flags this as late, and gives no time. Set late_flag_days or days_late in "
     "cardclass.toml, or confirm the score."
+)
+SCORES_LESS = (
+    "This work scores less than the work that it replaced ({:g}), and has no time to show that it "
+    "is the later."
 )
 NO_TIME = (
     "Nothing says when this was handed in. Enter days_late in cardclass.toml, or confirm that it "
@@ -64,12 +69,16 @@ class Enrolment(Identity):
 
 
 @dataclass
-class ExportedSheet:
-    """The LMS's sheet that `export` was last given."""
-
-    rows: list[Enrolment] = field(default_factory=list)
-    #: A digest of the roster's rows at that time, which shows whether the roster is the newer.
-    roster: str = ""
+class AssignmentState:
+    #: The digest of the source from which release/ was made. Empty until it is made whole.
+    released: str = ""
+    #: The due date that the settings have put into the gradebook.
+    due: datetime | None = None
+    #: The rows of the LMS's sheet that `export` was last given, and a digest of the roster then.
+    sheet: list[Enrolment] = field(default_factory=list)
+    roster_then: str = ""
+    #: Which file has turned out to be an older copy, until that is dealt with.
+    older: Literal["", "database", "gradebook"] = ""
 
 
 @dataclass
@@ -120,9 +129,14 @@ class Attempt:
 
 @dataclass
 class Download:
+    """What one run took in. It has no name if that was found in submitted/."""
+
     name: str
+    #: One that has the key of an earlier attempt says more of that attempt.
+    attempts: list[Attempt]
     #: The files in it that belong to nobody.
     strays: list[str] = field(default_factory=list)
+    is_undone: bool = False
 
 
 @dataclass
@@ -138,8 +152,8 @@ class Owner:
     submitted: datetime | None = None
     #: False until the folder holds those. After that, any others were put there by hand.
     is_placed: bool = True
-    #: The id of the result that the student has.
-    result: int | None = None
+    #: The key of the result that the student has.
+    result: str = ""
     #: Whether the gradebook and autograded/ show it for this attempt.
     is_saved: bool = False
 
@@ -175,6 +189,16 @@ class Review:
     #: The cell in which a new mark by hand also ends it, if any.
     cell: str = ""
     resolved: datetime | None = None
+
+
+@dataclass(frozen=True)
+class ImportedValue:
+    """A mark or a comment from a marking sheet: its digest, the sheet's id and the file's path."""
+
+    column: str
+    value: str
+    sheet: str
+    file: str
 
 
 @dataclass(frozen=True)

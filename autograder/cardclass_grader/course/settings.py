@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import fields
+from dataclasses import asdict, fields
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Annotated, Any
@@ -219,6 +219,10 @@ class Settings(BaseModel, frozen=True):
             except _KeyProblem as error:
                 raise _KeyProblem(f"assignments.{error}") from None
         return table
+
+    @property
+    def changed_limits(self) -> dict[str, float]:
+        return dict(sorted(asdict(self.limits).items() - asdict(Limits()).items()))
 
     def assignment(self, assignment_id: str) -> AssignmentSettings:
         default = AssignmentSettings.model_construct(roster=self.roster, time_zone=self.time_zone)

@@ -7,7 +7,7 @@ from pathlib import Path
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.results import Report
 from cardclass_grader.course.gradebook import GradebookEntry
-from cardclass_grader.course.records import NO_POINTS, Review, StoredResult
+from cardclass_grader.course.records import NO_POINTS, SCORES_LESS, Review, StoredResult
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 
@@ -164,11 +164,8 @@ def _add_reasons(
     """A doubt that a person has resolved stays a note, for as long as the work is the same."""
     report, files = grade.report, work.result.files
     doubts = [*(report.flags if report else []), *work.doubts, *filter(None, [late_doubt])]
-    if report and work.replaced and _share(report) < _share(work.replaced):
-        doubts.append(
-            f"This work scores less than the work that it replaced "
-            f"({work.replaced.score():g}), and has no time to show that it is the later."
-        )
+    if report and work.replaced and report.score() < work.replaced.score():
+        doubts.append(SCORES_LESS.format(work.replaced.score()))
     resolved = {each.reason for each in work.reviews if each.resolved and each.files == files}
     others = [each.reason for each in work.reviews if not (each.resolved or each.files)]
     if grade.score is not None:
@@ -184,10 +181,6 @@ def _add_reasons(
     grade.is_unseen_zero = not (grade.score or is_given or NO_POINTS in resolved)
     if grade.score is not None:
         grade.status = "review" if grade.reasons or grade.is_partly_marked else "graded"
-
-
-def _share(report: Report) -> float:
-    return report.score() / (report.max_score() or 1)
 
 
 def _about_hand_marks(entry: GradebookEntry, assignment: Assignment) -> Iterator[str]:

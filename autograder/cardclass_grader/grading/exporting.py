@@ -2,15 +2,13 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
-from cardclass_grader.course.database import AssignmentState
 from cardclass_grader.course.files import digest, write_whole
 from cardclass_grader.course.layout import existing_course
-from cardclass_grader.course.records import PLAIN, Enrolment, ExportedSheet, Identity
+from cardclass_grader.course.records import PLAIN, Enrolment, Identity
 from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.pipeline import Pipeline, open_graded
@@ -130,13 +128,12 @@ def _note_the_sheet(pipeline: Pipeline, path: Path, rows: list[Enrolment], is_ro
     """Refuse one that does not fit. Keep what a fresh one says, also for the exports after this."""
     db = pipeline.db
     with db.transaction():
-        state = db.state() or AssignmentState()
+        state = db.state()
         if not is_roster:
             # A sheet may have only one section of the class.
             ids, kinds = {row.chief_id for row in rows}, {row.kind for row in rows}
-            others = [r for r in state.sheet.rows if r.kind in kinds and r.chief_id not in ids]
-            sheet = ExportedSheet([*rows, *others], digest(pipeline.submissions.roster))
-            db.save_state(replace(state, sheet=sheet))
+            others = [r for r in state.sheet if r.kind in kinds and r.chief_id not in ids]
+            db.set_state(sheet=[*rows, *others], roster_then=digest(pipeline.submissions.roster))
         pipeline.submissions.ownership().require_fit(path, rows)
 
 

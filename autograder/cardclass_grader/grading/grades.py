@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypeVar
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
-from cardclass_grader.course.database import AssignmentState, Database
-from cardclass_grader.course.digests import weights_digest
+from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest_files
 from cardclass_grader.course.layout import handed_in
 from cardclass_grader.course.reconcile import resolved
@@ -46,7 +44,6 @@ class Grades:
         self.owners, self._reviews = self._class.owners, db.reviews.read()
         self.warnings = list(self._class.warnings)
         self._listed = set(self._class.listed)
-        self._weights = weights_digest(context.settings, context.id)
         self._people: dict[str, Person] = {}
         self._sharing = defaultdict(list)
         for student, owner in self.owners.items():
@@ -66,7 +63,10 @@ class Grades:
         person, gradebook = self._people.get(student, Person()), self._db.gradebook
         who = StudentGrade(student, "missing", round(sum(gradebook.points.values()), 6))
         who.name, who.lms_ids = person.name or gradebook.name_of(student), dict(person.ids)
-        who.uploads, who.grounds = self._class.uploads_of(person), Grounds(settings=self._weights)
+        who.uploads, who.grounds = (
+            self._class.uploads_of(person),
+            Grounds(settings=self._context.weights),
+        )
         who.partners, work = self._partners(student), self._work_of(student, person)
         if not work:
             is_there = self._context.folder("submitted", student).is_dir()
@@ -86,6 +86,17 @@ class Grades:
             raise CardclassError(f"{who} the id {label}. Give one from the grade sheet.")
         return found[0]
 
+    def compared_files(self) -> set[str]:
+        """The digests of other attempts than those that count, whose results bear on a grade."""
+        attempts = (
+            selection.replaced_by(
+                self._class.by_key[owner.attempt], self._people[student], self._class
+            )
+            for student, owner in self.owners.items()
+        )
+        kept = self._context.course.attempt_folder
+        return {each.files for each in attempts if each and kept(each.files).is_dir()}
+
     def _partners(self, student: str) -> list[str]:
         """The others who have this student's work as a group."""
         sharing = self._sharing[self.owners[student].attempt] if student in self.owners else []
@@ -93,12 +104,9 @@ class Grades:
 
     def save(self, grades: Iterable[StudentGrade]) -> None:
         """Open and close reviews, and enter what nbgrader's own screens and export show."""
-        db, state = self._db, self._db.state() or AssignmentState()
-        if db.gradebook.due() in (None, state.due, self._rules.due):
-            db.gradebook.set_due(self._rules.due)
-            db.save_state(replace(state, due=self._rules.due))
-        else:
-            db.save_state(replace(state, due=None))
+        db = self._db
+        db.gradebook.set_due(self._due)
+        db.set_state(due=self._due if self._due == self._rules.due else None)
         for grade in (each for each in grades if each.file):
             student, rows = grade.student, self._people[grade.student].rows
             last_name = next((r.last_name for r in rows if r.name == grade.name), "")
@@ -165,7 +173,7 @@ class Grades:
             NOT_ON_ROSTER: self._listed and person not in self._listed,
         }
         replaced = selection.replaced_by(*about)
-        before = replaced and db.result(db.find_result(replaced.files))
+        before = replaced and db.result(self._context.result_key(replaced.files))
         marked = result.files, result.checks, owner.submitted
         time = self._context.time_handed_in(student)
         return MarkedWork(
@@ -187,7 +195,7 @@ class Grades:
     def _due_date(self) -> datetime | None:
         """One that a person has saved in the gradebook counts. Otherwise the settings' does."""
         saved, stated = self._db.gradebook.due(), self._rules.due
-        if saved is None or saved in (stated, (self._db.state() or AssignmentState()).due):
+        if saved is None or saved in (stated, self._db.state().due):
             return stated
         saved = saved.astimezone(self._rules.zone)
         if stated:

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardclass import catalog
@@ -15,13 +15,15 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.layout import Course, existing_course, open_course
 from cardclass_grader.course.lock import changing
 from cardclass_grader.course.notebooks import question_points, read_lesson
-from cardclass_grader.course.reconcile import reconcile
+from cardclass_grader.course.reconcile import open_database, reconcile
+from cardclass_grader.course.records import Owner
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading import preparing
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.grades import Grades
-from cardclass_grader.grading.marking import Marking
+from cardclass_grader.grading.marking import is_shown, results_for, save_results
 from cardclass_grader.grading.publishing import Published, publish
+from cardclass_grader.grading.trial import try_source
 from cardclass_grader.submissions.sync import Submissions
 
 #: Called with how many submissions are saved, and how many there are to mark.
@@ -40,14 +42,42 @@ class Pipeline:
 
     def update(self, force: bool = False, only: Collection[str] = ()) -> int:
         """Give each student the attempt that counts, and mark what is new. Returns how many are."""
-        self.submissions.assign()
-        if marking := Marking(self.context, self.db, force, only):
-            list(marking.run(cores()))
-            self.warnings += marking.warnings
+        owners = self.to_mark(force, only)
+        if owners:
+            list(self.mark(owners, cores()))
         elif (source := self.context.notebook("source")).is_file():
             with self.db.transaction():
                 self.db.gradebook.set_points(question_points(read_lesson(source)))
-        return len(marking)
+        return len(owners)
+
+    def to_mark(self, force: bool = False, only: Collection[str] = ()) -> dict[str, Owner]:
+        """Those who have other work or other checks than when they were last marked."""
+        context, db = self.context, self.db
+        self.submissions.assign()
+        compared = Grades(context, db, self.submissions.roster).compared_files()
+        owners = {
+            student: owner
+            for student, owner in db.owners.read().items()
+            if context.folder("submitted", student).is_dir() and (student in only or not only)
+        }
+        if force:
+            dropped = {owner.files for owner in owners.values()} | (set() if only else compared)
+            with db.transaction():
+                db.results.write(dict.fromkeys(map(context.result_key, dropped)))
+                db.owners.write({s: replace(each, is_saved=False) for s, each in owners.items()})
+            db.result.cache_clear()
+        if unmarked := {files for files in compared if not db.result(context.result_key(files))}:
+            list(save_results(context, db, results_for(context, db, unmarked, cores()), {}))
+        return {
+            s: each for s, each in owners.items() if force or not is_shown(context, db, s, each)
+        }
+
+    def mark(self, owners: dict[str, Owner], jobs: int) -> Iterator[tuple[str, Handin | None]]:
+        context, db = self.context, self.db
+        results = results_for(context, db, dict.fromkeys(o.files for o in owners.values()), jobs)
+        with closing(results):
+            yield from save_results(context, db, results, owners)
+        self.warnings[:0] = try_source(context, db).warnings
 
     @contextmanager
     def grades(self) -> Iterator[Grades]:
@@ -71,7 +101,7 @@ class Pipeline:
 def open_pipeline(course: Course, assignment_id: str, create: bool = False) -> Iterator[Pipeline]:
     with changing(course) as scratch:
         context = AssignmentContext.load(course, assignment_id)
-        with context.database(create) as db:
+        with open_database(course, assignment_id, create) as db:
             yield Pipeline(context, db, scratch)
 
 
@@ -116,20 +146,18 @@ def grade(
     with open_pipeline(course, assignment_id, create=True) as pipeline:
         context, db = pipeline.context, pipeline.db
         strays = pipeline.submissions.add(download) if download else []
-        pipeline.submissions.assign()
-        marking, feedback = Marking(context, db, force), FeedbackFiles(context)
+        owners, feedback = pipeline.to_mark(force), FeedbackFiles(context)
         grades = Grades(context, db, pipeline.submissions.roster)
-        progress(0, len(marking))
-        for done, marked in enumerate(marking.run(jobs or cores()), start=1):
+        progress(0, len(owners))
+        for done, (student, handin) in enumerate(pipeline.mark(owners, jobs or cores()), start=1):
             # The feedback is written while the workers are busy, and the file is at hand.
-            grades.owners[marked.student] = marked.owner
-            feedback.write(each := grades.of(marked.student), marked.handin)
-            reader(context, each.file, marked.handin)
-            progress(done, len(marking))
-        pipeline.warnings[:0] = marking.warnings
+            grades.owners[student].result = context.result_key(owners[student].files)
+            feedback.write(each := grades.of(student), handin)
+            reader(context, each.file, handin)
+            progress(done, len(owners))
         _release_the_others(context)
         published = pipeline.publish()
-    return Graded(**vars(published), course=course, marked=len(marking), strays=strays)
+    return Graded(**vars(published), course=course, marked=len(owners), strays=strays)
 
 
 def _release_the_others(context: AssignmentContext) -> None:
@@ -139,7 +167,7 @@ def _release_the_others(context: AssignmentContext) -> None:
             context.course, name
         ):
             other = AssignmentContext.load(context.course, name)
-            with other.database() as db:
+            with open_database(context.course, name) as db:
                 preparing.prepare(other, db)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -13,8 +12,7 @@ from cardclass.errors import CardclassError
 from cardclass.scheme import SUFFIX, Scheme
 from cardclass_grader.course.configuration import CONFIG_NAME, config_files, read_config
 from cardclass_grader.course.context import AssignmentContext
-from cardclass_grader.course.database import AssignmentState, Database
-from cardclass_grader.course.digests import changed_limits
+from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest_files, files_in, write_whole
 from cardclass_grader.course.layout import Course, open_course
 from cardclass_grader.course.lessons import source_notebook
@@ -27,6 +25,7 @@ from cardclass_grader.course.notebooks import (
     text_of,
     write_lesson,
 )
+from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE
 from cardclass_grader.grading.trial import try_source
 
@@ -42,7 +41,7 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
         course = lay_out(course, only or catalog.ASSIGNMENTS)
         for name in only or assignments_in(course):
             context = AssignmentContext.load(course, name)
-            with context.database(create=True) as db:
+            with open_database(course, name, create=True) as db:
                 prepare(context, db)
                 ready[name] = try_source(context, db).warnings
     return ready
@@ -129,7 +128,7 @@ def _save_scheme(context: AssignmentContext) -> None:
     scheme = Scheme(
         points={c.id: c.points for c in suite.checks if c.id in rules.points and not c.hidden},
         off=sorted({*rules.off} - hidden | steps_off),
-        limits=changed_limits(context.settings),
+        limits=context.settings.changed_limits,
     )
     path, content = context.folder("source") / f"{context.id}{SUFFIX}", scheme.to_json().encode()
     if content != (path.read_bytes() if path.exists() else Scheme().to_json().encode()):
@@ -138,7 +137,7 @@ def _save_scheme(context: AssignmentContext) -> None:
 
 def release(context: AssignmentContext, db: Database) -> None:
     """Bring release/ and the gradebook's cells up to date, which takes nbgrader some seconds."""
-    released, state = context.notebook("release"), db.state() or AssignmentState()
+    released, state = context.notebook("release"), db.state()
     source = digest_files(files_in(context.folder("source")))
     points = points_of(read_lesson(context.notebook("source")))
     if db.gradebook.points != points or state.released != source or not released.is_file():
@@ -146,11 +145,11 @@ def release(context: AssignmentContext, db: Database) -> None:
 
         with db.transaction():
             db.gradebook.set_points(points)
-            db.save_state(replace(db.state() or state, released=""))
+            db.set_state(released="")
         generate(context.course, context.id)
         db.gradebook.read_cells()
         with db.transaction():
-            db.save_state(replace(db.state() or state, released=source))
+            db.set_state(released=source)
     untouched = released.with_name(context.id + catalog.UNTOUCHED)
     if context.id not in catalog.LESSONS and not untouched.exists():
         write_whole(untouched, released.read_bytes())

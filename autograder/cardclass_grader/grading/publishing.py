@@ -4,18 +4,19 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import write_whole
-from cardclass_grader.course.records import MarkChange
+from cardclass_grader.course.records import Grounds, MarkChange
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.feedback_files import FeedbackFiles
-from cardclass_grader.grading.history import changes_in
 from cardclass_grader.grading.lateness import days
 from cardclass_grader.reports import class_report, grade_sheet, history_sheet
 from cardclass_grader.sandbox import confinement
+from cardclass_grader.submissions.sync import strays_in
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,14 @@ def publish(
     warnings: Sequence[str],
     cause: str = "",
 ) -> Published:
-    course, feedback, history = context.course, FeedbackFiles(context), db.history()
+    course, feedback = context.course, FeedbackFiles(context)
+    history = [change for run in db.history.read().values() for change in run]
     for grade in grades:
         if grade.file:
             feedback.write(grade)
-    changes = changes_in(grades, history, cause)
+    changes = _changes_in(grades, history, cause)
     warnings = [*warnings, *_versions(grades)]
     report = course.class_report(context.id)
-    strays = (f"{each.name}: {file}" for each in db.downloads().values() for file in each.strays)
 
     def page_of(student: str) -> str:
         page = course.feedback_page(context.id, student)
@@ -50,7 +51,7 @@ def publish(
         grades,
         context.assignment,
         confinement=confinement().description,
-        strays=list(dict.fromkeys(strays)),
+        strays=list(dict.fromkeys(strays_in(db))),
         changes=[each for each in (*history, *changes) if each.has_moved],
         warnings=warnings,
         page_of=page_of,
@@ -60,9 +61,52 @@ def publish(
     write_whole(course.history_sheet(context.id), history_sheet([*history, *changes]))
     # Last, so that a run that was cut off still has these changes to tell when it is repeated.
     with db.transaction():
-        db.add_history(changes)
-        db.prune_results()
+        db.history.append(changes)
+        # A result by earlier checks is of no more use once nobody has it.
+        in_use = {owner.result for owner in db.owners.read().values()}
+        outdated = (key for key in db.results.names() if not key.endswith(context.checks))
+        db.results.write({key: None for key in outdated if key not in in_use})
     return Published(grades, warnings, [each for each in changes if each.has_moved])
+
+
+def _changes_in(
+    grades: Sequence[StudentGrade], history: Sequence[MarkChange], cause: str = ""
+) -> list[MarkChange]:
+    """`cause` says why work has been replaced, where that is known."""
+    last = {change.student: change for change in history}
+    now = {each.student: (each.name, each.score, each.grounds) for each in grades}
+    gone = {key: (each.name, None, Grounds()) for key, each in last.items() if key not in now}
+    time, changes = datetime.now(UTC).isoformat(timespec="seconds"), []
+    for student, (name, score, grounds) in (now | gone).items():
+        then = last.get(student)
+        before, rested_on = (then.after, then.grounds) if then else (None, Grounds())
+        if (score, grounds) != (before, rested_on):
+            why = "; ".join(_reasons(rested_on, grounds)) or "marked again"
+            why = cause if cause and grounds.work != rested_on.work else why
+            changes.append(MarkChange(time, student, name, before, score, why, grounds, not last))
+    return changes
+
+
+def _reasons(then: Grounds, now: Grounds) -> Iterator[str]:
+    is_new_work = now.work != then.work
+    if is_new_work and not now.work:
+        yield "the work was removed, or is filed under another id"
+        return
+    if is_new_work:
+        yield f"new work ({now.origin})" if now.origin else "new work"
+    elif now.work and now.automatic != then.automatic:
+        yield "the checks changed" if now.settings == then.settings else "the settings changed"
+    elif now.work and now.max_score != then.max_score:
+        yield f"the maximum went from {then.max_score:g} to {now.max_score:g}"
+    if now.by_hand != then.by_hand:
+        yield "a mark by hand"
+    if now.days_late != then.days_late:
+        cause = "" if is_new_work else "the settings or the LMS changed the "
+        yield f"{cause}days late from {then.days_late} to {now.days_late}"
+    elif now.days_late and now.penalty_per_day != then.penalty_per_day:
+        yield "the settings changed the late penalty"
+    if now.excused != then.excused:
+        yield "excused" if now.excused else "no longer excused"
 
 
 def _versions(grades: Sequence[StudentGrade]) -> Iterator[str]:

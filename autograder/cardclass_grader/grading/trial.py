@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from cardclass.marking.suite import Suite
 from cardclass.results import Finding, Report, Result, nothing_begun
-from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.context import AssignmentContext, kit_version
 from cardclass_grader.course.database import Database
-from cardclass_grader.course.digests import kit_version
 from cardclass_grader.course.records import StoredResult
 from cardclass_grader.sandbox.pool import mark_each
 
@@ -33,14 +32,14 @@ class Trial:
 def try_source(context: AssignmentContext, db: Database | None = None) -> Trial:
     """`db` keeps the outcome until the checks or the kit change."""
     source, version = context.notebook("source"), kit_version()
-    record = db.result(db.find_result(_SOURCE, context.checks)) if db else None
+    record = db.results.get(context.result_key(_SOURCE)) if db else None
     if record is None or record.version != version:
         limits, root = context.settings.limits, context.course.root
         ((_, outcome),) = mark_each(context.id, root, [("", source)], limits=limits, jobs=1)
         record = StoredResult(_SOURCE, context.checks, version).with_outcome(outcome)
         if db:
             with db.transaction():
-                db.add_result(record)
+                db.results.write({context.result_key(_SOURCE): record})
     if record.report is None or nothing_begun(record.report.results):
         why = record.unreadable or "It holds no answers."
         return Trial([f"The checks could not be tried on {source.name} in source/. {why}"])

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.database import Database, ImportedValue
+from cardclass_grader.course.database import Database
+from cardclass_grader.course.records import ImportedValue
 from cardclass_grader.course.spelling import id_key, squashed
 from cardclass_grader.course.student_grade import listed
 from cardclass_grader.grading.exporting import not_final

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
-from cardclass_grader.course.database import AssignmentState, Database
+from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.records import (
     GROUP,
@@ -46,9 +46,9 @@ class Ownership:
     """The class, as the roster, the last export's sheet, the course and the downloads show it."""
 
     def __init__(self, context: AssignmentContext, db: Database, roster: Rows) -> None:
-        exported = (db.state() or AssignmentState()).sheet
+        state = db.state()
         self._class = Roster()
-        self.is_roster_newer = bool(exported.rows) and digest(roster) != exported.roster
+        self.is_roster_newer = bool(state.sheet) and digest(roster) != state.roster_then
         groups, in_groups = context.rules.groups, []
         if not isinstance(groups, dict):
             in_groups = enrolments(read_roster(groups), context.assignment)
@@ -60,7 +60,7 @@ class Ownership:
         self._group_names = {
             squashed(name): name
             for name in [
-                *(r.group for r in [*roster, *exported.rows, *in_groups]),
+                *(r.group for r in [*roster, *state.sheet, *in_groups]),
                 *self._stated_groups,
             ]
             if squashed(name)
@@ -68,12 +68,12 @@ class Ownership:
         attempts = list(self.by_key.values())
         senders = [a.sender for a in attempts if a.source == MOODLE]
         participants = [who for who in senders if who.kind == MOODLE]
-        by_groups = are_groups(participants, self._group_names, [*roster, *exported.rows])
+        by_groups = are_groups(participants, self._group_names, [*roster, *state.sheet])
         self._moodle_groups = {(who.chief_id, who.name) for who in participants if by_groups}
         participants = [] if by_groups else participants
 
         self._participants = participants
-        sheet = exported.rows if numbers_fit(exported.rows, participants) else []
+        sheet = state.sheet if numbers_fit(state.sheet, participants) else []
         numbered = [row for row in sheet if MOODLE in row.ids]
         if not numbers_fit(roster, participants or numbered):
             roster = without_numbers(roster)
@@ -94,7 +94,7 @@ class Ownership:
         self.warnings: list[str] = []
         #: Each student's own attempts and their group's, in the order of taking in.
         self.attempts: dict[Person, list[Attempt]] = defaultdict(list)
-        named = self._recognise(db.students(), self.owners, attempts)
+        named = self._recognise(db.students.read(), self.owners, attempts)
         self._form_groups(list(zip(grouped, in_groups, strict=True)), named, bool(roster))
         self._share_out(attempts, named)
 

@@ -49,6 +49,12 @@ _SEEN_BEFORE = (
 )
 
 
+def strays_in(db: Database) -> list[str]:
+    """The files of the downloads that belong to nobody."""
+    downloads = (each for each in db.downloads.read().values() if not each.is_undone)
+    return [f"{d.name}: {file}".removeprefix(": ") for d in downloads for file in d.strays]
+
+
 class Submissions:
     """Making one takes in what nbgrader or a person has put into submitted/ since the last run."""
 
@@ -66,7 +72,7 @@ class Submissions:
 
     def add(self, download: Path) -> list[str]:
         """Take a download in. Returns its files that belong to nobody."""
-        ownership, run = self.ownership(), self._db.next_run()
+        ownership, run = self.ownership(), self._db.downloads.next_number()
         intake = unpack(self._context, download, self._scratch, ownership.is_known)
         by_sender, news, name = defaultdict(list), [], download.resolve().name
         for known in ownership.by_key.values():
@@ -79,22 +85,24 @@ class Submissions:
             attempt = seen_again(first, attempt) if first else attempt
             self._given.add(attempt.key)
             news += [attempt] if attempt != first else []
-        record = Download(name, intake.strays)
         # One that says nothing new is not recorded, so that `undo` has something to take back.
-        if news or (intake.strays and record not in self._db.downloads().values()):
+        if news or not {f"{name}: {each}" for each in intake.strays} <= {*strays_in(self._db)}:
             with self._db.transaction():
-                self._db.add_attempts(news, record)
+                self._db.downloads.append(Download(name, news, intake.strays))
         self.warnings += intake.warnings
         return intake.strays
 
     def undo(self) -> str:
         """Take the last download back. Returns its name."""
-        if not (downloads := self._db.downloads()):
+        downloads = self._db.downloads.read()
+        if not (
+            keys := [key for key, each in downloads.items() if each.name and not each.is_undone]
+        ):
             raise CardclassError(f"The course has no download of {self._context.id} to take back.")
         with self._db.transaction():
-            self._db.undo(max(downloads))
+            self._db.downloads.write({keys[-1]: replace(downloads[keys[-1]], is_undone=True)})
             self._assign()
-        return downloads[max(downloads)].name
+        return downloads[keys[-1]].name
 
     def assign(self) -> None:
         """Give each student the attempt that counts, as today's roster has it."""
@@ -112,10 +120,9 @@ class Submissions:
                 selection.new_owners[student] = None
         self._reassign(selection, ownership)
         db.owners.write(selection.owners)
-        db.save_students(
-            Identity({k: v for k, v in p.ids.items() if k not in (MOODLE, GROUP)}, p.name, student)
-            for student, p in selection.people.items()
-        )
+        for student, person in selection.people.items():
+            ids = {kind: each for kind, each in person.ids.items() if kind not in (MOODLE, GROUP)}
+            db.students.write({student: Identity(ids, person.name, student)})
         self._present = {
             s for s, owner in selection.owners.items() if s in self._present or not owner.is_placed
         }
@@ -125,11 +132,11 @@ class Submissions:
         """What was entered by hand goes with the work. If nobody has that now, it stays."""
         db, given = self._db, self._db.hand_marks.read()
         leaving = {student: db.gradebook.entry(student) for student in selection.new_owners}
+        db.forget_students(leaving)
         # All leave before any arrives, since one's id may become the next one's.
         for student, entry in leaving.items():
             db.owners.write({student: Owner(Identity(), is_placed=False)})
             db.set_reviews(student, [])
-            db.forget_student(student)
             if entry and not selection.new_owners[student] and (entry.is_by_hand or entry.comments):
                 db.gradebook.save_scores(student, None, {}, ())
             elif entry:
@@ -161,7 +168,7 @@ class Submissions:
 
     def _adopt(self) -> None:
         context, db = self._context, self._db
-        owners, run, found = db.owners.read(), db.next_run(), list[Attempt]()
+        owners, run, found = db.owners.read(), db.downloads.next_number(), list[Attempt]()
         labels = {id_key(student) for student in owners}
         # Listed before any is added: files that are kept already have come here before.
         kept = {path.name for path in context.course.attempt_folder().glob("*")}
@@ -169,7 +176,8 @@ class Submissions:
         for student in context.course.who_submitted(context.id):
             folder, owner = context.folder("submitted", student), owners.get(student)
             files, submitted = handed_in(folder), context.time_handed_in(student)
-            is_same = owner is not None and owner.files == digest_files(files)
+            digests = keep_files(context.course, folder, self._scratch)
+            is_same = owner is not None and owner.files == digests[0]
             if owner and not (files or is_same):
                 continue
             self._present.add(student)
@@ -180,6 +188,7 @@ class Submissions:
             labels.add(id_key(student))
             attempt = self._found_in(student, owner.identity if owner else Identity({PLAIN: label}))
             attempt.key, attempt.run = f"{run}-{len(found)}", run
+            attempt.files, attempt.contents = digests
             is_later = submitted and not (
                 owner and owner.submitted and owner.submitted >= submitted
             )
@@ -188,10 +197,13 @@ class Submissions:
             if is_same and not (folder / TIMESTAMP_NAME).exists():
                 attempt.late_flag = False  # Deleting just that file takes the lateness off.
             found.append(attempt)
-            owners[student] = Owner(attempt.sender, attempt.key, attempt.files, submitted)
-            owners[student].result = owner.result if owner else None
+            result = owner.result if owner else ""
+            owners[student] = Owner(
+                attempt.sender, attempt.key, digests[0], submitted, result=result
+            )
         with db.transaction():
-            db.add_attempts(found)
+            if found:
+                db.downloads.append(Download("", found))
             db.owners.write(owners)
             self._withdraw(owners.keys() - self._present)
             reconcile(db)
@@ -199,7 +211,6 @@ class Submissions:
     def _found_in(self, student: str, sender: Identity) -> Attempt:
         context, folder = self._context, self._context.folder("submitted", student)
         attempt = Attempt(IN_PLACE, sender, submitted=context.time_handed_in(student))
-        attempt.files, attempt.contents = keep_files(context.course, folder, self._scratch)
         attempt.secret, attempt.received = read_note(folder, SECRET_NAME), datetime.now(UTC)
         stamp = read_note(folder, TIMESTAMP_NAME).strip()[:60]
         if stamp and not attempt.submitted and context.rules.penalty_per_day:
@@ -214,7 +225,8 @@ class Submissions:
             people = (ownership.people.get(student) for student in deleted)
             attempts = {a.key: a for each in people if each for a in ownership.attempts[each]}
             gone = (a for a in attempts.values() if not (a.withdrawn or a.key in held))
-            self._db.add_attempts(replace(attempt, withdrawn=True) for attempt in gone)
+            if withdrawn := [replace(attempt, withdrawn=True) for attempt in gone]:
+                self._db.downloads.append(Download("", withdrawn))
 
     def _place(self) -> None:
         owners = {s: owner for s, owner in self._db.owners.read().items() if not owner.is_placed}

@@ -8,6 +8,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.layout import course_of
 from cardclass_grader.course.lock import changing
 from cardclass_grader.course.notebooks import set_question_points
+from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.lms.columns import read_number
 
@@ -39,7 +40,7 @@ def _set_points(context: AssignmentContext, question: str, typed: str) -> None:
 
 
 def _settle(context: AssignmentContext, student: str, restore: bool) -> None:
-    with context.database() as db, db.transaction():
+    with open_database(context.course, context.id) as db, db.transaction():
         grades = Grades(context, db)
         if restore:
             grades.restore(grades.of(student))

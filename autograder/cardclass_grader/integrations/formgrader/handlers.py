@@ -13,11 +13,11 @@ from nbgrader.server_extensions.formgrader.base import BaseApiHandler
 from nbgrader.server_extensions.formgrader.handlers import SubmissionHandler
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.context import open_database
-from cardclass_grader.course.database import Database, assignments_in
+from cardclass_grader.course.database import Database
 from cardclass_grader.course.gradebook import as_typed
 from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.notebooks import question_points, read_lesson
+from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.integrations.formgrader import actions
 from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
@@ -53,8 +53,8 @@ def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None])
     course = course_of(handler.coursedir)
     try:
         if (course.root / SETTINGS_FILE).is_file():
-            with open_database(course) as connection:
-                for name in assignments_in(connection):
+            with open_connection(course) as connection:
+                for name in Database(connection, "").assignments.names():
                     act(course, name, Database(connection, name))
     except (CardclassError, OSError) as error:
         handler.log.warning("cardclass: %s", error)

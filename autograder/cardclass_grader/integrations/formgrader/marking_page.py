@@ -11,6 +11,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.gradebook import as_typed
 from cardclass_grader.course.layout import Course
 from cardclass_grader.course.notebooks import grade_id, marking_guides, read_lesson, role_of
+from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.preparing import is_ours
 from cardclass_grader.reports.comments import comment_html
@@ -51,7 +52,7 @@ class MarkingPage:
         return before + bar + end + after, resources
 
     def _bar(self, context: AssignmentContext, student: str) -> str:
-        with context.database() as db:
+        with open_database(context.course, context.id) as db:
             grade = Grades(context, db).of(student)
         guides = marking_guides(read_lesson(context.notebook("source")))
         return _BAR.render(
