@@ -51,6 +51,14 @@ def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
     """The checks that students have, as their course weights them."""
     scheme = find_scheme(assignment_id, folder)
     suite = declared_suite(assignment_id, folder).adjusted(scheme.points, scheme.off)
+    if scheme.only_for:
+        steps = list(suite.assignment.steps)
+        for at, step in enumerate(steps):
+            if step.id in scheme.only_for:
+                steps[at] = replace(
+                    step, title=f"{step.title} (only for {scheme.only_for[step.id]})"
+                )
+        suite = replace(suite, assignment=replace(suite.assignment, steps=steps))
     return replace(suite, limits=scheme.all_limits())
 
 

@@ -21,12 +21,15 @@ class Scheme:
     off: Sequence[str] = ()
     #: The limits that differ from the usual ones, by name.
     limits: Mapping[str, float] = field(default_factory=dict)
+    #: The cohorts for whom a step counts, by its id, where it does not for all.
+    only_for: Mapping[str, str] = field(default_factory=dict)
 
     def all_limits(self) -> Limits:
         return replace(Limits(), **self.limits)  # type: ignore[arg-type]
 
     def to_json(self) -> str:
-        return json.dumps({"format": _FORMAT, **vars(self)}, indent=1) + "\n"
+        data = {name: each for name, each in vars(self).items() if each or name != "only_for"}
+        return json.dumps({"format": _FORMAT, **data}, indent=1) + "\n"
 
 
 def read_scheme(path: Path) -> Scheme:
@@ -35,6 +38,7 @@ def read_scheme(path: Path) -> Scheme:
         if data["format"] > _FORMAT:
             raise CardclassError(f"{path} comes from a newer cardclass. Install your course's.")
         scheme = Scheme(_numbers(data["points"]), [*data["off"]], _numbers(data["limits"]))
+        scheme = replace(scheme, only_for={**data.get("only_for", {})})
         scheme.all_limits()
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CardclassError(

@@ -1,6 +1,5 @@
 """Lateness is known, or it is in review. A due date and an extension each have one home."""
 
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,6 +11,7 @@ from cardclass.results import Report, Result
 from cardclass_grader.course.dates import parse_timestamp
 from cardclass_grader.course.gradebook import CellGrade, GradebookEntry
 from cardclass_grader.course.records import StoredResult
+from cardclass_grader.course.settings import AssignmentSettings
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.compute import MarkedWork, compute_grade
 from cardclass_grader.grading.lateness import LatePolicy, Timing
@@ -20,11 +20,13 @@ from tests.grading.term import DUE, A, canvas_sheet, table, work
 
 CHICAGO = ZoneInfo("America/Chicago")
 #: The eve of summer time.
-POLICY = LatePolicy(datetime(2027, 3, 13, 23, 59, tzinfo=CHICAGO), penalty_per_day=10)
-EXTENDED = {"extension": POLICY.due + timedelta(days=2)}
+DEADLINE = datetime(2027, 3, 13, 23, 59, tzinfo=CHICAGO)
+EXTENDED = {"extension": DEADLINE + timedelta(days=2)}
 
 
-def forty_of_fifty(timing, policy):
+def forty_of_fifty(timing, extension=None, days_late=None, **rules):
+    rules = AssignmentSettings().model_copy(update={"penalty_per_day": 10, **rules})
+    policy = LatePolicy(DEADLINE, extension, days_late, rules)
     results = [Result("a", "s", "", 40, "passed"), Result("b", "s", "", 10, "failed")]
     result = StoredResult("", "", "", report=Report("a", {"s": "S"}, results))
     marked = MarkedWork(result, GradebookEntry({"check-s": CellGrade(50)}), timing=timing)
@@ -42,6 +44,10 @@ def forty_of_fifty(timing, policy):
         ({}, "2027-04-13 12:00:00-05:00", None, 31, 0, "graded", "40 points off"),
         (EXTENDED, "2027-03-15 23:00:00-05:00", None, 0, 40, "graded", "with the extension"),
         (EXTENDED, "2027-03-16 01:00:00-05:00", None, 1, 35, "graded", "even with the extension"),
+        ({"grace_minutes": 15}, "2027-03-14 00:14:59-06:00", None, 0, 40, "graded", "grace period"),
+        ({"grace_minutes": 15}, "2027-03-14 00:15:00-06:00", None, 1, 35, "graded", "1 day late"),
+        ({"grace_minutes": 15}, "2027-03-15 00:10:00-05:00", None, 1, 35, "graded", "1 day late"),
+        ({"most_penalty": 30}, "2027-04-13 12:00:00-05:00", None, 31, 25, "graded", "15 points"),
         ({}, None, False, 0, 40, "graded", ""),
         ({}, None, True, 1, 35, "review", "gives no time; counted as 1 day"),
         ({}, None, None, 0, 40, "review", "Nothing says when this was handed in"),
@@ -55,7 +61,7 @@ def forty_of_fifty(timing, policy):
 )
 def test_late_work(policy, submitted, flag, days, score, status, note):
     timing = Timing(submitted and datetime.fromisoformat(submitted), flag)
-    grade = forty_of_fifty(timing, replace(POLICY, **policy))
+    grade = forty_of_fifty(timing, **policy)
     assert (grade.days_late, grade.score, grade.score_before_late) == (days, score, 40)
     assert (grade.status, bool(grade.notes)) == (status, bool(note))
     assert note in " ".join(grade.notes)
@@ -63,7 +69,7 @@ def test_late_work(policy, submitted, flag, days, score, status, note):
 
 def test_work_with_no_time_is_on_time_if_the_course_had_it_by_the_due_date():
     minute = timedelta(minutes=1)
-    grades = [forty_of_fifty(Timing(received=POLICY.due + by), POLICY) for by in (-minute, minute)]
+    grades = [forty_of_fifty(Timing(received=DEADLINE + by)) for by in (-minute, minute)]
     assert [grade.status for grade in grades] == ["graded", "review"]
 
 

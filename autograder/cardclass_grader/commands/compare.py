@@ -50,7 +50,7 @@ def compare_and_tell(
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.layout import existing_course
 
-    work = AssignmentContext.load(existing_course(course_dir), assignment_id)
+    work = AssignmentContext.load(existing_course(course_dir), assignment_id).require_checks()
     echo_lines(_questions(work, students) if students else _summary(work, terms, course_dir))
 
 

@@ -15,14 +15,14 @@ from cardclass_grader.commands.terminal import echo_lines
 
 if TYPE_CHECKING:
     from cardclass_grader.comparing.glance import Glance
-    from cardclass_grader.course.student_grade import Status
     from cardclass_grader.grading.pipeline import Graded, Progress
 
 _MOST_LINES = 10
-_STATUSES: dict["Status", str] = {
+_STATUSES = {
     "graded": "graded",
     "review": "to review",
     "unreadable": "unreadable",
+    "ungraded": "not graded yet",
     "missing": "missing",
     "excused": "excused",
 }
@@ -115,10 +115,15 @@ def _summary(
     from cardclass_grader.grading.publishing import lateness_in_all
 
     grades, course = outcome.grades, outcome.course
-    counts = Counter(grade.status for grade in grades)
+    context = AssignmentContext.load(course, assignment_id)
+    counts = Counter("ungraded" if grade.hold == "ungraded" else grade.status for grade in grades)
     tally = ", ".join(f"{counts[key]} {word}" for key, word in _STATUSES.items() if counts[key])
     unchanged = sum(bool(grade.file) for grade in grades) - outcome.marked
-    kept = f" {outcome.marked} marked now, {unchanged} unchanged." if unchanged else ""
+    kept = (
+        f" {outcome.marked} marked now, {unchanged} unchanged."
+        if unchanged and not context.is_plain
+        else ""
+    )
     yield f"{assignment_id}: {tally}.{kept}"
     yield from _some(
         [
@@ -127,7 +132,9 @@ def _summary(
             if grade.status in ("review", "unreadable")
         ]
     )
-    if strangers := [each for each in grades if NOT_ON_ROSTER in each.notes]:
+    if strangers := [
+        g for g in grades if NOT_ON_ROSTER in g.notes and NOT_ON_ROSTER not in g.reasons
+    ]:
         yield from _some([f"  Not on the roster: {listed([each])}" for each in strangers])
     yield from _some([f"  Belongs to nobody: {stray}" for stray in outcome.strays])
     yield from _some([f"  {warning}" for warning in outcome.warnings])
@@ -137,7 +144,9 @@ def _summary(
         by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
         yield from _some([f"  {change}" for change in by_change])
     yield from lateness_in_all(grades)
-    if seen := glance.sentence(AssignmentContext.load(course, assignment_id)):
+    if counts["ungraded"] and context.is_plain:
+        yield f"nbgrader marks this one. In {course_dir}, run: nbgrader autograde {assignment_id}"
+    if not context.is_plain and (seen := glance.sentence(context)):
         yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
     if waiting := sum(grade.needs_hand_marking for grade in grades):
         yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"

@@ -1,7 +1,7 @@
 """One assignment of one course, with all that a run needs to know of it. It is loaded once."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cache, cached_property
 from importlib import metadata
@@ -11,46 +11,90 @@ from dateutil import tz
 
 import cardclass
 import cardclass_grader
+from cardclass import catalog
 from cardclass.assignment import Assignment
+from cardclass.errors import CardclassError
 from cardclass.marking.suite import Suite
 from cardclass.scheme import SUFFIX
 from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
 from cardclass_grader.course.files import digest, digest_files, files_in
 from cardclass_grader.course.layout import Course, Stage, read_note
-from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
+from cardclass_grader.course.notebooks import question_points, read_lesson, role_of, text_of
 from cardclass_grader.course.settings import AssignmentSettings, Settings, load_settings
-from cardclass_grader.course.suites import Weights, weighted_suite
+from cardclass_grader.course.suites import QUESTION, Weights, weighted_suite
 
 
 @dataclass(frozen=True)
 class AssignmentContext:
     course: Course
     settings: Settings
+    id: str
+    #: With the weights of `cohort`, or else with the assignment's own.
     suite: Suite
+    cohort: str = ""
 
     @classmethod
-    def load(cls, course: Course, assignment_id: str) -> "AssignmentContext":
+    def load(cls, course: Course, assignment_id: str, cohort: str = "") -> "AssignmentContext":
         settings = load_settings(course.root)
-        weights = Weights.of(settings, assignment_id)
-        return cls(course, settings, weighted_suite(assignment_id, course.root, weights))
+        suite = Suite(Assignment(assignment_id, assignment_id, []))
+        if not is_plain(course, assignment_id):
+            weights = Weights.of(settings, assignment_id, cohort)
+            suite = weighted_suite(settings.lesson_of(assignment_id), course.root, weights)
+        return cls(course, settings, assignment_id, suite, cohort)
 
     @property
+    def lesson(self) -> str:
+        """Several assignments may share one."""
+        return self.suite.assignment.id
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nbgrader marks it, and cardclass has no checks for it."""
+        return not self.suite.assignment.steps
+
+    def require_checks(self) -> "AssignmentContext":
+        if self.is_plain:
+            raise CardclassError(
+                f"{self.id} is a plain nbgrader assignment, with no checks of ours."
+            )
+        return self
+
+    @cached_property
     def assignment(self) -> Assignment:
-        return self.suite.assignment
-
-    @property
-    def id(self) -> str:
-        return self.assignment.id
+        lesson = self.suite.assignment
+        title = lesson.title if self.id == self.lesson else f"{lesson.title}: {self.id}"
+        return replace(lesson, id=self.id, title=title)
 
     @cached_property
     def rules(self) -> AssignmentSettings:
-        return self.settings.assignment(self.id)
+        return self.settings.assignment(self.id).of_cohort(self.cohort)
+
+    @cached_property
+    def cohorts(self) -> dict[str, "AssignmentContext"]:
+        return {name: self.load(self.course, self.id, name) for name in self.rules.cohorts}
+
+    @cached_property
+    def questions(self) -> dict[str, float]:
+        """What each written question is worth: nothing in a checkpoint, unless `points` says so."""
+        lesson = self.course.notebook("source", self.lesson)
+        points = question_points(read_lesson(lesson)) if lesson.is_file() else {}
+        if self.rules.steps and self.id != self.lesson:
+            points = dict.fromkeys(points, 0)
+        if QUESTION in self.rules.points and lesson.is_file() and QUESTION not in points:
+            raise CardclassError(f"{lesson} has no written question with the id {QUESTION}.")
+        return {cell: self.rules.points.get(cell, worth) for cell, worth in points.items()}
+
+    @property
+    def max_score(self) -> float:
+        return round(self.suite.points() + sum(self.questions.values()), 6)
 
     @cached_property
     def weights(self) -> str:
-        """A digest of the settings that change a result."""
-        weights = asdict(Weights.of(self.settings, self.id))
-        return digest([json.dumps([weights, self.settings.changed_limits], sort_keys=True)])
+        """A digest of the settings that change a result, without those left at their default."""
+        weights = (
+            asdict(Weights.of(self.settings, self.id, self.cohort)) | self.settings.changed_limits
+        )
+        return digest([json.dumps({k: v for k, v in weights.items() if v}, sort_keys=True)])
 
     @cached_property
     def checks(self) -> str:
@@ -58,12 +102,12 @@ class AssignmentContext:
 
         Nothing of the kit's is in it, so that an upgrade alone moves no grade.
         """
-        lesson, root = self.notebook("source"), self.course.root
+        lesson, root = self.course.notebook("source", self.lesson), self.course.root
         cells = read_lesson(lesson)["cells"] if lesson.is_file() else []
         code = (cell for cell in cells if cell["cell_type"] == "code")
         answers = [text_of(cell) for cell in code if role_of(cell).get("solution")]
-        beside, private = files_in(lesson.parent), files_in(root / "checks" / self.id)
-        for rewritten in (lesson.name, f"{self.id}{SUFFIX}"):
+        beside, private = files_in(lesson.parent), files_in(root / "checks" / self.lesson)
+        for rewritten in (lesson.name, f"{self.lesson}{SUFFIX}"):
             beside.pop(rewritten, None)
         pythons = [name.removeprefix(str(root)) for name in self.settings.python]
         return digest([digest_files(beside), digest_files(private), answers, pythons, self.weights])
@@ -81,6 +125,17 @@ class AssignmentContext:
         zones = [self.rules.zone, tz.gettz(self.course.exchange_zone)]
         text = read_note(self.folder("submitted", student), TIMESTAMP_NAME)
         return parse_timestamp(text, zones) if text else None
+
+
+def is_plain(course: Course, assignment_id: str) -> bool:
+    """Whether it is an ordinary nbgrader assignment, even one with the name of a lesson."""
+    folder = course.folder("source", assignment_id)
+    notebooks = [path.read_bytes() for path in folder.glob("[!.]*.ipynb")]
+    is_own = assignment_id in catalog.own_assignments(folder)
+    is_whole = all(each.rstrip().endswith(b"}") for each in notebooks)
+    return (
+        bool(notebooks) and is_whole and not (is_own or any(b"cardclass" in n for n in notebooks))
+    )
 
 
 @cache

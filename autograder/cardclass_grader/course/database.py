@@ -77,7 +77,6 @@ class Database:
 
     def __init__(self, db: sqlite3.Connection, assignment_id: str) -> None:
         self._db, self._id = db, assignment_id
-        self.gradebook = Gradebook(db, assignment_id)
         #: These two are the whole course's, so that a student has one id in all assignments.
         self.students = KeyedTable(db, "student", "", Identity)
         self.assignments = KeyedTable(db, "assignment_state", "", AssignmentState)
@@ -92,6 +91,7 @@ class Database:
         )
         #: By a row's place in a marking sheet.
         self.imported = KeyedTable(db, "imported", assignment_id, list[ImportedValue])
+        self.gradebook = Gradebook(db, assignment_id, self.state().is_plain)
         #: Reports are large, and are asked for again and again.
         self.result = lru_cache(maxsize=None)(self.results.get)
 

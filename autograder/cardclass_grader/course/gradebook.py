@@ -5,11 +5,13 @@ transaction. A change that changes nothing writes nothing.
 """
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from cardclass_grader.course.connection import has_tables
 from cardclass_grader.course.spelling import name_key
@@ -19,12 +21,13 @@ _SUBMISSION = (
     "(SELECT id FROM submitted_assignment WHERE assignment_id = :assignment"
     " AND student_id = :student)"
 )
-_NOTEBOOK = (
-    f"(SELECT id FROM submitted_notebook WHERE notebook_id = :lesson"
-    f" AND assignment_id = {_SUBMISSION})"
-)
+#: The assignment's notebooks, and a student's copies of them.
+_LESSONS = "(SELECT id FROM notebook WHERE assignment_id = :assignment AND (:all OR name = :name))"
+_OWN = f"notebook_id IN {_LESSONS} AND assignment_id = {_SUBMISSION}"
+_NOTEBOOKS = f"(SELECT id FROM submitted_notebook WHERE {_OWN})"
+_LESSON_OF_CELL = "(SELECT notebook_id FROM base_cell WHERE id = :cell)"
 #: Picks a student's row for one cell, in `grade` or in `comment`.
-_ROW = f"notebook_id = {_NOTEBOOK} AND cell_id = :cell"
+_ROW = f"notebook_id IN {_NOTEBOOKS} AND cell_id = :cell"
 # Formgrader's marking page puts a name into its HTML as it is, so these are stored as lookalikes.
 _STORED, _TYPED = str.maketrans("<>", "＜＞"), str.maketrans("＜＞", "<>")
 
@@ -57,7 +60,6 @@ class GradebookEntry:
     grades: dict[str, CellGrade] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     flagged: bool = False
-    extension: timedelta | None = None
     penalty: float = 0
 
     @property
@@ -68,29 +70,30 @@ class GradebookEntry:
 class Gradebook:
     """The part of the gradebook that concerns one assignment."""
 
-    def __init__(self, db: sqlite3.Connection, assignment_id: str) -> None:
-        self._db, self._name = db, assignment_id
+    def __init__(self, db: sqlite3.Connection, assignment_id: str, all_notebooks: bool) -> None:
+        """Unless `all_notebooks`, only the one that has the assignment's name counts."""
+        self._db = db
+        self._values = {"name": assignment_id, "all": all_notebooks, "assignment": None}
         self.read_cells()
 
     def read_cells(self) -> None:
         """To be called again once nbgrader has entered the assignment."""
-        self._ids = {"assignment": None, "lesson": None}
         cells = []
         if has_tables(self._db):
-            found = self._db.execute(
-                "SELECT a.id, n.id FROM assignment a JOIN notebook n ON n.assignment_id = a.id"
-                " WHERE a.name = ?1 AND n.name = ?1",
-                (self._name,),
-            )
-            self._ids |= zip(self._ids, found.fetchone() or (), strict=False)
+            found = self._run("SELECT id FROM assignment WHERE name = :name").fetchone()
+            self._values["assignment"] = found and found[0]
             cells = self._run(
-                "SELECT c.id, c.name, c.type, coalesce(g.max_score, t.max_score) FROM base_cell c"
-                " LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id"
-                " WHERE c.notebook_id = :lesson ORDER BY c.rowid"
+                "SELECT c.id, iif((SELECT count(*) FROM notebook WHERE id IN"
+                f" {_LESSONS}) > 1, n.name || '/', '') || c.name, c.type,"
+                " coalesce(g.max_score, t.max_score) FROM base_cell c"
+                " JOIN notebook n ON n.id = c.notebook_id LEFT JOIN grade_cells g ON g.id = c.id"
+                f" LEFT JOIN task_cells t ON t.id = c.id WHERE n.id IN {_LESSONS}"
+                " ORDER BY n.name, c.rowid"
             ).fetchall()
         self._graded = {name: key for key, name, kind, _ in cells if kind != "SolutionCell"}
         self._commented = {name: key for key, name, kind, _ in cells if kind != "GradeCell"}
-        #: What each graded cell is worth. Empty if the gradebook lacks the assignment.
+        #: What each graded cell is worth, by its id, which its notebook leads if there are several.
+        #: Empty if the gradebook lacks the assignment.
         self.points: dict[str, float] = {n: worth for _, n, _, worth in cells if worth is not None}
 
     def takes_comment(self, cell: str) -> bool:
@@ -101,37 +104,42 @@ class Gradebook:
         return [student for (student,) in self._run(query)] if self.points else []
 
     def entry(self, student: str) -> GradebookEntry | None:
-        if not self.points:
-            return None
-        found = self._run(
-            "SELECT n.id, flagged, extension, late_submission_penalty FROM submitted_notebook n"
-            f" JOIN submitted_assignment s ON s.id = n.assignment_id WHERE n.id = {_NOTEBOOK}",
-            student=student,
-        ).fetchone()
-        if found is None:
-            return None
-        key, flagged, extension, penalty = found
+        query = "SELECT id, notebook_id, flagged, late_submission_penalty FROM submitted_notebook"
+        notebooks = (
+            self._run(f"{query} WHERE {_OWN}", student=student).fetchall() if self.points else []
+        )
+        grades: dict[str, list[Any]] = {}
+        comments: dict[str, str] = {}
         # CROSS JOIN makes SQLite start from the cells, which is the only way that has an index.
-        of_cells = "ON cell_id = c.id AND x.notebook_id = :key WHERE c.notebook_id = :lesson"
-        grades = self._run(
-            "SELECT c.name, auto_score, manual_score, extra_credit,"
-            " needs_manual_grade AND manual_score IS NOT NULL"
-            f" FROM base_cell c CROSS JOIN grade x {of_cells} ORDER BY c.rowid",
-            key=key,
+        of_cells = "x ON cell_id = c.id AND x.notebook_id = ? WHERE c.notebook_id = ?"
+        marks = (
+            "auto_score, manual_score, extra_credit, needs_manual_grade AND manual_score NOTNULL"
         )
-        comments = self._run(
-            "SELECT c.name, manual_comment"
-            f" FROM base_cell c CROSS JOIN comment x {of_cells} ORDER BY c.rowid",
-            key=key,
-        )
+        for *ids, _, _ in notebooks:
+            query = f"SELECT c.id, {marks} FROM base_cell c CROSS JOIN grade {of_cells}"
+            grades |= {key: row for key, *row in self._db.execute(query, ids)}
+            query = f"SELECT c.id, manual_comment FROM base_cell c CROSS JOIN comment {of_cells}"
+            comments |= {
+                k: text for k, text in self._db.execute(query, ids) if text and text.strip()
+            }
+        if not notebooks:
+            return None
         return GradebookEntry(
-            {cell: CellGrade(self.points[cell], *marks) for cell, *marks in grades},
-            {cell: comment for cell, comment in comments if comment and comment.strip()},
-            bool(flagged),
-            # SQLAlchemy stores a length of time as that long after 1970 began.
-            datetime.fromisoformat(extension) - datetime(1970, 1, 1) if extension else None,
-            penalty or 0,
+            {
+                c: CellGrade(self.points[c], *grades[key])
+                for c, key in self._graded.items()
+                if key in grades
+            },
+            {cell: comments[key] for cell, key in self._commented.items() if key in comments},
+            any(flagged for _, _, flagged, _ in notebooks),
+            sum(penalty or 0 for *_, penalty in notebooks),
         )
+
+    def extension(self, student: str) -> timedelta | None:
+        query = f"SELECT (SELECT extension FROM submitted_assignment WHERE id = {_SUBMISSION})"
+        (extra,) = self._run(query, student=student).fetchone() if self.points else [None]
+        # SQLAlchemy stores a length of time as that long after 1970 began.
+        return datetime.fromisoformat(extra) - datetime(1970, 1, 1) if extra else None
 
     def save_scores(
         self,
@@ -151,26 +159,28 @@ class Gradebook:
         )
         self._run(
             "INSERT OR IGNORE INTO submitted_notebook (id, notebook_id, assignment_id, flagged)"
-            f" VALUES ({_NEW_ID}, :lesson, {_SUBMISSION}, 0)",
+            f" SELECT {_NEW_ID}, id, {_SUBMISSION}, 0 FROM notebook WHERE id IN {_LESSONS}",
             student=student,
         )
-        (key,) = self._run(f"SELECT {_NOTEBOOK}", student=student).fetchone()
-        self._db.executemany(
-            "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)"
-            f" VALUES ({_NEW_ID}, ?1, ?2, ?3, ?3 IS NULL) ON CONFLICT (cell_id, notebook_id)"
-            " DO UPDATE SET auto_score = ?3,"
-            " needs_manual_grade = ?3 IS NULL OR manual_score IS NOT NULL",
-            [(key, cell, scores.get(name)) for name, cell in self._graded.items()],
-        )
-        self._db.executemany(
-            "INSERT INTO comment (id, notebook_id, cell_id, auto_comment)"
-            f" VALUES ({_NEW_ID}, ?1, ?2, ?3) ON CONFLICT (cell_id, notebook_id)"
-            " DO UPDATE SET auto_comment = ?3",
-            [
-                (key, cell, "No response." if name in unanswered else None)
-                for name, cell in self._commented.items()
-            ],
-        )
+        own = f"FROM submitted_notebook WHERE {_OWN} AND notebook_id = {_LESSON_OF_CELL}"
+        upsert = "ON CONFLICT (cell_id, notebook_id) DO UPDATE SET"
+        for name, cell in self._graded.items():
+            self._run(
+                "INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)"
+                f" SELECT {_NEW_ID}, id, :cell, :score, :score ISNULL {own} {upsert}"
+                " auto_score = :score, needs_manual_grade = :score ISNULL OR manual_score NOTNULL",
+                student=student,
+                cell=cell,
+                score=scores.get(name),
+            )
+        for name, cell in self._commented.items():
+            self._run(
+                "INSERT INTO comment (id, notebook_id, cell_id, auto_comment)"
+                f" SELECT {_NEW_ID}, id, :cell, :text {own} {upsert} auto_comment = :text",
+                student=student,
+                cell=cell,
+                text="No response." if name in unanswered else None,
+            )
 
     def set_mark(self, student: str, cell: str, mark: float | None, stale: bool = False) -> None:
         """As Formgrader does, which also confirms the mark."""
@@ -194,9 +204,14 @@ class Gradebook:
         self._set("late_submission_penalty", student, points or None)
 
     def _set(self, column: str, student: str, value: object) -> None:
-        query = f"UPDATE submitted_notebook SET {column} = :value WHERE {column} IS NOT :value"
+        """On the student's first notebook. Nothing, on the others too."""
         if self.points:
-            self._run(f"{query} AND id = {_NOTEBOOK}", student=student, value=value)
+            self._run(
+                f"UPDATE submitted_notebook SET {column} = :value WHERE {column} IS NOT :value AND"
+                f" id IN (SELECT id FROM submitted_notebook WHERE {_OWN} LIMIT iif(:value, 1, -1))",
+                student=student,
+                value=value,
+            )
 
     def set_points(self, points: Mapping[str, float]) -> None:
         """Of those cells that the gradebook has. Marks by hand in them become stale."""
@@ -242,8 +257,8 @@ class Gradebook:
 
     def remove(self, student: str) -> None:
         for query in (
-            f"DELETE FROM grade WHERE notebook_id = {_NOTEBOOK}",
-            f"DELETE FROM comment WHERE notebook_id = {_NOTEBOOK}",
+            f"DELETE FROM grade WHERE notebook_id IN {_NOTEBOOKS}",
+            f"DELETE FROM comment WHERE notebook_id IN {_NOTEBOOKS}",
             f"DELETE FROM submitted_notebook WHERE assignment_id = {_SUBMISSION}",
             f"DELETE FROM submitted_assignment WHERE id = {_SUBMISSION}",
             "DELETE FROM gradebook.student WHERE id = :student AND email IS NULL"
@@ -270,24 +285,33 @@ class Gradebook:
         for cell, text in entry.comments.items():
             self.set_comment(student, cell, "\n".join(filter(None, [own.comments.get(cell), text])))
 
-    def deductions(self) -> dict[str | None, float]:
-        """What nbgrader's totals leave in: the late penalty, and any marks above a maximum.
+    def corrections(self, points: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
+        """What to add to the columns of Formgrader's lists. `points` has students' own maxima.
 
-        They are by nbgrader's id of a student, a submission or its notebook. Under the ids of the
-        assignment and of its notebook stands the class's mean.
+        nbgrader's totals leave in the late penalty, and any marks above a maximum. The keys are its
+        ids of a student, a submission or a notebook. The class's mean is under the assignment's.
         """
-        by_id: dict[str | None, float] = {}
-        amounts = []
-        for student in self.students():
-            entry = self.entry(student) or GradebookEntry()
-            above = (max(0, (g.manual or 0) - g.max_score) for g in entry.grades.values())
-            amounts.append(entry.penalty + sum(above))
-            ids = self._run(f"SELECT :student, {_SUBMISSION}, {_NOTEBOOK}", student=student)
-            by_id |= dict.fromkeys(ids.fetchone(), amounts[-1])
-        return by_id | dict.fromkeys(self._ids.values(), sum(amounts) / max(len(amounts), 1))
+        by_id: dict[str, dict[str, float]] = {}
+        mean, students = defaultdict[str, float](float), self.students()
+        for student in students:
+            entry, added = self.entry(student) or GradebookEntry(), defaultdict[str, float](float)
+            added["score"] -= entry.penalty
+            for cell, grade in entry.grades.items():
+                most = points.get(student, {}).get(cell, grade.max_score)
+                added["score"] -= max(0, (grade.manual or 0) - most)
+                kind = "written" if self.takes_comment(cell) else "code"
+                added["max_score"] += most - grade.max_score
+                added[f"max_{kind}_score"] += most - grade.max_score
+            for column, amount in added.items():
+                mean[column] += amount / len(students)
+            ids = self._run(f"SELECT :student, {_SUBMISSION}, {_NOTEBOOKS}", student=student)
+            by_id |= dict.fromkeys(ids.fetchone(), added)
+        mean["average_score"] = mean.pop("score", 0)
+        whole = self._run(f"SELECT :assignment, {_LESSONS}").fetchone() if students else ()
+        return by_id | dict.fromkeys(whole, mean)
 
     def _run(self, sql: str, **values: object) -> sqlite3.Cursor:
-        return self._db.execute(sql, {**self._ids, **values})
+        return self._db.execute(sql, {**self._values, **values})
 
 
 def names_in(path: Path) -> dict[str, str]:

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from cardclass.errors import CardclassError
 from cardclass_grader.course import migration
 from cardclass_grader.course.connection import connect
+from cardclass_grader.course.context import is_plain
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.gradebook import GradebookEntry
@@ -39,6 +40,8 @@ def open_database(course: Course, assignment_id: str, create: bool = False) -> I
             # Only cardclass writes this sheet, so an earlier database has had the assignment.
             if not db.assignments.get(assignment_id) and course.grade_sheet(assignment_id).exists():
                 db.set_state(older="database")
+            db.set_state(is_plain=is_plain(course, assignment_id))
+            db = db.of(assignment_id)
             reconcile(db)
         yield db
 

@@ -66,6 +66,7 @@ class Enrolment(Identity):
     locked: bool = False
     #: The end of `name`, if the sheet has a column for it.
     last_name: str = field(default="", repr=False)
+    section: str = field(default="", repr=False)
 
 
 @dataclass
@@ -77,6 +78,8 @@ class AssignmentState:
     #: The rows of the LMS's sheet that `export` was last given, and a digest of the roster then.
     sheet: list[Enrolment] = field(default_factory=list)
     roster_then: str = ""
+    #: Whether nbgrader marks it. It may then have several notebooks, under any names.
+    is_plain: bool = False
     #: Which file has turned out to be an older copy, until that is dealt with.
     older: Literal["", "database", "gradebook"] = ""
 
@@ -156,6 +159,8 @@ class Owner:
     result: str = ""
     #: Whether the gradebook and autograded/ show it for this attempt.
     is_saved: bool = False
+    #: What each cell is worth to this student, where the gradebook says otherwise.
+    points: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass

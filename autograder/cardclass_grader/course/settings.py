@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import asdict, fields
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -99,13 +99,36 @@ def _groups(value: object, info: ValidationInfo) -> dict[str, list[str]] | Path:
 
 
 def _moment(value: object, info: ValidationInfo) -> datetime:
-    due = info.data.get("due")
-    return read_moment(value, info.data.get("time_zone") or (due and due.tzinfo))
+    return read_moment(value, _zone_so_far(info))
+
+
+def _zone_so_far(info: ValidationInfo) -> tzinfo | None:
+    """A cohort has no zone of its own, so it takes the one that was last noted."""
+    context, due = info.context or {}, info.data.get("due")
+    if "time_zone" in info.data:
+        context["zone"] = info.data["time_zone"] or (due and due.tzinfo)
+    return context.get("zone")
+
+
+def _cohorts(table: object, info: ValidationInfo) -> dict[str, Any]:
+    _zone_so_far(info)
+    return _table(table)
+
+
+def _extra_days(value: object) -> timedelta:
+    if not (days := _DAYS.fullmatch(str(value).strip())):
+        raise ValueError("is not a number of days. A date belongs under one assignment.")
+    return timedelta(days=_number(days[1]))
+
+
+def _which_attempt(value: object) -> str:
+    if (word := str(value).strip().lower()) not in ("latest", "best"):
+        raise ValueError('is not known. Use "latest" or "best".')
+    return word
 
 
 def _extension(value: object, info: ValidationInfo) -> datetime | timedelta:
-    days = _DAYS.fullmatch(str(value).strip())
-    return timedelta(days=_number(days[1])) if days else _moment(value, info)
+    return _extra_days(value) if _DAYS.fullmatch(str(value).strip()) else _moment(value, info)
 
 
 def _limits(table: object) -> Limits:
@@ -159,6 +182,21 @@ _Whole = Annotated[int, PlainValidator(_whole)]
 _Names = Annotated[list[str], PlainValidator(_names)]
 _Zone = Annotated[tzinfo | None, PlainValidator(read_zone)]
 _Path = Annotated[Path | None, PlainValidator(_path)]
+_Due = Annotated[datetime | None, PlainValidator(_moment)]
+_Percentage = Annotated[float, PlainValidator(_percentage)]
+_Points = Annotated[dict[str, Annotated[float, PlainValidator(_number)]], _BY_ID]
+
+
+class Cohort(BaseModel, frozen=True):
+    students: _Names = []
+    due: _Due = None
+    off: _Names = []
+    points: _Points = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_spelt(cls, table: object) -> object:
+        return _respelt(table, cls.model_fields)
 
 
 class AssignmentSettings(BaseModel, frozen=True):
@@ -166,8 +204,13 @@ class AssignmentSettings(BaseModel, frozen=True):
 
     time_zone: _Zone = None
     roster: _Path = None
-    due: Annotated[datetime | None, PlainValidator(_moment)] = None
-    penalty_per_day: Annotated[float, PlainValidator(_percentage)] = 0
+    lesson: Annotated[str, PlainValidator(lambda name: str(name).strip())] = ""
+    steps: _Names = []
+    due: _Due = None
+    grace_minutes: _Whole = 0
+    penalty_per_day: _Percentage = 0
+    most_penalty: _Percentage = 100
+    attempts: Annotated[Literal["latest", "best"], PlainValidator(_which_attempt)] = "latest"
     late_flag_days: _Whole | None = None
     extensions: Annotated[
         dict[str, Annotated[datetime | timedelta, PlainValidator(_extension)]], _BY_ID
@@ -176,8 +219,9 @@ class AssignmentSettings(BaseModel, frozen=True):
     groups: Annotated[dict[str, list[str]] | Path, PlainValidator(_groups)] = {}
     excused: _Names = []
     off: _Names = []
-    points: Annotated[dict[str, Annotated[float, PlainValidator(_number)]], _BY_ID] = {}
+    points: _Points = {}
     most_per_slip: Annotated[float | None, PlainValidator(_most_per_slip)] = None
+    cohorts: Annotated[dict[str, Cohort], BeforeValidator(_cohorts)] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -189,12 +233,19 @@ class AssignmentSettings(BaseModel, frozen=True):
         """The zone of times that name none. None stands for this computer's."""
         return self.time_zone or (self.due.tzinfo if self.due else None)
 
+    def of_cohort(self, name: str) -> "AssignmentSettings":
+        """With what the cohort adds to `off` and to `points`."""
+        cohort = self.cohorts.get(name) or Cohort()
+        added = {"off": [*self.off, *cohort.off], "points": self.points | cohort.points}
+        return self.model_copy(update=added)
+
 
 class Settings(BaseModel, frozen=True):
     time_zone: _Zone = None
     roster: _Path = None
     python: Annotated[list[str], PlainValidator(_programs)] = []
     limits: Annotated[Limits, PlainValidator(_limits)] = Limits()
+    extensions: Annotated[dict[str, Annotated[timedelta, PlainValidator(_extra_days)]], _BY_ID] = {}
     assignments: dict[str, AssignmentSettings] = {}
 
     @model_validator(mode="before")
@@ -214,8 +265,13 @@ class Settings(BaseModel, frozen=True):
         # A misspelt assignment would lose its due date without a word.
         sources = [path.name for path in sorted(info.context["folder"].glob("source/*/"))]
         if sources and isinstance(table.get("assignments"), dict):
+            for name, own in table["assignments"].items():
+                if isinstance(own, dict) and "lesson" in map(str.casefold, own):
+                    if not re.fullmatch(r"[^\W_][\w-]*", name) or name == "course":
+                        raise _KeyProblem(f"assignments.{name} needs another name, such as week1.")
+                    sources.append(name)
             try:
-                table["assignments"] = _respelt(table["assignments"], sources)
+                table["assignments"] = _respelt(table["assignments"], dict.fromkeys(sources))
             except _KeyProblem as error:
                 raise _KeyProblem(f"assignments.{error}") from None
         return table
@@ -223,6 +279,9 @@ class Settings(BaseModel, frozen=True):
     @property
     def changed_limits(self) -> dict[str, float]:
         return dict(sorted(asdict(self.limits).items() - asdict(Limits()).items()))
+
+    def lesson_of(self, assignment_id: str) -> str:
+        return self.assignment(assignment_id).lesson or assignment_id
 
     def assignment(self, assignment_id: str) -> AssignmentSettings:
         default = AssignmentSettings.model_construct(roster=self.roster, time_zone=self.time_zone)

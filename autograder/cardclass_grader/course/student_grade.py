@@ -13,7 +13,7 @@ from cardclass_grader.course.records import Grounds
 
 Status = Literal["graded", "review", "unreadable", "missing", "excused"]
 #: Why a grade is not final.
-Hold = Literal["missing", "unreadable", "review", "zero", "unmarked"]
+Hold = Literal["missing", "ungraded", "unreadable", "review", "zero", "unmarked"]
 
 
 @dataclass
@@ -41,6 +41,9 @@ class StudentGrade:
     score: float | None = None
     submitted: datetime | None = None
     days_late: int = 0
+    #: With any extension.
+    due: datetime | None = field(default=None, repr=False)
+    is_handed_in: bool = field(default=False, repr=False)
     #: What was repaired, stopped or flagged, a sentence each. They are for the instructor.
     notes: list[str] = field(default_factory=list, repr=False)
     #: Those of the notes that the student is told too.
@@ -77,6 +80,8 @@ class StudentGrade:
         """None if the grade is final."""
         if self.status == "excused":
             return None
+        if self.status == "missing" and self.is_handed_in:
+            return "ungraded"
         if self.status != "graded":
             return self.status
         if self.is_unseen_zero:

@@ -19,7 +19,10 @@ from cardclass.transcripts.runs import Run
 if TYPE_CHECKING:
     from cardclass_grader.course.settings import Settings
 
+#: The id of a lesson's written question, which is also its name under `points`.
+QUESTION = "question"
 _MOST_PER_SLIP = 10
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -32,17 +35,23 @@ class Weights:
     points: dict[str, float] = field(default_factory=dict)
     off: list[str] = field(default_factory=list)
     most_per_slip: float | None = None
+    #: The only steps that count, unless all do.
+    steps: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, settings: "Settings", assignment_id: str) -> "Weights":
-        rules = settings.assignment(assignment_id)
-        return cls(rules.points, rules.off, rules.most_per_slip)
+    def of(cls, settings: "Settings", assignment_id: str, cohort: str = "") -> "Weights":
+        rules = settings.assignment(assignment_id).of_cohort(cohort)
+        points = {name: worth for name, worth in rules.points.items() if name != QUESTION}
+        return cls(points, rules.off, rules.most_per_slip, rules.steps)
 
 
 def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
     from cardclass_grader.course.settings import load_settings
 
-    return weighted_suite(assignment_id, course, Weights.of(load_settings(course), assignment_id))
+    settings = load_settings(course)
+    return weighted_suite(
+        settings.lesson_of(assignment_id), course, Weights.of(settings, assignment_id)
+    )
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
@@ -59,13 +68,28 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     deals = _deal_checks(private / "sample_io", suite.assignment)
     suite = suite.with_checks([*checks_in(modules, hidden=True), *deals])
 
-    check_ids = [check.id for check in suite.checks]
-    _require_known(list(weights.points), check_ids, f"points of {assignment_id}")
-    step_ids = [step.id for step in suite.assignment.steps]
-    _require_known(
-        list(weights.off), [*check_ids, *step_ids, DESIGN_NOTES], f"off of {assignment_id}"
-    )
-    return suite.adjusted(weights.points, weights.off)
+    checks, steps = list(suite.by_id), [step.id for step in suite.assignment.steps]
+    _require_known(weights.steps, steps, f"steps of {assignment_id}")
+    _require_known(list(weights.points), [*steps, QUESTION, *checks], f"points of {assignment_id}")
+    _require_known(weights.off, [*steps, DESIGN_NOTES, *checks], f"off of {assignment_id}")
+    off = [*weights.off, *(step for step in steps if weights.steps and step not in weights.steps)]
+    suite = suite.adjusted(weights.points, off)
+    points = dict(weights.points)
+    for step in (each for each in steps if each in weights.points and each not in checks):
+        points |= _shared_out(weights.points[step], [c for c in suite.checks if c.step == step])
+    return replace(suite, checks=suite.adjusted(points, []).checks)
+
+
+def _shared_out(total: float, checks: list[Check]) -> dict[str, float]:
+    """In proportion and in hundredths. The largest takes what rounding leaves over."""
+    before = sum(check.points for check in checks)
+    shares = {
+        c.id: round(total * (c.points / before if before else 1 / len(checks)), 2) for c in checks
+    }
+    if shares:
+        largest = max(shares, key=shares.__getitem__)
+        shares[largest] = round(shares[largest] + total - sum(shares.values()), 6)
+    return shares
 
 
 def _deal_checks(sample_io: Path, assignment: Assignment) -> Iterator[Check]:
@@ -96,5 +120,6 @@ def _require_known(given: list[str], known: list[str], setting: str) -> None:
     for name in given:
         if name not in known:
             meant = lookalike(name, known)
-            advice = f"Did you mean {meant}?" if meant else f"There are: {', '.join(known)}."
+            some = ", ".join(known[:_MOST_NAMED]) + (", …" if known[_MOST_NAMED:] else "")
+            advice = f"Did you mean {meant}?" if meant else f"There are: {some}."
             raise CardclassError(f"cardclass.toml, {setting}: {name!r} is unknown. {advice}")

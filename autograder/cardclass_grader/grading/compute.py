@@ -1,6 +1,6 @@
 """The one function that computes a grade. It reads no file, and changes nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 
 NO_WORK = "Nothing was handed in."
-NOT_GRADED = "Handed in, but not graded yet. Run `cardclass grade`."
 NEWER_WORK = "The work or the checks have changed since it was marked. Run `cardclass grade`."
 EXCUSED = "Excused from this assignment."
 STALE_HAND_MARK = (
@@ -41,6 +40,8 @@ class MarkedWork:
     doubts: Sequence[str] = ()
     #: The report on work that this one replaced, with nothing to show their order.
     replaced: Report | None = None
+    #: What each cell is worth to this student, unless the report says.
+    points: Mapping[str, float] = field(default_factory=dict)
     #: False if the files or the course's checks are no longer those of the result.
     is_current: bool = True
 
@@ -54,25 +55,27 @@ def compute_grade(
 ) -> StudentGrade:
     """`student` says only who it is. `excusal` says why they are excused, if they are."""
     grade = replace(student, notes=list(student.notes), feedback_notes=[])
+    grade.due = policy.extension or policy.due
     if work:
         _add_marks(grade, work, assignment)
         late = lateness(work.timing, policy)
         if grade.score_before_late is not None:
-            penalty = grade.max_score * policy.penalty_per_day * late.days / 100
-            penalty = min(penalty, grade.score_before_late)
+            penalty = min(policy.penalty(late.days, grade.max_score), grade.score_before_late)
             grade.days_late, grade.score = late.days, round(grade.score_before_late - penalty, 6)
-        is_at_stake = policy.penalty_per_day and grade.score is not None
+        is_at_stake = policy.rules.penalty_per_day and grade.score is not None
         _add_reasons(grade, work, assignment, late.doubt if is_at_stake else "")
         grade.tell(*(grade.report.notes if grade.report else []), *work.notes)
         grade.notes += work.private_notes
         if grade.score is not None and grade.score != grade.score_before_late:
-            grade.tell(f"{late.note}: {penalty:g} points off.")
+            is_capped = policy.rules.penalty_per_day * late.days > policy.rules.most_penalty
+            most = ", which is the most that lateness costs" if is_capped else ""
+            grade.tell(f"{late.note}: {penalty:g} points off{most}.")
         elif grade.score is not None and late.note:
             grade.notes.append(f"{late.note}.")
         grade.grounds = replace(
             grade.grounds,
             days_late=grade.days_late,
-            penalty_per_day=policy.penalty_per_day if grade.days_late else 0,
+            penalty_per_day=round(policy.penalty(grade.days_late, 100) / (grade.days_late or 1), 6),
         )
     if excusal:
         grade.status, grade.needs_hand_marking = "excused", False
@@ -92,7 +95,7 @@ def title_of(cell: str, assignment: Assignment) -> str:
 def _add_marks(grade: StudentGrade, work: MarkedWork, assignment: Assignment) -> None:
     """Unreadable work is left without a score until a person has marked all of its steps."""
     result, steps = work.result, {check_cell_id(step.id): step.id for step in assignment.steps}
-    grade.entry = _as_reported(work.entry, result.report, steps)
+    grade.entry = _as_reported(work, steps)
     entry = _shared(grade.entry, work.partners)
     cells = entry.grades
     grade.status, grade.version, grade.file = (
@@ -132,17 +135,17 @@ def _add_marks(grade: StudentGrade, work: MarkedWork, assignment: Assignment) ->
         grade.notes.append(PARTLY_RESTORED)
 
 
-def _as_reported(
-    entry: GradebookEntry, report: Report | None, steps: dict[str, str]
-) -> GradebookEntry:
+def _as_reported(work: MarkedWork, steps: dict[str, str]) -> GradebookEntry:
     """The report decides a step's score and its maximum, whatever a later kit makes that worth."""
-    grades = dict(entry.grades)
+    grades, report = dict(work.entry.grades), work.result.report
+    for cell in work.points.keys() & grades.keys():
+        grades[cell] = replace(grades[cell], max_score=float(work.points[cell]))
     for cell in steps.keys() & grades.keys():
         grades[cell] = replace(grades[cell], auto=None)
         if report:
             auto, most = float(report.score(steps[cell])), float(report.max_score(steps[cell]))
             grades[cell] = replace(grades[cell], auto=auto, max_score=most)
-    return replace(entry, grades=grades)
+    return replace(work.entry, grades=grades)
 
 
 def _shared(entry: GradebookEntry, partners: Sequence[GradebookEntry]) -> GradebookEntry:
@@ -176,7 +179,7 @@ def _add_reasons(
     grade.notes += dict.fromkeys([*grade.reasons, *doubts])
     grade.feedback_notes += _about_the_work(report) if report else []
     # Work that passes no check is more often the wrong file than the student's best.
-    steps = [each for each in grade.cells if each.cell.startswith("check-")]
+    steps = [each for each in grade.cells if each.cell.startswith("check-") or not report]
     is_given = grade.score_before_late == 0 and any(each.by_hand for each in steps)
     grade.is_unseen_zero = not (grade.score or is_given or NO_POINTS in resolved)
     if grade.score is not None:

@@ -10,6 +10,7 @@ from cardclass_grader.course.files import digest, write_whole
 from cardclass_grader.course.layout import existing_course
 from cardclass_grader.course.records import PLAIN, Enrolment, Identity
 from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
+from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.pipeline import Pipeline, open_graded
 from cardclass_grader.grading.publishing import Published, lateness_in_all
@@ -39,6 +40,7 @@ _HOLDS: dict[Hold, tuple[str, str]] = {
         "Mark it in Formgrader, or in a sheet from export --to marking.",
     ),
     "unreadable": ("Unreadable", "Grade a good file, or mark every step by hand."),
+    "ungraded": ("Handed in, but not graded", "Run nbgrader autograde {assignment} in the course."),
     "missing": ("Missing", "Grade their work when it comes, or enter a mark in the LMS."),
 }
 
@@ -108,7 +110,8 @@ def not_final(
     confirm = f"cardclass confirm {assignment_id} --course {shlex.quote(str(course_dir))}"
     for hold, (what, advice) in _HOLDS.items():
         if held := [grade for grade in grades if grade.hold == hold]:
-            yield hold, f"  {what}: {listed(held)}. {advice.format(confirm=confirm)}"
+            remedy = advice.format(confirm=confirm, assignment=assignment_id)
+            yield hold, f"  {what}: {listed(held)}. {remedy}"
 
 
 def _sheet_to_fill(context: AssignmentContext, system: str, sheet: Path | None) -> Path:
@@ -142,7 +145,9 @@ def _news(
 ) -> Iterator[str]:
     held = list(not_final(published.grades, context.id, course_dir))
     included = [
-        line for hold, line in held if provisional and hold not in ("missing", "unreadable")
+        line
+        for hold, line in held
+        if provisional and hold not in ("missing", "ungraded", "unreadable")
     ]
     if included:
         yield from ("Included, though not final:", *included)
@@ -159,11 +164,14 @@ def _write_feedback(
     out: Path,
     provisional: bool,
 ) -> list[str]:
-    ready = [each for each in grades if each.file and (provisional or not each.hold)]
-    paths = (context.course.feedback_page(context.id, each.student) for each in ready)
-    pages = (path.read_text(encoding="utf-8") for path in paths)
+    paths = {each.student: FeedbackFiles(context).pages(each.student) for each in grades}
+    final = [each for each in grades if each.file and (provisional or not each.hold)]
+    ready = [each for each in final if paths[each.student]]
+    pages = ("".join(p.read_text(encoding="utf-8") for p in paths[each.student]) for each in ready)
     write_whole(out, feedback_zip(system, context.id, zip(ready, pages, strict=True)))
     wrote = f"Wrote {out}: feedback for {len(ready)}"
+    if len(ready) < len(final):
+        return [f"{wrote}. For the others, run `nbgrader generate_feedback {context.id}` first."]
     by_hand = [each for each in ready if not is_delivered(system, each)]
     if len(by_hand) == len(ready):
         return [f"{wrote}, a folder a student, to send." if ready else f"{wrote}."]

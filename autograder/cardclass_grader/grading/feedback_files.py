@@ -1,6 +1,8 @@
 """A student's folder in feedback/, as nbgrader's exchange needs it."""
 
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from cardclass.runtime.reading import Handin
 from cardclass_grader.course.context import AssignmentContext
@@ -32,10 +34,17 @@ class FeedbackFiles:
             if (original := autograded.with_name(name)).is_file():
                 write_whole(path.with_name(name), original.read_bytes())
         handin = handin or read_if_possible(grade.file, context.settings.limits)
-        text = feedback_page(grade, context.assignment, handin, self.written(handin)) + ending
+        # Its check cells name the lesson.
+        assignment = replace(context.assignment, id=context.lesson)
+        text = feedback_page(grade, assignment, handin, self.written(handin)) + ending
         self._write_copies(grade.student, text)
         write_whole(path, text)
         return text
+
+    def pages(self, student: str) -> list[Path]:
+        """Those of a plain assignment are nbgrader's own, if they have been generated."""
+        page = self._context.course.feedback_page(self._context.id, student)
+        return sorted(page.parent.glob("*.html")) if self._context.is_plain else [page]
 
     def written(self, handin: Handin | None) -> dict[str, str]:
         return self._matcher.written_answers(handin.cells) if handin else {}

@@ -1,12 +1,12 @@
 """How late work is, or why that is not known."""
 
 import math
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, tzinfo
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from cardclass_grader.course.records import LATE_FLAG, NO_TIME, Enrolment
-from cardclass_grader.course.settings import SETTINGS_FILE
+from cardclass_grader.course.settings import SETTINGS_FILE, AssignmentSettings
 from cardclass_grader.lms.worksheet import read_modified, read_status
 
 _DAY = timedelta(days=1)
@@ -34,9 +34,18 @@ class LatePolicy:
     extension: datetime | None = None
     #: The days late, if the instructor has stated them.
     days_late: int | None = None
-    late_flag_days: int | None = None
-    penalty_per_day: float = 0
-    zone: tzinfo | None = None
+    #: For the rest, which is the same for everyone.
+    rules: AssignmentSettings = field(default_factory=AssignmentSettings)
+
+    def penalty(self, days_late: int, max_score: float) -> float:
+        share = min(self.rules.penalty_per_day * days_late, self.rules.most_penalty)
+        return max_score * share / 100
+
+    def days_begun(self, due: datetime, submitted: datetime) -> int:
+        # In the due date's zone a day runs from 23:59 to 23:59, also when the clocks change.
+        # Seconds are dropped, so that 23:59:30 meets a deadline of 23:59.
+        late_by = submitted.astimezone(due.tzinfo).replace(second=0, microsecond=0) - due
+        return max(0, math.ceil((late_by - timedelta(minutes=self.rules.grace_minutes)) / _DAY))
 
 
 class Lateness(NamedTuple):
@@ -66,10 +75,12 @@ def days(count: int) -> str:
 
 
 def _by_clock(submitted: datetime, due: datetime, policy: LatePolicy) -> Lateness:
-    if late := _days_begun(due, submitted):
+    if late := policy.days_begun(due, submitted):
         even = ", even with the extension" if policy.extension else ""
         return Lateness(late, f"{days(late)} late{even}")
-    is_used = policy.extension and policy.due and _days_begun(policy.due, submitted)
+    if submitted >= due + timedelta(minutes=1):
+        return Lateness(0, "On time, within the grace period")
+    is_used = policy.extension and policy.due and policy.days_begun(policy.due, submitted)
     return Lateness(0, "On time, with the extension" if is_used else "")
 
 
@@ -79,14 +90,14 @@ def _by_length(late_by: timedelta, policy: LatePolicy) -> Lateness:
         return _by_clock(policy.due + late_by, policy.extension or policy.due, policy)
     if policy.extension:
         return Lateness(0, "Late in the LMS; the extension is taken to cover it", NO_TIME)
-    late = math.ceil(late_by / _DAY)
+    late = max(0, math.ceil((late_by - timedelta(minutes=policy.rules.grace_minutes)) / _DAY))
     return Lateness(late, f"{days(late)} late" if late else "")
 
 
 def _by_flag(policy: LatePolicy) -> Lateness:
     flagged = "Flagged late by the LMS, which gives no time"
-    if policy.late_flag_days is not None:
-        late = _by_length(policy.late_flag_days * _DAY, policy).days
+    if policy.rules.late_flag_days is not None:
+        late = _by_length(policy.rules.late_flag_days * _DAY, policy).days
         return Lateness(late, f"{flagged}; counted as {days(late)}")
     if policy.extension:
         return Lateness(0, f"{flagged}; the extension is taken to cover it", LATE_FLAG)
@@ -103,14 +114,7 @@ def _by_worksheet(timing: Timing, row: Enrolment, policy: LatePolicy) -> Latenes
     elif status.late_by:
         doubt = "Moodle's worksheet says that this is late, but the course has it as on time."
     elif due and modified and not status.has_extension:
-        is_late = _days_begun(due, modified.replace(tzinfo=policy.zone))
+        is_late = policy.days_begun(due, modified.replace(tzinfo=policy.rules.zone))
         doubt = f"Moodle does not call this late, but dates it {row.modified}." if is_late else ""
     on_time = lateness(replace(timing, late_flag=False, worksheet=None), policy)
     return on_time._replace(doubt=doubt and f"{doubt} {_ENTER_IT}")
-
-
-def _days_begun(due: datetime, submitted: datetime) -> int:
-    # In the due date's zone a day runs from 23:59 to 23:59, also when the clocks change.
-    # Seconds are dropped, so that 23:59:30 meets a deadline of 23:59.
-    handed_in = submitted.astimezone(due.tzinfo).replace(second=0, microsecond=0)
-    return max(0, math.ceil((handed_in - due) / _DAY))

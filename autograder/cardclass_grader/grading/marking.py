@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -20,9 +20,8 @@ from cardclass_grader.course.layout import SECRET_NAME, handed_in, read_note, wr
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import Owner, StoredResult
-from cardclass_grader.grading.preparing import release, set_points
 from cardclass_grader.grading.repair import Repairer
-from cardclass_grader.grading.trial import try_source
+from cardclass_grader.grading.trial import Trial
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.submissions.main_file import Chooser, read_if_possible
 
@@ -43,11 +42,14 @@ def is_shown(context: AssignmentContext, db: Database, student: str, owner: Owne
 
 
 def results_for(
-    context: AssignmentContext, db: Database, wanted: Collection[str], jobs: int
+    context: AssignmentContext,
+    db: Database,
+    wanted: Collection[str],
+    jobs: int,
+    meanwhile: Callable[[], Trial],
 ) -> Generator[StoredResult, None, None]:
     """The result for each of these digests of files. It is marked if the database has none."""
     stored = {files: db.result(context.result_key(files)) for files in wanted}
-    set_points(context)
     limits, folder = context.settings.limits, context.course.attempt_folder
     chooser = Chooser(context.assignment, read_lesson(context.notebook("source")), limits)
     new = {files: handed_in(folder(files)) for files in wanted if not stored[files]}
@@ -57,10 +59,11 @@ def results_for(
     released = context.notebook("release") if len(paths) > jobs else None
     root, blank = context.course.root, StoredResult("", context.checks, kit_version())
     # The workers start at once, and go on while the lesson is tried and released.
-    answers = mark_each(context.id, root, paths, limits=limits, jobs=jobs, released=released)
+    answers = mark_each(
+        context.id, root, paths, limits=limits, jobs=jobs, released=released, cohort=context.cohort
+    )
     with closing(answers):
-        trial = try_source(context, db)
-        release(context, db)
+        trial = meanwhile()
         yield from filter(None, stored.values())
         yield from (replace(blank, files=f, unreadable=_NO_FILE) for f in new if not new[f])
         for files, outcome in answers:

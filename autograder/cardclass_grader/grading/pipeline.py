@@ -1,6 +1,7 @@
 """The one way from work to grades, which every command takes: assign, mark, compute, publish."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -14,7 +15,6 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.layout import Course, existing_course, open_course
 from cardclass_grader.course.lock import changing
-from cardclass_grader.course.notebooks import question_points, read_lesson
 from cardclass_grader.course.reconcile import open_database, reconcile
 from cardclass_grader.course.records import Owner
 from cardclass_grader.course.student_grade import StudentGrade
@@ -22,8 +22,10 @@ from cardclass_grader.grading import preparing
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.marking import is_shown, results_for, save_results
+from cardclass_grader.grading.policies import Policies
 from cardclass_grader.grading.publishing import Published, publish
-from cardclass_grader.grading.trial import try_source
+from cardclass_grader.grading.trial import Trial, try_source
+from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.sync import Submissions
 
 #: Called with how many submissions are saved, and how many there are to mark.
@@ -42,42 +44,80 @@ class Pipeline:
 
     def update(self, force: bool = False, only: Collection[str] = ()) -> int:
         """Give each student the attempt that counts, and mark what is new. Returns how many are."""
-        owners = self.to_mark(force, only)
-        if owners:
-            list(self.mark(owners, cores()))
-        elif (source := self.context.notebook("source")).is_file():
+        grades, students = self.to_mark(force, only)
+        if students:
+            list(self.mark(grades, students, cores()))
+        elif not self.context.is_plain:
             with self.db.transaction():
-                self.db.gradebook.set_points(question_points(read_lesson(source)))
-        return len(owners)
+                self.db.gradebook.set_points(self.context.questions)
+        return len(students)
 
-    def to_mark(self, force: bool = False, only: Collection[str] = ()) -> dict[str, Owner]:
-        """Those who have other work or other checks than when they were last marked."""
-        context, db = self.context, self.db
-        self.submissions.assign()
-        compared = Grades(context, db, self.submissions.roster).compared_files()
-        owners = {
-            student: owner
-            for student, owner in db.owners.read().items()
-            if context.folder("submitted", student).is_dir() and (student in only or not only)
-        }
-        if force:
-            dropped = {owner.files for owner in owners.values()} | (set() if only else compared)
-            with db.transaction():
-                db.results.write(dict.fromkeys(map(context.result_key, dropped)))
-                db.owners.write({s: replace(each, is_saved=False) for s, each in owners.items()})
-            db.result.cache_clear()
-        if unmarked := {files for files in compared if not db.result(context.result_key(files))}:
-            list(save_results(context, db, results_for(context, db, unmarked, cores()), {}))
-        return {
-            s: each for s, each in owners.items() if force or not is_shown(context, db, s, each)
-        }
+    def to_mark(self, force: bool = False, only: Collection[str] = ()) -> tuple[Grades, list[str]]:
+        """The class, and those whose work or checks are not what they were last marked with."""
+        context, db, ownership = self.context, self.db, self.submissions.ownership()
+        policies = Policies(context, db, ownership)
+        if not context.is_plain:
+            preparing.set_points(context)
+            if force:
+                self._drop_results(only)
+            self._mark_compared(policies, ownership)
+        self.submissions.assign(ownership, policies.best)
+        grades = Grades(context, db, self.submissions.roster)
+        return grades, [
+            student
+            for student, owner in grades.owners.items()
+            if (student in only or not (only or context.is_plain))
+            and context.folder("submitted", student).is_dir()
+            and not is_shown(grades.context_of(student), db, student, owner)
+        ]
 
-    def mark(self, owners: dict[str, Owner], jobs: int) -> Iterator[tuple[str, Handin | None]]:
-        context, db = self.context, self.db
-        results = results_for(context, db, dict.fromkeys(o.files for o in owners.values()), jobs)
+    def mark(
+        self, grades: Grades, students: list[str], jobs: int
+    ) -> Iterator[tuple[str, Handin | None]]:
+        """Yields each student as soon as their result is saved, with what their file holds."""
+        by_cohort: dict[str, dict[str, Owner]] = defaultdict(dict)
+        for student in students:
+            by_cohort[grades.context_of(student).cohort][student] = grades.owners[student]
+        for cohort, owners in by_cohort.items():
+            yield from self._mark(cohort, [owner.files for owner in owners.values()], owners, jobs)
+        if not self.context.is_plain:
+            self.warnings[:0] = self._prepare().warnings
+
+    def _mark(
+        self, cohort: str, files: list[str], owners: dict[str, Owner], jobs: int
+    ) -> Iterator[tuple[str, Handin | None]]:
+        context = self.context.cohorts.get(cohort, self.context)
+        results = results_for(context, self.db, dict.fromkeys(files), jobs, self._prepare)
         with closing(results):
-            yield from save_results(context, db, results, owners)
-        self.warnings[:0] = try_source(context, db).warnings
+            yield from save_results(context, self.db, results, owners)
+
+    def _prepare(self) -> Trial:
+        trial = try_source(self.context, self.db)
+        preparing.release(self.context, self.db)
+        return trial
+
+    def _mark_compared(self, policies: Policies, ownership: Ownership) -> None:
+        """Attempts whose results are needed in order to select one."""
+        unmarked = defaultdict(list)
+        for person in ownership.attempts:
+            context = policies.context_of(person)
+            for attempt in policies.compared(person):
+                if not self.db.result(context.result_key(attempt.files)):
+                    unmarked[context.cohort].append(attempt.files)
+        for cohort, files in unmarked.items():
+            list(self._mark(cohort, files, {}, cores()))
+
+    def _drop_results(self, only: Collection[str]) -> None:
+        """All that could count again. One whose folder was deleted cannot be made anew."""
+        db, owners = self.db, self.db.owners.read()
+        here = {s: owners[s] for s in owners if self.context.folder("submitted", s).is_dir()}
+        kept = {owner.result for student, owner in owners.items() if student not in here}
+        here = {student: here[student] for student in here if student in only or not only}
+        keys = {owner.result for owner in here.values()} if only else {*db.results.names()}
+        with db.transaction():
+            db.results.write(dict.fromkeys(keys - kept))
+            db.owners.write({s: replace(owner, is_saved=False) for s, owner in here.items()})
+        db.result.cache_clear()
 
     @contextmanager
     def grades(self) -> Iterator[Grades]:
@@ -146,29 +186,27 @@ def grade(
     with open_pipeline(course, assignment_id, create=True) as pipeline:
         context, db = pipeline.context, pipeline.db
         strays = pipeline.submissions.add(download) if download else []
-        owners, feedback = pipeline.to_mark(force), FeedbackFiles(context)
-        grades = Grades(context, db, pipeline.submissions.roster)
-        progress(0, len(owners))
-        for done, (student, handin) in enumerate(pipeline.mark(owners, jobs or cores()), start=1):
+        (grades, students), feedback = pipeline.to_mark(force), FeedbackFiles(context)
+        progress(0, len(students))
+        marked = pipeline.mark(grades, students, jobs or cores())
+        for done, (student, handin) in enumerate(marked, start=1):
             # The feedback is written while the workers are busy, and the file is at hand.
-            grades.owners[student].result = context.result_key(owners[student].files)
+            grades.owners[student] = db.owners.get(student) or grades.owners[student]
             feedback.write(each := grades.of(student), handin)
             reader(context, each.file, handin)
-            progress(done, len(owners))
+            progress(done, len(students))
         _release_the_others(context)
         published = pipeline.publish()
-    return Graded(**vars(published), course=course, marked=len(owners), strays=strays)
+    return Graded(**vars(published), course=course, marked=len(students), strays=strays)
 
 
 def _release_the_others(context: AssignmentContext) -> None:
     """A new course gets all the kit's assignments, also if its first run was cut off."""
+    course = context.course
     for name in catalog.ASSIGNMENTS:
-        if not context.course.notebook("release", name).exists() and preparing.is_ours(
-            context.course, name
-        ):
-            other = AssignmentContext.load(context.course, name)
-            with open_database(context.course, name) as db:
-                preparing.prepare(other, db)
+        if not course.notebook("release", name).exists() and preparing.is_ours(course, name):
+            with open_database(course, name) as db:
+                preparing.prepare(AssignmentContext.load(course, name), db)
 
 
 def _download(course: Course, assignment_id: str, submissions: Path | None) -> Path | None:

@@ -9,9 +9,10 @@ from string import Template
 from cardclass import catalog
 from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
+from cardclass.marking.suite import DESIGN_NOTES
 from cardclass.scheme import SUFFIX, Scheme
 from cardclass_grader.course.configuration import CONFIG_NAME, config_files, read_config
-from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.context import AssignmentContext, is_plain
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest_files, files_in, write_whole
 from cardclass_grader.course.layout import Course, open_course
@@ -22,11 +23,10 @@ from cardclass_grader.course.notebooks import (
     points_of,
     read_lesson,
     role_of,
-    text_of,
     write_lesson,
 )
 from cardclass_grader.course.reconcile import open_database
-from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE
+from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE, load_settings
 from cardclass_grader.grading.trial import try_source
 
 _CONFIG = Template((resources.files(__package__) / f"{CONFIG_NAME}.txt").read_text("utf-8"))
@@ -39,8 +39,10 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
         require_assignment(course, assignment_id)
     with changing(course):
         course = lay_out(course, only or catalog.ASSIGNMENTS)
-        for name in only or assignments_in(course):
-            context = AssignmentContext.load(course, name)
+        settings = load_settings(course.root)
+        more = [name for name, rules in settings.assignments.items() if rules.lesson]
+        for name in only or dict.fromkeys([*assignments_in(course), *more]):
+            context = AssignmentContext.load(course, name).require_checks()
             with open_database(course, name, create=True) as db:
                 prepare(context, db)
                 ready[name] = try_source(context, db).warnings
@@ -48,7 +50,9 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
 
 
 def require_assignment(course: Course, assignment_id: str) -> None:
-    catalog.find_assignment(assignment_id, course.folder("source", assignment_id))
+    lesson = load_settings(course.root).lesson_of(assignment_id)
+    if not is_plain(course, assignment_id):
+        catalog.find_assignment(lesson, course.folder("source", lesson))
 
 
 def lay_out(course: Course, assignment_ids: Sequence[str]) -> Course:
@@ -56,7 +60,7 @@ def lay_out(course: Course, assignment_ids: Sequence[str]) -> Course:
     if not config_files(course.root):
         write_whole(course.root / CONFIG_NAME, _CONFIG.substitute(course_id=_course_id(course)))
         course = open_course(course.root)
-    for assignment_id in assignment_ids:
+    for assignment_id in map(load_settings(course.root).lesson_of, assignment_ids):
         folder = course.folder("source", assignment_id)
         if assignment_id in catalog.LESSONS and not files_in(folder):
             lesson = source_notebook(assignment_id)
@@ -76,20 +80,22 @@ def missing_config(course_dir: Path) -> list[str]:
 
 
 def assignments_in(course: Course) -> list[str]:
-    """The kit's assignments in the course, and then its own."""
+    """The kit's lessons in the course, and then its own."""
     own = sorted(folder.name for folder in course.root.glob("source/*"))
     names = dict.fromkeys([*catalog.ASSIGNMENTS, *own])
-    return [name for name in names if is_ours(course, name)]
+    return [name for name in names if _is_lesson(course, name)]
 
 
 def is_ours(course: Course, assignment_id: str) -> bool:
-    """Whether cardclass marks it. A course may have an ordinary assignment of the same name."""
-    notebook = course.notebook("source", assignment_id)
-    if assignment_id in catalog.LESSONS:
-        return notebook.is_file() and any(
-            "cardclass" in text_of(cell) for cell in read_lesson(notebook)["cells"]
-        )
-    return assignment_id in catalog.own_assignments(notebook.parent)
+    """Whether cardclass marks it."""
+    return course.notebook("source", assignment_id).is_file() and not is_plain(
+        course, assignment_id
+    )
+
+
+def _is_lesson(course: Course, name: str) -> bool:
+    is_own = name in catalog.own_assignments(course.folder("source", name))
+    return is_own or (name in catalog.LESSONS and is_ours(course, name))
 
 
 def prepare(context: AssignmentContext, db: Database) -> None:
@@ -98,39 +104,70 @@ def prepare(context: AssignmentContext, db: Database) -> None:
 
 
 def set_points(context: AssignmentContext) -> None:
-    """Make each check cell of the source worth what its checks are, also for students."""
-    assignment, suite, path = context.assignment, context.suite, context.notebook("source")
-    if not path.is_file():
-        raise CardclassError(f"The assignment {assignment.id} has no notebook. Put it at {path}.")
-    notebook = read_lesson(path)
-    before = points_of(notebook)
+    """Make each cell of the source worth what the checks and the settings say.
+
+    The source of another assignment from the same lesson is a copy of that, with its own points.
+    """
+    lesson, path = context.course.notebook("source", context.lesson), context.notebook("source")
+    if not lesson.is_file():
+        raise CardclassError(f"The assignment {context.id} has no notebook. Put it at {lesson}.")
+    if path != lesson and _is_lesson(context.course, context.id):
+        raise CardclassError(f"{context.id} is a lesson itself. Take lesson out of its settings.")
+    notebook = read_lesson(lesson)
     roles = {grade_id(cell): role_of(cell) for cell in notebook["cells"]}
-    for step in assignment.steps:
-        cell_id = check_cell_id(step.id)
-        if cell_id in before:
-            roles[cell_id]["points"] = suite.points(step.id)
-        elif suite.points(step.id):
+    for cell, points in context.questions.items():
+        roles[cell]["points"] = points
+    for step in context.assignment.steps:
+        cell, points = check_cell_id(step.id), context.suite.points(step.id)
+        if cell in points_of(notebook):
+            roles[cell]["points"] = points
+        elif points:
             raise CardclassError(
-                f"{path} has no autograder test cell with the id {cell_id}. Add it, "
+                f"{lesson} has no autograder test cell with the id {cell}. Add it, "
                 f"or turn the step {step.id} off in {SETTINGS_FILE}."
             )
-    if points_of(notebook) != before:
+    if not path.is_file() or notebook != read_lesson(path):
         write_lesson(path, notebook)
     _save_scheme(context)
 
 
 def _save_scheme(context: AssignmentContext) -> None:
-    """Keep the students' copy of the weights beside the lesson, if the course changes any."""
-    suite, rules = context.suite, context.rules
-    counted = {check.step for check in suite.checks}
-    steps_off = {step.id for step in context.assignment.steps} - counted
-    hidden = {check.id for check in suite.turned_off if check.hidden}
-    scheme = Scheme(
-        points={c.id: c.points for c in suite.checks if c.id in rules.points and not c.hidden},
-        off=sorted({*rules.off} - hidden | steps_off),
-        limits=context.settings.changed_limits,
+    """Keep the students' copy of the weights beside the lesson, if the course changes any.
+
+    They have one notebook, so a check is off there only if it counts in no assignment and for no
+    cohort. It has the points of the first in which it counts.
+    """
+    course, settings, lesson = context.course, context.settings, context.lesson
+    names = dict.fromkeys(
+        [lesson, *(n for n in settings.assignments if settings.lesson_of(n) == lesson)]
     )
-    path, content = context.folder("source") / f"{context.id}{SUFFIX}", scheme.to_json().encode()
+    assignments = [context if n == context.id else context.load(course, n) for n in names]
+    variants = [each for a in assignments for each in (*a.cohorts.values(),) or (a,)]
+    checks = {c.id: c for each in variants[::-1] for c in each.suite.checks}
+    checks |= {c.id: c for c in assignments[0].suite.checks if c.id in checks}
+    declared = catalog.declared_suite(lesson, course.folder("source", lesson))
+    only_for = {}
+    for step in declared.assignment.steps:
+        counts = [(each.cohort, each.suite.points(step.id) > 0) for each in variants]
+        cohorts = dict.fromkeys(cohort for cohort, is_counted in counts if is_counted)
+        if cohorts and "" not in cohorts and {c for c, _ in counts if c} - cohorts.keys():
+            only_for[step.id] = " and ".join(cohorts)
+    off = {step.id for step in declared.assignment.steps} - {c.step for c in checks.values()}
+    scheme = Scheme(
+        points={
+            c.id: checks[c.id].points
+            for c in declared.checks
+            if c.points != checks.get(c.id, c).points
+        },
+        off=sorted(
+            off
+            | {c.id for c in declared.checks if c.id not in checks and c.step not in off}
+            | {DESIGN_NOTES}.intersection(assignments[0].rules.off)
+        ),
+        limits=settings.changed_limits,
+        only_for=only_for,
+    )
+    path, content = course.folder("source", lesson) / f"{lesson}{SUFFIX}", scheme.to_json().encode()
     if content != (path.read_bytes() if path.exists() else Scheme().to_json().encode()):
         write_whole(path, content)
 
@@ -151,7 +188,7 @@ def release(context: AssignmentContext, db: Database) -> None:
         with db.transaction():
             db.set_state(released=source)
     untouched = released.with_name(context.id + catalog.UNTOUCHED)
-    if context.id not in catalog.LESSONS and not untouched.exists():
+    if context.id == context.lesson not in catalog.LESSONS and not untouched.exists():
         write_whole(untouched, released.read_bytes())
 
 

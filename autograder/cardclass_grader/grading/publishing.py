@@ -37,15 +37,15 @@ def publish(
     course, feedback = context.course, FeedbackFiles(context)
     history = [change for run in db.history.read().values() for change in run]
     for grade in grades:
-        if grade.file:
+        if grade.file and not context.is_plain:
             feedback.write(grade)
     changes = _changes_in(grades, history, cause)
     warnings = [*warnings, *_versions(grades)]
     report = course.class_report(context.id)
 
     def page_of(student: str) -> str:
-        page = course.feedback_page(context.id, student)
-        return Path(os.path.relpath(page, report.parent)).as_posix()
+        pages = feedback.pages(student)
+        return Path(os.path.relpath(pages[0], report.parent)).as_posix() if pages else ""
 
     page = class_report(
         grades,
@@ -64,7 +64,8 @@ def publish(
         db.history.append(changes)
         # A result by earlier checks is of no more use once nobody has it.
         in_use = {owner.result for owner in db.owners.read().values()}
-        outdated = (key for key in db.results.names() if not key.endswith(context.checks))
+        current = tuple(each.checks for each in (context, *context.cohorts.values()))
+        outdated = (key for key in db.results.names() if not key.endswith(current))
         db.results.write({key: None for key in outdated if key not in in_use})
     return Published(grades, warnings, [each for each in changes if each.has_moved])
 

@@ -24,7 +24,7 @@ def enrolments(
 ) -> list[Enrolment]:
     """One for each of the roster's members, in their order."""
     headings, system = roster.headings.row, roster.headings.system
-    names = roster.headings.names
+    names, section = roster.headings.names, column_named(headings, "cohort section sections")
     group, marks = column_named(headings, _GROUP), None
     with suppress(CardclassError):
         marks = column_index(roster, system, assignment, column_name)
@@ -33,6 +33,7 @@ def enrolments(
             dict(member.ids),
             member.name,
             group=member.row[group],
+            section=member.row[section],
             last_name=member.row[names[1]] if names[1:] else "",
             excused=None if marks is None else member.row[marks].casefold() in EXCUSED,
         )

@@ -46,7 +46,7 @@ def _numbered(code: re.Match[str]) -> str:
 
 def _as_notebook(page: str) -> str:
     """Canvas shows feedback under the name of the student's own file, so it must open as that."""
-    body = page.partition("<main>")[2].rpartition("</main>")[0]
+    body = page.partition("<main>")[2].rpartition("</main>")[0] or page
     # A notebook drops the style sheet that numbers the lines, and sets what is between $ as maths.
     body = re.sub(r'(?s)(?<=<pre class="code">).*?(?=</pre>)', _numbered, body)
     body = f'<div class="mathjax_ignore tex2jax_ignore">{body}</div>'

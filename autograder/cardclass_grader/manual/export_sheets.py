@@ -1,5 +1,6 @@
 """Writes the written answers and the reviews to one sheet, or to one for each marker."""
 
+import glob
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -121,8 +122,11 @@ def _one_for_each_group(grades: Sequence[StudentGrade]) -> list[StudentGrade]:
 def _written(context: AssignmentContext, items: Sequence[Item]) -> list[_Task]:
     feedback, by_question = FeedbackFiles(context), defaultdict(list)
     for item in (each for each in items if each.step is None):
-        handin = read_if_possible(item.grade.file, context.settings.limits)
-        text = feedback.written(handin).get(item.cell, "")
+        if context.is_plain:
+            text = _cell_text(context, item)
+        else:
+            handin = read_if_possible(item.grade.file, context.settings.limits)
+            text = feedback.written(handin).get(item.cell, "")
         if text or (item.marks.max_score and item.marks.auto is None):
             by_question[item.cell].append((item, text or "(No answer could be read.)"))
     return [
@@ -130,6 +134,16 @@ def _written(context: AssignmentContext, items: Sequence[Item]) -> list[_Task]:
         for answers in by_question.values()
         for at in order_by_likeness([text for _, text in answers])
     ]
+
+
+def _cell_text(context: AssignmentContext, item: Item) -> str:
+    """An answer in a plain assignment, as nbgrader found it. Empty if it was left as given."""
+    notebook, _, name = item.cell.rpartition("/")
+    paths = context.folder("autograded", item.grade.student).glob(
+        f"{glob.escape(notebook) or '*'}.ipynb"
+    )
+    cells = (cell for path in paths for cell in read_lesson(path)["cells"])
+    return next((text_of(c) for c in cells if grade_id(c) == name and item.marks.auto is None), "")
 
 
 def _is_finished(answer: Item) -> bool:
@@ -210,8 +224,9 @@ def _dealt(things: Sequence[T], count: int) -> list[Sequence[T]]:
 
 def _questions(context: AssignmentContext) -> Iterator[str]:
     """Each question as the lesson asks it, and its model answer and marking guide."""
-    source = read_lesson(context.notebook("source"))
-    guides = marking_guides(source)
-    for above, cell in pairwise(source["cells"]):
-        if grade_id(cell) in guides:
-            yield from (text_of(above), guides[grade_id(cell)])
+    paths = context.folder("source").glob("[!.]*.ipynb") if context.is_plain else ()
+    for source in map(read_lesson, sorted(paths) or [context.notebook("source")]):
+        guides = marking_guides(source)
+        for above, cell in pairwise(source["cells"]):
+            if grade_id(cell) in guides:
+                yield from (text_of(above), guides[grade_id(cell)])

@@ -80,7 +80,9 @@ def items_of(
             beside = f"answer-{steps[cell]}" if cell in steps else cell
             comment_cell = beside if gradebook.takes_comment(beside) else None
             title = title_of(cell, assignment)
-            yield Item(assignment.id, grade, cell, title, steps.get(cell), comment_cell)
+            # In a plain assignment, a test cell is as a step.
+            step = steps.get(cell) if steps or comment_cell else cell
+            yield Item(assignment.id, grade, cell, title, step, comment_cell)
 
 
 def mark_digest(mark: float | None) -> str:

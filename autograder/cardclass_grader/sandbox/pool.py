@@ -47,6 +47,7 @@ def mark_each(
     jobs: int,
     examiner: str = MARK,
     released: Path | None = None,
+    cohort: str = "",
 ) -> Generator[Answer, None, None]:
     """Mark each (name, file), and yield (name, its report or why it has none) as they finish.
 
@@ -58,8 +59,8 @@ def mark_each(
     from cardclass_grader.course.settings import load_settings
 
     course, settings = course_dir.resolve() if course_dir else None, load_settings(course_dir)
-    weights = Weights.of(settings, assignment_id)
-    orders = Orders(assignment_id, course, limits, weights, examiner, released)
+    weights = Weights.of(settings, assignment_id, cohort)
+    orders = Orders(settings.lesson_of(assignment_id), course, limits, weights, examiner, released)
     others = [find_interpreter(command) for command in settings.python]
     waiting = [
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files

@@ -69,6 +69,8 @@ def time_and_flag(
     """Work that came by hand, with no time, is at least as late as what it replaces."""
     if attempt.submitted or attempt.late_flag is not None or not attempt.is_by_hand:
         return attempt.submitted, attempt.late_flag
+    if attempt not in latest(attempts):
+        attempts = [each for each in attempts if each.run <= attempt.run]
     times = [each.submitted for each in attempts if each.submitted]
     flags = [each.late_flag for each in attempts if each.late_flag is not None]
     return max(times, default=None), max(flags, default=None)

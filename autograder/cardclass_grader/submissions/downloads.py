@@ -21,7 +21,7 @@ _MOST_NAMED = 5
 def unpack(context: AssignmentContext, download: Path, scratch: Path, is_known: IsKnown) -> Intake:
     """Afterwards each attempt has its digests, and its files are in attempts/."""
     limits, zone = context.settings.limits, context.rules.zone
-    intake = collect(download, context.id, limits, scratch / "download", zone, is_known)
+    intake = collect(download, context.lesson, limits, scratch / "download", zone, is_known)
     if not intake.deliveries:
         more = " and more" if intake.strays[_MOST_NAMED:] else ""
         strays = f" Nothing says whose these are: {', '.join(intake.strays[:_MOST_NAMED])}{more}."
@@ -34,8 +34,11 @@ def unpack(context: AssignmentContext, download: Path, scratch: Path, is_known: 
             f"Most of the work in {download} is for {other}, not for {context.id}. Nothing was "
             f"taken in. Grade it as {other}, or name another download."
         )
+    names = [f"{context.id}.ipynb"]
+    if context.is_plain:
+        names = [path.name for path in context.folder("source").glob("[!.]*.ipynb")]
     for delivery in intake.deliveries:
-        _rename(context.id, delivery)
+        _rename(delivery, None if names[1:] else names[0], context.lesson)
         attempt = delivery.attempt
         attempt.files, attempt.contents = keep_files(context.course, delivery.folder, scratch)
     return intake
@@ -53,15 +56,15 @@ def _mostly_for_another(deliveries: list[Delivery], context: AssignmentContext) 
     return next(other for other, _ in votes.most_common() if other)
 
 
-def _rename(assignment_id: str, delivery: Delivery) -> None:
+def _rename(delivery: Delivery, wanted: str | None, lesson: str) -> None:
     """Give a lone notebook the name under which nbgrader looks for it."""
     attempt = delivery.attempt
     notebooks = [file for file in delivery.files if file.suffix.lower() == ".ipynb"]
     for file in delivery.files:
         name = file.name
-        if notebooks == [file]:
-            name = f"{assignment_id}.ipynb"
-            if id_key(file.stem) not in map(id_key, (assignment_id, *attempt.sender.ids.values())):
+        if wanted and notebooks == [file]:
+            name, usual = wanted, (Path(wanted).stem, lesson, *attempt.sender.ids.values())
+            if id_key(file.stem) not in map(id_key, usual):
                 attempt.notes.append(f"{file.name} was renamed to {name}.")
         elif name.lower() == TIMESTAMP_NAME:
             name = f"handed-in-{name}"  # A student's file does not say when it was handed in.

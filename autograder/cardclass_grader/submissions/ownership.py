@@ -79,9 +79,9 @@ class Ownership:
             roster = without_numbers(roster)
         students = self._class.add_rows(roster)
         #: Those on the roster.
-        self.listed = [
-            s for s, row in zip(students, roster, strict=True) if not is_test_student(row)
-        ]
+        self.listed = {
+            s: r for s, r in zip(students, roster, strict=True) if not is_test_student(r)
+        }
         self._class.add_rows(sheet)
         grouped = self._class.add_rows([replace(row, group="") for row in in_groups])
 

@@ -1,6 +1,6 @@
 """Selects the attempt that counts for each student, and says what is unsure about it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from cardclass_grader.course.records import GROUP, MOODLE, PLAIN, Attempt, Identity, Owner
@@ -24,14 +24,17 @@ class Selection:
     new_owners: dict[str, str | None] = field(default_factory=dict)
 
 
-def select_attempts(ownership: Ownership, present: Collection[str]) -> Selection:
-    """`present` has the students whose folder in submitted/ is still there."""
+def select_attempts(
+    ownership: Ownership, present: Collection[str], best: Callable[[Person], Attempt | None]
+) -> Selection:
+    """`present` has those whose folder is still there. Without a `best`, the latest counts."""
     selection, before = Selection(), ownership.owners
     taken = {each.casefold() for each in ownership.taken_ids()}
     for person, attempts in ownership.attempts.items():
         folders = sorted(ownership.folders_of(person), key=lambda folder: folder not in present)
         live = [attempt for attempt in attempts if not attempt.withdrawn]
         last = latest(live) if live else attempts
+        last = [chosen] if (chosen := best(person)) else last
         # Nothing replaces the work in a deleted folder, or in two folders that have no order.
         held = {f: each for f in folders for each in last if each.key == before[f].attempt}
         if not live or len({attempt.contents for attempt in held.values()}) > 1:
@@ -91,20 +94,24 @@ def beside(attempt: Attempt, person: Person, ownership: Ownership) -> list[Attem
     return [each for each in ownership.attempts[person] if each.withdrawn == attempt.withdrawn]
 
 
-def notes_on(attempt: Attempt, person: Person, ownership: Ownership) -> Iterator[str]:
-    """What the student is told about the attempt that counts."""
+def notes_on(
+    attempt: Attempt, person: Person, ownership: Ownership, by_order: bool
+) -> Iterator[str]:
+    """What the student is told about the attempt that counts, `by_order` or as the best."""
     attempts = beside(attempt, person, ownership)
     yield from attempt.notes
     if group := ownership.groups.get(person):
         yield f"This is the work of the group {group.name}."
     earlier = sum(is_shown_later(attempt, each) for each in attempts)
-    if earlier and not attempt.is_by_hand:
+    if earlier and by_order and not attempt.is_by_hand:
         yield f"This is the latest of {earlier + 1} attempts; only it counts."
     if not (attempt.submitted or attempt.late_flag) and any(time_and_flag(attempt, attempts)):
         yield _SAME_TIME
 
 
-def doubts_on(attempt: Attempt, person: Person, ownership: Ownership) -> Iterator[str]:
+def doubts_on(
+    attempt: Attempt, person: Person, ownership: Ownership, by_order: bool
+) -> Iterator[str]:
     """Why a person should confirm that this attempt counts for this student."""
     attempts, senders = beside(attempt, person, ownership), ownership.senders
     yield from attempt.doubts
@@ -117,6 +124,8 @@ def doubts_on(attempt: Attempt, person: Person, ownership: Ownership) -> Iterato
             f"{' and '.join(folders)} are one student, and nothing shows which work is the later. "
             "Delete the folder in submitted/ that should not count, and grade again."
         )
+    elif not by_order:
+        return
     elif rivals := [each for each in latest(attempts) if each.contents != attempt.contents]:
         yield (
             f"Nothing shows which attempt is the latest. The one from {attempt.origin} was "

@@ -7,7 +7,7 @@ finished by the next. The caller holds the course's lock.
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -41,6 +41,7 @@ from cardclass_grader.lms.names import with_fingerprint
 from cardclass_grader.submissions.attempts import is_repeat, seen_again
 from cardclass_grader.submissions.downloads import unpack
 from cardclass_grader.submissions.ownership import Ownership, roster_of
+from cardclass_grader.submissions.roster import Person
 from cardclass_grader.submissions.selection import Selection, select_attempts
 
 _SEEN_BEFORE = (
@@ -101,18 +102,17 @@ class Submissions:
             raise CardclassError(f"The course has no download of {self._context.id} to take back.")
         with self._db.transaction():
             self._db.downloads.write({keys[-1]: replace(downloads[keys[-1]], is_undone=True)})
-            self._assign()
+            self._assign(self.ownership(), lambda person: None)
         return downloads[keys[-1]].name
 
-    def assign(self) -> None:
+    def assign(self, ownership: Ownership, best: Callable[[Person], Attempt | None]) -> None:
         """Give each student the attempt that counts, as today's roster has it."""
         with self._db.transaction():
-            self._assign()
+            self._assign(ownership, best)
         self._place()
 
-    def _assign(self) -> None:
-        db, ownership = self._db, self.ownership()
-        selection = select_attempts(ownership, self._present)
+    def _assign(self, ownership: Ownership, best: Callable[[Person], Attempt | None]) -> None:
+        db, selection = self._db, select_attempts(ownership, self._present, best)
         for student, owner in list(selection.owners.items()):
             # The instructor has dropped them from the gradebook too.
             if ownership.by_key[owner.attempt].withdrawn and not db.gradebook.entry(student):
@@ -160,7 +160,9 @@ class Submissions:
             ]
             if given and chosen.contents not in given and student in ownership.owners:
                 why = "the course has a later attempt, which stands"
-                if chosen.source == IN_PLACE:
+                if self._context.rules.attempts == "best":
+                    why = "an earlier attempt is the best, and stands"
+                elif chosen.source == IN_PLACE:
                     why = "submitted/ was changed after this attempt, and the change stands"
                 place = os.path.relpath(self._context.folder("submitted", student))
                 advice = f"To take this one, delete {place} and grade again."
@@ -196,6 +198,8 @@ class Submissions:
                 attempt.doubts.append(_SEEN_BEFORE)
             if is_same and not (folder / TIMESTAMP_NAME).exists():
                 attempt.late_flag = False  # Deleting just that file takes the lateness off.
+            if owner and not (is_same or is_later):
+                self._outdate(student)
             found.append(attempt)
             result = owner.result if owner else ""
             owners[student] = Owner(
@@ -248,6 +252,7 @@ class Submissions:
             if not kept.is_dir():
                 raise CardclassError(f"{kept} is missing, and has {student}'s work. Put it back.")
             staged = copy_work(kept, self._scratch / "staged")
+            self._outdate(student)
             self._discard(folder)
             folder.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(staged, folder)
@@ -257,6 +262,12 @@ class Submissions:
             write_timestamp(folder, owner.submitted)
         else:
             (folder / TIMESTAMP_NAME).unlink(missing_ok=True)
+
+    def _outdate(self, student: str) -> None:
+        """`nbgrader autograde` passes over work that it has graded, unless its time is later."""
+        if self._context.is_plain:
+            for stage in ("autograded", "feedback"):
+                shutil.rmtree(self._context.folder(stage, student), ignore_errors=True)
 
     def _remove_folders(self, student: str) -> None:
         self._discard(self._context.folder("submitted", student))

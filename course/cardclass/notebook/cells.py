@@ -28,6 +28,9 @@ def start(assignment_id: str) -> Shown:
     shown = _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
     for step in suite.steps_off:
         shown.html += str(notice_html("skipped", f"{suite.assignment.heading(step)} is {OFF}."))
+    for step, cohorts in catalog.find_scheme(assignment_id, Path.cwd()).only_for.items():
+        heading = catalog.find_assignment(assignment_id, Path.cwd()).heading(step)
+        shown.html += str(notice_html("skipped", f"{heading} is marked only for {cohorts}."))
     if browser.IN_BROWSER:
         title = "Your work is stored in this browser only."
         shown.html += str(notice_html("not started", title, browser.where_work_lives()))

@@ -71,7 +71,7 @@ def course_lessons(course_dir: Path) -> Lessons:
     if _FIRST not in names:
         notebook = json.loads(student_copy_text(_FIRST))
         lessons.add(_notebook(_FIRST), _for_students(notebook, lessons.assignments))
-    if others := _other_assignments(course, names):
+    if others := _other_assignments(course):
         lessons.warnings.append(f"Left out, as not cardclass's: {', '.join(others)}.")
     return lessons
 
@@ -120,6 +120,6 @@ def _notebook(assignment_id: str) -> Path:
     return catalog.lesson_folder(assignment_id) / f"{assignment_id}.ipynb"
 
 
-def _other_assignments(course: Course, ours: list[str]) -> list[str]:
+def _other_assignments(course: Course) -> list[str]:
     folders = course.root.glob("source/[!.]*/")
-    return sorted(folder.name for folder in folders if folder.name not in ours)
+    return sorted(folder.name for folder in folders if not preparing.is_ours(course, folder.name))

@@ -9,6 +9,7 @@ from cardclass_grader.course.layout import course_of
 from cardclass_grader.course.lock import changing
 from cardclass_grader.course.notebooks import set_question_points
 from cardclass_grader.course.reconcile import open_database
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.lms.columns import read_number
 
@@ -36,6 +37,8 @@ def _set_points(context: AssignmentContext, question: str, typed: str) -> None:
     points = read_number(typed)
     if points is None:
         raise CardclassError(f"{typed!r} is no number of points. Give one such as 5 or 2.5.")
+    if question in context.rules.points or context.id != context.lesson:
+        raise CardclassError(f"Set this in {SETTINGS_FILE}, under points of {context.id}.")
     set_question_points(context.notebook("source"), question, points)
 
 

@@ -81,7 +81,10 @@ window.MathJax ??= {Hub: {Startup: {signal: {Interest: then => setTimeout(then, 
   GradeUI.prototype.save = function () {
     const [mark, extra] = [this.$score, this.$extra_credit].map(
       box => box.val(box.val().normalize("NFKC").trim().replace(",", ".")).val());
-    const isPlain = text => /^(\d+\.?|\d*\.\d+)?$/.test(text), most = this.model.get("max_score");
+    // A cohort may have other points than the gradebook, to which Formgrader would cut the mark.
+    const most = bar.data("points")[this.model.get("name")] ?? this.model.get("max_score");
+    this.model.set("max_score", most, {silent: true});
+    const isPlain = text => /^(\d+\.?|\d*\.\d+)?$/.test(text);
     const fits = isPlain(mark) && (mark <= most || Number(mark) === Number(this.model.get("manual_score")));
     if (fits && isPlain(extra)) return saveGrade.call(this);
     refusals++;

@@ -1,7 +1,6 @@
 """Formgrader's own handlers, each with what it needs to agree with `cardclass export`."""
 
 import json
-from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -65,7 +64,8 @@ def _follow_the_source(handler: Any) -> None:
 
     def set_points(course: Course, name: str, db: Database) -> None:
         source = course.notebook("source", name)
-        points = question_points(read_lesson(source)) if source.is_file() else {}
+        is_ours = source.is_file() and not db.state().is_plain
+        points = question_points(read_lesson(source)) if is_ours else {}
         if not points.items() <= db.gradebook.points.items():
             with db.transaction():
                 db.gradebook.set_points(points)
@@ -90,24 +90,26 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
 
     def write(self, chunk: Any) -> None:
         if self.get_status() == 200 and hasattr(self, "_is_a_list"):
-            data, deductions = json.loads(chunk), self._deductions()
+            data, corrections = json.loads(chunk), self._corrections()
             for row in data if isinstance(data, list) else [data]:
-                for key in filter(row.get, ("score", "average_score")):
-                    row[key] = max(0, row[key] - deductions[row.get("id")])
+                for by_id in corrections:
+                    for column, amount in by_id.get(row.get("id"), {}).items():
+                        if row.get(column) is not None:
+                            row[column] = max(0, round(row[column] + amount, 6))
                 for key in filter(row.get, ("first_name", "last_name")):
                     row[key] = as_typed(row[key])
             chunk = json.dumps(data)
         super().write(chunk)
 
-    def _deductions(self) -> dict[str | None, float]:
-        by_id: dict[str | None, float] = defaultdict(float)
+    def _corrections(self) -> list[dict[str, dict[str, float]]]:
+        corrections = []
 
         def add(course: Course, name: str, db: Database) -> None:
-            for key, amount in db.gradebook.deductions().items():
-                by_id[key] += amount
+            points = {student: owner.points for student, owner in db.owners.read().items()}
+            corrections.append(db.gradebook.corrections(points))
 
         _each_assignment(self, add)
-        return by_id
+        return corrections
 
 
 class _RollsBack(BaseApiHandler):  # type: ignore[misc]

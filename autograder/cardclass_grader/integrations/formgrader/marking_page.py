@@ -12,6 +12,7 @@ from cardclass_grader.course.gradebook import as_typed
 from cardclass_grader.course.layout import Course
 from cardclass_grader.course.notebooks import grade_id, marking_guides, read_lesson, role_of
 from cardclass_grader.course.reconcile import open_database
+from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.preparing import is_ours
 from cardclass_grader.reports.comments import comment_html
@@ -36,28 +37,31 @@ class MarkingPage:
             return page, resources
         submission = self._gradebook.find_submission_notebook_by_id(resources["submission_id"])
         points = {grade.name: grade.max_score for grade in submission.grades}
+        try:
+            context = AssignmentContext.load(self._course, assignment_id)
+            with open_database(self._course, assignment_id) as db:
+                grade = Grades(context, db).of(student)
+            points |= {cell: each.max_score for cell, each in grade.entry.grades.items()}
+            bar = _bar(context, grade, points)
+        except (CardclassError, OSError) as error:
+            # Marks can still be entered while the settings or the roster are being mended.
+            notes = [note_html(str(error))]
+            bar = _BAR.render(needs_look=submission.flagged, notes=notes, guides={}, points=points)
         notebook = nbformat.read(filename, as_version=4)
         for cell in notebook.cells:
             if grade_id(cell) in points:
                 role_of(cell)["points"] = points[grade_id(cell)]
         page, resources = self._exporter.from_notebook_node(notebook, resources=resources)
-        try:
-            bar = self._bar(AssignmentContext.load(self._course, assignment_id), student)
-        except (CardclassError, OSError) as error:
-            # Marks can still be entered while the settings or the roster are being mended.
-            bar = _BAR.render(
-                needs_look=submission.flagged, notes=[note_html(str(error))], guides={}
-            )
         before, end, after = page.rpartition("</body>")
         return before + bar + end + after, resources
 
-    def _bar(self, context: AssignmentContext, student: str) -> str:
-        with open_database(context.course, context.id) as db:
-            grade = Grades(context, db).of(student)
-        guides = marking_guides(read_lesson(context.notebook("source")))
-        return _BAR.render(
-            needs_look=grade.file and grade.needs_look,
-            notes=map(note_html, grade.notes),
-            withheld=sum(grade.withheld.values()),
-            guides={question: comment_html(guide) for question, guide in guides.items()},
-        )
+
+def _bar(context: AssignmentContext, grade: StudentGrade, points: dict[str, float]) -> str:
+    guides = marking_guides(read_lesson(context.notebook("source")))
+    return _BAR.render(
+        needs_look=grade.file and grade.needs_look,
+        notes=map(note_html, grade.notes),
+        withheld=sum(grade.withheld.values()),
+        guides={question: comment_html(guide) for question, guide in guides.items()},
+        points=points,
+    )

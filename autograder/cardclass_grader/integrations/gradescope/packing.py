@@ -21,6 +21,7 @@ from cardclass_grader.course.layout import open_course
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
 from cardclass_grader.course.settings import SETTINGS_FILE
+from cardclass_grader.course.suites import Weights
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.trial import try_source
 
@@ -35,7 +36,7 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     """Returns a warning for each check that the course's source notebook fails."""
     if not course_dir.is_dir():
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
-    work = AssignmentContext.load(open_course(course_dir), assignment_id)
+    work = AssignmentContext.load(open_course(course_dir), assignment_id).require_checks()
     require_free(out, work)
     buffer = io.BytesIO()
     with explaining_disk_errors(out):
@@ -47,7 +48,10 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
                 entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
                 archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
         write_whole(out, buffer.getvalue())
-    return try_source(work).warnings if work.notebook("source").is_file() else []
+    warnings = try_source(work).warnings if work.notebook("source").is_file() else []
+    if work.rules.cohorts:
+        warnings.append("Gradescope knows no cohorts, so everyone has the assignment's own points.")
+    return warnings
 
 
 def _kit() -> Iterator[tuple[str, bytes | str]]:
@@ -61,13 +65,13 @@ def _kit() -> Iterator[tuple[str, bytes | str]]:
 
 
 def _course(work: AssignmentContext) -> Iterator[tuple[str, bytes | str]]:
-    assignment_id, course_dir = work.id, work.course.root
+    assignment_id, course_dir = work.lesson, work.course.root
     yield "assignment.txt", assignment_id
     yield f"course/{SETTINGS_FILE}", _marking_settings(work)
     not_checks = re.compile(r"\.ipynb$|(^|/)(\.|__pycache__/)")
     for folder in (f"checks/{assignment_id}", f"source/{assignment_id}"):
         yield from _files(course_dir / folder, f"course/{folder}", not_checks)
-    lesson = work.notebook("source")
+    lesson = work.course.notebook("source", assignment_id)
     blank = _blank_answers(lesson if lesson.is_file() else source_notebook(assignment_id))
     yield f"course/source/{assignment_id}/{assignment_id}.ipynb", blank
 
@@ -91,11 +95,16 @@ def _requirements() -> Iterator[str]:
 
 def _marking_settings(work: AssignmentContext) -> str:
     """Only what decides a mark. The roster and the extensions are students' personal data."""
-    heading = f"assignments.{json.dumps(work.id, ensure_ascii=False)}"
+    heading = f"assignments.{json.dumps(work.lesson, ensure_ascii=False)}"
+    weights = Weights.of(work.settings, work.id)
     tables = {
         "limits": asdict(work.settings.limits),
-        heading: {"off": list(work.rules.off), "most_per_slip": f"{work.suite.most_per_slip}%"},
-        f"{heading}.points": work.rules.points,
+        heading: {
+            "off": weights.off,
+            "steps": weights.steps,
+            "most_per_slip": f"{work.suite.most_per_slip}%",
+        },
+        f"{heading}.points": weights.points,
     }
     lines = ["format = 1"]
     for table, values in tables.items():

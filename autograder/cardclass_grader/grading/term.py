@@ -1,0 +1,47 @@
+"""Gathers the grades of every assignment for the report on the term."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.course.database import Database
+from cardclass_grader.course.files import explaining_disk_errors, write_whole
+from cardclass_grader.course.layout import existing_course
+from cardclass_grader.course.reconcile import open_connection
+from cardclass_grader.grading.pipeline import open_pipeline
+from cardclass_grader.reports.term import term_page, term_rows, term_sheet
+
+
+def write_term_report(course_dir: Path) -> list[str]:
+    """Returns the lines to show."""
+    course, now = existing_course(course_dir), datetime.now(UTC)
+    with open_connection(course) as connection:
+        db = Database(connection, "")
+        names = [name for name in db.assignments.names() if db.of(name).owners.names()]
+    if not names:
+        raise CardclassError(f"Nothing is graded in {course_dir}. Run `cardclass grade` first.")
+    grades, order, lines = {}, {}, []
+    for name in names:
+        with open_pipeline(course, name) as pipeline:
+            pipeline.update()
+            published = pipeline.publish()
+            first = next(iter(pipeline.db.attempts().values()))
+            grades[name] = published.grades
+            order[name] = min(
+                filter(None, (g.due for g in grades[name])), default=first.received or now
+            )
+            lines += [f"{name}: {change}" for change in published.changes]
+    names.sort(key=order.__getitem__)
+    rows = term_rows({name: grades[name] for name in names})
+    not_due = {name: {g.student for g in grades[name] if g.due and g.due > now} for name in names}
+    page, sheet = course.class_report("course"), course.grade_sheet("course")
+    with explaining_disk_errors(course.root):
+        write_whole(page, term_page(course.root.name, names, rows, not_due))
+        write_whole(sheet, term_sheet(names, rows))
+    unfinished = sum(row.cell(name) == "unfinished" for row in rows for name in names)
+    return [
+        *lines,
+        f"{len(rows)} students in {', '.join(names)}. Grades that are not final: {unfinished}.",
+        f"Report:   {course_dir / page.relative_to(course.root)}",
+        f"Sheet:    {course_dir / sheet.relative_to(course.root)}",
+    ]
