@@ -34,12 +34,14 @@ class Desk:
     lab: Lab
     page: Page
 
-    def open_work(self, student):
+    def open_work(self, student, assignment=A):
         ((submission,),) = query(
             self.term.course,
             "SELECT n.id FROM submitted_notebook n JOIN submitted_assignment s"
-            " ON s.id = n.assignment_id WHERE s.student_id = ?",
+            " ON s.id = n.assignment_id JOIN assignment a ON a.id = s.assignment_id"
+            " WHERE s.student_id = ? AND a.name = ?",
             student,
+            assignment,
         )
         self.page.goto(self.lab.url(f"formgrader/submissions/{submission}/"))
         self.page.wait_for_function(_LOADED)

@@ -29,7 +29,9 @@ def demo(folder: Path) -> None:
     lesson, download = sample.ASSIGNMENT, folder / sample.DOWNLOAD
     sheet, upload = folder / sample.SHEET, folder / sample.UPLOAD
     sample.claim(folder)
-    click.echo(f"Making up a class of {sample.SIZE}, who hand in the lesson {lesson} on Canvas.")
+    click.echo(
+        f"Making up a class of {sample.SIZE} in two cohorts, who hand in {lesson} on Canvas."
+    )
     sample.make_class(folder)
 
     _step("1. Grade the download", "grade", lesson, download, "--course", folder)

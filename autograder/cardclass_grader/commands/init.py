@@ -17,12 +17,18 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     It names each check that a source notebook fails.
     """
     from cardclass_grader.course.configuration import config_files
+    from cardclass_grader.course.context import AssignmentContext
+    from cardclass_grader.course.layout import open_course
     from cardclass_grader.grading import preparing
 
     ready = preparing.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")
-    for warning in (warning for warnings in ready.values() for warning in warnings):
-        click.echo(f"  ! {warning}")
+    for name, warnings in ready.items():
+        context = AssignmentContext.load(open_course(folder), name)
+        cohorts = (f"; {cohort}: {each.max_score:g}" for cohort, each in context.cohorts.items())
+        click.echo(f"  {name} is worth {context.max_score:g}{''.join(cohorts)}")
+        for warning in warnings:
+            click.echo(f"  ! {warning}")
     if lines := preparing.missing_config(folder):
         click.echo(
             f"Your {config_files(folder.resolve())[-1]} is followed, and was left as it is. For "

@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass_grader.course.dates import read_moment, read_zone
@@ -265,6 +266,7 @@ class Settings(BaseModel, frozen=True):
         # A misspelt assignment would lose its due date without a word.
         sources = [path.name for path in sorted(info.context["folder"].glob("source/*/"))]
         if sources and isinstance(table.get("assignments"), dict):
+            sources += ASSIGNMENTS  # Their settings may be written before `cardclass init`.
             for name, own in table["assignments"].items():
                 if isinstance(own, dict) and "lesson" in map(str.casefold, own):
                     if not re.fullmatch(r"[^\W_][\w-]*", name) or name == "course":

@@ -10,9 +10,7 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.files import write_whole
-from cardclass_grader.course.layout import open_course
-from cardclass_grader.course.lessons import source_notebook
-from cardclass_grader.course.notebooks import Notebook, set_question_points
+from cardclass_grader.course.notebooks import Notebook
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.demo import samples
 from cardclass_grader.demo.own_ways import in_own_way
@@ -38,6 +36,12 @@ roster = "{SHEET.as_posix()}"
 due = "2026-03-02 23:59"
 penalty_per_day = "10%"
 late_flag_days = 1
+points = {{ question = {QUESTION_POINTS} }}
+
+[assignments.{ASSIGNMENT}.cohorts.Undergraduates]
+off = ["several-players"]
+
+[assignments.{ASSIGNMENT}.cohorts.Postgraduates]
 """
 
 
@@ -96,17 +100,16 @@ _CLASS = [
     _Sample("Pia", save=None),
 ]
 SIZE = len(_CLASS)
+#: They write the game for one player only.
+_UNDERGRADUATES = {"Ben", "Cleo", "Gus", "Ivo", "Lena", "Mo", "Pia"}
 
 
 def make_class(folder: Path) -> None:
-    """Write the download, Canvas's sheet, the settings and the lesson. The last two keep edits."""
+    """Write the download, Canvas's sheet and the settings, which keep any edits."""
     write_whole(folder / DOWNLOAD, _download())
     write_whole(folder / SHEET, _sheet())
     if not (folder / SETTINGS_FILE).exists():
         write_whole(folder / SETTINGS_FILE, _SETTINGS)
-    if not (source := open_course(folder).notebook("source", ASSIGNMENT)).exists():
-        write_whole(source, source_notebook(ASSIGNMENT).read_bytes())
-        set_question_points(source, "question", QUESTION_POINTS)
 
 
 def mark_some(folder: Path) -> int:
@@ -160,5 +163,6 @@ def _sheet() -> str:
     writer.writerow(["    Points Possible", "", "", "", "", "20.00"])
     for number, student in enumerate(_CLASS, start=_FIRST_ID):
         name = f"Sample, {student.first_name}"
-        writer.writerow([name, number, f"S{number}", f"sample{number}", "Demo", ""])
+        section = "Undergraduates" if student.first_name in _UNDERGRADUATES else "Postgraduates"
+        writer.writerow([name, number, f"S{number}", f"sample{number}", section, ""])
     return text.getvalue()

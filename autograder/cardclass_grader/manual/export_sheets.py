@@ -87,8 +87,8 @@ def export_sheets(
             lines.append(f"Wrote {path}: {counts}.")
     if any(not item.marks.max_score for item, _ in written):
         lines.append(
-            "A question that is worth 0 takes comments only. To give marks, set its points on any "
-            "submission's page in Formgrader, delete the sheets, and export again."
+            "A question that is worth 0 takes comments only. To give marks, set points = "
+            "{ question = 5 } in cardclass.toml, delete the sheets, and export again."
         )
     return [*lines, f"Once marked: cardclass import {context.id} SHEET... --course {course_dir}"]
 
