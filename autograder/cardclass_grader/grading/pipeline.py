@@ -11,7 +11,7 @@ from cardclass import catalog
 from cardclass.errors import CardclassError
 from cardclass.runtime.reading import Handin
 from cardclass_grader.course.configuration import config_files
-from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.context import AssignmentContext, is_plain
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.layout import Course, existing_course, open_course
 from cardclass_grader.course.lock import changing
@@ -149,12 +149,19 @@ def open_pipeline(course: Course, assignment_id: str, create: bool = False) -> I
 def open_graded(course_dir: Path, assignment_id: str) -> Iterator[Pipeline]:
     """For the commands that come after `grade`."""
     with open_pipeline(existing_course(course_dir), assignment_id) as pipeline:
-        if not pipeline.db.owners.read():
+        if not has_work(pipeline.context.course, pipeline.db, assignment_id):
             raise CardclassError(
                 f"Nothing is graded for {assignment_id} in {pipeline.context.course.root}. "
                 f"Run `cardclass grade {assignment_id}` first."
             )
         yield pipeline
+
+
+def has_work(course: Course, db: Database, assignment_id: str) -> bool:
+    """That of a plain assignment may have come by nbgrader's commands alone."""
+    if db.of(assignment_id).owners.names():
+        return True
+    return is_plain(course, assignment_id) and bool(course.who_submitted(assignment_id))
 
 
 @dataclass(frozen=True)

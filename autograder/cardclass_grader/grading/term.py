@@ -8,7 +8,7 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import explaining_disk_errors, write_whole
 from cardclass_grader.course.layout import existing_course
 from cardclass_grader.course.reconcile import open_connection
-from cardclass_grader.grading.pipeline import open_pipeline
+from cardclass_grader.grading.pipeline import has_work, open_pipeline
 from cardclass_grader.reports.term import term_page, term_rows, term_sheet
 
 
@@ -17,7 +17,8 @@ def write_term_report(course_dir: Path) -> list[str]:
     course, now = existing_course(course_dir), datetime.now(UTC)
     with open_connection(course) as connection:
         db = Database(connection, "")
-        names = [name for name in db.assignments.names() if db.of(name).owners.names()]
+        sources = (folder.name for folder in course.root.glob("source/*/"))
+        names = [n for n in sorted({*db.assignments.names(), *sources}) if has_work(course, db, n)]
     if not names:
         raise CardclassError(f"Nothing is graded in {course_dir}. Run `cardclass grade` first.")
     grades, order, lines = {}, {}, []

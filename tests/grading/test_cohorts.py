@@ -1,0 +1,123 @@
+"""Cohorts, weights and the best attempt, each by itself."""
+
+import pytest
+
+from cardclass import catalog
+from cardclass.errors import CardclassError
+from cardclass_grader.course.suites import Weights, weighted_suite
+from cardclass_grader.grading.preparing import init
+from tests.grading.support import as_bytes, lesson_of, nbgrader, read_rows, sheet, write_files
+from tests.grading.term import DUE, PENALTY, A, canvas_sheet, run, table, work
+
+COHORTS = f"""
+[assignments.{A}.cohorts.CS1]
+[assignments.{A}.cohorts.CS2]
+students = ["listed"]
+"""
+
+
+def roster(**sections):
+    return table([["id", "name", "Section"], *([who, who, at] for who, at in sections.items())])
+
+
+def test_a_section_or_a_list_puts_a_student_in_one_cohort(term):
+    sections = {"one": "Spring cs1-02", "listed": "CS1", "none": "CS10", "two": "CS1 and CS2"}
+    term.settings(COHORTS, roster(**sections))
+    term.grade({f"{who}.ipynb": work(3) for who in sections})
+    assert term.marks() == {"one": "3", "listed": "3", "none": "3 review", "two": "3 review"}
+    assert "cohort CS1" in term.note("one") and "cohort CS2" in term.note("listed")
+    assert "in no cohort" in term.note("none") and "CS1 and CS2" in term.note("two")
+
+
+def test_a_student_who_changes_cohort_is_marked_again_with_its_weights(term, monkeypatch):
+    monkeypatch.undo()
+    for section, expected in {"CS1": ("2", "3"), "CS2": ("20", "30"), "cs1": ("2", "3")}.items():
+        term.settings(COHORTS + "points = { sums = 30 }", roster(ann=section, listed=""))
+        term.grade({"ann.ipynb": work(2)})
+        row = sheet(term.course, A)["ann"]
+        assert (row["score"], row["max_score"]) == expected
+
+
+@pytest.mark.parametrize("total", [0, 1, 7, 20, 33.33])
+def test_a_steps_points_are_shared_in_proportion_and_add_up(tmp_path, total):
+    before, after = (
+        weighted_suite("blackjoker", tmp_path, Weights(points)) for points in ({}, {"draw": total})
+    )
+    assert after.points("draw") == pytest.approx(total, abs=1e-9)
+    assert after.points() - after.points("draw") == pytest.approx(87)
+    for old, new in zip(before.checks, after.checks, strict=True):
+        if old.step == "draw":
+            assert new.points == pytest.approx(old.points * total / 13, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("rules", "says"),
+    [
+        ("points = { sum = 4 }", "Did you mean sums"),
+        (f'[assignments.{A}.cohorts.X]\noff = ["sum"]', "Did you mean sums"),
+        (f"[assignments.{A}.cohorts.X]\npenalty_per_day = 5", "penalty_per_day is not known"),
+        ('attempts = "first"', "latest"),
+        (f'[assignments.early]\nlesson = "{A}"\nsteps = ["sum"]', "Did you mean sums"),
+        ('[assignments.early]\nlesson = "summs"', "summs"),
+    ],
+)
+def test_a_wrong_setting_is_refused_by_init(term, rules, says):
+    term.settings(rules)
+    with pytest.raises(CardclassError, match=says):
+        init(term.course, ["early" if "early" in rules else A])
+
+
+def test_students_are_told_for_whom_a_step_counts(course):
+    cohorts = "[assignments.blackjoker.cohorts"
+    rules = f'{cohorts}.BSc]\noff = ["several-players"]\n{cohorts}.MSc]\n'
+    write_files(course, {"cardclass.toml": rules})
+    init(course, ["blackjoker"])
+    suite = catalog.visible_suite("blackjoker", course / "release/blackjoker")
+    marked = [step.id for step in suite.assignment.steps if "only for MSc" in step.title]
+    assert marked == ["several-players"] and not suite.steps_off
+
+
+def test_the_best_attempt_is_in_review_if_a_better_one_lost_by_a_guess(term):
+    files = {"ann_1_91_sums.ipynb": work(2)}, {"ann_LATE_1_92_sums.ipynb": work(3)}
+    rules = DUE.replace("10%", "50%") + 'attempts = "best"\n'
+    term.settings(rules, canvas_sheet(("Ann", 1, "ann")))
+    for download in files:
+        term.grade(download)
+    assert term.marks() == {"1": "2 review"}
+    term.settings(PENALTY + 'attempts = "best"\n', canvas_sheet(("Ann", 1, "ann")))
+    term.grade()
+    assert term.marks() == {"1": "2.7"}
+
+
+def test_a_plain_assignment_of_two_notebooks_adds_them_up(term):
+    def notebooks(folder, first, second):
+        answers = {"one": first, "two": second}
+        lessons = {name: lesson_of(a, "assert n == 1", "n", len(a)) for name, a in answers.items()}
+        return {f"{folder}/{name}.ipynb": as_bytes(each) for name, each in lessons.items()}
+
+    term.settings(roster=roster(ann="", bo=""))
+    write_files(term.course, notebooks("source/quiz", "n = 1", "n = 1 * 1"))
+    nbgrader(term.course, "generate_assignment", "quiz")
+    term.grade(notebooks("ann", "n = 1", "n = 1") | notebooks("bo", "n = 0", "n = 1"), "quiz")
+    nbgrader(term.course, "autograde", "quiz")
+    run("report", "--course", term.course)
+    assert term.marks("quiz") == {"ann": "14", "bo": "9"}
+    term.grade(notebooks("bo", "n = 1", "n = 1"), "quiz")
+    assert "nbgrader autograde quiz" in sheet(term.course, "quiz")["bo"]["note"]
+    nbgrader(term.course, "autograde", "quiz")
+    run("report", "--course", term.course)
+    assert term.marks("quiz") == {"ann": "14", "bo": "14"}
+
+
+def test_a_plain_assignment_that_only_nbgrader_has_seen_is_exported_and_reported(term):
+    term.settings(f"[assignments.quiz]\n{DUE}", canvas_sheet(("Ann", 1, "ann")))
+    quiz = lesson_of("n = 1", "assert n == 1", "n", 3)
+    handed_in = {"quiz.ipynb": quiz, "timestamp.txt": "2027-03-02 12:00:00.000000 UTC"}
+    write_files(term.course / "source/quiz", {"quiz.ipynb": quiz})
+    write_files(term.course / "submitted/ann/quiz", handed_in)
+    nbgrader(term.course, "generate_assignment", "quiz")
+    nbgrader(term.course, "autograde", "quiz")
+    run("report", "--course", term.course)
+    assert read_rows(term.course / "grades/course.csv")[0]["quiz"] == "2.7"
+    term.export("canvas", canvas_sheet(("Ann", 1, "ann")).replace("Sums", "Quiz"), None, "quiz")
+    assert term.sent(column="Quiz (71)") == {"1": "2.7"}
