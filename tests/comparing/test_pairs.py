@@ -115,6 +115,22 @@ def test_identical_means_identical(edit):
     assert [pair for pair, why in pairs.items() if "identical" in why] == [("a", "c")]
 
 
+@pytest.mark.parametrize(
+    "helper", ["LIMIT = {}", "def LIMIT():\n    return step()\n@@def step():\n    return {}"]
+)
+def test_work_that_differs_only_in_a_helpers_own_cell_is_not_identical(helper):
+    def notebook(number, spare):
+        worked = samples.worked_notebook("playlist")
+        answer = next(cell for cell in worked["cells"] if cell["id"].startswith("answer-"))
+        answer["source"] += "\n    limit = staticmethod(lambda: LIMIT)"
+        worked["cells"] += map(code_cell, [*helper.format(number).split("@@"), spare])
+        return worked
+
+    works = {"a": notebook(17, "x9 = 1"), "b": notebook(18, ""), "c": notebook(17, "x9 = 2")}
+    pairs = listed("playlist", works)
+    assert [pair for pair, why in pairs.items() if "identical" in why] == [("a", "c")]
+
+
 def test_a_value_that_is_named_to_be_used_once_is_put_back():
     function = ast.parse("def f(a):\n x = g(a)\n y = 1\n z = h(x, y)\n n = 0\n return z + n + n")
     inline(function.body[0])

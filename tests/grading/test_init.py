@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -118,9 +119,10 @@ def test_it_joins_a_course_with_a_config_and_a_layout_of_its_own(tmp_path):
         "inbox/ann/playlist/playlist.ipynb": worked_notebook("playlist"),
     }
     course = write_files(tmp_path / "cs101", files)
-    done = cardclass("init", course, "playlist")
-    assert b"c.Autograde.exporter_class" in done.stdout
-    assert (course / "nbgrader_config.py").read_text("utf-8") == config
+    assert b"exporter" not in cardclass("init", course, "playlist").stdout
+    init(course, ["playlist"])
+    completed = (course / "nbgrader_config.py").read_text("utf-8")
+    assert completed.startswith(config) and completed.count("exporter_class") == 2
     grade(course, "playlist")
     assert scores(course, "playlist") == {"ann": 100}
     assert (course / "returned/ann/playlist/playlist.html").is_file()
@@ -142,12 +144,26 @@ def test_a_jupyterhubs_config_is_followed_and_not_hidden(tmp_path, monkeypatch, 
     write_files(tmp_path, {"jupyter/nbgrader_config.py": config})
     monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path / "jupyter"))
     make_course(course)
-    assert not (course / "nbgrader_config.py").exists() and not (course / "exchange").exists()
+    own = (course / "nbgrader_config.py").read_text("utf-8")
+    assert own.count("\nc.") == own.count("exporter_class") == 2
+    assert (tmp_path / "jupyter/nbgrader_config.py").read_text("utf-8") == config
+    assert not (course / "exchange").exists()
     assert (course / "out/sums/sums.ipynb").is_file()
     assert query(course, "SELECT course_id FROM assignment") == [("hub101",)]
-    assert f"{tmp_path / 'jupyter/nbgrader_config.py'} is followed" in run("init", course, "sums")
     if names_the_root:
         assert (make_course(tmp_path / "another") / "nbgrader_config.py").is_file()
+
+
+def test_an_exporter_of_the_courses_own_is_left_and_named(tmp_path):
+    config = "c.GenerateFeedback.exporter_class = 'nbconvert.HTMLExporter'"
+    course = make_course(write_files(tmp_path, {"nbgrader_config.py": config}))
+    said = run("init", course, "sums")
+    assert "c.GenerateFeedback.exporter_class" in said and "c.Autograde" not in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+def test_a_new_course_is_closed_to_other_accounts(blank_course):
+    assert blank_course.stat().st_mode & 0o777 == 0o700
 
 
 def test_an_ordinary_assignment_of_the_same_name_is_left_alone(course):

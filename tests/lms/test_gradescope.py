@@ -82,6 +82,20 @@ def test_an_assignment_of_the_courses_own_goes_in_too(tmp_path):
     assert {test["visibility"] for test in results["tests"]} == {"visible", "after_published"}
 
 
+def test_the_cause_of_a_faulty_private_check_is_for_the_instructor_alone(
+    autograder, tmp_path, capsys
+):
+    shutil.unpack_archive(autograder, tmp_path / "source")
+    faulty = PRIVATE_CHECK.replace("    expect(", '    {}["private input"]\n    expect(')
+    worked = samples.notebook_bytes(samples.worked_notebook("blackjoker"))
+    files = {"source/course/checks/blackjoker/private.py": faulty, "submission/a.ipynb": worked}
+    write_folder(tmp_path, files)
+    marking.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
+    results = (tmp_path / "results.json").read_text("utf-8")
+    assert "This check is faulty" in results and "private input" not in results
+    assert "private input" in capsys.readouterr().out
+
+
 def test_the_self_check_fails_where_no_file_can_be_marked(autograder, tmp_path):
     shutil.unpack_archive(autograder, tmp_path)
     marking.main(tmp_path)

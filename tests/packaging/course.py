@@ -1,5 +1,6 @@
 """A course with an edited lesson, a step off, changed weights, an own assignment and secrets."""
 
+import gzip
 import io
 import json
 import shutil
@@ -45,6 +46,9 @@ def make_course(folder):
         "source/blackjoker/class.csv": "id,name\nsample-zq77,Al\n",
         "source/blackjoker/mine.py": samples.answer_code(samples.worked_notebook("blackjoker")),
         "source/bank/bank.ipynb.bak": BANK,
+        "source/bank/backup.gz": gzip.compress(BANK.encode()),
+        "source/bank/key.pdf": b"%PDF-1.7",
+        "source/bank/photo.png": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
         "source/bank/sample_io/old.py": (folder / "checks/bank/test_hidden.py").read_text(
             encoding="utf-8"
         ),

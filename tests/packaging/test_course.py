@@ -63,7 +63,10 @@ def test_no_secret_goes_out_and_what_is_held_back_is_named(released):
     course, bundle, said = released
     assert secrets_in(bundle) == [] and len(secrets_in(course)) > 8
     left_out = re.findall(r"(\S+) is left out", said)
-    assert sorted(left_out) == ["bank.ipynb.bak", "class.csv", "mine.py", "sample_io/old.py"]
+    assert sorted(left_out) == [
+        *("backup.gz", "bank.ipynb.bak", "class.csv", "key.pdf", "mine.py", "sample_io/old.py")
+    ]
+    assert list(bundle.rglob("photo.png"))
     assert "not cardclass's: exam" in said and "already earns" not in said
 
 
@@ -126,7 +129,8 @@ def test_a_folder_that_is_no_course_is_refused(tmp_path):
 
 def test_a_release_replaces_only_its_own_unchanged_files(tmp_path):
     write_release(tmp_path, {"a": b"1", "old/b": b"1"})
-    write_files(tmp_path, {".git/HEAD": "kept"})
+    killed = {"old/.b.part": "half", "..cardclass-release.json.part": "half"}
+    write_files(tmp_path, {".git/HEAD": "kept", **killed})
     write_release(tmp_path, {"a": b"2"})
     assert not (tmp_path / "old").exists() and (tmp_path / ".git/HEAD").exists()
     (tmp_path / "a").write_bytes(b"work")

@@ -309,3 +309,29 @@ def test_cards_and_buttons_are_in_sight_in_a_narrow_window_and_a_low_one(noteboo
     notebook.page.set_viewport_size({"width": 1366, "height": 657})
     visitor.click("Undo")
     visitor.sees_all_of_it()
+
+
+NAVIGATION = "ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown Escape Delete"
+_STATE = """() => {
+    const { widgets, activeCellIndex } = jupyterapp.shell.currentWidget.content
+    return [activeCellIndex, ...widgets.map(cell => [cell.model.id, cell.model.executionCount])]
+}"""
+
+
+@pytest.mark.parametrize(
+    "program", ["playlist", "blackjoker", "blackjoker-multi", "house-of-cards", "twentyone"]
+)
+def test_no_key_on_any_control_reaches_the_notebook(notebook, program):
+    visitor = Visitor(notebook, program)
+    controls = visitor.table.locator(":is(button:enabled, input:enabled):visible")
+    controls.first.focus()
+    before = notebook.page.evaluate(_STATE)
+    for control in controls.all():
+        control.focus()
+        for key in [*NAVIGATION.split(), "Shift+ArrowDown", "Control+Enter", "d", "d"]:
+            if key != "Control+Enter" or control.get_attribute("type") == "text":
+                visitor.keyboard.press(key)
+        expect(control).to_be_focused()
+    controls.last.press("Shift+Enter")
+    expect(visitor.table.locator(".cc-felt")).to_be_visible()
+    assert notebook.page.evaluate(_STATE) == before

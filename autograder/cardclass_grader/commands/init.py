@@ -16,7 +16,6 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     check or a weight: it brings release/ and the gradebook up to date, and keeps your edits.
     It names each check that a source notebook fails.
     """
-    from cardclass_grader.course.configuration import config_files
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.layout import open_course
     from cardclass_grader.grading import preparing
@@ -31,8 +30,8 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
             click.echo(f"  ! {warning}")
     if lines := preparing.missing_config(folder):
         click.echo(
-            f"Your {config_files(folder.resolve())[-1]} is followed, and was left as it is. For "
-            "nbgrader's own commands to repair notebooks and confine students' code, add:"
+            "Your nbgrader_config.py names another exporter, which was left. For nbgrader's own "
+            "commands to repair notebooks and confine students' code, it needs:"
         )
         click.echo("\n".join(f"  {line}" for line in lines))
     course = shlex.quote(str(folder))

@@ -16,6 +16,8 @@ from cardclass_grader.course.notebooks import JsonCell, read_lesson, role_of, te
 from cardclass_grader.grading.matching import Matcher
 from cardclass_grader.submissions.main_file import read_if_possible
 
+#: The name of a function, a class or a constant that a cell defines.
+_BOUND = re.compile(r"^(?:def +|class +|(?=\w+ *[:=]))(\w+)", re.MULTILINE)
 _MARKER = re.compile(r"^[ \t#=]*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME|HIDDEN TESTS)\b", re.M)
 
 
@@ -74,10 +76,18 @@ class Lesson:
         return self.own_code_lines(self.answer_lines(self.reference))
 
     def answer_lines(self, handin: Handin) -> list[str]:
-        """Those of each cell that defines an answer, without the blank ones."""
-        code = (cell.source for cell in self.changed_cells(handin) if cell.kind == "code")
-        answers = (each for each in code if not self.asked_for.isdisjoint(defined_names(each)))
-        return [line.rstrip() for each in answers for line in each.split("\n") if line.strip()]
+        """Those of each cell that defines an answer or what one uses, without the blank ones."""
+        code = [cell.source for cell in self.changed_cells(handin) if cell.kind == "code"]
+        answers = {each for each in code if not self.asked_for.isdisjoint(defined_names(each))}
+        pending = list(answers)
+        while pending:
+            used = set(re.findall(r"\w+", pending.pop()))
+            for each in {*code} - answers:
+                if not used.isdisjoint(_BOUND.findall(each)):
+                    answers.add(each)
+                    pending.append(each)
+        text = "\n".join(each for each in code if each in answers)
+        return [line.rstrip() for line in text.split("\n") if line.strip()]
 
     def own_code_lines(self, lines: Sequence[str]) -> set[str]:
         return {line for line in map(str.strip, lines) if not line.startswith("#")} - self.lines

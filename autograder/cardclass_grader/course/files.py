@@ -59,13 +59,17 @@ def write_whole(path: Path, content: str | bytes) -> None:
     # A lone surrogate can come from a student's notebook, or from a file's name.
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
+    draft = draft_of(path)
     try:
         draft.write_bytes(data)
         draft.replace(path)
     except OSError:
         draft.unlink(missing_ok=True)
         raise
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
 
 
 def disk_full(place: object) -> CardclassError:

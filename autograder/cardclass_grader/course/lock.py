@@ -23,7 +23,10 @@ def changing(course: Course) -> Iterator[Path]:
     The system frees the lock when its process dies, so a killed run leaves none behind.
     """
     with explaining_disk_errors(course.root), shared_with_the_group(course):
-        course.work_folder.mkdir(parents=True, exist_ok=True)
+        # A new course is closed to other accounts, since it holds the answers.
+        mode = 0o770 if course.options.get("groupshared") else 0o700
+        course.root.mkdir(mode, parents=True, exist_ok=True)
+        course.work_folder.mkdir(exist_ok=True)
         (course.work_folder / "lock").touch()
         lock = FileLock(course.work_folder / "lock")
         _wait_for(lock, course)

@@ -30,6 +30,7 @@ from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE, l
 from cardclass_grader.grading.trial import try_source
 
 _CONFIG = Template((resources.files(__package__) / f"{CONFIG_NAME}.txt").read_text("utf-8"))
+_ROUTE = list(re.finditer(r'^c\.(\w+)\.exporter_class = "(.+)"$', _CONFIG.template, re.MULTILINE))
 
 
 def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
@@ -46,6 +47,7 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
             with open_database(course, name, create=True) as db:
                 prepare(context, db)
                 ready[name] = try_source(context, db).warnings
+        _complete_config(course)
     return ready
 
 
@@ -72,11 +74,18 @@ def lay_out(course: Course, assignment_ids: Sequence[str]) -> Course:
     return course
 
 
+def _complete_config(course: Course) -> None:
+    """Never a hub's config, where these lines would break the courses that lack cardclass."""
+    config, path = read_config(course.root), course.root / CONFIG_NAME
+    if lines := [line[0] for line in _ROUTE if "exporter_class" not in config[line[1]]]:
+        added = "\n".join(["", "# So that nbgrader confines cardclass's assignments.", *lines, ""])
+        write_whole(path, (path.read_bytes() if path.exists() else b"") + added.encode())
+
+
 def missing_config(course_dir: Path) -> list[str]:
-    """The lines of our nbgrader_config.py that a course's own still needs."""
+    """The lines of our nbgrader_config.py in whose place a course has an exporter of its own."""
     config = read_config(course_dir.resolve())
-    lines = re.finditer(r'^c\.(\w+)\.exporter_class = "(.+)"$', _CONFIG.template, re.MULTILINE)
-    return [line[0] for line in lines if config[line[1]].get("exporter_class") != line[2]]
+    return [line[0] for line in _ROUTE if config[line[1]].get("exporter_class") != line[2]]
 
 
 def assignments_in(course: Course) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.files import draft_of, write_whole
 
 #: The content of each file, by its path from the top, with forward slashes.
 Files = dict[str, bytes]
@@ -28,7 +28,12 @@ class _ReleaseRecord(BaseModel):
 def require_replaceable(folder: Path, coming: Collection[str] = ()) -> set[str]:
     """Returns the entries of the folder's files. Each is on record, or among those `coming`."""
     ours = {*coming, *_on_record(folder)}
-    found = {_entry(name, (folder / name).read_bytes()): name for name in _files_in(folder)}
+    # A run that is killed leaves the draft of a file that it has put on record.
+    drafts = {
+        draft_of(Path(name)) for name in (_RECORD, *(each.split(" ", 1)[-1] for each in ours))
+    }
+    names = (name for name in _files_in(folder) if Path(name) not in drafts)
+    found = {_entry(name, (folder / name).read_bytes()): name for name in names}
     # Whatever else is in the folder would be handed out too, and may be somebody's work.
     if others := [name for entry, name in found.items() if entry not in ours]:
         raise CardclassError(

@@ -4,6 +4,7 @@ nbgrader takes the answers out of a notebook's marked cells, and hands out all e
 """
 
 import json
+import mimetypes
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -50,6 +51,9 @@ class Secrets:
         text, lines = _text(path).strip(), _lines([path])
         if _MARKER.search(text):
             return "a part that is marked as secret"
+        kind = (mimetypes.guess_type(path.name)[0] or "").partition("/")[0]
+        if ("\0" in text or text.startswith("%PDF")) and kind not in ("image", "audio", "video"):
+            return "what cannot be searched for answers, as a zip or a PDF does"
         if not text or path in _checks_and_runs(work):
             return ""
         for kind, whole, secret in self._secrets:

@@ -24,6 +24,8 @@ from cardclass_grader.course.suites import full_suite
 from cardclass_grader.sandbox import confinement, mark_each
 from cardclass_grader.submissions.main_file import Chooser
 
+_VETOED = "This work earns no marks while it fails a check that all the others depend on."
+
 
 def main(source: Path, submission: Path | None = None, results: Path | None = None) -> None:
     assignment_id = (source / "assignment.txt").read_text(encoding="utf-8")
@@ -48,8 +50,9 @@ def main(source: Path, submission: Path | None = None, results: Path | None = No
         jobs = [(choice.file, files[choice.file])]
         ((_, outcome),) = mark_each(assignment_id, course, jobs, limits=limits, jobs=1)
         if isinstance(outcome, Report):
-            outcome.flags += choice.flags
-            outcome.notes += choice.notes
+            outcome.notes += [*choice.flags, *choice.notes]
+            # These may quote a hidden check's input, or text that the code made while one ran.
+            print(*outcome.flags, sep="\n")
     write_whole(results, json.dumps(_results(outcome), indent=1))
 
 
@@ -59,7 +62,7 @@ def _results(outcome: Report | Unreadable) -> dict[str, Any]:
         return {"score": 0, "output": str(outcome), "output_format": "text", "tests": []}
     return {
         "score": outcome.score(),
-        "output": "\n".join([*outcome.flags, *outcome.notes]),
+        "output": "\n".join([*[_VETOED] * outcome.vetoed, *outcome.notes]),
         "output_format": "text",
         "tests": list(_tests(outcome)),
     }

@@ -39,9 +39,10 @@ function onStrayKey(event) {
 function onKey(event) {
   const isEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph")
-  if (isShortcut || !(isEnter || event.key.length === 1 || event.key === "Backspace")) return
-  // To JupyterLab a letter is a command, and "d d" deletes the cell.
+  if (isShortcut && event.key.length === 1) return
+  // To JupyterLab any other key is a command: an arrow leaves the table, and "d d" deletes a cell.
   event.stopPropagation()
+  if (isShortcut || !(isEnter || event.key.length === 1 || event.key === "Backspace")) return
   const pressesButton = event.target.matches("button") && (isEnter || event.key === " ")
   if (isEnter && event.repeat) {
     event.preventDefault()
