@@ -1,13 +1,26 @@
 """Cohorts, weights and the best attempt, each by itself."""
 
+import zipfile
+
 import pytest
 
 from cardclass import catalog
 from cardclass.errors import CardclassError
 from cardclass_grader.course.suites import Weights, weighted_suite
 from cardclass_grader.grading.preparing import init
-from tests.grading.support import as_bytes, lesson_of, nbgrader, read_rows, sheet, write_files
+from tests.grading.support import (
+    as_bytes,
+    gradebook,
+    lesson_of,
+    nbgrader,
+    read_rows,
+    sheet,
+    write_files,
+)
 from tests.grading.term import DUE, PENALTY, A, canvas_sheet, run, table, work
+from tests.grading.test_whole_term import quiz as quiz_with
+from tests.grading.test_whole_term import work as blackjoker_without
+from tests.marking import cardclass
 
 COHORTS = f"""
 [assignments.{A}.cohorts.CS1]
@@ -75,6 +88,10 @@ def test_students_are_told_for_whom_a_step_counts(course):
     suite = catalog.visible_suite("blackjoker", course / "release/blackjoker")
     marked = [step.id for step in suite.assignment.steps if "only for MSc" in step.title]
     assert marked == ["several-players"] and not suite.steps_off
+    mine = course / "release/blackjoker/mine.ipynb"
+    for undone, status in {"several-players": 0, "write-a-test": 1}.items():
+        mine.write_bytes(as_bytes(blackjoker_without(undone)))
+        assert cardclass("check", "blackjoker", mine).returncode == status
 
 
 def test_the_best_attempt_is_in_review_if_a_better_one_lost_by_a_guess(term):
@@ -121,3 +138,70 @@ def test_a_plain_assignment_that_only_nbgrader_has_seen_is_exported_and_reported
     assert read_rows(term.course / "grades/course.csv")[0]["quiz"] == "2.7"
     term.export("canvas", canvas_sheet(("Ann", 1, "ann")).replace("Sums", "Quiz"), None, "quiz")
     assert term.sent(column="Quiz (71)") == {"1": "2.7"}
+
+
+@pytest.mark.parametrize(
+    ("assignments", "cohorts", "section", "expected"),
+    [
+        (6, 10, "CS2", {"ann": "7 review", "bo": "7"}),
+        (5, 20, "CS2", {"ann": "7", "bo": "7 review"}),
+        (5, 10, "CS1", {"ann": "7", "bo": "7 review"}),
+    ],
+)
+def test_a_mark_by_hand_is_stale_only_if_the_students_own_points_change(
+    term, assignments, cohorts, section, expected
+):
+    def set_up(assignments, cohorts, section):
+        rules = f"points.question = {assignments}{COHORTS}points.question = {cohorts}"
+        term.settings(rules, roster(ann="CS1", bo=section))
+
+    set_up(5, 10, "CS2")
+    term.grade({f"{who}.ipynb": work(3, answer="So.") for who in ("ann", "bo")})
+    for who in ("ann", "bo"):
+        term.mark_by_hand(who, 4, "question")
+    term.refresh()
+    set_up(assignments, cohorts, section)
+    for _ in range(2):
+        term.refresh()
+        assert term.marks() == expected
+    term.run("confirm", "--all")
+    term.refresh()
+    assert term.marks() == {"ann": "7", "bo": "7"}
+
+
+def test_a_cohort_that_fits_nobody_is_named(term):
+    term.settings(COHORTS, roster(ann="CS11", listed=""))
+    said = term.grade({"ann.ipynb": work(3)})
+    assert "Nobody is in the cohort CS1" in said and "Their section is “CS11”" in said
+
+
+def test_a_plain_assignments_marks_by_hand_hold_only_for_the_work_they_were_given_for(term):
+    def handed_in(answer):
+        notebook = quiz_with("def double(n):\n    return 2 * n")
+        notebook["cells"][-1]["source"] = answer
+        return as_bytes(notebook)
+
+    def autograde():
+        nbgrader(term.course, "autograde", "quiz")
+        run("report", "--course", term.course)
+        return term.marks("quiz")["ann"]
+
+    write_files(term.course, {"source/quiz/quiz.ipynb": handed_in("A guide.")})
+    nbgrader(term.course, "generate_assignment", "quiz")
+    term.grade({"ann.ipynb": handed_in("It adds.")}, "quiz")
+    autograde()
+    with gradebook(term.course) as book:
+        grade = book.find_grade("why", "quiz", "quiz", "ann")
+        grade.manual_score, grade.needs_manual_grade = 2, False
+        book.db.commit()
+    nbgrader(term.course, "generate_feedback", "quiz")
+    term.export("feedback", out=term.folder / "feedback.zip", assignment="quiz")
+    with zipfile.ZipFile(term.folder / "feedback.zip") as archive:
+        assert b"Your grade: 6 of 6." in archive.read("ann/quiz-feedback.html")
+    said = term.grade({"ann.ipynb": handed_in("No idea.")}, "quiz")
+    assert "removed" not in said and term.marks("quiz") == {"ann": "ungraded"}
+    assert autograde() == "6 review"
+    assert "nbgrader autograde quiz" in term.run("undo", assignment="quiz")
+    assert autograde() == "6"
+    term.grade({"bo.ipynb": b'{"cells": [', "cy.pdf": b"%PDF"}, "quiz")
+    assert term.marks("quiz") == {"ann": "6", "bo": "unreadable", "cy": "unreadable"}

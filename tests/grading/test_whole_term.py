@@ -209,8 +209,8 @@ def test_each_cohort_is_graded_out_of_its_own_maximum(term):
 
 def test_the_feedback_says_which_attempt_counted_and_why(term):
     said = page_of(term, "blackjoker", "cy")
-    assert "The best attempt counts, which is the one of 9 March at 12:00" in said
-    assert "of 9 March at 12:00, 93; of 10 March at 12:00, 88.6" in said
+    assert "Attempt 1, of 9 March at 12:00: 93, which counts." in said
+    assert "Attempt 2, of 10 March at 12:00: 88.6." in said
     assert "31.2 points off, which is the most" in page_of(term, "blackjoker", "dee")
 
 

@@ -116,7 +116,7 @@ def _summary(
 
     grades, course = outcome.grades, outcome.course
     context = AssignmentContext.load(course, assignment_id)
-    counts = Counter("ungraded" if grade.hold == "ungraded" else grade.status for grade in grades)
+    counts: Counter[str] = Counter(grade.status for grade in grades)
     tally = ", ".join(f"{counts[key]} {word}" for key, word in _STATUSES.items() if counts[key])
     unchanged = sum(bool(grade.file) for grade in grades) - outcome.marked
     kept = (

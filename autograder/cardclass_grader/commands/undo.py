@@ -17,6 +17,7 @@ def undo(assignment: str, course_dir: Path) -> None:
     Run it again for the one before. To have a download after all, give it to `grade` again.
     """
     from cardclass_grader.course.layout import existing_course
+    from cardclass_grader.grading.exporting import not_final
     from cardclass_grader.grading.pipeline import open_pipeline
 
     with open_pipeline(existing_course(course_dir), assignment) as pipeline:
@@ -25,3 +26,5 @@ def undo(assignment: str, course_dir: Path) -> None:
         published = pipeline.publish(cause=f"{name} was taken back")
     echo_lines([f"Took {name} back. Grades changed: {len(published.changes)}."])
     echo_lines(f"  {line}" for line in (*published.changes, *published.warnings))
+    held = not_final(published.grades, assignment, course_dir)
+    echo_lines(line for hold, line in held if hold == "ungraded")

@@ -60,7 +60,7 @@ def open_connection(course: Course, create: bool = False) -> Iterator[sqlite3.Co
 
 def reconcile(db: Database, only: Collection[str] = ()) -> None:
     """The caller makes the transaction. `only` names the students, unless it is for all."""
-    older, owners = db.state().older, db.owners.read()
+    older, plain, owners = db.state().older, db.state().is_plain, db.owners.read()
     reviews, given = db.reviews.read(), db.hand_marks.read()
     for student in (not older and only) or {*db.gradebook.students(), *owners}:
         entry, own = db.gradebook.entry(student), reviews.get(student, [])
@@ -72,6 +72,8 @@ def reconcile(db: Database, only: Collection[str] = ()) -> None:
             entry = db.gradebook.entry(student)
         elif entry:
             own = _follow_the_flag(entry, own)
+        if plain and student in owners and owners[student].result != owners[student].files:
+            entry = _follow_the_work(db, student, owners[student], entry)
         if entry and student in owners and (marks or entry.is_by_hand):
             entered = _note_marks(db, student, owners[student], entry, marks)
             own = [review for review in own if review.cell not in entered]
@@ -97,14 +99,25 @@ def _follow_the_flag(entry: GradebookEntry, reviews: list[Review]) -> list[Revie
     return reviews if any(not each.resolved for each in reviews) else [*reviews, Review(FLAGGED)]
 
 
+def _follow_the_work(
+    db: Database, student: str, owner: Owner, entry: GradebookEntry | None
+) -> GradebookEntry | None:
+    """nbgrader marks a plain assignment when it likes, so new files make the old marks stale."""
+    for cell, grade in entry.grades.items() if entry and owner.result else ():
+        if grade.manual is not None:
+            db.gradebook.set_mark(student, cell, grade.manual, stale=True)
+    db.owners.write({student: replace(owner, result=owner.files)})
+    return db.gradebook.entry(student)
+
+
 def _note_marks(
     db: Database, student: str, owner: Owner, entry: GradebookEntry, given: dict[str, _Given]
 ) -> set[str]:
     """Bring `given` up to date. Returns the cells in which a person has entered a mark."""
     result, entered = db.result(owner.result), set()
     for cell, grade in entry.grades.items():
-        marks = given.get(cell, {})
-        work = digest([result.files if result else owner.files, grade.auto, grade.max_score])
+        marks, most = given.get(cell, {}), float(owner.questions.get(cell, grade.max_score))
+        work = digest([result.files if result else owner.files, grade.auto, most])
         is_back = work in marks and work != list(marks)[-1] and grade.manual is None
         if is_back or (grade.is_stale and work in marks):
             marks[work] = marks.pop(work)

@@ -155,12 +155,14 @@ class Owner:
     submitted: datetime | None = None
     #: False until the folder holds those. After that, any others were put there by hand.
     is_placed: bool = True
-    #: The key of the result that the student has.
+    #: The key of the result that the student has. In a plain assignment, the digest of the files.
     result: str = ""
     #: Whether the gradebook and autograded/ show it for this attempt.
     is_saved: bool = False
     #: What each cell is worth to this student, where the gradebook says otherwise.
     points: dict[str, float] = field(default_factory=dict)
+    #: What each written question is worth to their cohort, and so what a mark is out of.
+    questions: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass

@@ -275,7 +275,8 @@ class Settings(BaseModel, frozen=True):
             try:
                 table["assignments"] = _respelt(table["assignments"], dict.fromkeys(sources))
             except _KeyProblem as error:
-                raise _KeyProblem(f"assignments.{error}") from None
+                new = 'A new one needs its folder in source/, or a line lesson = "…".'
+                raise _KeyProblem(f"assignments.{error} {new}") from None
         return table
 
     @property

@@ -11,7 +11,7 @@ from cardclass.results import Report
 from cardclass_grader.course.gradebook import GradebookEntry
 from cardclass_grader.course.records import Grounds
 
-Status = Literal["graded", "review", "unreadable", "missing", "excused"]
+Status = Literal["graded", "review", "unreadable", "ungraded", "missing", "excused"]
 #: Why a grade is not final.
 Hold = Literal["missing", "ungraded", "unreadable", "review", "zero", "unmarked"]
 
@@ -43,7 +43,6 @@ class StudentGrade:
     days_late: int = 0
     #: With any extension.
     due: datetime | None = field(default=None, repr=False)
-    is_handed_in: bool = field(default=False, repr=False)
     #: What was repaired, stopped or flagged, a sentence each. They are for the instructor.
     notes: list[str] = field(default_factory=list, repr=False)
     #: Those of the notes that the student is told too.
@@ -80,8 +79,6 @@ class StudentGrade:
         """None if the grade is final."""
         if self.status == "excused":
             return None
-        if self.status == "missing" and self.is_handed_in:
-            return "ungraded"
         if self.status != "graded":
             return self.status
         if self.is_unseen_zero:
@@ -91,7 +88,7 @@ class StudentGrade:
     @property
     def needs_look(self) -> bool:
         is_open = self.reasons or self.is_unseen_zero or self.is_partly_marked
-        return bool(is_open or self.status == "missing") and self.status != "excused"
+        return self.status != "excused" and bool(is_open or not self.file)
 
     @property
     def withheld(self) -> dict[str, float]:

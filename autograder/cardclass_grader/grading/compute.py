@@ -69,7 +69,7 @@ def compute_grade(
         if grade.score is not None and grade.score != grade.score_before_late:
             is_capped = policy.rules.penalty_per_day * late.days > policy.rules.most_penalty
             most = ", which is the most that lateness costs" if is_capped else ""
-            grade.tell(f"{late.note}: {penalty:g} points off{most}.")
+            grade.tell(f"{late.note}: {penalty:g} point{'s' * (penalty != 1)} off{most}.")
         elif grade.score is not None and late.note:
             grade.notes.append(f"{late.note}.")
         grade.grounds = replace(

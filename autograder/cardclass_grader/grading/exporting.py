@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from html import escape
 from pathlib import Path
 
 from cardclass.errors import CardclassError
@@ -81,7 +82,7 @@ def export_marks(
             provisional=provisional,
         )
         write_whole(out, upload.content)
-        marks = f"{upload.marks} marks out of {upload.maximum:g}"
+        marks = f"{upload.marks} mark{'s' * (upload.marks != 1)} out of {upload.maximum:g}"
         return [
             f'Wrote {out}: {marks}, under "{upload.heading}".',
             *_write_feedback(context, system, grades, zip_path, provisional),
@@ -167,7 +168,7 @@ def _write_feedback(
     paths = {each.student: FeedbackFiles(context).pages(each.student) for each in grades}
     final = [each for each in grades if each.file and (provisional or not each.hold)]
     ready = [each for each in final if paths[each.student]]
-    pages = ("".join(p.read_text(encoding="utf-8") for p in paths[each.student]) for each in ready)
+    pages = (_page(each, paths[each.student]) for each in ready)
     write_whole(out, feedback_zip(system, context.id, zip(ready, pages, strict=True)))
     wrote = f"Wrote {out}: feedback for {len(ready)}"
     if len(ready) < len(final):
@@ -179,3 +180,13 @@ def _write_feedback(
     if by_hand:
         lines.append(f"The LMS cannot place this feedback, so send it yourself: {listed(by_hand)}.")
     return lines
+
+
+def _page(grade: StudentGrade, paths: Sequence[Path]) -> str:
+    """nbgrader's own pages do not say why work is late, and may be older than a mark by hand."""
+    page = "".join(path.read_text(encoding="utf-8") for path in paths)
+    if grade.version != "nbgrader":
+        return page
+    said = " ".join([f"Your grade: {grade.score:g} of {grade.max_score:g}.", *grade.feedback_notes])
+    start = "<main>" if "<main>" in page else "<body>"
+    return page.replace(start, f"{start}<p><b>{escape(said)}</b></p>", 1)

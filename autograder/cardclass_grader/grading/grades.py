@@ -11,13 +11,14 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest_files
 from cardclass_grader.course.layout import handed_in, read_note
+from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import resolved
 from cardclass_grader.course.records import MOODLE, NO_POINTS, Grounds, Review, StoredResult
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.spelling import id_key
-from cardclass_grader.course.student_grade import StudentGrade
+from cardclass_grader.course.student_grade import Status, StudentGrade
 from cardclass_grader.grading.compute import NO_WORK, MarkedWork, compute_grade
-from cardclass_grader.grading.policies import Policies
+from cardclass_grader.grading.policies import Policies, section_of
 from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.lms.worksheet import read_status
 from cardclass_grader.submissions import selection
@@ -57,6 +58,20 @@ class Grades:
     def context_of(self, student: str) -> AssignmentContext:
         return self._policies.context_of(self._people[student])
 
+    def follow_cohorts(self) -> None:
+        """A mark by hand is stale once its question is worth something else to the student."""
+        db = self._db
+        for student, owner in self.owners.items():
+            context = self.context_of(student)
+            questions = context.questions if context.cohort else {}
+            entry = db.gradebook.entry(student) if questions != owner.questions else None
+            for cell, grade in entry.grades.items() if entry else ():
+                before = owner.questions.get(cell, grade.max_score)
+                if grade.manual is not None and context.questions.get(cell, before) != before:
+                    db.gradebook.set_mark(student, cell, grade.manual, stale=True)
+            self.owners[student] = replace(owner, questions=questions)
+        db.owners.write(self.owners)
+
     def everyone(self) -> list[StudentGrade]:
         return [self.of(student) for student in self.students]
 
@@ -67,11 +82,9 @@ class Grades:
         who = StudentGrade(student, "missing", most, person.name or gradebook.name_of(student))
         who.lms_ids, who.uploads = dict(person.ids), self._class.uploads_of(person)
         who.partners, who.grounds = self._partners(student), Grounds(settings=context.weights)
-        who.is_handed_in = context.folder("submitted", student).is_dir()
         if not (work := self._work_of(student, person, context)):
-            command = f"nbgrader autograde {context.id}" if context.is_plain else "cardclass grade"
-            ungraded = f"Handed in, but not graded yet. Run `{command}`."
-            who.notes.append(ungraded if who.is_handed_in else NO_WORK)
+            who.status, note = _why_no_grade(context, student)
+            who.notes.append(note)
         policy, excusal = policies.late_policy(person), policies.excusal(person)
         return compute_grade(who, work, context.assignment, policy, excusal)
 
@@ -204,7 +217,24 @@ class Grades:
         cohorts = self._policies.cohorts_of(person)
         if self._context.rules.cohorts and len(cohorts) != 1:
             which = f"the cohorts {' and '.join(cohorts)}" if cohorts else "no cohort"
+            section = f"“{section_of(person)}”" if section_of(person) else "none"
             yield (
-                f"They are in {which}, so the assignment's own points count. Mend their section, "
+                f"They are in {which}, so the assignment's own points count. Their section is "
+                f"{section}. Mend that or the cohort's name, "
                 f"or list them under one cohort's students in {SETTINGS_FILE}."
             )
+
+
+def _why_no_grade(context: AssignmentContext, student: str) -> tuple[Status, str]:
+    if not (folder := context.folder("submitted", student)).is_dir():
+        return "missing", NO_WORK
+    if not context.is_plain:
+        return "ungraded", "Handed in, but not graded yet. Run `cardclass grade`."
+    names = [path.name for path in context.folder("source").glob("[!.]*.ipynb")]
+    try:
+        if [read_lesson(folder / name) for name in names if (folder / name).is_file()]:
+            command = f"nbgrader autograde {context.id}"
+            return "ungraded", f"Handed in, but not graded yet. Run `{command}`."
+    except CardclassError:
+        return "unreadable", "A notebook is damaged, so nbgrader cannot mark it."
+    return "unreadable", f"nbgrader marks only {' and '.join(names)}, which was not handed in."

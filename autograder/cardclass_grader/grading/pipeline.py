@@ -62,7 +62,8 @@ class Pipeline:
                 self._drop_results(only)
             self._mark_compared(policies, ownership)
         self.submissions.assign(ownership, policies.best)
-        grades = Grades(context, db, self.submissions.roster)
+        with self.grades() as grades:
+            grades.follow_cohorts()
         return grades, [
             student
             for student, owner in grades.owners.items()

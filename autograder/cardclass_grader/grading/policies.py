@@ -13,7 +13,7 @@ from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.spelling import id_key, words
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 from cardclass_grader.lms.worksheet import read_status
-from cardclass_grader.submissions.attempts import latest, time_and_flag
+from cardclass_grader.submissions.attempts import is_shown_later, latest, time_and_flag
 from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.roster import Person
 from cardclass_grader.submissions.selection import beside, replaced_by
@@ -38,8 +38,7 @@ class Policies:
 
     def cohorts_of(self, person: Person) -> list[str]:
         """Those that list the student, or else those that their section names."""
-        cohorts, ids = self._rules.cohorts, _ids(person)
-        section = next((row.section for row in person.rows if row.section), "")
+        cohorts, ids, section = self._rules.cohorts, _ids(person), section_of(person)
         return [n for n in cohorts if not {*ids}.isdisjoint(map(id_key, cohorts[n].students))] or [
             name
             for name in cohorts
@@ -110,12 +109,19 @@ class Policies:
 
     def why_best(self, chosen: Attempt, person: Person) -> Iterator[str]:
         """For the student."""
-        if scores := self._scores(person):
-            listed = "; ".join(f"{self._label(each, person)}, {score:g}" for each, score in scores)
-            yield (
-                f"The best attempt counts, which is the one {self._label(chosen, person)}. What "
-                f"the checks gave each, less any late penalty: {listed}."
+        scores = self._scores(person)
+        attempts = [attempt for attempt, _ in scores]
+        scores.sort(key=lambda pair: sum(is_shown_later(pair[0], each) for each in attempts))
+        told = []
+        for number, (attempt, score) in enumerate(scores, start=1):
+            when = ", late" if attempt.late_flag else ""
+            if time := attempt.submitted and attempt.submitted.astimezone(self._rules.zone):
+                when = f", of {time.day} {time:%B at %H:%M}"
+            told.append(
+                f"Attempt {number}{when}: {score:g}{', which counts' * (attempt is chosen)}."
             )
+        if told:
+            yield f"The best attempt counts, by its checks less any late penalty. {' '.join(told)}"
 
     def doubts_on_best(self, chosen: Attempt, person: Person) -> Iterator[str]:
         """An attempt may have lost only by lateness that is a guess."""
@@ -136,17 +142,6 @@ class Policies:
                 scores.append((attempt, round(report.score() - penalty, 6)))
         return scores
 
-    def _label(self, attempt: Attempt, person: Person) -> str:
-        if attempt.submitted:
-            return f"of {attempt.submitted.astimezone(self._rules.zone):%d %B at %H:%M}".replace(
-                "of 0", "of "
-            )
-        attempts = self.compared(person)
-        earlier = sum(
-            attempt in latest([each, attempt])[:1] for each in attempts if each is not attempt
-        )
-        return f"numbered {earlier + 1}" + (", which was late" if attempt.late_flag else "")
-
     def _conflict(self, what: str, saved: datetime, stated: datetime | None) -> None:
         if stated and stated != saved:
             self.warnings.append(
@@ -162,9 +157,16 @@ class Policies:
         if self._class.listed:
             tables["[extensions]"] = self._context.settings.extensions
             tables |= {f"the cohort {name}": each.students for name, each in rules.cohorts.items()}
+            filled = {cohort for person in people for cohort in self.cohorts_of(person)}
+            for name in (each for each in rules.cohorts if each not in filled):
+                yield f"Nobody is in the cohort {name}: no section on the roster has that name."
         for table, students in tables.items():
             for student in (each for each in students if id_key(each) not in known):
                 yield f"{SETTINGS_FILE} has {student!r} under {table}, but no student has that id."
+
+
+def section_of(person: Person) -> str:
+    return next((row.section for row in person.rows if row.section), "")
 
 
 def _ids(person: Person) -> list[str]:

@@ -41,8 +41,13 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
     with changing(course):
         course = lay_out(course, only or catalog.ASSIGNMENTS)
         settings = load_settings(course.root)
-        more = [name for name, rules in settings.assignments.items() if rules.lesson]
-        for name in only or dict.fromkeys([*assignments_in(course), *more]):
+        lessons = only or assignments_in(course)
+        checkpoints = [
+            name
+            for name, rules in settings.assignments.items()
+            if rules.lesson and (rules.lesson in only or not only)
+        ]
+        for name in dict.fromkeys([*lessons, *checkpoints]):
             context = AssignmentContext.load(course, name).require_checks()
             with open_database(course, name, create=True) as db:
                 prepare(context, db)
@@ -52,9 +57,16 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
 
 
 def require_assignment(course: Course, assignment_id: str) -> None:
-    lesson = load_settings(course.root).lesson_of(assignment_id)
+    settings = load_settings(course.root)
     if not is_plain(course, assignment_id):
-        catalog.find_assignment(lesson, course.folder("source", lesson))
+        lesson = settings.lesson_of(assignment_id)
+        try:
+            catalog.find_assignment(lesson, course.folder("source", lesson))
+        except CardclassError as error:
+            sources = {folder.name for folder in course.root.glob("source/[!.]*/")}
+            others = sorted({*sources, *settings.assignments} - {*catalog.LESSONS, assignment_id})
+            also = f" This course also has {', '.join(others)}." if others else ""
+            raise CardclassError(f"{error}{also}") from error
 
 
 def lay_out(course: Course, assignment_ids: Sequence[str]) -> Course:

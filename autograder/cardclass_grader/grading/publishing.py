@@ -78,6 +78,8 @@ def _changes_in(
     now = {each.student: (each.name, each.score, each.grounds) for each in grades}
     gone = {key: (each.name, None, Grounds()) for key, each in last.items() if key not in now}
     time, changes = datetime.now(UTC).isoformat(timespec="seconds"), []
+    for waiting in (each.student for each in grades if each.status == "ungraded"):
+        del now[waiting]
     for student, (name, score, grounds) in (now | gone).items():
         then = last.get(student)
         before, rested_on = (then.after, then.grounds) if then else (None, Grounds())
@@ -93,11 +95,13 @@ def _reasons(then: Grounds, now: Grounds) -> Iterator[str]:
     if is_new_work and not now.work:
         yield "the work was removed, or is filed under another id"
         return
+    is_reweighted = then.work and now.settings != then.settings
     if is_new_work:
-        yield f"new work ({now.origin})" if now.origin else "new work"
+        what = "the settings changed, and other work counts" if is_reweighted else "new work"
+        yield f"{what} ({now.origin})" if now.origin else what
     elif now.work and now.automatic != then.automatic:
-        yield "the checks changed" if now.settings == then.settings else "the settings changed"
-    elif now.work and now.max_score != then.max_score:
+        yield "the settings changed" if is_reweighted else "the checks changed"
+    if now.work and then.work and now.max_score != then.max_score:
         yield f"the maximum went from {then.max_score:g} to {now.max_score:g}"
     if now.by_hand != then.by_hand:
         yield "a mark by hand"

@@ -31,7 +31,7 @@ def write_term_report(course_dir: Path) -> list[str]:
             order[name] = min(
                 filter(None, (g.due for g in grades[name])), default=first.received or now
             )
-            lines += [f"{name}: {change}" for change in published.changes]
+            lines += [f"{name}: {each}" for each in (*published.warnings, *published.changes)]
     names.sort(key=order.__getitem__)
     rows = term_rows({name: grades[name] for name in names})
     not_due = {name: {g.student for g in grades[name] if g.due and g.due > now} for name in names}

@@ -180,7 +180,7 @@ def _review(steps: Sequence[Item]) -> list[_Task]:
 
 
 def _why(grade: StudentGrade) -> Iterator[str]:
-    notes = " ".join(grade.notes) or "No check passed."
+    notes = " ".join([*["It earns 0."] * grade.is_unseen_zero, *grade.notes]) or "No check passed."
     yield f"{_REVIEW} {notes}" if _is_open(grade) else _FINISHED
     if grade.score is None:
         yield "It has no score until every step has a mark."

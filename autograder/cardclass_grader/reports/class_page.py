@@ -10,7 +10,7 @@ from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.reports.tallies import commonest_mistakes, pass_rates, spread
 from cardclass_grader.reports.templating import render
 
-_URGENCY = ["review", "unreadable", "missing", "graded"]
+_URGENCY = ["review", "unreadable", "ungraded", "missing", "graded"]
 
 
 def class_report(

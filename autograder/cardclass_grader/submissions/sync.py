@@ -126,7 +126,8 @@ class Submissions:
         self._present = {
             s for s, owner in selection.owners.items() if s in self._present or not owner.is_placed
         }
-        self._tell_if_passed_over(selection, ownership)
+        if self._context.rules.attempts == "latest":
+            self._tell_if_passed_over(selection, ownership)
 
     def _reassign(self, selection: Selection, ownership: Ownership) -> None:
         """What was entered by hand goes with the work. If nobody has that now, it stays."""
@@ -160,9 +161,7 @@ class Submissions:
             ]
             if given and chosen.contents not in given and student in ownership.owners:
                 why = "the course has a later attempt, which stands"
-                if self._context.rules.attempts == "best":
-                    why = "an earlier attempt is the best, and stands"
-                elif chosen.source == IN_PLACE:
+                if chosen.source == IN_PLACE:
                     why = "submitted/ was changed after this attempt, and the change stands"
                 place = os.path.relpath(self._context.folder("submitted", student))
                 advice = f"To take this one, delete {place} and grade again."

@@ -27,7 +27,8 @@ from cardclass.errors import CardclassError, Unreadable
 def check(assignment: str, file: Path, junit: Path | None, course: Path | None, ids: bool) -> None:
     """Run the visible checks on a notebook or .py file.
 
-    The exit status is 0 only if all of them pass.
+    The exit status is 0 only if all of them pass, but for a step that is only for some cohorts
+    and is not started.
     """
     from cardclass.display.replay import offer_replays
     from cardclass.display.text import report_text
@@ -62,4 +63,6 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
         click.echo("\nBefore you hand in:")
         for warning in warnings:
             click.echo(f"  ! {warning}")
-    sys.exit(0 if report.all_passed else 1)
+    optional = catalog.find_scheme(assignment, file.parent).only_for
+    left = [r for r in report.results if r.step not in optional or r.status != "not started"]
+    sys.exit(0 if all(result.status == "passed" for result in left) else 1)
