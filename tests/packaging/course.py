@@ -77,7 +77,7 @@ def secrets_in(folder):
 
 def visible_results(course, assignment):
     """What `grade` found for the student `sample`."""
-    (sample,) = grades_in(course, assignment)
+    (sample,) = (grade for grade in grades_in(course, assignment) if grade.file)
     return [vars(result) for result in sample.report.results if not result.hidden]
 
 

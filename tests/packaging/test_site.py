@@ -1,5 +1,6 @@
 """A course's site, as a student meets it in Chromium with every other host blocked."""
 
+import copy
 import json
 import re
 import shutil
@@ -89,6 +90,45 @@ def gets_out_of_endless_loops(notebook):
     expect(notebook.output("table")).to_contain_text("kept.txt")
 
 
+def stored(student, text):
+    """The names of the notebooks in the browser's storage that hold `text`."""
+    return student.page.evaluate(
+        """async text => {
+            const files = jupyterapp.serviceManager.contents
+            const names = (await files.get("")).content.map(each => each.path)
+            const all = await Promise.all(names.map(name => files.get(name, {content: true})))
+            return all.filter(each => JSON.stringify(each.content).includes(text)).map(f => f.name)
+        }""",
+        text,
+    )
+
+
+def types_and_waits(student, notebook, text):
+    notebook.write("table", f"# {text}")
+    student.page.wait_for_function(f"() => !{PANEL}.model.dirty")
+
+
+def loses_nothing_to_a_second_tab_or_an_upload(student, download):
+    first, other = student.open("blackjoker.ipynb"), copy.copy(student)
+    other.page = student.page.context.new_page()
+    other.page.goto(f"{student.host.url}lab/index.html?path=blackjoker.ipynb")
+    second = other.ready("blackjoker.ipynb")
+    types_and_waits(student, first, "in the first tab")
+    types_and_waits(other, second, "in the second tab")
+    expect(other.page.get_by_text("also changed in another tab").first).to_be_visible()
+    assert stored(other, "in the first tab")
+    assert stored(other, "in the second tab") == ["blackjoker.ipynb"]
+    student.page.close()
+
+    other.upload(download)
+    other.page.get_by_role("button", name="Overwrite").click()
+    expect(second.cell("table")).to_contain_text("typed just before the click")
+    (kept,) = stored(other, "in the second tab")
+    types_and_waits(other, second, "after the upload")
+    assert kept != "blackjoker.ipynb" and stored(other, "after the upload") == ["blackjoker.ipynb"]
+    assert stored(other, "in the first tab") and not other.page.get_by_role("dialog").count()
+
+
 def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
     course, site = make_course(tmp_path / "course"), tmp_path / "site"
     publish(course, site)
@@ -121,6 +161,7 @@ def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
         notebook.run_all()
         expect(notebook.output("check-account")).to_contain_text("17 of 17")
         assert len(student.asked) > 50 and student.asked_elsewhere() == []
+        loses_nothing_to_a_second_tab_or_an_upload(student, download)
 
     (tmp_path / "handed-in").mkdir()
     shutil.copy(download, tmp_path / "handed-in" / "sample.ipynb")
