@@ -165,10 +165,12 @@ def test_every_run_says_whose_mark_moved_and_why_and_the_course_keeps_it(term, m
     term.settings(PENALTY)
     assert "fell from 2 to 1.7: the settings changed the late penalty." in term.grade()
     term.settings(PENALTY + "points.double_two = 2")
-    assert "rose from 1.7 to 2.6: the settings changed." in term.grade()
+    assert (
+        "rose from 1.7 to 2.6: the settings changed; the maximum went from 3 to 4." in term.grade()
+    )
     check = "from cardclass.checking import check\n@check('sums')\ndef test_x(student):\n    'X.'\n"
     write_files(term.course, {"checks/sums/more.py": check})
-    assert "rose from 2.6 to 3.5: the checks changed." in term.grade()
+    assert "rose from 2.6 to 3.5: the checks changed; the maximum went from 4 to 5." in term.grade()
     term.mark_by_hand("101", 5)
     assert "rose from 3.5 to 4.5: a mark by hand." in term.export(
         "canvas", canvas_sheet(("S", 101, "s"))

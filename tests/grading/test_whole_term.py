@@ -209,8 +209,8 @@ def test_each_cohort_is_graded_out_of_its_own_maximum(term):
 
 def test_the_feedback_says_which_attempt_counted_and_why(term):
     said = page_of(term, "blackjoker", "cy")
-    assert "Attempt 1, of 9 March at 12:00: 93, which counts." in said
-    assert "Attempt 2, of 10 March at 12:00: 88.6." in said
+    assert "Attempt 1 (9 March, 12:00) comes to 93, and counts." in said
+    assert "Attempt 2 (10 March, 12:00) comes to 88.6." in said
     assert "31.2 points off, which is the most" in page_of(term, "blackjoker", "dee")
 
 

@@ -114,12 +114,11 @@ class Policies:
         scores.sort(key=lambda pair: sum(is_shown_later(pair[0], each) for each in attempts))
         told = []
         for number, (attempt, score) in enumerate(scores, start=1):
-            when = ", late" if attempt.late_flag else ""
+            when = " (late)" if attempt.late_flag else ""
             if time := attempt.submitted and attempt.submitted.astimezone(self._rules.zone):
-                when = f", of {time.day} {time:%B at %H:%M}"
-            told.append(
-                f"Attempt {number}{when}: {score:g}{', which counts' * (attempt is chosen)}."
-            )
+                when = f" ({time.day} {time:%B, %H:%M})"
+            counts = ", and counts" if attempt is chosen else ""
+            told.append(f"Attempt {number}{when} comes to {score:g}{counts}.")
         if told:
             yield f"The best attempt counts, by its checks less any late penalty. {' '.join(told)}"
 
