@@ -4,10 +4,12 @@ import sys
 
 import pytest
 
+from cardclass.checking import Failure, Student, expect_members
 from cardclass.display.text import report_text
 from tests.grading.support import code_cell
-from tests.marking import mark, suite_of
+from tests.marking import answer, mark, suite_of
 from tests.meaning.support import CARD, CODE, edited, failures, notebook
+from tests.objects.test_watch import names_after
 from tests.samples import untouched_notebook
 
 FUTURE = "from __future__ import annotations\n"
@@ -137,3 +139,26 @@ def test_a_statement_that_failed_is_never_called_not_written(card, error):
         report = mark("blackjoker", work)
         assert "not started" not in [result.status for result in report.of_step("card")]
         assert failures(report)[0].error == error and failures(report)[0].lines
+
+
+@pytest.mark.parametrize("terms", [290, 1000, 5000])
+@pytest.mark.parametrize("sign", [" + ", " if 0 else ", " ** "])
+def test_a_spare_line_of_any_depth_costs_nothing(terms, sign):
+    report = mark("playlist", f"{answer('playlist')}\nspare = {sign.join('1' * terms)}\n")
+    assert report.score() == 100
+
+
+def test_a_property_may_keep_its_value_under_a_private_name():
+    code = """
+class Song:
+    def __init__(self):
+        self.__duration = 3
+
+    @property
+    def duration(self):
+        return self.__duration
+"""
+    student = Student(suite_of("playlist").assignment, names_after(code))
+    expect_members(student, "Song()", ["duration"])
+    with pytest.raises(Failure, match="_Song__duration"):
+        expect_members(student, "Song()", [])

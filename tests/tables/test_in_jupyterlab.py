@@ -335,3 +335,16 @@ def test_no_key_on_any_control_reaches_the_notebook(notebook, program):
     controls.last.press("Shift+Enter")
     expect(visitor.table.locator(".cc-felt")).to_be_visible()
     assert notebook.page.evaluate(_STATE) == before
+
+
+def test_dollars_in_a_tables_picture_are_not_mathematics(notebook):
+    visitor = Visitor(notebook, "playlist")
+    visitor.start_typing("Title", "$uicideboy$\nA$AP and Ke$ha\n200")
+    still = notebook.output("table").locator(".cc-still")
+    expect(still).to_contain_text("200")
+    # Mathematics is set in the order of the page, so the table has had its turn by then.
+    notebook.write("code", "from IPython.display import Math\nMath('x')")
+    notebook.run("code")
+    expect(notebook.output("code").locator("mjx-container")).to_be_attached()
+    expect(still).to_contain_text("$uicideboy$")
+    assert not still.locator("mjx-container").count()

@@ -22,12 +22,13 @@ _READS = {dis.opmap.get(name) for name in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUP
 def expect_members(student: Student, make: str, members: Sequence[str], **given: object) -> None:
     """Expect the object that the code `make` gives to have `members`, no more and no fewer.
 
-    Special methods are counted only if they are listed. A property and the `_name` in which it
-    keeps its value are one member.
+    Special methods are counted only if they are listed. A property and the `_name` or `__name`
+    in which it keeps its value are one member.
     """
     instance = student.run(make, **given).value
     kind, found = type(instance), _members(instance, student)
-    found -= {f"_{name}" for name in members if isinstance(getattr(kind, name, None), property)}
+    for name in (each for each in members if isinstance(getattr(kind, each, None), property)):
+        found -= {f"_{name}", *(f"_{owner.__name__}__{name}" for owner in kind.__mro__)}
     extra = sorted(name for name in found - set(members) if not _is_special(name))
     for name in members:
         if name not in found:

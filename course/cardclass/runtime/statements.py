@@ -33,6 +33,10 @@ _BINDING = re.compile(
     r"^(?:\w+ +(\w+) *[(\[:=\n]|[ \t]*class +(\w+)|(\w+) *[:=]|(?:from .*)?import\b(.*))", re.M
 )
 
+# Python parses deeper code than the functions that walk it can follow, such as a very long sum.
+_MOST_DEPTH, _TOO_DEEP = 300, "the code is too deeply nested to read"
+_NESTING = re.compile(r"[-+*/%|&^~@<>.(\[]|\b(?:elif|else|not|lambda)\b")
+
 _NOT_COMPILED = (SyntaxError, RecursionError, MemoryError, ValueError)
 
 LAZY_HINTS = __future__.annotations.compiler_flag
@@ -176,11 +180,21 @@ def _parse_cell(cell: Cell, filename: str) -> Code:
 
 def _parse(text: str) -> ast.Module | SyntaxError:
     try:
-        return ast.parse(text)
+        tree = ast.parse(text)
     except SyntaxError as error:
         return error
     except (RecursionError, MemoryError, ValueError):
-        return SyntaxError("the code is too deeply nested to read")
+        return SyntaxError(_TOO_DEEP)
+    # Counting is quick, and nothing nests without one of these.
+    may_be_deep = len(_NESTING.findall(text)) > _MOST_DEPTH
+    return SyntaxError(_TOO_DEEP) if may_be_deep and _depth(tree) > _MOST_DEPTH else tree
+
+
+def _depth(tree: ast.AST) -> int:
+    level, depth = [tree], 0
+    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth
 
 
 def _without_magics(text: str) -> str:
