@@ -10,6 +10,8 @@ import pytest
 from cardclass.checking import Student
 from cardclass.display.text import report_text
 from cardclass.marking.judge import Judge
+from cardclass.marking.students import load_student
+from cardclass.runtime.reading import parse_handin
 from tests.marking import mark, suite_of
 from tests.meaning.support import CODE, edited, notebook
 
@@ -86,6 +88,18 @@ def test_a_timer_from_a_spare_cell_takes_no_part_in_a_conversation(monkeypatch):
         assert mark("blackjoker", notebook(CODE, chatter)).score() == 100
     finally:
         done.set()
+
+
+def test_a_function_that_another_thread_calls_just_after_a_check_does_no_harm(monkeypatch):
+    suite = suite_of("blackjoker")
+    student, _ = load_student(parse_handin(CODE.encode(), "a.py"), suite.assignment)
+
+    def interrupted(name):
+        student.guard.count(f"spare_{len(student.guard.ran)}")
+        return name
+
+    monkeypatch.setattr("cardclass.marking.judge.function_name", interrupted)
+    assert Judge(suite, student).report().score() == 100
 
 
 @pytest.mark.parametrize(

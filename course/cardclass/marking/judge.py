@@ -159,7 +159,8 @@ class Judge:
         if check.id not in self._first_tries:
             self._watch.progress(f"check:{check.id}")
             self._first_tries[check.id] = try_check(check, self.student)
-            self.ran[check.id] = frozenset(map(function_name, self.student.guard.ran))
+            # A copy, since a thread that the student started may be adding to it.
+            self.ran[check.id] = frozenset(map(function_name, self.student.guard.ran.copy()))
         return self._first_tries[check.id]
 
     def _second_tries(self, check: Check, own: Failure) -> Failure | Broken | None:
