@@ -65,7 +65,7 @@ class Finding:
     about_lines: str = ""
     #: The number of the slip that a search found behind it, counted from 1, or 0.
     slip: int = 0
-    #: Whether the check passes once that slip and the earlier ones are mended.
+    #: Whether the check passes once all the slips that were found are mended.
     is_mended: bool = False
 
     @property
@@ -80,23 +80,13 @@ class Finding:
         return self
 
 
-@dataclass(frozen=True)
-class Repair:
-    """A slip that a second try can put right without the help of the check's author."""
-
-    #: The name that is needed, such as "Song.__init__".
-    name: str
-    #: What the student wrote in its place, such as "Song._init_". Empty for a shared list.
-    written: str = ""
-
-
 class Failure(Exception):
     """Ends a check that does not pass. A check may catch it, to improve on its `finding`."""
 
-    #: What would put the slip right, where the error shows that.
-    repair: Repair | None = None
     #: Whether a second try could only hide what was found.
     is_final = False
+    #: Whether a probe found it. That is no slip, however small the edit that mends it.
+    is_misconception = False
     #: The first line that differs, as expected and as it came, where texts were compared.
     texts: tuple[str | None, str | None] | None = None
 
@@ -122,14 +112,19 @@ class Result:
     status: Status
     hidden: bool = False
     finding: Finding | None = None
-    #: Whether it passed only once the faults of other code were put right.
+    #: Whether it passed only with stand-ins. Its finding then names the fault that it waits for.
     second_try: bool = False
     #: What it earns back, since the slip that fails it has cost enough.
     refund: float = 0.0
 
     @property
+    def earned(self) -> float:
+        """Without the refund."""
+        return self.points if self.status == "passed" else 0.0
+
+    @property
     def score(self) -> float:
-        return self.points if self.status == "passed" else self.refund
+        return self.earned + self.refund
 
 
 @dataclass
@@ -169,6 +164,9 @@ class Report:
     def earned(self, step: str | None = None) -> float:
         """The score that the work would have without a veto."""
         return round(sum(result.score for result in self.of_step(step)), 6)
+
+    def refund(self, step: str | None = None) -> float:
+        return round(sum(result.refund for result in self.of_step(step)), 6)
 
     def max_score(self, step: str | None = None) -> float:
         return round(sum(result.points for result in self.of_step(step)), 6)

@@ -1,4 +1,4 @@
-"""One slip costs once, with and without the help of the checks' author."""
+"""One slip costs little, with and without the help of the checks' author."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ import pytest
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Step, check, expect, expect_own_list
+from cardclass.display.parts import overall
 from cardclass.display.text import report_text
 from cardclass.errors import CardclassError
 from cardclass.marking.judge import Judge
@@ -74,12 +75,16 @@ def shop(tax=None, basket=None):
     )
 
 
-def lost_ids(suite, *edits):
+def marked(suite, *edits):
     code = SHOP
     for old, new in edits:
         assert old in code
         code = code.replace(old, new)
-    return [result.id for result in lost(mark(suite, code))]
+    return mark(suite, code)
+
+
+def lost_ids(suite, *edits):
+    return [result.id for result in lost(marked(suite, *edits))]
 
 
 SHARED = ("    def __init__(self):\n        self.items = []", "    items = []")
@@ -87,39 +92,33 @@ LOOSE = ("    def total(self):\n    ", "def total(self):\n")
 
 
 @pytest.mark.parametrize(
-    ("edits", "pays"),
+    ("edits", "slips"),
     [
-        ([("__init__(self, price", "_init_(self, price")], ["price"]),
-        ([("__init__(self, price", "__init_(self, price")], ["price"]),
-        ([("__init__(self, price", "__int__(self, price")], ["price"]),
-        ([("__init__(self)", "init(self)")], ["own_list"]),
-        ([("__str__", "_str_")], ["text"]),
-        ([("class Item", "class item")], ["price"]),
-        ([("self.price = ", "self.prize = ")], ["price"]),
-        ([("def with_tax", "def withTax")], ["tax"]),
-        ([("def add", "def Add")], ["count"]),
-        ([LOOSE], ["total"]),
-        ([SHARED], ["own_list"]),
-        ([SHARED, ("in self.items)", "in self.items)\nBasket().add(Item(9))")], ["own_list"]),
-        (
-            [("(self):\n        self.items = []", "(self, i=[]):\n        self.items = i")],
-            ["own_list"],
-        ),
-        ([("__init__", "_init_"), ("def add", "def Add")], ["price", "own_list", "count"]),
+        ([("__init__(self, price", "_init_(self, price")], 1),
+        ([("__init__(self, price", "__init_(self, price")], 1),
+        ([("__init__(self, price", "__int__(self, price")], 1),
+        ([("__init__(self)", "init(self)")], 1),
+        ([("__str__", "_str_")], 1),
+        ([("class Item", "class item")], 1),
+        ([("self.price = ", "self.prize = ")], 1),
+        ([("def with_tax", "def withTax")], 1),
+        ([("def add", "def Add")], 1),
+        ([LOOSE], 1),
+        ([SHARED], 1),
+        ([SHARED, ("in self.items)", "in self.items)\nBasket().add(Item(9))")], 1),
+        ([("(self):\n        self.items = []", "(self, i=[]):\n        self.items = i")], 1),
+        ([("__init__", "_init_")], 1),
+        ([("__init__", "_init_"), ("def add", "def Add")], 2),
+        ([("__init__", "_init_"), ("* 2", "* 3")], 2),
     ],
 )
-def test_a_slip_of_naming_or_sharing_costs_the_first_check_that_meets_it(edits, pays):
-    assert lost_ids(shop(), *edits) == pays
+def test_a_slip_of_naming_or_sharing_costs_a_tenth_without_stand_ins(edits, slips):
+    report = marked(replace(shop(), most_per_slip=10), *edits)
+    assert report.score() == pytest.approx(8 - 0.8 * slips), report_text(report)
 
 
-def test_a_repair_hides_no_other_fault():
-    edits = [("__init__", "_init_"), ("* 2", "* 3")]
-    assert lost_ids(shop(), *edits) == ["price", "tax", "own_list", "total", "twice"]
-
-
-def test_a_subject_is_never_repaired_or_replaced():
+def test_a_subject_is_never_replaced():
     suite = shop(tax={"subject": "Item", "stand_ins": {"Item.with_tax": lambda item: 6}})
-    assert lost_ids(suite, ("__init__(self, p", "_init_(self, p")) == ["price", "tax"]
     assert "tax" in lost_ids(suite, ("* 2", "* 3"), ("each", "apiece"))
 
 
@@ -133,17 +132,26 @@ def test_stand_ins_forgive_only_the_fault_of_other_code():
     assert lost_ids(shop(basket=TAXED), *both) == ["tax", "total", "twice"]
 
 
+def loaded(code):
+    return load_student(parse_handin(code.encode(), "a.py"), ASSIGNMENT)[0]
+
+
 def test_the_failure_that_is_reported_is_that_of_the_students_own_code():
     code = SHOP.replace("* 2", "* 3").replace("return sum", "return 1 + sum")
-    report = mark(shop(basket=TAXED), code)
+    report = Judge(shop(basket=TAXED), loaded(code)).report()
     assert report.results[-2].finding.summary == "gave 10, expected 6"
 
 
-def test_a_second_try_is_shown_and_leaves_the_students_classes_as_they_were():
-    suite = shop(basket=TAXED)
-    student, _ = load_student(parse_handin(SHOP.replace("* 2", "* 3").encode(), "a.py"), ASSIGNMENT)
+def test_a_check_that_needs_stand_ins_has_no_tick_and_names_the_fault_that_it_waits_for():
+    student = loaded(SHOP.replace("* 2", "* 3").replace("each", "apiece"))
     before = dict(vars(student["Item"]))
-    assert report_text(Judge(suite, student).report()).count("(on a second try)") == 2
+    suite = shop(basket=TAXED)
+    suite = replace(suite, checks=tuple(replace(c, claim=f"{c.id}.") for c in suite.checks))
+    report = Judge(suite, student).report()
+    text = report_text(report)
+    assert "◐ total." in text and "◐ twice." in text and report.score("basket") == 4
+    assert text.count("waits for: “tax.” (step 1)") == 1
+    assert overall(report.of_step("basket")) == "waiting"
     assert dict(vars(student["Item"])) == before
 
 
@@ -157,12 +165,9 @@ def test_a_fault_is_forgiven_where_the_course_turns_its_own_check_off():
     assert report.all_passed and not report.flags
 
 
-def test_full_marks_that_rest_on_stand_ins_alone_ask_for_a_review():
-    report = mark(
-        shop(tax={"stand_ins": [lambda s: s.stand_in(TAXED["stand_ins"])]}, basket=TAXED),
-        SHOP.replace("* 2", "* 3"),
-    )
-    assert report.all_passed and "only with stand-ins" in report.flags[0]
+def test_stand_ins_alone_never_give_full_marks():
+    suite = shop(tax={"stand_ins": [lambda s: s.stand_in(TAXED["stand_ins"])]}, basket=TAXED)
+    assert lost_ids(suite, ("* 2", "* 3")) == ["tax"]
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)

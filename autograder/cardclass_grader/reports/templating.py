@@ -38,6 +38,7 @@ def _environment() -> Environment:
         "result_html": html.result_html,
         "finding_html": html.finding_html,
         "design_html": html.design_html,
+        "refund_html": html.refund_html,
         "group_html": _group_html,
     }
     return environment

@@ -10,6 +10,7 @@ from cardclass.checking.members import (
     expect_method,
     expect_own_list,
 )
+from cardclass.checking.probes import expect_argument_used, expect_same_twice, expect_unchanged
 from cardclass.checking.programs import Diagnose, expect_run, expect_wording, play
 from cardclass.checking.student import Student, Tried
 from cardclass.checking.student_tests import expect_accepts, expect_catches
@@ -34,7 +35,8 @@ __all__ = [
     "CARD", "RANKS", "SUITS", "Advice", "Assignment", "CardclassError", "Deck", "Diagnose",
     "Difference", "Failure", "Finding", "Hints", "Line", "Mistake", "Names", "Prediction",
     "Program", "Run", "Setup", "Step", "Student", "Tried", "check", "expect", "expect_accepts",
-    "expect_catches", "expect_members", "expect_members_used", "expect_method",
-    "expect_no_extra_lines", "expect_own_list", "expect_printed", "expect_raises", "expect_run",
-    "expect_text", "expect_wording", "fail", "play", "runs_in", "same", "sample_runs", "shown",
+    "expect_argument_used", "expect_catches", "expect_members", "expect_members_used",
+    "expect_method", "expect_no_extra_lines", "expect_own_list", "expect_printed", "expect_raises",
+    "expect_run", "expect_same_twice", "expect_text", "expect_unchanged", "expect_wording", "fail",
+    "play", "runs_in", "same", "sample_runs", "shown",
 ]  # fmt: skip

@@ -45,6 +45,16 @@ LOST_VARIABLE = Cause(
     "Forgot self",
     "It sets a variable, `{0}`, that is gone when the method ends. The object needs to keep it.",
 )
+LOST_PARAMETER = Cause(
+    "Gave a parameter a new value",
+    "That changes only the function's own variable. What the caller passed stays as it was.",
+)
+HIDDEN_METHOD = Cause(
+    "An attribute hides a method", "The attribute `{0}` has a method's name, and takes its place."
+)
+NOT_AN_EXCEPTION = Cause(
+    "Not an exception class", "Only a class that inherits from an exception can be raised."
+)
 NO_OWNER = Cause(
     "Forgot self", "`{0}` belongs to an object, so `self` or another object has to stand before it."
 )
@@ -106,7 +116,7 @@ PRINT_FOR_RETURN = Cause(
 )
 RETURN_FOR_PRINT = Cause("Returned instead of printing", "It returns text that has to be printed.")
 NO_RETURN = Cause("Forgot to return", "The function goes on, or ends, without giving its result.")
-RESULT_DROPPED = Cause("Threw a result away", "It works something out, and nothing keeps that.")
+RESULT_DROPPED = Cause("Threw a result away", "`{0}` gives a value, which is not stored.")
 NO_RESULT = Cause("Used a result that is None", "`{0}` does its work and gives nothing back.")
 
 # Values
@@ -136,7 +146,7 @@ NOT_REMOVED = Cause(
     is_rule=True,
     is_blunt=True,
 )
-NEVER_PRINTED = Cause("Forgot to print", "It works something out, and nothing shows that.")
+NEVER_PRINTED = Cause("Forgot to print", "`{0}` gives a value, which is not printed.")
 NO_SUCH_KEY = Cause(
     "A key is not there", "The key `{0}` may be absent.", is_rule=True, is_blunt=True
 )
@@ -173,7 +183,7 @@ WORDING = Cause(
 )
 VALUE = Cause("A wrong value", "`{0}` is not the value that the rule asks for.", is_rule=True)
 OFF_BY_ONE = Cause(
-    "Off by one", "Something that it counts or compares is off by one.", is_rule=True
+    "Off by one", "A number or a position in it is 1 too high or too low.", is_rule=True
 )
 ITEMS = Cause(
     "A list of values is wrong", "Compare its items with the lesson's, one by one.", is_rule=True
@@ -249,7 +259,7 @@ EXTRA_LINE = Cause(
 )
 MISSING_LINE = Cause(
     "A line is missing",
-    "Something that the rule asks for never happens.",
+    "Compare the steps here with the lesson's: one is left out.",
     is_rule=True,
     is_blunt=True,
 )

@@ -38,6 +38,11 @@ _UNCHECKED_NUMBER = Mistake(
     "int() fails on text that is not a whole number. Find out what the text is before you "
     "convert it.",
 )
+_NONE = Mistake(
+    "Used a value that is None",
+    "`NoneType` means that a value here is None. A function gives None if it ends without "
+    "`return`, and so do `print`, `append`, `sort` and `shuffle`.",
+)
 #: What an error's own words show, for a table, and for a check where no edit is found.
 _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
     (RecursionError, "", _RECURSION),
@@ -47,6 +52,8 @@ _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
     (ValueError, r"invalid literal for int", _UNCHECKED_NUMBER),
     (Exception, r"method'|'function' object", causes.NEVER_CALLED.about("A method")),
     (TypeError, r"__str__ returned non-string \(type NoneType", causes.NO_RETURN),
+    (Exception, "NoneType", _NONE),
+    (TypeError, "derive from BaseException|inherit from BaseException", causes.NOT_AN_EXCEPTION),
     (TypeError, r"'int' and 'str'|'str' and 'int'|str \(not \"int", causes.TEXT_FOR_NUMBER),
 ]
 
@@ -69,7 +76,7 @@ def explain(error: BaseException, work: Work) -> Failure:
         message = message_of(error, work)
         finding.summary = f"{finding.error}: {message}" if message else finding.error
         if isinstance(error, AttributeError) and error.name and error.obj is not None:
-            _unknown_member(failure, error.obj, error.name, work)
+            _unknown_member(finding, error.obj, error.name, work)
         finding.advise(_advice(error, message, work))
     finding.lines = last_lines(spots)
     return failure
@@ -126,13 +133,12 @@ def _unfinished(error: BaseException, spots: list[source.Spot], work: Work) -> F
     return None
 
 
-def _unknown_member(failure: Failure, owner: object, name: str, work: Work) -> None:
+def _unknown_member(finding: Finding, owner: object, name: str, work: Work) -> None:
     kind = owner if isinstance(owner, type) else type(owner)
-    found = work.call(lambda: names.explain_unknown_member(owner, name, work.names)).value
-    advice, repair = found or (None, None)
-    failure.finding.advise(advice)
+    advice = work.call(lambda: names.explain_unknown_member(owner, name, work.names)).value
+    finding.advise(advice)
     if work.defines(kind):
-        failure.finding.missing, failure.repair = f"{kind.__name__}.{name}", repair
+        finding.missing = f"{kind.__name__}.{name}"
 
 
 def _advice(error: BaseException, message: str, work: Work) -> Mistake | None:

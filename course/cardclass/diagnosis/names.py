@@ -11,7 +11,7 @@ from typing import Any
 
 from cardclass.assignment import Assignment
 from cardclass.diagnosis import causes
-from cardclass.results import Failure, Finding, Mistake, Repair
+from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.work import Work
 
 
@@ -46,12 +46,10 @@ def explain_missing(name: str, work: Work) -> Failure:
     failure = Failure(Finding(f"There is no `{name}`.", missing=name))
     others = (other for other in own if other not in asked_for)
     if name not in work.names and (written := lookalike(name, others, cutoff=0.86)):
-        failure.repair = Repair(name, written)
         failure.finding.advise(causes.MISSPELT.about(written, name))
     elif owner := next((o for o in own if o in asked_for and name in vars(work.names[o])), None):
-        failure.repair = Repair(name, f"{owner}.{name}")
         failure.finding.advise(causes.INDENTATION.about(f"`{name}` is inside the class {owner}"))
-    return failure if failure.repair else not_started(name, work.assignment)
+    return failure if failure.finding.hint else not_started(name, work.assignment)
 
 
 def explain_unknown_name(
@@ -69,44 +67,34 @@ def explain_unknown_name(
     return None
 
 
-def explain_unknown_member(
-    owner: object, name: str, names: Mapping[str, Any]
-) -> tuple[Mistake | None, Repair | None]:
-    """Advice for an AttributeError, and what would put it right: `owner` has no `name`."""
+def explain_unknown_member(owner: object, name: str, names: Mapping[str, Any]) -> Mistake | None:
+    """Advice for an AttributeError: `owner` has no `name`."""
     kind = owner if isinstance(owner, type) else type(owner)
     if misspelt := explain_missing_init(kind):
-        return misspelt, None
+        return misspelt
     init = getattr(vars(kind).get("__init__"), "__code__", None)
     if init and name in init.co_varnames and not lookalike(name, init.co_names):
-        return None, None  # `__init__` knows the name, so no other member was meant.
-    needed = f"{kind.__name__}.{name}"
-    if is_loose_method(names.get(name)):
-        return causes.INDENTATION.about(f"`{name}` stands outside the class"), Repair(needed, name)
+        return None  # `__init__` knows the name, so no other member was meant.
+    if _is_loose_method(names.get(name)):
+        return causes.INDENTATION.about(f"`{name}` stands outside the class")
     if other := lookalike(name, [member for member in dir(owner) if not member.startswith("__")]):
         advice = (
             f"{kind.__name__} has `{other}`, but `{name}` was asked for: did you mean the same "
             "name in both places? Compare the spelling with the lesson's."
         )
-        return Mistake(causes.MISSPELT.name, advice), Repair(needed, f"{kind.__name__}.{other}")
-    return None, None
+        return Mistake(causes.MISSPELT.name, advice)
+    return None
 
 
 def explain_missing_init(kind: type) -> Mistake | None:
-    if (written := misspelt_special_method(kind, "__init__")) is None:
-        return None
-    return causes.INIT_MISSPELT.about(unmangled(kind, written))
-
-
-def misspelt_special_method(kind: type, name: str) -> str | None:
-    """The method that is meant to be the special method `name`, if the class lacks that."""
-    if name in vars(kind):
-        return None
-    methods = {
-        unmangled(kind, member): member
+    """Names the method that is meant to be `__init__`, if the class lacks that."""
+    methods = [
+        unmangled(kind, member)
         for member, value in vars(kind).items()
         if isinstance(value, FunctionType) and not hasattr(object, member)
-    }
-    return methods.get(lookalike(name, methods, cutoff=0.7) or "")
+    ]
+    written = None if "__init__" in vars(kind) else lookalike("__init__", methods, cutoff=0.7)
+    return causes.INIT_MISSPELT.about(written) if written else None
 
 
 def unmangled(kind: type, member: str) -> str:
@@ -114,7 +102,7 @@ def unmangled(kind: type, member: str) -> str:
     return member.removeprefix(f"_{kind.__name__}")
 
 
-def is_loose_method(value: object) -> bool:
+def _is_loose_method(value: object) -> bool:
     """Whether a function outside any class was written as a method."""
     return isinstance(value, FunctionType) and value.__code__.co_varnames[:1] == ("self",)
 

@@ -1,22 +1,25 @@
-"""Finds the line that printed a wrong text, returned a wrong value or last set an attribute."""
+"""Finds where a wrong text, a wrong value or a None came from."""
 
 import ast
 import linecache
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
+from cardclass.diagnosis.causes import LOST_PARAMETER, NO_RETURN
 from cardclass.diagnosis.recording import GuardedCall, Recording, position
-from cardclass.results import Difference, Failure
+from cardclass.results import Difference, Failure, Mistake
 from cardclass.runtime.console import Line
-from cardclass.runtime.source import Spot, parsed, walk
+from cardclass.runtime.source import Spot, function_of, parsed, walk
 
 #: What follows a name in a line that gives it a value, or changes the list that it holds.
 _CHANGES = r"\b(\[.*\])*(\s*(:[^=]*|[-+*/]*)=(?!=)|\.(append|extend|insert|pop|remove|sort)\()"
 #: How many of the lines that ran before a `raise` count as recent.
 _LEADING_LINES = 20
+#: A line that only calls a method, or that sets an attribute.
+_ACTS = re.compile(r"\w+(\.\w+)+(\(| *[-+*/]?=(?!=))")
 _RETURNS = re.compile(r"\breturn +[^\s#]")
 _VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
@@ -31,8 +34,28 @@ class Origin(NamedTuple):
     recent: int = 0
     #: Whether the code took another path than it should, as when quite another line was printed.
     is_astray: bool = False
-    #: Whether the function that was asked for a result ended without one.
-    gave_nothing: bool = False
+    #: The mistake, where the recording itself shows it.
+    advice: Mistake | None = None
+    #: The guarded call, where the origin is in a conversation.
+    call: GuardedCall | None = None
+
+
+def first_wrong(
+    failure: Failure, recording: Recording, traceback: Sequence[Spot], cleared: Collection[str]
+) -> Origin | None:
+    """As `origin_of`, but followed back past the code that only showed the fault.
+
+    `cleared` names the classes and functions that pass their own checks.
+    """
+    finding = failure.finding
+    if "NoneType" in finding.summary:
+        return _of_none(_text(traceback[-1]) if traceback else finding.tried, recording, traceback)
+    origin = origin_of(failure, recording, traceback)
+    if origin is None or finding.error:
+        return origin
+    if origin.call and finding.difference:
+        return _behind_the_print(origin, origin.call, finding.difference, cleared)
+    return _lost_parameter(recording) or origin
 
 
 def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:
@@ -60,8 +83,95 @@ def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot])
             origin = _with_its_sources(spot, f"`{name}` gave its result from {{}}.", recording)
             is_none = failure.finding.summary.startswith("gave None, expected ")
             is_due = is_none and "to raise" not in failure.finding.summary
-            return origin._replace(gave_nothing=is_due and not _RETURNS.search(_text(spot)))
+            gave_nothing = is_due and not _RETURNS.search(_text(spot))
+            return origin._replace(advice=NO_RETURN if gave_nothing else None)
     return None
+
+
+def _behind_the_print(
+    origin: Origin, call: GuardedCall, difference: Difference, cleared: Collection[str]
+) -> Origin:
+    """The function that made the wrong text, or else the last that had a say in printing it."""
+    got, ran = difference.got or "", origin.lines
+    wrong = set(got.split()) - set((difference.expected or "").split())
+    is_fact = not origin.is_astray and any(re.search(r"\d", word) for word in wrong)
+    for (*callers, spot), text, lines_run in call.returned:
+        is_recent = len(ran) - origin.recent < lines_run <= len(ran)
+        is_printed = text == got or (is_fact and text in wrong)
+        is_suspect = not any(_is_in(each, cleared) for each in (*callers, spot))
+        if is_recent and is_printed and is_suspect and spot[0].co_name[0] != "<":
+            words = f"`{spot[0].co_name}` gave `{text}` here, and that was printed."
+            return Origin(_after_its_choice(spot, ran[:lines_run]), words, ran)
+    # A helper that was told what to say, such as the prompt that it repeats, is not at fault.
+    said = f"{difference.before[-1:]} {got}" if origin.is_astray else ""
+    stack = list(origin.stack)
+    while stack[1:]:
+        began = max(at for at in call.given if at < len(ran) and ran[at][0] is stack[-1][0])
+        given = [text.strip() for text in call.given[began]]
+        if any(t in [word.strip(".") for word in wrong] or (t[3:] and t in said) for t in given):
+            is_fact = False
+        elif not _is_in(stack[-1], cleared):
+            break
+        stack.pop()
+    if is_fact and (changes := _changes_before(origin, cleared)):
+        name = changes[0][0].co_name
+        words = f"The last of these lines shows a wrong value. Just before it, `{name}` ran."
+        return Origin([*changes, stack[-1]], words, ran)
+    if stack == origin.stack and not origin.is_astray:
+        return origin
+    did = "printed" if stack == origin.stack else "made the call that printed"
+    words = f"In `{stack[-1][0].co_name}`, the last of these lines {did} the text that differs."
+    return Origin([*stack[-2:-1], *_after_its_choice(stack[-1], ran)], words, ran)
+
+
+def _changes_before(origin: Origin, cleared: Collection[str]) -> list[Spot]:
+    """The first two lines since the last right output that changed an object."""
+    recent = dict.fromkeys(origin.lines[-origin.recent :])
+    own = (spot for spot in recent if spot not in origin.stack and not _is_in(spot, cleared))
+    return [spot for spot in own if _ACTS.match(_text(spot))][:2]
+
+
+def _is_in(spot: Spot, names: Collection[str]) -> bool:
+    return spot[0].co_qualname.partition(".")[0] in names
+
+
+def _after_its_choice(spot: Spot, ran: list[Spot]) -> list[Spot]:
+    """The line, after the last condition that its function tested before it."""
+    choices = (other for other in reversed(ran) if other[0] is spot[0] and is_choice(other))
+    return [*dict.fromkeys([*islice(choices, 1), spot])]
+
+
+def _lost_parameter(recording: Recording) -> Origin | None:
+    """A line that gave a parameter a new value, which nothing reads afterwards."""
+    for spot in dict.fromkeys(recording.calls[-1].lines):
+        code, assigned = spot[0], re.match(r"(\w+) *[-+*/]?=(?!=)", _text(spot))
+        if not assigned or assigned[1] not in code.co_varnames[: code.co_argcount]:
+            continue
+        nodes = walk(function_of(code) or ast.Pass())
+        reads = (n for n in nodes if isinstance(n, ast.Name) and n.id == assigned[1])
+        is_read = any(isinstance(n.ctx, ast.Load) and n.lineno > spot[1] for n in reads)
+        # `+=` changes a list itself, and in a loop an earlier line may read the new value.
+        is_list = type(recording.variables[position(spot)].get(assigned[1])) is list
+        has_loop = any(isinstance(node, ast.For | ast.While) for node in nodes)
+        if not (is_read or has_loop or (is_list and "+=" in assigned[0])):
+            words = f"`{code.co_name}` gives its parameter `{assigned[1]}` a new value here."
+            return Origin([spot], words, [], advice=LOST_PARAMETER)
+    return None
+
+
+def _of_none(line: str, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:
+    """What gave the None that `line` could not use."""
+    variables = recording.variables.get(position(traceback[-1]), {}) if traceback else {}
+    holders = [variables, *(getattr(value, "__dict__", {}) for value in variables.values())]
+    empty = [n for n in re.findall(r"\w+", line) if any(h.get(n, 0) is None for h in holders)]
+    setting = re.compile(rf"(\w+\.)*({'|'.join(empty)}) *=(?!=)")
+    setter = [*islice((s for s in _last_first(recording) if setting.match(_text(s))), 1)]
+    for name in re.findall(r"(\w+)\(", " ".join([*map(_text, setter), line])):
+        if (end := recording.returns.get(name)) and not _RETURNS.search(_text(end)):
+            words = f"`{name}` ended at the first of these lines, and so gave None."
+            return Origin([end, *setter, *traceback[-1:]], words, [])
+    words = "The None comes from the first of these lines."
+    return Origin([*setter, *traceback[-1:]], words, []) if setter else None
 
 
 def _raised(recording: Recording, callers: Sequence[Spot] = ()) -> Origin | None:
@@ -155,13 +265,13 @@ def _printed(difference: Difference, recording: Recording) -> Origin | None:
             ran = call.lines[: wrong[0].lines_run]
             which = "The last of these lines" if wrong[0].stack[1:] else "This line"
             words = f"{which} printed the text that differs."
-            return Origin(wrong[0].stack, words, ran, len(ran) - since + 1)
+            return Origin(wrong[0].stack, words, ran, len(ran) - since + 1, call=call)
         return _ended(call, since)
     return None
 
 
 def _ended(call: GuardedCall, since: int) -> Origin:
-    words = "This was the last of your lines to run."
+    words = "Your code ended at this line, without printing any more."
     return Origin(call.lines[-1:], words, call.lines, len(call.lines) - since + 1)
 
 

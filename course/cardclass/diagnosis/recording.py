@@ -22,6 +22,14 @@ class Printed(NamedTuple):
     size: int
 
 
+class Returned(NamedTuple):
+    #: The line that returned, after the lines that led to it.
+    stack: list[Spot]
+    #: The text or number that it gave, and how many lines of the guarded call had run by then.
+    text: str
+    lines_run: int
+
+
 @dataclass
 class GuardedCall:
     """One guarded call, such as a `student.run` or a game."""
@@ -29,6 +37,9 @@ class GuardedCall:
     console: Console
     lines: list[Spot] = field(default_factory=list)
     prints: list[Printed] = field(default_factory=list)
+    returned: list[Returned] = field(default_factory=list)
+    #: The texts and numbers that each function was given, by where in `lines` it began.
+    given: dict[int, list[str]] = field(default_factory=dict)
     #: Where in `lines` the last function began that the check itself called.
     last_entry: int = 0
 
@@ -58,9 +69,14 @@ class Recording:
             self.returns[code.co_name] = spot
             if result is not None:
                 self.results[code.co_name] = result
+            if type(result) in (str, int):
+                call.returned.append(Returned([*self._stack, spot], str(result), len(call.lines)))
         elif event in ("call", "line"):
             call.last_entry = call.last_entry if self._stack else len(call.lines)
             self._stack[len(self._stack) - (event == "line") :] = [spot]
+            if event == "call":
+                plain = (value for value in frame.f_locals.values() if type(value) in (str, int))
+                call.given[len(call.lines)] = list(map(str, plain))
             call.lines.append(spot)
             self.variables.setdefault((code.co_filename, spot[1]), {}).update(frame.f_locals)
 

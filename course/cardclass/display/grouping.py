@@ -52,7 +52,9 @@ def _cause(result: Result) -> Hashable:
     finding = result.finding
     if finding and finding.slip:
         return finding.slip
-    if finding is None or (result.status == "failed" and not (finding.lines or finding.missing)):
+    if finding is None:
+        return result.id
+    if result.status == "failed" and not (finding.lines or finding.missing or finding.error):
         return result.id
     difference = None if finding.error else finding.difference
     texts = difference and (difference.expected, difference.got)

@@ -25,6 +25,10 @@ def design_html(report: Report) -> Markup:
     return Markup(_macros().design(report.design))
 
 
+def refund_html(points: float) -> Markup:
+    return Markup(_macros().given_back(points))
+
+
 def group_html(group: CheckGroup) -> Markup:
     return Markup(_macros().group(group))
 

@@ -3,18 +3,31 @@
 import re
 from difflib import SequenceMatcher
 
-from cardclass.results import Report, Result, Status, nothing_begun, out_of
+from cardclass.results import Report, Result, nothing_begun, out_of
 
-SIGNS = {"passed": "✓", "failed": "✗", "not started": "○", "skipped": "–", "broken": "?"}
+SIGNS = {
+    "passed": "✓",
+    "waiting": "◐",
+    "failed": "✗",
+    "not started": "○",
+    "skipped": "–",
+    "broken": "?",
+}
+GIVEN_BACK = "Given back, since one slip has cost enough"
 NO_LINE = "(no line here)"
 OFF = "not marked in your course"
 SAME_CAUSE = "For the same reason:"
 
 
-def overall(results: list[Result]) -> Status:
-    statuses = {result.status for result in results}
-    if statuses <= {"passed"}:
-        return "passed"
+def shown_status(result: Result) -> str:
+    """A tick means that the student's own code did it."""
+    return "waiting" if result.second_try else result.status
+
+
+def overall(results: list[Result]) -> str:
+    statuses = set(map(shown_status, results))
+    if statuses <= {"passed", "waiting"}:
+        return "waiting" if "waiting" in statuses else "passed"
     return "failed" if statuses & {"failed", "skipped", "broken"} else "not started"
 
 
@@ -24,13 +37,6 @@ def step_standing(report: Report, step: str) -> str:
     if not report.max_score(step):
         return "no marks"
     return out_of(report.earned(step), report.max_score(step))
-
-
-def labelled(result: Result) -> str:
-    """The claim, and whether its points come from a second try or were given back."""
-    if result.refund:
-        return f"{result.claim} (fails; points given back)"
-    return f"{result.claim} (on a second try)" if result.second_try else result.claim
 
 
 def marked(text: str, other: str | None) -> list[tuple[str, bool]]:

@@ -4,7 +4,16 @@ import textwrap
 from collections.abc import Iterator
 
 from cardclass.display.grouping import CheckGroup, groups_by_step
-from cardclass.display.parts import NO_LINE, OFF, SAME_CAUSE, SIGNS, labelled, marked, step_standing
+from cardclass.display.parts import (
+    GIVEN_BACK,
+    NO_LINE,
+    OFF,
+    SAME_CAUSE,
+    SIGNS,
+    marked,
+    shown_status,
+    step_standing,
+)
 from cardclass.results import DesignNote, Difference, Finding, Report, Result, nothing_begun, out_of
 
 _WIDTH = 88
@@ -32,6 +41,8 @@ def step_text(report: Report, step: str, groups: list[CheckGroup] | None = None)
     lines = [_row(report.steps[step], step_standing(report, step))]
     if not nothing_begun(report.of_step(step)):
         lines += map(_group_text, groups or groups_by_step(report)[step])
+    if refund := report.refund(step):
+        lines.append(_row(f"  {GIVEN_BACK}", f"+{refund:g}"))
     return "\n".join(lines)
 
 
@@ -49,7 +60,8 @@ def _group_text(group: CheckGroup) -> str:
 
 
 def result_text(result: Result, explain: bool = True) -> str:
-    row = _row(f"{SIGNS[result.status]} {labelled(result)}", out_of(result.score, result.points))
+    sign = SIGNS[shown_status(result)]
+    row = _row(f"{sign} {result.claim}", out_of(result.earned, result.points))
     if not (explain and result.finding):
         return row
     return f"{row}\n{textwrap.indent(finding_text(result.finding), _INDENT)}"

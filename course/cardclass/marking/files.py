@@ -5,7 +5,6 @@ from cardclass.limits import Limits
 from cardclass.marking.accidents import accidents, other_assignment
 from cardclass.marking.doubts import doubts
 from cardclass.marking.overwrites import judge_file
-from cardclass.marking.refunds import refund_slips
 from cardclass.marking.search import explain_failures
 from cardclass.marking.suite import Suite
 from cardclass.results import Report, nothing_begun
@@ -22,7 +21,6 @@ def mark_handin(
     report, loaded = judged.report, judged.loaded
     report.flags += doubts(handin, report, list(judged.student.unloaded.values()))
     explain_failures(report, judged.judge, handin, loaded.code, judged.watch)
-    refund_slips(report, suite.most_per_slip)
     if suite.gives_design_notes:
         add_design_notes(report, judged.student)
     if other := other_assignment(handin, suite):

@@ -1,6 +1,6 @@
 """One try of one check: whether it passes, and if not, whose fault that is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from traceback import walk_tb
@@ -8,8 +8,7 @@ from traceback import walk_tb
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
 from cardclass.diagnosis.errors import is_authors, is_students, message_of
-from cardclass.marking.repairs import apply
-from cardclass.results import Failure, Finding, Repair
+from cardclass.results import Failure, Finding
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,11 @@ class Broken:
 
 
 def try_check(
-    check: Check,
-    student: Student,
-    repairs: Iterable[Repair] = (),
-    stand_ins: StandIns | None = None,
+    check: Check, student: Student, stand_ins: StandIns | None = None
 ) -> Failure | Broken | None:
-    """None if it passes. The repairs and stand-ins are taken out afterwards."""
+    """None if it passes. The stand-ins are taken out afterwards."""
 
     def run() -> None:
-        apply(repairs, student)
         if stand_ins is not None:
             _put_in(stand_ins, check, student)
         check.function(student)

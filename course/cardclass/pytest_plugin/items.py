@@ -28,7 +28,7 @@ class CheckItem(pytest.Item):
     def runtest(self) -> None:
         if self.result.finding:
             message = f"{self.result.claim}\n{finding_text(self.result.finding)}"
-            if self.result.status == "skipped":
+            if self.result.status == "skipped" or self.result.second_try:
                 pytest.skip(message)
             pytest.fail(message, pytrace=False)
 

@@ -101,6 +101,14 @@ def is_placeholder(statement: ast.stmt) -> bool:
     return isinstance(error, ast.Name) and error.id == "NotImplementedError"
 
 
+def is_bare_class(statement: ast.stmt) -> bool:
+    """Whether this is a class that the student wrote with no base and no members."""
+    if not isinstance(statement, ast.ClassDef) or statement.bases:
+        return False
+    written = (part for part in statement.body if not hasattr(part, "was_placeholder"))
+    return sum(isinstance(part, ast.Pass | ast.Expr) for part in written) == len(statement.body)
+
+
 def is_unwritten(function: Function) -> bool:
     """Whether a function holds the placeholder and nothing else but a docstring."""
     body = function.body[ast.get_docstring(function) is not None :]

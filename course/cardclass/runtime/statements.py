@@ -114,9 +114,10 @@ class Code:
         return not self.unparsed and all(statement.is_valid for statement in self.statements)
 
     @property
-    def has_loose_method(self) -> bool:
-        """Whether a function outside any class was written as a method."""
-        return any(source.takes_self(statement.node) for statement in self.statements)
+    def may_look_unwritten(self) -> bool:
+        """Whether a method has slipped out of its class, or an exception lacks its base."""
+        nodes = (statement.node for statement in self.statements)
+        return any(source.takes_self(node) or source.is_bare_class(node) for node in nodes)
 
 
 def parse_code(handin: Handin, earlier: Code | None = None) -> Code:

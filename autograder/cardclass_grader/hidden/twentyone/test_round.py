@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from cardclass.assignments.twentyone import mistakes
 from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, cards
 from cardclass.assignments.twentyone.stand_ins import round_check
-from cardclass.checking import Deck, Mistake, Student, expect
+from cardclass.checking import Deck, Student, expect
 
 DEAL = "7s 8h 9c 10d 5s 6h 7c 8d 3c 10c 10s"
 WINNINGS = "[game.winnings(hand) for hand in game.hands]"
@@ -87,8 +87,7 @@ def test_over_is_over(student: Student) -> None:
     """A round pays once, busts included, and then refuses every move."""
     scene = Scene(student, "9s 2d 6s 3d 10c 9c 8c 7c", ['"Ann", 40'], 15).then("hit()")
     scene.expect("ann.chips", 25, mistakes.PAYMENT)
-    asked = "`winnings` only returns a number. The chips are paid when the round ends."
-    scene.expect(f"{WINNINGS}\nann.chips", 25, Mistake("Asking for the winnings pays them", asked))
+    scene.expect_unchanged(WINNINGS, "ann.chips", mistakes.WINNINGS_PAYS)
     for move in ("bet(5)", "hit()", "stand()"):
         scene.expect_refused(move, mistakes.ANY_PHASE)
 

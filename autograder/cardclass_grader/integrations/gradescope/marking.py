@@ -89,7 +89,7 @@ def _tests(report: Report) -> Iterator[dict[str, Any]]:
             yield {
                 "name": f"{heading}: {result.claim}",
                 "number": f"{step_number}.{number}",
-                "score": 0 if report.vetoed else result.score,
+                "score": 0 if report.vetoed else result.earned,
                 "max_score": result.points,
                 "status": "passed" if result.status == "passed" else "failed",
                 "output": outputs[result.id],

@@ -10,6 +10,7 @@ from cardclass.checking import (
     check,
     expect_members_used,
     expect_no_extra_lines,
+    expect_run,
     expect_wording,
     fail,
     play,
@@ -160,6 +161,10 @@ def test_21_is_a_bust(student: Student) -> None:
 def test_player_wins_a_tie(student: Student) -> None:
     """The player wins a tie."""
     expect_game(student, [ONE["tie"]], games.RESULTS, mistakes.TIE)
+    # A line of its own for a tie is wrong too, even if the right one follows.
+    tie, win = (len(play(student, run).lines) for run in ONE.named("tie", "stands-and-wins"))
+    if tie > win:
+        expect_run(student, ONE["tie"], hint=mistakes.TIE)
 
 
 @game_check("ending")

@@ -5,9 +5,12 @@ from cardclass.checking import (
     Student,
     check,
     expect,
+    expect_argument_used,
     expect_members,
     expect_own_list,
     expect_printed,
+    expect_same_twice,
+    expect_unchanged,
     fail,
     shown,
 )
@@ -15,6 +18,9 @@ from cardclass.checking import (
 from . import mistakes
 from .hands import ask_player, deck_of, expect_blackjoker
 from .stand_ins import class_check, text_of
+
+_DRAWN = 'player = Player("Peter")\nplayer.draw_a_card(deck)\n'
+_HAND = "[str(card) for card in player.cards]"
 
 _DRAW = Mistake(
     "A draw that moves the wrong cards",
@@ -56,6 +62,9 @@ def test_draw_a_card(student: Student) -> None:
         for item in tried.value:
             if not isinstance(item, student["Card"]):
                 fail(f"holds {shown(item)}, which is not a Card", tried=tried.code)
+        if tried.value and holder == "player":
+            decks = deck_of(student, "4c 9h Ks"), deck_of(student, "7d 2s 8h")
+            expect_argument_used(student, _DRAWN + _HAND, deck=decks)
         if (held := text_of(tried.value)) != expected:
             fail(f"holds {held or 'nothing'}, expected {expected}", tried=tried.code)
 
@@ -66,6 +75,7 @@ def test_hand_value(student: Student) -> None:
     expect(ask_player(student, "player.hand_value()", "9d 3c Qs"), 22)
     blackjack = {15: mistakes.BLACKJACK_ACE, 5: mistakes.BLACKJACK_ACE}
     expect(ask_player(student, "player.hand_value()", "Ah 4c"), 14, hints=blackjack)
+    expect_same_twice(student, f"{_DRAWN}player.hand_value()", deck=deck_of(student, "4c 9h"))
 
 
 @class_check("player", points=2, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
@@ -75,6 +85,8 @@ def test_display_all_cards(student: Student) -> None:
     expect_printed(tried, "Peter's hand: Ah 4c Total: 14")
     tried = ask_player(student, "player.display_all_cards()", "9d 3c 5s", "Mary")
     expect_printed(tried, "Mary's hand: 9d 3c 5s Total: 17")
+    code = f"{_DRAWN}player.display_all_cards()"
+    expect_unchanged(student, code, _HAND, deck=deck_of(student, "4c 9h"))
 
 
 @class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
@@ -83,6 +95,8 @@ def test_spots_blackjoker(student: Student) -> None:
     expect_blackjoker(student, "Kh Qh", True, "Follow these two cards through your code.")
     expect_blackjoker(student, "Ah 10h", True, mistakes.NOT_BOTH_TENS)
     expect_blackjoker(student, "9h Qh", False, mistakes.NOT_BOTH_TENS)
+    code = f"{_DRAWN}player.draw_a_card(deck)\nplayer.has_blackjoker()"
+    expect_unchanged(student, code, _HAND, deck=deck_of(student, "Kh Qh"))
 
 
 @class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")

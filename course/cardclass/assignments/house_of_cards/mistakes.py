@@ -65,7 +65,7 @@ NO_WIN = Mistake(
 )
 WRONG_BONUS = Mistake(
     "The wrong bonus",
-    "Compare what is added to `score` with the table of rules. Is the rule reached at all?",
+    "Compare what is added to `score` with the table of rules.",
 )
 NOT_EMPTIED = Mistake(
     "A house that paid is not emptied",

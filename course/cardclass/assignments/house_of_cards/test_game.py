@@ -1,6 +1,6 @@
 """HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
 
-from cardclass.checking import Deck, Student, expect
+from cardclass.checking import Deck, Student, expect, expect_same_twice
 
 from . import mistakes
 from .games import (
@@ -59,6 +59,7 @@ def test_cards_left(student: Student) -> None:
     """`cards_left` is a property that counts the cards in the deck."""
     expect_property(left := ask(student, NEW, "game.cards_left"))
     expect(left, 3)
+    expect_same_twice(student, f"{NEW}game.cards_left", Deck=Deck)
     expect(ask(student, NEW, "game.deck.draw_next_card()\ngame.cards_left"), 2)
 
 

@@ -1,6 +1,6 @@
 """House."""
 
-from cardclass.checking import Student, check, expect, expect_own_list
+from cardclass.checking import Deck, Student, check, expect, expect_own_list, expect_same_twice
 
 from . import mistakes
 from .trying import expect_property, house_with
@@ -26,6 +26,8 @@ def test_total_of_numbers(student: Student) -> None:
     expect_property(total := house_with(student, "2s 7h 10d", "house.total"))
     expect(total, 19, hints={0: mistakes.STALE_VALUE})
     expect(student.run('House("s").total'), 0)
+    code = 'house = House("s")\nhouse.cards += Deck("2s 7h").cards\nhouse.total'
+    expect_same_twice(student, code, Deck=Deck)
 
 
 @check("house", needs=test_total_of_numbers, hint=mistakes.CARD_VALUES)
@@ -44,7 +46,8 @@ def test_aces_never_change(student: Student) -> None:
     expect(house_with(student, "Ah As", "house.total"), 2 * ace)
     for number in (8, 9):
         expect(house_with(student, f"{number}s", "house.total"), number, hint=mistakes.CARD_VALUES)
-    expect(house_with(student, "10s 9s 8s Ah", "house.total"), 27 + ace)
+    for cards in ("10s 9s 8s Ah", "Ah 10s 9s 8s"):
+        expect(house_with(student, cards, "house.total"), 27 + ace)
 
 
 @check("house", needs=test_total_of_numbers, hint=mistakes.CARD_VALUES)

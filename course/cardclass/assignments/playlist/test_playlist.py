@@ -9,6 +9,7 @@ from cardclass.checking import (
     expect_method,
     expect_own_list,
     expect_printed,
+    expect_same_twice,
 )
 
 from . import mistakes
@@ -38,6 +39,12 @@ def test_playlist_starts_empty(student: Student) -> None:
     expect_silence(tried)
 
 
+@check("playlist", points=2, needs=test_playlist_starts_empty)
+def test_playlists_are_separate(student: Student) -> None:
+    """Each playlist has a list of its own."""
+    expect_own_list(student, "Playlist()", "songs")
+
+
 @playlist_check("playlist", points=3, hint=mistakes.NOT_THE_SONG, subject="Playlist.add_song")
 def test_add_song(student: Student) -> None:
     """`add_song` puts the song at the end of `songs`."""
@@ -51,12 +58,6 @@ def test_add_song(student: Student) -> None:
     expect_silence(tried)
     tried = student.run(THREE_SONGS + "[song.title for song in playlist.songs]")
     expect(tried, ["Closer", "Heathens", "Cold Water"], hint=mistakes.SONGS_OUT_OF_ORDER)
-
-
-@check("playlist", points=2, needs=test_playlist_starts_empty)
-def test_playlists_are_separate(student: Student) -> None:
-    """Each playlist has a list of its own."""
-    expect_own_list(student, "Playlist()", "songs")
 
 
 @playlist_check(
@@ -78,6 +79,7 @@ def test_total(student: Student) -> None:
     expect(tried, 633, hints=hints)
     expect_silence(tried)
     expect(student.run(playlist_of(HEATHENS, COLD_WATER) + "playlist.total_play_time()"), 393)
+    expect_same_twice(student, THREE_SONGS + "playlist.total_play_time()")
 
 
 @playlist_check("total", points=2, needs=test_total, subject="Playlist.total_play_time")
@@ -108,6 +110,7 @@ def test_display(student: Student) -> None:
     )
     tried = student.run(playlist_of(COLD_WATER, HEATHENS) + "playlist.display()")
     expect_printed(tried, f"{LINES[2]}\n{LINES[1]}")
+    expect_same_twice(student, playlist_of(CLOSER) + "playlist.display()")
 
 
 @playlist_check("display", points=2, subject="Playlist.display")

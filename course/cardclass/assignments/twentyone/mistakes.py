@@ -130,6 +130,10 @@ PAYMENT = Mistake(
     "When the round ends, each hand's winnings are added, once, to the chips that its own "
     "player already has. That goes for bust hands too.",
 )
+WINNINGS_PAYS = Mistake(
+    "Asking for the winnings pays them",
+    "`winnings` only returns a number. The chips are paid when the round ends.",
+)
 PAIR_BY_POINTS = Mistake(
     "A pair is judged by something other than rank",
     "A pair is two cards of one rank. Their suits and their points don't matter.",

@@ -13,6 +13,7 @@ from cardclass.checking import (
     expect,
     expect_method,
     expect_raises,
+    expect_unchanged,
     fail,
     shown,
 )
@@ -80,6 +81,9 @@ class Scene:
     def expect(self, question: str, value: object, hint: Advice, hints: Hints = ()) -> "Scene":
         expect(self.ask(question), value, hint=hint, hints=hints)
         return self
+
+    def expect_unchanged(self, question: str, watched: str, hint: Advice) -> None:
+        expect_unchanged(self._student, self._code(question), watched, hint, Deck=Deck)
 
     def expect_turn(self, index: int, hint: Advice) -> "Scene":
         return self.expect(f"game.current is game.hands[{index}]", True, hint)

@@ -1,6 +1,14 @@
 """A hand's total, and who sits where."""
 
-from cardclass.checking import Student, check, expect, expect_own_list
+from cardclass.checking import (
+    Deck,
+    Student,
+    check,
+    expect,
+    expect_own_list,
+    expect_same_twice,
+    expect_unchanged,
+)
 
 from . import mistakes
 from .scenes import try_hand
@@ -29,6 +37,8 @@ def test_number_cards(student: Student) -> None:
     expect(try_hand(student, "2s 7h 9d", "hand.total"), 18)
     expect(try_hand(student, "10s 3h", "hand.total"), 13, hints={4: '"10" has two characters.'})
     expect(student.run("Hand().total"), 0)
+    code = 'hand = Hand()\nhand.cards.extend(Deck("2s 7h").cards)\nhand.total'
+    expect_same_twice(student, code, Deck=Deck)
 
 
 @check("hand", points=2, hint=POINTS)
@@ -65,6 +75,8 @@ def test_seating(student: Student) -> None:
     expect(tried, [first, second], hints=[([first, second, []], mistakes.EMPTY_TABLE)])
     tried = student.run('seat_players(["Ann", "Bob", "Cy", "Di"])')
     expect(tried, [first, ["Di"]], hints=[([first], mistakes.LAST_TABLE)])
+    code = 'names = ["Ann", "Bob", "Cy", "Di"]\nseat_players(names)'
+    expect_unchanged(student, code, "names", mistakes.CHANGED_THE_LIST)
 
 
 @check("seating", points=2, hint="Keep the gamblers whose `chips` are above 0, in their order.")

@@ -144,6 +144,7 @@ def test_higher_hand_is_paid(student: Student) -> None:
     scene = Scene(student, "10s 8h 10d 9s 6h 8d 10c", 2, 10, 25).then("stand()", "stand()")
     table = "Follow the table in {step:bank}: a win gives the bet, and a loss gives minus the bet."
     scene.expect("[game.winnings(hand) for hand in game.hands]", [10, -25], table)
+    scene.expect_unchanged(WINNINGS, "ann.chips", mistakes.WINNINGS_PAYS)
     scene.expect("ann.chips, bob.chips", (110, 75), mistakes.PAYMENT)
 
 

@@ -10,7 +10,7 @@ from cardclass.diagnosis import causes
 from cardclass.diagnosis.edits.site import Site
 from cardclass.diagnosis.edits.source_text import Edit
 from cardclass.diagnosis.names import lookalike
-from cardclass.runtime.source import Function, takes_self
+from cardclass.runtime.source import Function, is_bare_class, takes_self
 
 _SPECIAL_METHODS = ("__init__", "__str__")
 
@@ -26,6 +26,14 @@ def definition_edits(site: Site) -> Iterator[Edit]:
     ):
         code = "@__import__('dataclasses').dataclass"
         yield site.source.insert(statement, False, code, causes.NO_DECORATOR, 5)
+    if (
+        isinstance(statement, ast.ClassDef)
+        and is_bare_class(statement)
+        and statement.name in site.evidence.words
+    ):
+        end = site.source.text.index(":", start := site.source.span(statement)[0])
+        head = f"class {statement.name}(Exception)"
+        yield site.source.between(start, end, head, causes.NOT_AN_EXCEPTION, 40)
     if isinstance(statement, Function):
         yield from _moved(statement, site)
         yield from _parameters(statement, site)
@@ -53,19 +61,19 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
     if meant is None and _is_method(site) and name in evidence.mentioned and is_idle:
         # The check does not know this method, which may have been meant for one that it misses.
         for other in sorted(set(_SPECIAL_METHODS) - taken):
-            yield _everywhere(name, other, definition, site, causes.WRONG_NAME.about(name), 0.5)
+            yield everywhere(name, other, definition, site, causes.WRONG_NAME.about(name), 0.5)
     if meant:
         cause = (causes.INIT_MISSPELT if meant == "__init__" else causes.MISSPELT).about(
             name, meant
         )
         is_used = name in evidence.attributes_read and name not in evidence.mentioned
-        yield _everywhere(name, meant, definition, site, cause, 20 if is_used else 80)
+        yield everywhere(name, meant, definition, site, cause, 20 if is_used else 80)
         if site.parent is None:  # other cells may use it as it is spelt
             alias = site.source.insert(definition, True, f"{meant} = {name}", cause, 70)
             yield alias._replace(line=definition.lineno)
 
 
-def _everywhere(
+def everywhere(
     name: str, meant: str, statement: ast.stmt, site: Site, cause: causes.Cause, weight: float
 ) -> Edit:
     """A name that is misspelt the same way all through its cell is one slip."""
@@ -156,16 +164,28 @@ def _one_parameter_more_or_less(function: Function, site: Site) -> Iterator[Edit
         yield source.between(end, end, f"={default}", cause, 5)
 
 
+def _hiding_a_method(target: ast.Attribute, site: Site) -> Iterator[Edit]:
+    """Gives the attribute another name all through its class, wherever it is not called."""
+    owner, name = site.scope.owner, target.attr
+    if owner and any(isinstance(other, Function) and other.name == name for other in owner.body):
+        start, end = site.source.whole_lines(owner)
+        text = re.sub(rf"\bself\.{name}\b(?! *\()", f"self._{name}", site.source.text[start:end])
+        cause = causes.HIDDEN_METHOD.about(name)
+        yield Edit(site.source.filename, start, end, text, target.lineno, cause, 80)
+
+
 def _attribute(statement: ast.Assign | ast.AnnAssign, owner: str, site: Site) -> Iterator[Edit]:
     source, value = site.source, statement.value
     target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
     if isinstance(target, ast.Attribute) and target.attr not in site.evidence.mentioned:
         if meant := lookalike(target.attr, site.evidence.asked_for, 0.7):
             cause = causes.MISSPELT.about(target.attr, meant)
-            yield _everywhere(target.attr, meant, statement, site, cause, 10)
+            yield everywhere(target.attr, meant, statement, site, cause, 10)
         elif site.evidence.missing_owner == owner:
             cause = causes.WRONG_NAME.about(target.attr)
-            yield _everywhere(target.attr, site.evidence.missing_member, statement, site, cause, 3)
+            yield everywhere(target.attr, site.evidence.missing_member, statement, site, cause, 3)
+    if isinstance(target, ast.Attribute) and "not callable" in site.evidence.words:
+        yield from _hiding_a_method(target, site)
     if site.scope.function:
         return
     name, indent = source.of(target), source.indent_of(statement)

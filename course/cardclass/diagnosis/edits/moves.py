@@ -74,6 +74,8 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
     is_endless = isinstance(before, ast.While) and site.evidence.ran_away
     while before and (blocks := list(blocks_of(before))):
         inner = source.indent_of(before := blocks[-1][-1])
+        if isinstance(before, ast.Return | ast.Raise | ast.Break | ast.Continue):
+            break  # It would never run there.
         for until in dict.fromkeys([source.whole_lines(statement)[1], end]):
             yield source.between(
                 start,

@@ -10,6 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from cardclass.diagnosis import causes
+from cardclass.diagnosis.edits.definitions import everywhere
 from cardclass.diagnosis.edits.site import (
     UNKNOWN,
     Site,
@@ -83,7 +84,8 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
             yield replace(node, start, causes.NOT_SET.about(name), 4)
     yield from import_edits(node, site)
     if isinstance(before := site.neighbour(-1), ast.Expr):
-        yield replace(before, f"{name} = {site.source.of(before)}", causes.RESULT_DROPPED, 10)
+        value = site.source.of(before)
+        yield replace(before, f"{name} = {value}", causes.RESULT_DROPPED.about(value), 10)
     yield from _set_first(node, site)
 
 
@@ -234,6 +236,8 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
     if meant := lookalike(name, members, 0.7):
         cause = causes.MISSPELT.about(name, meant)
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
+        if is_absent and is_read(node):
+            yield everywhere(name, meant, site.statement, site, cause, 45)
     for other, held in site.at_hand.items() if is_absent and is_read(node) else ():
         if is_students_object(held) and name in members_of(held) and type(held) is not owner:
             yield replace(node.value, other, causes.WRONG_NAME.about(before), 20)

@@ -35,6 +35,11 @@ class Edit(NamedTuple):
         """Whether it mends what looks wrong even without a check."""
         return self.weight >= 10
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether edits like it often make a check pass without mending the fault."""
+        return self.weight < 1 or self.cause.is_blunt
+
     def applied_to(self, text: str) -> str:
         return text[: self.start] + self.text + text[self.end :]
 

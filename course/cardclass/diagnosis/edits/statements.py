@@ -63,19 +63,23 @@ def _results(site: Site) -> Iterator[Edit]:
             yield source.replace(statement, f"return {source.of(value)}", causes.NO_RETURN, weight)
             if has_result and site.evidence.texts:
                 yield source.replace(
-                    statement, f"print({source.of(value)})", causes.NEVER_PRINTED, 5
+                    statement,
+                    f"print({source.of(value)})",
+                    causes.NEVER_PRINTED.about(source.of(value)),
+                    5,
                 )
             used = {source.of(part) for part in site.parents}
             for name in site.at_hand:
                 weight = (20 if name in used else 2) if has_result else 0.1 * (name in used)
                 if name != "self":
                     text = f"{name} = {source.of(value)}"
-                    yield source.replace(statement, text, causes.RESULT_DROPPED, weight)
+                    cause = causes.RESULT_DROPPED.about(source.of(value))
+                    yield source.replace(statement, text, cause, weight)
         case ast.Return(ast.Call(ast.Name("print"), [part])):
             yield source.replace(
                 statement, f"return {source.of(part)}", causes.PRINT_FOR_RETURN, 20
             )
-        case ast.Return(ast.expr() as value):
+        case ast.Return(ast.expr() as value) if not _only_gives_results(site):
             weight = (
                 2
                 if type(site.value(value)) is str or is_students_object(site.value(value))
@@ -104,6 +108,14 @@ def _results(site: Site) -> Iterator[Edit]:
             elif statement is site.block[-1] and not isinstance(statement, _EXITS):
                 weight = 0.6 if site.is_nested else 2
                 yield source.insert(statement, True, f"return {name}", causes.NO_RETURN, weight)
+
+
+def _only_gives_results(site: Site) -> bool:
+    """Whether the function has several results that its callers use, and never talks itself."""
+    function = site.scope.function
+    results = [node for node in site.scope.nodes if isinstance(node, ast.Return) and node.value]
+    is_used = function is not None and function.name in site.evidence.called_for_results
+    return is_used and len(results) > 1 and not re.search(r"print\(|input\(", site.scope.text)
 
 
 def _exits(site: Site) -> Iterator[Edit]:

@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,16 +10,17 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import MISSING_LINE, NO_RETURN, PRINT_FOR_RETURN, WORDING
-from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
+from cardclass.diagnosis.causes import MISSING_LINE, NOT_AN_EXCEPTION, PRINT_FOR_RETURN, WORDING
+from cardclass.diagnosis.edits.source_text import SourceText, last_line
 from cardclass.diagnosis.errors import last_lines, up_to_the_loop
-from cardclass.diagnosis.origins import origin_of
+from cardclass.diagnosis.origins import first_wrong
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.draft import Draft, Effort
 from cardclass.marking.search.one_check import recorded, traceback_of
+from cardclass.marking.search.refunds import refund
 from cardclass.marking.search.slips import find_slips
-from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
-from cardclass.results import Finding, Report, SourceLine
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in, symptom
+from cardclass.results import Finding, Report, Result, SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.excerpt import excerpt
 from cardclass.runtime.guard import Stopped
@@ -29,13 +31,16 @@ from cardclass.runtime.statements import Code
 from cardclass.runtime.writing import in_a_scratch_folder
 
 _MOST_WATCHED = 8
+_LATER = "With your other faults put right: "
+#: The kind of a rarer edit says less than the lesson's own hint does.
+_TELLING = 0.5
 _DOUBT = "That change may only hide the slip, which can be on another line."
 _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
 
 
 def needs_explaining(report: Report, code: Code) -> bool:
     statuses = {result.status for result in report.results}
-    may_hide_work = code.has_loose_method or any(part.binds for part in code.unparsed)
+    may_hide_work = code.may_look_unwritten or any(part.binds for part in code.unparsed)
     return "failed" in statuses or ("not started" in statuses and may_hide_work)
 
 
@@ -66,19 +71,29 @@ def explain_failures(
 
 
 def _explain(report: Report, verifier: Verifier) -> None:
-    draft, judge = verifier.draft, verifier.judge
-    checks = [judge.suite.by_id[result.id] for result in report.results]
-    slips = find_slips(checks, verifier, draft.limits.search_tries)
+    original, suite = verifier.draft, verifier.judge.suite
+    slips, rest = find_slips([suite.by_id[result.id] for result in report.results], verifier)
+    original.register()
+    unpassed = [result for result in report.results if result.status != "passed"]
     for number, slip in enumerate(slips, start=1):
-        _note_slip(report, slip, number, draft)
-    draft.register()
+        lines = [_line_of(edit.filename, edit.line, slip.draft, original) for edit in slip.edits]
+        shown = _shown_with(slip, unpassed, lines[0])
+        if all(result.status == "skipped" for result in shown):
+            _add_to_its_check(report, slip, lines[0])
+        for result in shown:
+            unpassed.remove(result)
+            result.finding = finding = _as_caused_by(slip, result)
+            finding.slip = number
+            finding.is_mended = slips[-1].after.passes(suite.by_id[result.id])
+            if result.status == "failed":
+                _name_the_cause(finding, slip, lines)
+        refund(report, slip, lines[0])
+    if rest:
+        _explain_the_rest([r for r in unpassed if r.status == "failed"], rest, original)
+    original.register()
     if not any(result.finding and result.finding.is_syntax_error for result in report.results):
-        report.syntax_error = next((finding_for(p) for p in draft.code.unparsed if p.binds), None)
-    failed = [r for r in report.results if r.status == "failed" and r.id in judge.ran]
-    lacking = [(r.id, r.finding) for r in failed if r.finding and _lacks_its_line(r.finding)]
-    for check_id, finding in lacking[:_MOST_WATCHED]:
-        verifier.watch.progress(SEARCH)
-        _note_origin(finding, judge.suite.by_id[check_id], draft)
+        unparsed = original.code.unparsed
+        report.syntax_error = next((finding_for(part) for part in unparsed if part.binds), None)
 
 
 @contextmanager
@@ -92,44 +107,77 @@ def _apart() -> Iterator[None]:
         linecache.cache.update(lines)
 
 
-def _note_slip(report: Report, slip: Slip, number: int, original: Draft) -> None:
-    lines = [_line_of(edit, slip.draft, original) for edit in slip.edits]
+def _shown_with(slip: Slip, results: list[Result], line: SourceLine) -> list[Result]:
+    """Those that it mends, and the one that led to it even if that goes on to fail by another."""
+    target = slip.target[0] if slip.target else None
+    shown = [result for result in results if result.id in slip.checks or result.id == target]
+    if slip.is_syntax:
+        unread = [r for r in results if r not in shown and _is_syntax_error_near(r.finding, line)]
+        by_id = slip.after.suite.by_id
+        shown += [r for r in unread if slip.after.result(by_id[r.id]).status != "failed"]
+        return shown or unread[:1]
+    return shown
+
+
+def _add_to_its_check(report: Report, slip: Slip, line: SourceLine) -> None:
+    """For a slip that fails only a check which shows an earlier one already."""
     for result in report.results:
-        if (finding := result.finding) is None or finding.slip:
-            continue
-        is_mended = result.id in slip.checks
-        is_same_error = slip.is_syntax and finding.is_syntax_error and _is_near(finding, lines[0])
-        if not (is_mended or is_same_error):
-            continue
-        if result.status == "not started":
-            result.status = "failed"
-            finding = replace(finding, summary=f"Python finds no `{finding.missing}`.")
-        elif result.status == "failed":
-            finding = _as_caused_by(slip, result.id, finding)
-        result.finding = replace(finding, slip=number, is_mended=is_mended)
-        if result.status == "failed":
-            _name_the_cause(result.finding, slip, lines)
+        if slip.target and slip.target[0] == result.id and result.finding and not slip.is_doubtful:
+            result.finding.hint += f" Then look at {line.place}. {slip.edits[0].cause.advice}"
 
 
-def _as_caused_by(slip: Slip, check_id: str, finding: Finding) -> Finding:
-    """A check may have run into another slip first, whose error would not fit this one's line."""
+def _as_caused_by(slip: Slip, result: Result) -> Finding:
+    """A check may have run into another fault first, which would not fit this slip's line."""
+    finding = replace(result.finding or Finding(""))
+    if result.status == "not started":
+        result.status = "failed"
+        is_bare = slip.edits[0].cause is NOT_AN_EXCEPTION
+        said = "`{}` is not an exception." if is_bare else "Python finds no `{}`."
+        return replace(finding, summary=said.format(finding.missing))
+    if result.status != "failed" or (slip.is_syntax and finding.is_syntax_error):
+        return finding
     if slip.is_syntax:
         parts = (p for p in slip.draft.code.unparsed if p.filename == slip.edits[0].filename)
-        return finding if finding.is_syntax_error else next(map(finding_for, parts), finding)
-    own = slip.before.result(slip.before.suite.by_id[check_id]).finding
-    if own is None or not finding.error or own.summary == finding.summary:
+        return next(map(finding_for, parts), finding)
+    own = slip.before.result(slip.before.suite.by_id[result.id]).finding
+    if slip.target and slip.target[0] == result.id:
+        own = slip.target[1].finding
+    if own is None or symptom(own) == symptom(finding):
         return finding
     hint = slip.before.suite.assignment.with_step_numbers(own.hint)
-    return replace(own, summary=f"Once the earlier slip is mended: {own.summary}", hint=hint)
+    return replace(own, summary=_LATER + own.summary, hint=hint)
+
+
+def _explain_the_rest(results: list[Result], rest: Verifier, original: Draft) -> None:
+    """No edit was found for these. Each is shown as it fails once the slips are mended."""
+    draft, judge, watched = rest.draft, rest.judge, 0
+    draft.register()
+    again = judge.report([judge.suite.by_id[result.id] for result in results]).results
+    for result, copy in zip(results, again, strict=True):
+        if copy.status != "failed" or copy.finding is None or result.id not in judge.ran:
+            continue
+        finding = result.finding if draft is original and result.finding else copy.finding
+        is_changed = symptom(finding) != symptom(result.finding)
+        if watched < _MOST_WATCHED and _lacks_its_line(finding):
+            watched += 1
+            rest.watch.progress(SEARCH)
+            _note_origin(finding, judge.suite.by_id[result.id], rest)
+        if draft is not original:
+            finding.lines = [_as_written(line, draft, original) for line in finding.lines]
+            finding.summary = _LATER + finding.summary if is_changed else finding.summary
+        result.finding = finding
 
 
 def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> None:
+    if slip.is_misconception:  # The probe knows more than an edit that happens to satisfy it.
+        finding.lines, finding.about_lines = lines[:1], "It comes from this line."
+        return
     cause, is_one = slip.edits[0].cause, len(lines) == 1
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.edits[0].is_striking or not cause.is_rule
     if slip.is_doubtful:
         finding.hint = f"{_DOUBT} {finding.hint}".strip()
-    else:
+    elif is_plain or slip.edits[0].weight >= _TELLING or not finding.hint:
         if is_plain or finding.mistake in (cause.name, WORDING.name):
             finding.hint, finding.mistake = "", ""
         finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
@@ -141,19 +189,28 @@ def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> No
     finding.about_lines = f"{change} {where} {effect}."
 
 
-def _is_near(finding: Finding, line: SourceLine) -> bool:
-    return bool(finding.lines) and finding.lines[0].place.split(",")[0] == line.place.split(",")[0]
+def _is_syntax_error_near(finding: Finding | None, line: SourceLine) -> bool:
+    lines = finding.lines if finding and finding.is_syntax_error else []
+    return bool(lines) and lines[0].place.split(",")[0] == line.place.split(",")[0]
 
 
-def _line_of(edit: Edit, draft: Draft, original: Draft) -> SourceLine:
+def _as_written(line: SourceLine, draft: Draft, original: Draft) -> SourceLine:
+    if found := re.match(r".*?\bline (\d+)", line.place):
+        for filename in draft.sources:
+            if source.line_in(filename, int(found[1])).place == found[0]:
+                return _line_of(filename, int(found[1]), draft, original)
+    return line
+
+
+def _line_of(filename: str, line: int, draft: Draft, original: Draft) -> SourceLine:
     """The line as the student wrote it, whatever earlier edits have done to its cell."""
-    text, number = original.sources[edit.filename], edit.line
+    text, number = original.sources[filename], line
     if draft is not original:
-        matcher = SequenceMatcher(None, draft.sources[edit.filename].lines, text.lines, False)
+        matcher = SequenceMatcher(None, draft.sources[filename].lines, text.lines, False)
         for _, start, end, own_start, own_end in matcher.get_opcodes():
-            if start < edit.line <= end:
-                number = max(min(own_start + edit.line - start, own_end), 1)
-    place = source.line_in(edit.filename, number).place
+            if start < line <= end:
+                number = max(min(own_start + line - start, own_end), 1)
+    place = source.line_in(filename, number).place
     inside = ".".join(_definitions_around(text, number))
     return SourceLine(
         f"{place}, in {inside}" if inside else place, text.lines[number - 1].strip()[:300]
@@ -169,22 +226,29 @@ def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
 
 
 def _lacks_its_line(finding: Finding) -> bool:
-    """Where code was stopped is partly chance, and a `raise` does not say what led to it."""
-    if not finding.lines:
+    """A traceback does not say what led to a `raise` or a None, nor which loop ran on."""
+    if not finding.lines or "NoneType" in finding.summary:
         return True
-    is_raised = finding.lines[-1].text.startswith("raise ")
-    return not finding.slip and (is_raised or finding.error == Stopped.__name__)
+    return finding.lines[-1].text.startswith("raise ") or finding.error == Stopped.__name__
 
 
-def _note_origin(finding: Finding, check: Check, draft: Draft) -> None:
+def _note_origin(finding: Finding, check: Check, verifier: Verifier) -> None:
+    draft = verifier.draft
     failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
-    if failure is None or failure.finding.summary != finding.summary:
+    if failure is None or symptom(failure.finding) != symptom(finding):
         return
     traceback = traceback_of(failure, recording, draft)
     if isinstance(failure.__cause__, Stopped):
         finding.lines = last_lines(up_to_the_loop(traceback)) or finding.lines
-    elif origin := origin_of(failure, recording, traceback):
-        finding.lines = [source.line_at(*spot) for spot in origin.stack]
+    elif origin := first_wrong(failure, recording, traceback, _cleared(verifier.judge)):
+        finding.lines = last_lines(origin.stack)
         finding.about_lines = origin.words
-        if origin.gave_nothing and finding.mistake != PRINT_FOR_RETURN.name:
-            finding.hint, finding.mistake = NO_RETURN.advice, NO_RETURN.name
+        if origin.advice and finding.mistake != PRINT_FOR_RETURN.name:
+            finding.hint, finding.mistake = origin.advice.advice, origin.advice.name
+
+
+def _cleared(judge: Judge) -> set[str]:
+    """The classes and functions whose own steps pass all their checks."""
+    assignment = judge.suite.assignment
+    failing = {check.step for check in failed_in(judge)}
+    return set(assignment.names).difference(*(assignment.step(step).names for step in failing))

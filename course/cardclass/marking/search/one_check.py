@@ -13,8 +13,8 @@ from cardclass.diagnosis.recording import Recording, position
 from cardclass.diagnosis.suspects import suspicion, trust_in_functions
 from cardclass.marking.search.draft import Draft
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in
-from cardclass.marking.trying import try_check
-from cardclass.results import Failure
+from cardclass.marking.trying import Broken, try_check
+from cardclass.results import Failure, Finding
 from cardclass.runtime import source
 
 _MOST_LINES = 3
@@ -44,7 +44,7 @@ def recorded(
     guard = draft.student.guard
     draft.effort.allow(_MOST_RECORDED)
     with guard.observed(recording := Recording(guard)):
-        failure = try_check(check, draft.student, stand_ins=stand_ins)
+        failure = try_check(check, draft.student, stand_ins)
     found = failure if isinstance(failure, Failure) else None, recording
     if stand_ins is None:
         draft.recordings[check.id] = found
@@ -68,7 +68,8 @@ def slip_behind(
     if failure is None:
         return None
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
-    best, is_settled = None, False
+    latest = until + draft.limits.search_tries / 2
+    best, is_settled, further = None, False, None
     effort.tries += _TRIES_FOR_THE_LIST
     effort.allow(in_a_call=counts)
     for edit in _edits(check, failure, recording, verifier):
@@ -83,26 +84,51 @@ def slip_behind(
         spent = effort.spent
         with draft.trying(edit) as student:
             effort.allow(in_a_call=counts)
-            if student is None or try_check(check, student, stand_ins=stand_ins):
+            if student is None:
                 continue
+            outcome = try_check(check, student, stand_ins)
             if effort.ran_away:  # A check may pass what it leaves to another check to mark.
+                continue
+            if outcome:
+                if not (best or further) and _gets_further(edit, failure, outcome):
+                    further = verifier.verified(edit, student, 0, check)
+                    until = min(until, effort.spent + _TRIES_FOR_A_BETTER) if further else until
                 continue
             slip = verifier.verified(edit, student, _to_mend(edit, best), check, best)
         # Running the other checks costs as much as many tries, which this check is not to lose.
         if not is_settled:
-            until = max(until, min(until + effort.spent - spent, draft.limits.search_tries))
+            until = min(until + effort.spent - spent, latest)
         if slip is None or check.id not in slip.checks:
             continue
-        slip.left = _related_failures(slip, check, verifier)
+        left = _related_failures(slip, check, verifier)
         # An edit that mends only some checks may just hide a fault that is elsewhere.
-        if slip.left and (edit.weight < 1 or edit.cause.is_blunt):
+        if left and edit.is_weak:
             continue
         if best is None or _merit(slip) > _merit(best):
-            best, is_settled = slip, not (slip.left or edit.cause.is_blunt)
+            best, is_settled = slip, not (left or edit.cause.is_blunt)
             until = effort.spent + (_TRIES_FOR_AN_EQUAL if is_settled else _TRIES_FOR_A_BETTER)
         elif _merit(slip) == _merit(best) and _may_be_equal(edit, best):
             best.edits.append(edit)
-    return best
+    if found := best or further:
+        found.target = check.id, failure
+    return found
+
+
+def _gets_further(edit: Edit, before: Failure, after: Failure | Broken) -> bool:
+    """Whether a plainly right edit ends an error, so that the check meets the next fault."""
+    if edit.weight < BEYOND_DOUBT or not before.finding.error or not isinstance(after, Failure):
+        return False
+    was, now = before.finding, after.finding
+    if ran_away(was) or ran_away(now):
+        return False
+    # Another kind of error in the same function may well be the edit's own doing.
+    is_another_name = was.error == now.error and was.summary != now.summary
+    return is_another_name or _function_of(was) != _function_of(now)
+
+
+def _function_of(finding: Finding) -> list[str]:
+    """Not its line, whose number an edit that is only swapped in does not keep."""
+    return [line.place.partition(", in ")[2] for line in finding.lines[-1:]]
 
 
 def _to_mend(edit: Edit, best: Slip | None) -> int:
@@ -159,7 +185,7 @@ def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Chec
     return [
         other
         for other in left
-        if judge.both_talk(check, other)
+        if (judge.talks(check) and judge.talks(other))
         or (other.step == check.step and function in (None, *ran.get(other.id, ())))
         or (may_hide_a_crash and function in ran.get(other.id, ()))
     ]

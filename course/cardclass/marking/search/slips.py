@@ -1,6 +1,6 @@
 """Finds a student's slips one after another, each with the earlier ones mended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from cardclass.checking.declare import Check
@@ -8,22 +8,34 @@ from cardclass.diagnosis.causes import ORDER
 from cardclass.diagnosis.edits.syntax import syntax_edits
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.one_check import BEYOND_DOUBT, slip_behind
-from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in, symptom
 
-_MOST_SLIPS = 3
-#: An edit of less weight often mends by accident, as does one that moves a line.
-_FAR_FETCHED = 0.2
+_MOST_SLIPS = 5
 #: Of all the tries. Once a check is left unexplained, the next may well fail by the same fault.
 _SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.4, 0.15
+#: The search for each later slip starts afresh, with fewer tries.
+_SHARE_OF_A_LATER_SLIP = 0.6
 
 
-def find_slips(checks: Sequence[Check], verifier: Verifier, tries: int) -> list[Slip]:
-    """Those behind the failures of these checks. A syntax error comes first."""
-    slips = list(_one_after_another(checks, verifier, tries))
-    # An edit that leaves related checks failing may only hide a fault, unless others explain those.
-    if len(slips) == 1 and not slips[0].edits[0].is_striking and set(slips[0].left) & set(checks):
-        return []
-    return [replace(slip, is_doubtful=_is_doubtful(slip, slips[-1].after)) for slip in slips]
+def find_slips(checks: Sequence[Check], verifier: Verifier) -> tuple[list[Slip], Verifier | None]:
+    """Those behind the failures of these checks, a syntax error first.
+
+    Also gives the copy in which they are mended as far as that is sure, unless the checks pass.
+    """
+    slips: list[Slip] = []
+    unexplained: dict[Check, Hashable] = {}
+    rest: Verifier | None = verifier
+    while rest and len(slips) < _MOST_SLIPS:
+        slip = _syntax_slip(rest) or _next_slip(checks, rest, bool(slips), unexplained)
+        if slip is None:
+            break
+        slips.append(slip)
+        rest = None if all(map(slip.after.passes, checks)) else rest.without(slip)
+    for slip in reversed(slips):
+        slip.is_doubtful = _is_doubtful(slip, slips[-1].after)
+        if rest and slip.is_doubtful:
+            rest = Verifier(slip.draft, slip.before, verifier.watch)
+    return slips, rest
 
 
 def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
@@ -31,27 +43,16 @@ def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
     edit = slip.edits[0]
     if slip.is_syntax or edit.weight >= BEYOND_DOUBT:
         return False
-    function = slip.draft.function_around(edit)
-    still_fails = any(function in at_the_end.ran.get(c.id, ()) for c in failed_in(at_the_end))
-    return still_fails or edit.weight < _FAR_FETCHED or edit.cause is ORDER
+    function, failing = slip.draft.function_around(edit), failed_in(at_the_end)
+    if any(function in at_the_end.ran.get(c.id, ()) for c in failing if not at_the_end.talks(c)):
+        return True
+    # A conversation runs nearly every function, so it counts only if the edit has disturbed it.
+    disturbed = [c for c in failing if _how(c, slip.before) != _how(c, slip.after)]
+    return len(disturbed) > len(slip.checks) or slip.is_far_fetched or edit.cause is ORDER
 
 
-def _one_after_another(checks: Sequence[Check], verifier: Verifier, tries: int) -> Iterator[Slip]:
-    unexplained: list[Check] = []
-    for number in range(1, _MOST_SLIPS + 1):
-        slip = _syntax_slip(verifier) or _next_slip(checks, verifier, tries, unexplained)
-        if slip is None:
-            return
-        yield slip
-        left = (check for check in checks if not slip.after.passes(check))
-        if number == _MOST_SLIPS or not any(_is_open(check, slip, verifier) for check in left):
-            return
-        verifier = verifier.without(slip)
-
-
-def _is_open(check: Check, slip: Slip, verifier: Verifier) -> bool:
-    status = slip.after.result(check).status
-    return status == "failed" or (status == "not started" and verifier.draft.code.has_loose_method)
+def _how(check: Check, judge: Judge) -> Hashable:
+    return symptom(judge.result(check).finding)
 
 
 def _syntax_slip(verifier: Verifier) -> Slip | None:
@@ -69,24 +70,32 @@ def _syntax_slip(verifier: Verifier) -> Slip | None:
 
 
 def _next_slip(
-    checks: Sequence[Check], verifier: Verifier, tries: int, unexplained: list[Check]
+    checks: Sequence[Check], verifier: Verifier, is_later: bool, unexplained: dict[Check, Hashable]
 ) -> Slip | None:
-    """Each check for which no edit is found is added to `unexplained`."""
-    judge, effort, failed = verifier.judge, verifier.draft.effort, verifier.failed()
+    """Each check for which no edit is found goes into `unexplained`, with how it fails."""
+    judge, draft, failed = verifier.judge, verifier.draft, verifier.failed()
+    tries = draft.limits.search_tries
+    most = draft.effort.spent + tries * _SHARE_OF_A_LATER_SLIP if is_later else tries
+    # A check that an edit has taken further is worth another search.
+    for check in [c for c, how in unexplained.items() if how != _how(c, judge)]:
+        del unexplained[check]
     # A check that had to be killed has no entry in `ran`, and is not run again.
     targets = [check for check in checks if check in failed and check.id in judge.ran]
-    if verifier.draft.code.has_loose_method and not unexplained:
-        # A method that has slipped out of its class leaves that class looking unwritten.
+    if draft.code.may_look_unwritten:
         targets += [check for check in checks if judge.result(check).status == "not started"][:1]
     for check in sorted(targets, key=lambda check: check.hidden):
-        spoilers = [other for other in unexplained if judge.may_spoil(other, check)]
-        if effort.spent >= tries or not all(_can_stand_in(other, check) for other in spoilers):
+        how = _how(check, judge)
+        if draft.effort.spent >= most or how in unexplained.values():
+            continue
+        # Two conversations that go wrong in different places may well have two faults.
+        spoilers = [c for c in unexplained if not judge.talks(c) and judge.may_spoil(c, check)]
+        if not all(_can_stand_in(other, check) for other in spoilers):
             continue
         share = _SHARE_AFTER_A_MISS if unexplained else _SHARE_OF_ONE_CHECK
-        until = min(tries, effort.spent + share * tries)
+        until = min(most, draft.effort.spent + share * tries)
         if slip := slip_behind(check, verifier, until, check.stand_ins[-1] if spoilers else None):
             return slip
-        unexplained.append(check)
+        unexplained[check] = how
     return None
 
 

@@ -1,13 +1,15 @@
 """Finds out which checks an edit mends, and whether it breaks any."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
 from cardclass.diagnosis.edits.source_text import Edit
+from cardclass.diagnosis.errors import ran_away
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.draft import Draft
+from cardclass.results import Failure, Finding
 from cardclass.runtime.loading import Watch
 
 #: The task of which a supervisor is told.
@@ -25,10 +27,19 @@ class Slip:
     before: Judge
     after: Judge
     is_syntax: bool = False
-    #: The checks that still fail, though they may have the same fault.
-    left: list[Check] = field(default_factory=list)
+    #: The id of the check that led to it, and how that failed. It may fail by later slips too.
+    target: tuple[str, Failure] | None = None
     #: Whether the edit may only hide the slip, so that its kind says nothing.
     is_doubtful: bool = False
+
+    @property
+    def is_far_fetched(self) -> bool:
+        """Such an edit, like leaving a line out, often mends by accident, and proves no slip."""
+        return not self.is_syntax and self.edits[0].weight < 0.2
+
+    @property
+    def is_misconception(self) -> bool:
+        return self.target is not None and self.target[1].is_misconception
 
 
 @dataclass
@@ -66,12 +77,18 @@ class Verifier:
         mended = [check.id for check in checks if not before.passes(check)]
         hard = [check for check in checks if not rival.after.passes(check)] if rival else []
         early = (*self._strict, *hard, *_narrowest(before, function))
+        # A check may have passed only because this fault kept it from meeting another.
+        may_break = edit.is_striking
         for check in dict.fromkeys((*early, *_nearest_first(checks, near))):
             self.draft.effort.tries += check.id not in after.ran
-            self.draft.effort.allow()
             if after.passes(check):
                 continue
-            if before.passes(check):
+            if before.result(check).second_try and after.second_try(check) is None:
+                continue  # The edit has only mended the fault that this check waited for.
+            if before.passes(check) and may_break:
+                may_break, at_least = False, max(at_least, 2)
+                continue
+            if before.passes(check) or (edit.is_weak and _now_lacks(check, before, after)):
                 self._strict = [check, *(other for other in self._strict if other is not check)]
                 return None
             mended.remove(check.id)
@@ -82,16 +99,30 @@ class Verifier:
     def without(self, slip: Slip) -> "Verifier":
         """For the draft in which the slip is mended."""
         draft = self.draft.edited(slip.edits[0])
-        return Verifier(draft, slip.after.moved_to(draft.student), self.watch)
+        judge = self._judge_of(draft.student)
+        # Failures are met again, since an edit that is only swapped in has no line numbers.
+        passed = (check.id for check in judge.suite.checks if slip.after.passes_unaided(check))
+        judge.take_first_tries(slip.after, passed)
+        return Verifier(draft, judge, self.watch)
 
     def _judge_of(self, student: Student) -> Judge:
-        watch = Watch(lambda task: self.watch.progress(SEARCH), self.watch.given_up)
-        return Judge(self.judge.suite, student, watch)
+        def begin(task: str) -> None:
+            self.watch.progress(SEARCH)
+            self.draft.effort.allow()
+
+        return Judge(self.judge.suite, student, Watch(begin, self.watch.given_up))
 
 
 def failed_in(judge: Judge) -> list[Check]:
     checks = (check for check in judge.suite.checks if not check.veto)
     return [check for check in checks if judge.result(check).status == "failed"]
+
+
+def _now_lacks(check: Check, before: Judge, after: Judge) -> bool:
+    """Whether a check that gave a wrong result now stops at a member that the edit took away."""
+    was, now = before.result(check), after.result(check)
+    had_no_error = was.status == "failed" and was.finding is not None and not was.finding.error
+    return had_no_error and now.finding is not None and bool(now.finding.missing)
 
 
 def _narrowest(judge: Judge, function: str | None) -> list[Check]:
@@ -104,3 +135,16 @@ def _narrowest(judge: Judge, function: str | None) -> list[Check]:
 def _nearest_first(checks: Sequence[Check], near: Check | None) -> list[Check]:
     middle = checks.index(near) if near else 0
     return [checks[at] for at in sorted(range(len(checks)), key=lambda at: abs(at - middle))]
+
+
+def symptom(finding: Finding | None) -> Hashable:
+    """What a failure looks like, wherever the edits have moved its lines."""
+    if finding is None:
+        return None
+    if finding.error:
+        # A message may name a temporary file, and where endless code is stopped is chance.
+        has_line = finding.lines and not ran_away(finding)
+        where = finding.lines[-1].text if has_line else finding.summary
+        return finding.error, finding.missing, where
+    difference = finding.difference
+    return finding.summary, finding.tried, difference and (difference.expected, difference.got)
