@@ -1,8 +1,10 @@
 """Ways for tests to mark work and to run the real command."""
 
 import shutil
+import sqlite3
 import subprocess
 import sysconfig
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -37,6 +39,16 @@ def mark(assignment, work):
 
 def lost(report):
     return [result for result in report.results if result.points and result.status != "passed"]
+
+
+def lost_besides_games(report):
+    return [result for result in lost(report) if not result.id.startswith("whole_")]
+
+
+def use_the_public_seed(course):
+    """So that wrong work gets the same marks in every run of the tests."""
+    with closing(sqlite3.connect(course / "cardclass.db")) as db, db:
+        db.execute("UPDATE games SET seed = ''")
 
 
 def cardclass(*arguments, stdin=b"", **options):

@@ -22,9 +22,10 @@ class WrongAnswer:
     edits: Sequence[Sequence[str]]
     #: Words that the first failure must hold, or the name that the class report gives it.
     says: str
-    #: Whether it is one slip, which costs 10 points at most if it is found, and else a third.
+    #: Whether it is one slip, which costs 10 points at most if it is found, and else a third
+    #: besides the whole games.
     slip: bool = False
-    #: How many checks lose their points, where that is pinned down.
+    #: How many checks lose their points besides the whole games, where that is pinned down.
     failed: int | None = None
 
 

@@ -116,11 +116,13 @@ class Result:
     second_try: bool = False
     #: What it earns back, since the slip that fails it has cost enough.
     refund: float = 0.0
+    #: What a failed check of whole games earns for those that went right.
+    partial: float = 0.0
 
     @property
     def earned(self) -> float:
         """Without the refund."""
-        return self.points if self.status == "passed" else 0.0
+        return self.points if self.status == "passed" else self.partial
 
     @property
     def score(self) -> float:
@@ -177,7 +179,7 @@ class Report:
 
     def note_broken(self, result: Result, cause: str) -> None:
         """Say that the fault is the check's own, and ask for a person to look."""
-        result.status, result.refund = "broken", 0.0
+        result.status, result.refund, result.partial = "broken", 0.0, 0.0
         result.finding = Finding(
             "This check is faulty, and says nothing about your code.", fault=cause
         )

@@ -7,7 +7,7 @@ import pytest
 from cardclass.catalog import ASSIGNMENTS, python_name
 from cardclass.display.text import report_text, result_text
 from tests import samples
-from tests.marking import ROOT, lost, mark, suite_of
+from tests.marking import ROOT, lost, lost_besides_games, mark, suite_of
 
 RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix == ".py")
 WRONG = [
@@ -51,10 +51,12 @@ def test_wrong_answer_is_named(assignment, wrong):
     assert wrong.says in f"{result_text(failed[0])} {failed[0].finding.mistake}", feedback
     assert not re.search(r"<locals>|<lambda>|\{[Ss]tep:|stand.in", feedback)
     assert not [flag for flag in report.flags if "Blackjack" not in flag]
+    besides_games = lost_besides_games(report)
     if wrong.slip:
-        assert report.score() >= (90 if failed[0].finding.slip else 100 * 2 / 3), feedback
+        assert report.score() >= 90 or not failed[0].finding.slip, feedback
+        assert sum(r.points - r.score for r in besides_games) <= 100 / 3, feedback
     if wrong.failed is not None:
-        assert len(lost(report)) == wrong.failed, feedback
+        assert len(besides_games) == wrong.failed, feedback
 
 
 def test_members_that_broken_code_may_use_are_not_called_unused():

@@ -8,7 +8,7 @@ from cardclass.assignments.blackjoker import games, stand_ins
 from cardclass_grader.hidden.blackjoker import test_games as hidden
 from cardclass_solutions.blackjoker import Card, Player
 from tests import samples
-from tests.marking import lost, mark, suite_of
+from tests.marking import lost, lost_besides_games, mark, suite_of
 
 WRONG = samples.wrong_answers("blackjoker")
 SIGNS = ["ace-is-eleven", "bust-above-21", "nobody-wins-a-tie"]
@@ -73,7 +73,7 @@ def test_a_course_can_turn_off_the_blackjack_rule_and_several_players():
     report = marked("plays-blackjack", ("def play_blackjoker_multi", "def unused"), suite=suite)
     assert report.score() > 0
     blackjack = {"ace_counts_ten", "player_busts", "21_is_a_bust", "player_wins_a_tie"}
-    assert {r.id for r in lost(report)} == blackjack
+    assert {r.id for r in lost(report)} == {*blackjack, "whole_games"}
 
 
 def test_a_slip_in_the_game_for_several_alone_costs_its_own_mark():
@@ -82,14 +82,14 @@ def test_a_slip_in_the_game_for_several_alone_costs_its_own_mark():
     ahead = "        ahead = player.has_blackjoker() or player.hand_value() != dealer.hand_value()"
     last_loop = "        player.display_all_cards()\n"
     report = marked((last_loop + shared, f"{last_loop}{ahead}\n{own}"))
-    [result] = lost(report)
+    [result] = lost_besides_games(report)
     assert result.id == "same_rules_for_several" and "wins a tie" in result.finding.hint
 
 
-def test_a_right_game_keeps_its_marks_without_any_class():
+def test_a_right_game_keeps_the_marks_of_its_rules_without_any_class():
     report = marked(*[(f"class {name}:", f"class Old{name}s:") for name in ("Card", "Player")])
     steps = ("opening", "turn", "ending", "several-players")
-    assert [result.id for result in lost(report) if result.step in steps] == ["each_member_is_used"]
+    assert [r.id for r in lost_besides_games(report) if r.step in steps] == ["each_member_is_used"]
 
 
 @pytest.mark.parametrize(

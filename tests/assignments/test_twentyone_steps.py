@@ -5,7 +5,7 @@ import ast
 import pytest
 
 from cardclass.assignments.twentyone import ASSIGNMENT
-from tests.marking import ROOT, lost, mark
+from tests.marking import ROOT, lost, lost_besides_games, mark
 from tests.samples import answer_code, worked_notebook
 
 #: The functions and methods that each step writes, in the lesson's order.
@@ -58,13 +58,13 @@ def test_a_step_passes_before_the_next_is_begun(worked, step):
 def test_the_program_earns_its_marks_without_the_classes(worked):
     unwritten = ["total", "seat_players", "still_playing", *WRITTEN_IN["bets"].split()]
     report = mark("twentyone", without(worked, unwritten))
-    for step in PROGRAM_STEPS:
-        assert report.score(step) == report.max_score(step)
+    program = [result.id for result in lost(report) if result.step in PROGRAM_STEPS]
+    assert program == ["whole_rounds", "whole_games"]
 
 
 def test_round_earns_its_marks_without_hand(worked):
     report = mark("twentyone", worked.replace("class Hand:", "class Paw:"))
-    assert {result.step for result in lost(report)} == {"hand"}
+    assert {result.step for result in lost_besides_games(report)} == {"hand"}
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,8 @@ def test_round_earns_its_marks_without_hand(worked):
 )
 def test_a_slip_in_a_class_spares_a_program_that_uses_its_extra_members(answer, old, new):
     code = (ROOT / "tests/answers/twentyone" / f"{answer}.py").read_text(encoding="utf-8")
-    steps = {result.step for result in lost(mark("twentyone", code.replace(old, new)))}
+    report = mark("twentyone", code.replace(old, new))
+    steps = {result.step for result in lost_besides_games(report)}
     assert steps
     assert steps.isdisjoint(PROGRAM_STEPS)
 

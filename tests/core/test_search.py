@@ -66,6 +66,19 @@ def test_unwritten_code_earns_nothing_back(body):
     assert lost(report) and not any(result.refund for result in report.results)
 
 
+def test_an_edit_that_only_fits_one_case_earns_nothing_back():
+    def case(number):
+        def test(student):
+            """It doubles."""
+            expect(student.run(f"double({number})"), 2 * number)
+
+        test.__name__ = f"test_{number}"
+        return check("f")(test)
+
+    suite = Suite(Assignment("own", "Own", [Step("f", "f", ["double"])]), most_per_slip=10)
+    assert mark(suite.with_checks(map(case, (2, 5))), "def double(n):\n    return 0").score() == 0
+
+
 def test_a_killed_search_leaves_the_marks_of_the_checks_and_asks_for_a_look():
     handin = parse_handin(answer("blackjoker", COLON).encode(), "a.py")
     report = mark_handin(suite_of("blackjoker"), handin, watch=Watch(given_up="search".__eq__))

@@ -4,12 +4,14 @@ import pytest
 
 from cardclass_grader.grading.preparing import init
 from tests.grading.term import Term, make_course, reports_of, reuse_reports
+from tests.marking import use_the_public_seed
 
 
 @pytest.fixture(scope="session")
 def blank_course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("blank") / "course"
     init(folder)
+    use_the_public_seed(folder)
     return folder
 
 

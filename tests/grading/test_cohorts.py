@@ -57,10 +57,10 @@ def test_a_steps_points_are_shared_in_proportion_and_add_up(tmp_path, total):
         weighted_suite("blackjoker", tmp_path, Weights(points)) for points in ({}, {"draw": total})
     )
     assert after.points("draw") == pytest.approx(total, abs=1e-9)
-    assert after.points() - after.points("draw") == pytest.approx(87)
+    assert after.points() - after.points("draw") == pytest.approx(89.5)
     for old, new in zip(before.checks, after.checks, strict=True):
         if old.step == "draw":
-            assert new.points == pytest.approx(old.points * total / 13, abs=0.03)
+            assert new.points == pytest.approx(old.points * total / 10.5, abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
@@ -110,5 +112,5 @@ def test_blackjack_earns_nothing_in_both_routes_until_the_course_turns_that_off(
     (lenient,) = grade(course, "blackjoker").grades
     assert lenient.status == "graded"
     assert lenient.max_score == 100 - ann.report.max_score("several-players")
-    assert lenient.score == earned - ann.report.earned("several-players")
+    assert lenient.score == pytest.approx(earned - ann.report.earned("several-players"))
     assert not lenient.needs_hand_marking

@@ -312,12 +312,12 @@ def test_what_a_veto_withholds_is_restored_by_a_word_and_not_by_halves(course, t
     term.grade({"half.ipynb": blackjack, "whole.ipynb": blackjack}, lesson)
     term.export("marking", out=(path := tmp_path / "marks.xlsx"), assignment=lesson)
     first_step = rows_of(path)[0]
-    assert "To give the 95 points all the same, type restore" in first_step["what to judge"]
+    assert "To give the 88.4 points all the same, type restore" in first_step["what to judge"]
     fill(path, "half", "Step 1:", mark=1, seen="yes")
     fill(path, "whole", "Step 1:", mark=1, seen="Restore")
     assert "Not entered" not in run("import", lesson, path, "--course", course)
-    earned = float(re.search(r"would earn (\d+)", first_step["what to judge"])[1])
-    assert term.marks(lesson) == {"half": "1 review", "whole": f"{95 - earned + 1:g}"}
+    earned = float(re.search(r"would earn (\d+(?:\.\d+)?)", first_step["what to judge"])[1])
+    assert term.marks(lesson) == {"half": "1 review", "whole": f"{88.4 - earned + 1:g}"}
     assert "others still earn nothing" in sheet(course, lesson)["half"]["note"]
 
 

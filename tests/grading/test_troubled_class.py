@@ -63,11 +63,15 @@ def test_each_student_has_the_right_marks(graded):
             return score in (got["worked"], got["slipped"])
         return score == got.get(case.marks, case.marks)
 
-    # The same checks fail, but points come back only where one small edit mends the method.
+    def depends_on_the_fault(result):
+        return result.score if result.id.startswith("whole_") else result.refund
+
+    # The same checks fail, but points come back only where one small edit mends the method,
+    # and a method that exits at the very end of a game spoils none.
     reports = {s.student: s.report for s in grades_in(graded.course, graded.id)}
     for name in [name for name in got if name.startswith("method-")]:
-        given_back = [sum(r.refund for r in reports[each].results) for each in (name, "slipped")]
-        got[name] += given_back[1] - given_back[0]
+        given_back = [sum(map(depends_on_the_fault, reports[s].results)) for s in (name, "slipped")]
+        got[name] = round(got[name] + given_back[1] - given_back[0], 6)
 
     wrong = {
         name: got[name] for name, case in graded.cases.items() if not is_right(got[name], case)

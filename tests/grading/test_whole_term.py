@@ -1,7 +1,7 @@
 """One course runs a term: two cohorts, a checkpoint, and a quiz that nbgrader marks.
 
 Every grade below is worked out from the settings and the lesson's points, which are:
-card 10, deck 8, draw 13, write-a-test 6, several-players 11, and 100 in all.
+card 8.5, deck 6.5, draw 10.5, write-a-test 4.5, several-players 12.5, and 100 in all.
 """
 
 import json
@@ -60,7 +60,7 @@ due = "2026-03-11 23:59"
 due = "2026-03-16 23:59"
 penalty_per_day = "25%"
 """
-#: So the maximum of CSIT111 is 100 + 10 + 5 - 11 = 104, and of CSIT811 100 + 10 + 5 + 14 = 129.
+#: So the maximum of CSIT111 is 116.5 - 12.5 = 104, and of CSIT811 116.5 + 12.5 = 129.
 SECTIONS = {
     **dict.fromkeys(["ann", "cy", "dee", "fay"], "CSIT111"),
     **dict.fromkeys(["bob", "eve"], "CSIT811 Spring"),
@@ -73,7 +73,7 @@ COLUMNS = {"week1": "Week1 (70)", "blackjoker": "BlackJoker (71)", "quiz": "Quiz
 ROSTER = table(
     [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *COLUMNS.values()],
-        ["Points Possible", "", "", "", "", "31", "100", "4"],
+        ["Points Possible", "", "", "", "", "25.5", "100", "4"],
         *(
             [NAMES.get(who, f"Sample, {who}"), at, "", who, section, "", "", ""]
             for at, (who, section) in enumerate(SECTIONS.items(), start=1)
@@ -181,27 +181,27 @@ def page_of(term, name, student):
 
 def test_the_checkpoint_counts_its_own_steps_by_its_own_date(term):
     assert grades(term, "week1") == {
-        "ann": "31/31 graded",
-        "bob": "31/31 graded",
-        "cy": "27.9/31 graded",  # One day late.
-        "dee": "10/31 graded",
-        "eve": "31/31 graded",  # Two days after, which she has for the whole term.
-        FAY: "/31 excused",
+        "ann": "25.5/25.5 graded",
+        "bob": "25.5/25.5 graded",
+        "cy": "22.95/25.5 graded",  # One day late.
+        "dee": "8.5/25.5 graded",
+        "eve": "25.5/25.5 graded",  # Two days after, which she has for the whole term.
+        FAY: "/25.5 excused",
     }
-    assert "31 of 31" in page_of(term, "week1", "ann")
+    assert "25.5 of 25.5" in page_of(term, "week1", "ann")
 
 
 def test_each_cohort_is_graded_out_of_its_own_maximum(term):
     assert grades(term, "blackjoker") == {
         "ann": "104/104 graded",  # Within the grace period.
         "bob": "102/129 graded",  # 129 - 25 - 2, by his cohort's date.
-        "cy": "97/104 graded",  # 93 + 4, since the later 99 would lose 10.4.
+        "cy": "98.5/104 graded",  # 94.5 + 4, since the later 99 would lose 10.4.
         "dee": "72.8/104 graded",  # Five days late, of which 30% count.
         "eve": "129/129 graded",  # Her two days count from her cohort's date.
         FAY: "/104 missing",
-        "zed": "115/115 review",
+        "zed": "116.5/116.5 review",
     }
-    assert "blackjoker is worth 115; CSIT111: 104; CSIT811: 129" in term.said["init"]
+    assert "blackjoker is worth 116.5; CSIT111: 104; CSIT811: 129" in term.said["init"]
     rows = sheet(term.course, "blackjoker")
     assert rows["gus"]["status"] == "review" and "in no cohort" in rows["gus"]["note"]
     assert "Not found on the roster" in rows["zed"]["note"]
@@ -209,7 +209,7 @@ def test_each_cohort_is_graded_out_of_its_own_maximum(term):
 
 def test_the_feedback_says_which_attempt_counted_and_why(term):
     said = page_of(term, "blackjoker", "cy")
-    assert "Attempt 1 (9 March, 12:00) comes to 93, and counts." in said
+    assert "Attempt 1 (9 March, 12:00) comes to 94.5, and counts." in said
     assert "Attempt 2 (10 March, 12:00) comes to 88.6." in said
     assert "31.2 points off, which is the most" in page_of(term, "blackjoker", "dee")
 
@@ -220,7 +220,7 @@ def test_the_one_notebook_says_for_whom_a_step_counts(term):
     assert (scheme["off"], scheme["only_for"]) == ([], {"several-players": "CSIT811"})
     cells = read_notebook(release / "blackjoker.ipynb")["cells"]
     points = {cell["id"]: cell["metadata"].get("nbgrader", {}).get("points") for cell in cells}
-    assert (points["check-card"], points["check-ending"], points["question"]) == (20, 14, 5)
+    assert (points["check-card"], points["check-ending"], points["question"]) == (20, 26, 5)
 
 
 def test_a_plain_assignment_is_marked_by_nbgrader_and_finished_here(term):
@@ -240,8 +240,11 @@ def test_a_plain_assignment_is_marked_by_nbgrader_and_finished_here(term):
 @pytest.mark.parametrize(
     ("name", "sent"),
     [
-        ("week1", {"ann": "31", "bob": "31", "cy": "27.9", "dee": "10", "eve": "31", "fay": "EX"}),
-        ("blackjoker", {"ann": "100", "bob": "79.07", "cy": "93.27", "dee": "70", "eve": "100"}),
+        (
+            "week1",
+            {"ann": "25.5", "bob": "25.5", "cy": "22.95", "dee": "8.5", "eve": "25.5", "fay": "EX"},
+        ),
+        ("blackjoker", {"ann": "100", "bob": "79.07", "cy": "94.71", "dee": "70", "eve": "100"}),
         ("quiz", {"ann": "4", "bob": "2.33", "cy": "0.67", "eve": "4"}),
     ],
 )
@@ -261,11 +264,11 @@ def test_the_terms_sheet_tells_missing_excused_and_unfinished_from_a_score(term)
     assert rows["ann"]["name"].startswith("'=")
     assert rows.pop("gus")["blackjoker"] == "unfinished"
     assert {who: " ".join(list(row.values())[1:]) for who, row in rows.items()} == {
-        "ann": "31 104 6 141",
-        "bob": "31 102 3.5 136.5",
-        "cy": "27.9 97 1 125.9",
-        "dee": "10 72.8 unfinished 82.8",
-        "eve": "31 129 6 166",
+        "ann": "25.5 104 6 135.5",
+        "bob": "25.5 102 3.5 131",
+        "cy": "22.95 98.5 1 122.45",
+        "dee": "8.5 72.8 unfinished 81.3",
+        "eve": "25.5 129 6 160.5",
         FAY: "excused missing missing 0",
         "zed": "missing unfinished missing 0",
     }

@@ -49,7 +49,7 @@ def test_the_class_is_graded_and_exported(demo):
     upload = rows(folder / "to-canvas" / "grades.csv")[1:]
     marks = {row["Student"].split()[-1]: float(row["BlackJoker (71)"]) for row in upload}
     final = ["Ada", "Ben", "Cleo", "Dev", "Gus", "Hana", "Ivo", "Lena"]
-    most = dict.fromkeys(final, 94) | dict.fromkeys(["Ada", "Dev", "Hana"], 105)
+    most = dict.fromkeys(final, 92.5) | dict.fromkeys(["Ada", "Dev", "Hana"], 105)
     assert marks == {n: round(float(sheet[n]["score"]) * 20 / most[n], 2) for n in final}
     for held in ("In review: Sample, Kit", "still to mark: Sample, Eli", "Missing: Sample, Pia"):
         assert held in said.partition("Left out:")[2]
@@ -65,7 +65,7 @@ def test_the_report_names_mistakes_that_several_students_share(demo):
 def test_the_written_question_waits_for_its_marks(demo):
     assert "12 still to be marked by hand" in demo[1]
     sheet = rows(demo[0] / "grades" / "blackjoker.csv")
-    assert {row["max_score"] for row in sheet} == {"94", "105"}
+    assert {row["max_score"] for row in sheet} == {"92.5", "105"}
 
 
 def test_the_copied_pair_is_listed_and_nobody_else(demo):

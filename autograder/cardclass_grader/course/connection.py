@@ -11,7 +11,12 @@ from cardclass_grader.course.layout import Course
 
 PATIENCE_SECONDS = 15
 FORMAT = 1
-_SCHEMA = "CREATE TABLE revision (number); INSERT INTO revision VALUES (0);" + "".join(
+#: The seed is what the hidden whole games are dealt from. It never changes, so neither do they.
+_SINGLE_VALUES = (
+    "CREATE TABLE revision (number); INSERT INTO revision VALUES (0);"
+    "CREATE TABLE games (seed); INSERT INTO games VALUES (hex(randomblob(16)));"
+)
+_SCHEMA = _SINGLE_VALUES + "".join(
     f"CREATE TABLE {table} (assignment TEXT, key TEXT, details JSON, UNIQUE (assignment, key));"
     for table in (
         *("student", "assignment_state", "download", "owner", "result", "review"),

@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from cardclass.assignment import check_cell_id
 from cardclass_grader.course.connection import has_tables
 from cardclass_grader.course.spelling import name_key
 
@@ -214,16 +215,20 @@ class Gradebook:
             )
 
     def set_points(self, points: Mapping[str, float]) -> None:
-        """Of those cells that the gradebook has. Marks by hand in them become stale."""
+        """Of those cells that the gradebook has. A question's marks by hand become stale.
+
+        A step's do so only once its work is marked again, which an upgrade alone does not do.
+        """
         for name, worth in points.items():
             if self.points.get(name, worth) != worth:
                 for query in (
                     "UPDATE grade_cells SET max_score = :worth WHERE id = :cell",
                     "UPDATE task_cells SET max_score = :worth WHERE id = :cell",
                     "UPDATE grade SET needs_manual_grade = 1"
-                    " WHERE manual_score IS NOT NULL AND cell_id = :cell",
+                    " WHERE manual_score IS NOT NULL AND cell_id = :cell AND NOT :is_step",
                 ):
-                    self._run(query, cell=self._graded[name], worth=worth)
+                    is_step = name.startswith(check_cell_id(""))
+                    self._run(query, cell=self._graded[name], worth=worth, is_step=is_step)
                 self.points[name] = float(worth)
 
     def due(self) -> datetime | None:

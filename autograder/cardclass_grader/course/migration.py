@@ -26,7 +26,7 @@ from cardclass_grader.course.database import Database, from_json
 from cardclass_grader.course.files import digests_of
 from cardclass_grader.course.layout import SECRET_NAME, Course, handed_in, keep_files, read_note
 from cardclass_grader.course.records import IN_PLACE, PLAIN, Attempt, Identity, MarkChange, Owner
-from cardclass_grader.course.suites import full_suite
+from cardclass_grader.course.suites import Weights, weighted_suite
 
 Json = dict[str, Any]
 
@@ -179,7 +179,8 @@ def _has_other_weights(report: Report, context: AssignmentContext) -> bool:
 
 @cache
 def _kits_checks(assignment_id: str) -> set[str]:
-    return set(full_suite(assignment_id).by_id if assignment_id in catalog.LESSONS else ())
+    is_the_kits = assignment_id in catalog.LESSONS
+    return set(weighted_suite(assignment_id, None, Weights()).by_id if is_the_kits else ())
 
 
 def _history(context: AssignmentContext, folder: Path) -> Iterator[MarkChange]:

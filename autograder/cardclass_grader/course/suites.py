@@ -13,6 +13,7 @@ from cardclass.checking.declare import Check
 from cardclass.diagnosis.names import lookalike
 from cardclass.errors import CardclassError
 from cardclass.importing import import_path
+from cardclass.marking.games import with_games
 from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.transcripts.runs import Run
 
@@ -46,12 +47,14 @@ class Weights:
 
 
 def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
+    """With its whole games, which are recorded in this process."""
+    from cardclass_grader.course.games import recorded_games
     from cardclass_grader.course.settings import load_settings
 
     settings = load_settings(course)
-    return weighted_suite(
-        settings.lesson_of(assignment_id), course, Weights.of(settings, assignment_id)
-    )
+    weights = Weights.of(settings, assignment_id)
+    suite = weighted_suite(settings.lesson_of(assignment_id), course, weights)
+    return with_games(suite, recorded_games(suite, course))
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
@@ -102,18 +105,17 @@ def _deal_checks(sample_io: Path, assignment: Assignment) -> Iterator[Check]:
         program = programs[folder.name]
         steps = [step for step in assignment.steps if program.function in step.names]
         for run in runs_in(sample_io, program).values():
-            yield _deal_check(run, (steps or assignment.steps)[-1].id, assignment.names)
+            yield _deal_check(run, (steps or assignment.steps)[-1].id)
 
 
-def _deal_check(run: Run, step: str, names: list[str]) -> Check:
+def _deal_check(run: Run, step: str) -> Check:
     def test_deal(student: Student) -> None:
         # By meaning, since the wording has a check of its own.
         expect_run(student, run, about=[""])
 
     check_id = f"{run.program.name}/{run.name}"
     claim = f"The program plays the deal “{run.name}” as the rules say."
-    # A deal is about all of the student's code, so nothing is repaired for it.
-    return Check(check_id, step, claim, 1, test_deal, hidden=True, subject=tuple(names))
+    return Check(check_id, step, claim, 1, test_deal, hidden=True)
 
 
 def _require_known(given: list[str], known: list[str], setting: str) -> None:

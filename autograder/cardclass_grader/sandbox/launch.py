@@ -15,7 +15,9 @@ import psutil
 import cardclass
 import cardclass_grader
 from cardclass.limits import Limits
-from cardclass_grader.course.suites import Weights
+from cardclass.marking.games import with_games
+from cardclass.marking.suite import Suite
+from cardclass_grader.course.suites import Weights, weighted_suite
 from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
@@ -52,6 +54,12 @@ class Orders:
     examiner: str = MARK
     #: The students' copy of the lesson, which a worker may compile ahead.
     released: Path | None = None
+    #: The file of recorded whole games, which are too long for a command line.
+    games: Path | None = None
+
+    def suite(self) -> Suite:
+        suite = weighted_suite(self.assignment_id, self.course_dir, self.weights)
+        return with_games(suite, self.games.read_text(encoding="utf-8") if self.games else "{}")
 
     def to_text(self) -> str:
         return json.dumps(asdict(self), default=as_worker_spells)
@@ -59,7 +67,9 @@ class Orders:
     @classmethod
     def from_text(cls, text: str) -> "Orders":
         data = json.loads(text)
-        paths = {name: Path(data[name]) for name in ("course_dir", "released") if data[name]}
+        paths = {
+            name: Path(data[name]) for name in ("course_dir", "released", "games") if data[name]
+        }
         settings = {"limits": Limits(**data["limits"]), "weights": Weights(**data["weights"])}
         return cls(**data | paths | settings)
 

@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -31,6 +32,7 @@ from cardclass_grader.sandbox.launch import (
     last_line,
     launch,
 )
+from cardclass_grader.sandbox.recorder import record
 from cardclass_grader.sandbox.scratch import remove_folder
 
 Job = tuple[str, Path]
@@ -75,7 +77,8 @@ def _mark(orders: Orders, waiting: _Waiting, jobs: int) -> Generator[Answer | No
     """Yields None once all is under way, and then the reports."""
     answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()
     count = len(waiting)
-    feeders = [_Feeder(orders, waiting, answers) for _ in range(min(jobs, count))]
+    games = record(orders) if count else ""
+    feeders = [_Feeder(orders, games, waiting, answers) for _ in range(min(jobs, count))]
     try:
         yield None
         for _ in range(count):
@@ -107,11 +110,13 @@ class _Feeder(threading.Thread):
     def __init__(
         self,
         orders: Orders,
+        games: str,
         waiting: _Waiting,
         answers: "queue.Queue[tuple[str, bytes] | Exception]",
     ) -> None:
         super().__init__(daemon=True)
         self._orders, self._waiting, self._answers = orders, waiting, answers
+        self._games = games
         self._worker: subprocess.Popen[bytes] | None = None
         self._python = THIS_PYTHON
         self._stopped = False
@@ -173,9 +178,10 @@ class _Feeder(threading.Thread):
         try:
             self._scratch = Path(tempfile.mkdtemp(prefix="cardclass-")).resolve()
             self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+            (games := self._scratch / "games.json").write_text(self._games, encoding="utf-8")
             return launch(
                 "worker",
-                self._orders,
+                replace(self._orders, games=games),
                 self._scratch,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from cardclass_grader.course.suites import weighted_suite
 from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
 from cardclass_grader.sandbox.launch import Orders, end_descendants, launch
 from cardclass_grader.sandbox.territory import Territory
@@ -38,7 +37,7 @@ class SpawnedChild:
 
 def main() -> None:
     orders = Orders.from_text(sys.argv[1])
-    suite = weighted_suite(orders.assignment_id, orders.course_dir, orders.weights)
+    suite = orders.suite()
     territory, job = pickle.load(sys.stdin.buffer)
     os.dup2(1, 2)
     mark_and_exit(suite, orders, territory, job)

@@ -46,8 +46,11 @@ def _report(sent: Any, suite: Suite) -> Report:
             raise ValueError(result)
         finding, second_try = read_finding(result["finding"]), _exactly(bool, result["second_try"])
         report.results.append(check.result(status, finding, second_try))
-        if finding and finding.is_mended and suite.most_per_slip < 100:
-            report.results[-1].refund = min(max(0.0, float(result["refund"])), check.points)
+        vetted = report.results[-1]
+        if check.games and status == "failed":
+            vetted.partial = min(max(0.0, float(result["partial"])), check.points)
+        if finding and suite.most_per_slip < 100:
+            vetted.refund = min(max(0.0, float(result["refund"])), check.points - vetted.earned)
         if check.step not in report.steps:
             report.steps[check.step] = assignment.heading(check.step)
     return report

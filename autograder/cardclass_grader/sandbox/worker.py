@@ -15,7 +15,6 @@ import psutil
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.marking.suite import Suite
-from cardclass_grader.course.suites import weighted_suite
 from cardclass_grader.sandbox.child import ChildJob
 from cardclass_grader.sandbox.launch import Orders
 from cardclass_grader.sandbox.scratch import remove_folder
@@ -40,7 +39,7 @@ class Worker:
     def serve(self) -> None:
         try:
             orders = self._orders
-            self._mark(weighted_suite(orders.assignment_id, orders.course_dir, orders.weights))
+            self._mark(orders.suite())
         except CardclassError as error:
             self._answer(fault=str(error))
         except OSError as error:

@@ -4,6 +4,7 @@ from cardclass.assignment import Assignment, Names, Prediction, Program, Setup, 
 from cardclass.cards import CARD, RANKS, SUITS, Deck
 from cardclass.checking.declare import check
 from cardclass.checking.extra_lines import expect_no_extra_lines
+from cardclass.checking.games import whole_games
 from cardclass.checking.members import (
     expect_members,
     expect_members_used,
@@ -38,5 +39,5 @@ __all__ = [
     "expect_argument_used", "expect_catches", "expect_members", "expect_members_used",
     "expect_method", "expect_no_extra_lines", "expect_own_list", "expect_printed", "expect_raises",
     "expect_run", "expect_same_twice", "expect_text", "expect_unchanged", "expect_wording", "fail",
-    "play", "runs_in", "same", "sample_runs", "shown",
+    "play", "runs_in", "same", "sample_runs", "shown", "whole_games",
 ]  # fmt: skip

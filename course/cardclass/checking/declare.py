@@ -4,14 +4,33 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
+from cardclass.assignment import Program
 from cardclass.checking.student import Student
 from cardclass.errors import CardclassError
 from cardclass.results import Finding, Mistake, Result, Status
+from cardclass.runtime.console import Line
+from cardclass.transcripts.runs import Run
 
 #: Replacements by name, or a function that puts them in.
 StandIns = Mapping[str, object] | Callable[[Student], None]
+#: Is given a conversation up to a prompt, and gives what to type there, or None to leave.
+Player = Callable[[list[Line], Random], str | None]
+
+
+@dataclass(frozen=True)
+class Games:
+    """What a check of whole games plays. See `whole_games`."""
+
+    program: Program
+    player: Player
+    about: Sequence[str]
+    count: int
+    decks: Sequence[int]
+    #: Empty until they are recorded.
+    runs: Sequence[Run] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +47,7 @@ class Check:
     hidden: bool = False
     subject: tuple[str, ...] = ()
     stand_ins: tuple[StandIns, ...] = ()
+    games: Games | None = None
 
     def result(
         self, status: Status, finding: Finding | None = None, second_try: bool = False
@@ -50,7 +70,7 @@ def check(
     veto: bool = False,
     subject: str | Sequence[str] = (),
     stand_ins: StandIns | Sequence[StandIns] = (),
-) -> Callable[[Callable[..., None]], Check]:
+) -> Callable[[Callable[..., Any]], Check]:
     """Make `test_name(student)` a check of `step`, whose claim is its docstring.
 
         @check("total", points=2, subject="Playlist.total", stand_ins={"Song": PlainSong})
@@ -60,7 +80,7 @@ def check(
     with `stand_ins`, or with each of a list in turn. Its `subject` is never replaced.
     """
 
-    def declare(function: Callable[..., None]) -> Check:
+    def declare(function: Callable[..., Any]) -> Check:
         name, claim = function.__name__, inspect.getdoc(function)
         if not claim:
             raise CardclassError(f"The check {name} needs a docstring that states its claim.")

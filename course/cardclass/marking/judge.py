@@ -2,7 +2,8 @@
 
 A check is tried on the code as it is. If it fails, and an earlier check of other code has failed
 too, it gets a second try with its stand-ins. If that passes, it keeps its points and names the
-earlier fault. If not, it reports how the student's own code failed.
+earlier fault. If not, it reports how the student's own code failed. Whole games have no stand-ins,
+and earn by how many go right.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from cardclass.checking.declare import Check
+from cardclass.checking.games import with_runs
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, Verdict
 from cardclass.diagnosis.suspects import function_name
@@ -17,6 +19,7 @@ from cardclass.marking.suite import Suite
 from cardclass.marking.trying import Broken, try_check
 from cardclass.results import Failure, Finding, Report, Result
 from cardclass.runtime.loading import Watch
+from cardclass.transcripts.runs import Run
 
 
 class Judge:
@@ -31,6 +34,7 @@ class Judge:
         self._first_tries: dict[str, Failure | Broken | None] = {}
         #: For a check that was skipped, the prerequisite to mend first.
         self._causes: dict[str, Result] = {}
+        self._wrong_games: dict[str, Check] = {}
 
     def report(self, checks: Sequence[Check] | None = None) -> Report:
         """The marks for these checks, or for all."""
@@ -112,9 +116,9 @@ class Judge:
         cause = self._causes[check.id] = causes[0]
         if cause.status == "not started":
             return check.result("not started", deepcopy(cause.finding))
-        return check.result("skipped", Finding(f"First fix: {self._named(cause, check)}"))
+        return check.result("skipped", Finding(f"First fix: {self.named(cause, check)}"))
 
-    def _named(self, other: Check | Result, seen_from: Check) -> str:
+    def named(self, other: Check | Result, seen_from: Check) -> str:
         number = self.suite.assignment.number(other.step)
         return f"“{other.claim}”" + ("" if other.step == seen_from.step else f" (step {number})")
 
@@ -122,16 +126,36 @@ class Judge:
         failure = self._first_try(check)
         was_killed = check.id not in self._first_tries
         may_try_again = check.stand_ins and not (check.veto or was_killed)
-        if isinstance(failure, Failure) and may_try_again and (fault := self._earlier_fault(check)):
+        if isinstance(failure, Failure) and may_try_again and (fault := self.earlier_fault(check)):
             failure = self.second_try(check)
             if failure is None:
-                waits = f"It keeps its points, but waits for: {self._named(fault, check)}"
+                waits = f"It keeps its points, but waits for: {self.named(fault, check)}"
                 return check.result("passed", Finding(waits), second_try=True)
         if failure is None:
             return check.result("passed")
         if isinstance(failure, Broken):
             return check.result("broken", Finding(failure.cause))
-        return check.result("not started" if failure.not_started else "failed", failure.finding)
+        result = check.result("not started" if failure.not_started else "failed", failure.finding)
+        if check.games and not (failure.not_started or was_killed):
+            result.partial = round(check.points * self._share_earned(check, check.games.runs), 2)
+        return result
+
+    def _share_earned(self, check: Check, runs: Sequence[Run]) -> float:
+        """It falls with each game that goes wrong, and is 0 once half of them do."""
+        wrong = 0
+        for run in sorted(runs, key=lambda run: len(run.lines)):
+            self._watch.progress(f"check:{check.id}")
+            if try_check(one_game := with_runs(check, [run]), self.student):
+                self._wrong_games.setdefault(check.id, one_game)
+                wrong += 1
+            if 2 * wrong >= len(runs):
+                return 0
+        # None goes wrong alone if the code keeps something from one game to the next.
+        return 1 - 2 * wrong / len(runs) if wrong else 0
+
+    def narrowed(self, check: Check) -> Check:
+        """A failed check of whole games with only its first wrong one. Any other as it is."""
+        return self._wrong_games.get(check.id, check)
 
     def _first_try(self, check: Check) -> Failure | Broken | None:
         if stop := self._watch.given_up(f"check:{check.id}"):
@@ -159,22 +183,22 @@ class Judge:
                 reported = failure
         return reported
 
-    def _earlier_fault(self, check: Check) -> Check | None:
+    def earlier_fault(self, check: Check) -> Check | None:
         """The failed check of other code that is likeliest to be why this one fails.
 
         Without one, stand-ins would forgive a fault that no check shows and none charges for.
         """
         order = self.suite.prerequisites_first
-        earlier = order[: order.index(check)]
+        earlier = [other for other in order[: order.index(check)] if not other.games]
         failed = [c for c in earlier if self.result(c).status in ("failed", "not started")]
-        failed += filter(self._first_try, self.suite.turned_off)
+        failed += (c for c in self.suite.turned_off if not c.games and self._first_try(c))
         kind = check.subject, check.stand_ins
 
         def likelihood(other: Check) -> tuple[bool, bool]:
             shared = self.ran[check.id] & self.ran.get(other.id, frozenset())
             return _does_more_than_make(shared), not other.hidden
 
-        faults = (other for other in failed if (other.subject, other.stand_ins) != kind)
+        faults = (c for c in failed if check.games or (c.subject, c.stand_ins) != kind)
         return max(faults, key=likelihood, default=None)
 
 

@@ -22,7 +22,7 @@ from cardclass.checking import (
 RED = ("h", "d")
 
 
-@class_check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points")
+@class_check("card", points=0.5, hint=mistakes.CARD_POINTS, subject="Card.points")
 def test_every_number_card(student: Student) -> None:
     """Every number card counts its number, whatever its suit."""
     for number in range(2, 11):
@@ -31,7 +31,7 @@ def test_every_number_card(student: Student) -> None:
 
 @class_check(
     "deck",
-    points=2,
+    points=0.5,
     hint="Make new cards for each deck, and leave `ranks` and `suits` whole.",
     subject="CardDeck.__init__",
 )
@@ -48,7 +48,7 @@ def test_later_decks_are_whole(student: Student) -> None:
 
 @class_check(
     "draw",
-    points=2,
+    points=0.5,
     needs="draws_the_top_card",
     hint=mistakes.NOT_REMOVED,
     subject="CardDeck.draw_next_card",
@@ -62,7 +62,7 @@ def test_draws_to_the_last_card(student: Student) -> None:
     expect(tried, cards)
 
 
-@class_check("player", points=2, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
+@class_check("player", points=0.5, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
 def test_more_hand_values(student: Student) -> None:
     """hand_value is right for short and long hands, however often it is asked."""
     for cards, total in [("", 0), ("Jc", 10), ("2s 2h 2d 3c 3h 4d 5s", 21), ("Kd Qs 10c", 30)]:
@@ -70,7 +70,7 @@ def test_more_hand_values(student: Student) -> None:
     expect(ask_player(student, "player.hand_value(); player.hand_value()", "8d 5c"), 13)
 
 
-@class_check("player", points=2, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
+@class_check("player", points=0.5, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
 def test_displays_any_hand(student: Student) -> None:
     """display_all_cards shows any player's name, all of their cards in order, and the total."""
     for name, cards, total in [("Mary Ann", "10d 2s 7c 3h", "22"), ("Dealer", "9c", "9")]:
@@ -80,7 +80,7 @@ def test_displays_any_hand(student: Student) -> None:
             expect_printed(tried, f"{name}'s hand: {cards} Total: {total}")
 
 
-@class_check("has-blackjoker", points=2, subject="Player.has_blackjoker")
+@class_check("has-blackjoker", points=0.5, subject="Player.has_blackjoker")
 def test_blackjoker_by_rank(student: Student) -> None:
     """Any rank that counts 10 can be either card of a BlackJoker, and no other rank can."""
     deck = deck_of(student, "")
@@ -90,7 +90,12 @@ def test_blackjoker_by_rank(student: Student) -> None:
                 expect_blackjoker(student, cards, POINTS[rank] == 10, mistakes.NOT_BOTH_TENS, deck)
 
 
-@class_check("has-blackjoker", needs="blackjoker_shares_a_colour", subject="Player.has_blackjoker")
+@class_check(
+    "has-blackjoker",
+    points=0.5,
+    needs="blackjoker_shares_a_colour",
+    subject="Player.has_blackjoker",
+)
 def test_blackjoker_by_suit(student: Student) -> None:
     """For every two suits, BlackJoker goes by their colours."""
     deck = deck_of(student, "")
@@ -99,7 +104,7 @@ def test_blackjoker_by_suit(student: Student) -> None:
         expect_blackjoker(student, f"J{first} K{second}", alike, mistakes.COLOURS, deck)
 
 
-@check("write-a-test", points=2, needs="accepts_a_right_coach")
+@check("write-a-test", points=0.5, needs="accepts_a_right_coach")
 def test_catches_an_early_coach(student: Student) -> None:
     """Your test catches a coach that changes its advice too early."""
     broken = {

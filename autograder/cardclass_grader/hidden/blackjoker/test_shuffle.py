@@ -29,7 +29,7 @@ MOST_IN_ONE_PLACE = 20
 FEW_CARDS = 3
 
 
-@class_check("draw", points=2, needs="shuffle_mixes", subject="CardDeck.shuffle")
+@class_check("draw", needs="shuffle_mixes", subject="CardDeck.shuffle")
 def test_shuffle_is_fair(student: Student) -> None:
     """Over many shuffles, no order is favoured."""
     orders = shuffled_orders(student, SHUFFLES)

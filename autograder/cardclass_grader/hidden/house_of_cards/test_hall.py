@@ -12,7 +12,7 @@ from cardclass.assignments.house_of_cards.halls import (
 from cardclass.checking import Mistake, Student, check, expect
 
 
-@check("ranking")
+@check("ranking", points=0.5)
 def test_name_may_come_twice(student: Student) -> None:
     """One name may be in the hall several times, even with the same score."""
     merged = Mistake("One entry for each name", "Every win is an entry, whoever won it.")
@@ -20,7 +20,7 @@ def test_name_may_come_twice(student: Student) -> None:
     expect(with_new_file(student, f"{OPEN}{wins}len(hall.entries)"), 3, hint=merged)
 
 
-@check("ranking", hint=mistakes.NOT_TEN)
+@check("ranking", points=0.5, hint=mistakes.NOT_TEN)
 def test_full_hall_keeps_the_best(student: Student) -> None:
     """A full hall takes a better score, and drops a worse one."""
     full = f'{OPEN}for score in range(100, 112):\n    hall.add("Ann", score)\n'
@@ -29,7 +29,7 @@ def test_full_hall_keeps_the_best(student: Student) -> None:
     expect(with_new_file(student, f'{full}{wins}"Low" in {NAMES}'), False)
 
 
-@check("saving", points=2, hint=mistakes.NOT_SAVED)
+@check("saving", points=0.5, hint=mistakes.NOT_SAVED)
 def test_hall_lasts_between_runs(student: Student) -> None:
     """Each run finds the hall as the last one left it, whatever the names."""
     first = OPEN + adding([('Zoë "Z" O\'Neil', 70), ("李", 300)])
@@ -42,7 +42,7 @@ def test_hall_lasts_between_runs(student: Student) -> None:
     expect(with_new_file(student, code), ["Ann", "Bob", "Cy"], hint=mistakes.NOT_LOADED)
 
 
-@check("damage", points=2)
+@check("damage", points=0.5)
 def test_other_damage_is_reported(student: Student) -> None:
     """Every other shape raises ValueError too, but a hall with no entries is not damaged."""
     good = b'{"name": "Ann", "score": 120}'

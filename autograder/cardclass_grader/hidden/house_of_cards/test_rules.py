@@ -15,7 +15,7 @@ from cardclass.assignments.house_of_cards.trying import ask, game_code, house_wi
 from cardclass.checking import Deck, Student, check, expect, expect_catches
 
 
-@check("house", points=2, needs="total_of_numbers", hint=mistakes.STALE_VALUE)
+@check("house", points=0.5, needs="total_of_numbers", hint=mistakes.STALE_VALUE)
 def test_total_follows_the_cards(student: Student) -> None:
     """The total is right for every number, each time that it is read."""
     numbers = "2s 3s 4s 5s 6s 7s 8s 9s 10s"
@@ -24,14 +24,16 @@ def test_total_follows_the_cards(student: Student) -> None:
     expect(house_with(student, numbers, "house.total\nhouse.cards.pop()\nhouse.total"), 44)
 
 
-@game_check("state", hint=mistakes.SHARED_HOUSES)
+@game_check("state", points=0.5, hint=mistakes.SHARED_HOUSES)
 def test_games_share_nothing(student: Student) -> None:
     """Two games have different houses."""
     games = 'first = HouseOfCards(Deck("8s 5h"))\nsecond = HouseOfCards(Deck("9d 2c"))\n'
     expect(student.run(f'{games}first.houses["s"] is second.houses["s"]', Deck=Deck), False)
 
 
-@game_check("place", hint="`place` adds the card to the end of that one house's `cards`.")
+@game_check(
+    "place", points=0.5, hint="`place` adds the card to the end of that one house's `cards`."
+)
 def test_cards_pile_up(student: Student) -> None:
     """A house keeps its cards in the order in which they came."""
     game = game_code("2s 3h 4d 5s 6h 7d", "dhdd")
@@ -39,14 +41,14 @@ def test_cards_pile_up(student: Student) -> None:
     expect(ask(student, game, cards_in("h")), ["3h"])
 
 
-@game_check("place", hint="A deck of one card is a game of one move. See {step:place}.")
+@game_check("place", points=0.5, hint="A deck of one card is a game of one move. See {step:place}.")
 def test_game_of_one_card(student: Student) -> None:
     """A game with one card is won by placing it."""
     expect(ask(student, game_code("9c"), "game.ending"), None)
     expect_ending(student, game_code("9c", "h"), "won", mistakes.NO_WIN)
 
 
-@game_check("bonuses", points=2, hint=mistakes.RULE_ORDER)
+@game_check("bonuses", points=0.5, hint=mistakes.RULE_ORDER)
 def test_sixth_card_meets_other_rules(student: Student) -> None:
     """A sixth card that makes 31 or more earns no six-cards bonus, and one that makes 30 does."""
     # Each is held to what the student's own game pays for fewer cards, or for a lower total.
@@ -59,7 +61,9 @@ def test_sixth_card_meets_other_rules(student: Student) -> None:
 
 
 @game_check(
-    "bonuses", hint="The last card is settled like any other, and `place` returns its line."
+    "bonuses",
+    points=0.5,
+    hint="The last card is settled like any other, and `place` returns its line.",
 )
 def test_last_card_pays(student: Student) -> None:
     """The last card earns its bonus and its line."""
@@ -70,7 +74,7 @@ def test_last_card_pays(student: Student) -> None:
     expect(ask(student, game_code(cards, "dddd"), "line"), line)
 
 
-@game_check("losing", points=2)
+@game_check("losing", points=0.5)
 def test_last_card_can_lose(student: Student) -> None:
     """A loss on the last card is still a loss."""
     expect_ending(student, game_code("8s *h", "cc"), "wrong joker", mistakes.LOSS_BECOMES_WIN)
@@ -78,7 +82,7 @@ def test_last_card_can_lose(student: Student) -> None:
     expect_ending(student, game, "all closed", mistakes.LOSS_BECOMES_WIN)
 
 
-@game_check("losing", hint=mistakes.RULE_ORDER)
+@game_check("losing", points=0.5, hint=mistakes.RULE_ORDER)
 def test_joker_as_sixth_card(student: Student) -> None:
     """A Joker that is a house's sixth card counts only as a Joker."""
     alone = own_score(student, "*d", "d", expect_some=True)
@@ -87,7 +91,7 @@ def test_joker_as_sixth_card(student: Student) -> None:
     expect(ask(student, game_code(cards, "s" * 6), "game.score"), own_score(student, "*d", "s"))
 
 
-@game_check("losing", hint=mistakes.HAND_NOT_EMPTIED)
+@game_check("losing", points=0.5, hint=mistakes.HAND_NOT_EMPTIED)
 def test_loss_leaves_things_as_they_are(student: Student) -> None:
     """After a loss no card is drawn, the score stays, and the last move has its line."""
     game = game_code("*c *h 4s 5s", "cc")
@@ -100,19 +104,19 @@ def test_loss_leaves_things_as_they_are(student: Student) -> None:
     expect(ask(student, game, "line"), line)
 
 
-@game_check("illegal")
+@game_check("illegal", points=0.5)
 def test_no_move_after_a_loss(student: Student) -> None:
     """A move after the game is lost raises ValueError."""
     expect_refused(student, game_code("*h 4s 5s", "d"), "s")
 
 
-@game_check("illegal")
+@game_check("illegal", points=0.5)
 def test_joker_cannot_open_a_house(student: Student) -> None:
     """A closed house refuses even its own Joker."""
     expect_refused(student, game_code("10s 9s 8s 7s *h 2c", "hhhh"), "h")
 
 
-@check("own-test", points=2, needs="accepts_right_purse")
+@check("own-test", needs="accepts_right_purse")
 def test_catches_other_purses(student: Student) -> None:
     """Your test catches purses that count wrongly or refuse in silence."""
     broken = {

@@ -14,7 +14,7 @@ SONGS = [
 ZEBRA, RAIN, SEVEN = (f"Song{facts}" for facts in SONGS)
 
 
-@check("song", points=4, needs="song_keeps_facts", subject="Song")
+@check("song", needs="song_keeps_facts", subject="Song")
 def test_any_song_keeps_facts(student: Student) -> None:
     """Any song keeps its facts just as they were given."""
     for facts in SONGS:
@@ -22,14 +22,14 @@ def test_any_song_keeps_facts(student: Student) -> None:
             expect(student.run(f"Song{facts}.{name}"), value)
 
 
-@check("song-text", points=4, needs="song_text", subject="Song.__str__", stand_ins=SONG)
+@check("song-text", needs="song_text", subject="Song.__str__", stand_ins=SONG)
 def test_any_song_text(student: Student) -> None:
     """Any song's line holds that song's own facts."""
     for facts in SONGS:
         expect(student.run(f"str(Song{facts})"), line_for(*facts), hint=mistakes.EXAMPLE_TYPED_IN)
 
 
-@playlist_check("playlist", points=3, needs="add_song", subject="Playlist.add_song")
+@playlist_check("playlist", needs="add_song", subject="Playlist.add_song")
 def test_same_song_twice(student: Student) -> None:
     """A song that is added twice is there twice."""
     code = f"seven = {SEVEN}\n" + playlist_of("seven", ZEBRA, "seven", SEVEN)
@@ -37,7 +37,7 @@ def test_same_song_twice(student: Student) -> None:
     expect(tried, ["7", "Zebra Crossing", "7", "7"], hint=mistakes.REPEAT_DROPPED)
 
 
-@playlist_check("total", points=2, needs="total", subject="Playlist.total_play_time")
+@playlist_check("total", needs="total", subject="Playlist.total_play_time")
 def test_any_total(student: Student) -> None:
     """The play time is right for one song, and for many with repeats."""
     for songs, seconds in [([SEVEN], 1), ([ZEBRA, RAIN, ZEBRA, SEVEN, ZEBRA], 3887)]:
@@ -46,7 +46,7 @@ def test_any_total(student: Student) -> None:
         expect(tried, seconds, hints={3697: mistakes.REPEAT_DROPPED}, hint=hint)
 
 
-@playlist_check("total", points=2, needs="total", subject="Playlist.total_play_time")
+@playlist_check("total", needs="total", subject="Playlist.total_play_time")
 def test_total_again(student: Student) -> None:
     """Asking for the play time changes nothing."""
     code = playlist_of(RAIN, ZEBRA) + f"playlist.total_play_time()\nplaylist.add_song({SEVEN})\n"
@@ -54,7 +54,7 @@ def test_total_again(student: Student) -> None:
     expect(tried, 3697, hint=mistakes.SUM_CARRIED_OVER)
 
 
-@playlist_check("display", points=3, needs="display", subject="Playlist.display")
+@playlist_check("display", needs="display", subject="Playlist.display")
 def test_any_display(student: Student) -> None:
     """Any playlist displays all its songs, as often as it is asked."""
     for songs in [SONGS[:1], [*SONGS, SONGS[0]]]:
@@ -66,7 +66,7 @@ def test_any_display(student: Student) -> None:
         )
 
 
-@check("own-test", points=3, needs="own_test_catches_edges")
+@check("own-test", needs="own_test_catches_edges")
 def test_own_test_catches_near_misses(student: Student) -> None:
     """Your test catches a Volume whose edge is off by one."""
     broken = {

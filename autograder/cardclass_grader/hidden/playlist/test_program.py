@@ -1,6 +1,7 @@
 """The program again, with other answers."""
 
 from pathlib import Path
+from random import Random
 
 from cardclass.assignments.playlist import PLAYLIST, mistakes
 from cardclass.assignments.playlist.helpers import before_exit, playlist_check
@@ -13,17 +14,22 @@ from cardclass.assignments.playlist.test_program import (
     SONG_LINES,
     TOTAL,
 )
-from cardclass.checking import Mistake, Student, expect_run, expect_wording, runs_in
+from cardclass.checking import (
+    Line,
+    Mistake,
+    Student,
+    expect_run,
+    expect_wording,
+    runs_in,
+    whole_games,
+)
 
 RUNS = runs_in(Path(__file__).with_name("sample_io"), PLAYLIST)
-OTHER_SONGS = before_exit(
-    *RUNS.named("looking-between-songs", "same-song-twice", "digits-as-names")
-)
+OTHER_SONGS = before_exit(*RUNS.named("same-song-twice", "digits-as-names"))
 
 
 @playlist_check(
     "menu",
-    points=2,
     needs="bad_choice",
     hint=Mistake(
         "Let a bad choice through",
@@ -37,6 +43,7 @@ def test_odd_choices(student: Student) -> None:
 
 @playlist_check(
     "menu",
+    points=0.5,
     needs=["choice_lists", "choice_totals"],
     hint="Each time round the loop, the reply depends only on the choice that was just typed.",
 )
@@ -47,13 +54,13 @@ def test_choices_in_any_order(student: Student) -> None:
 
 @playlist_check(
     "adding",
-    points=2,
+    points=0.5,
     needs="added_songs_are_totalled",
     hint="Any text is a good title or artist, and 1 second is a good duration. Every song that "
     "is typed in is added, even the same one twice.",
 )
 def test_other_songs(student: Student) -> None:
-    """Other songs are listed and added up, also between one song and the next."""
+    """A repeated song, and one with digits for a name, are listed and added up."""
     expect_run(student, OTHER_SONGS, about=SONG_LINES + TOTAL)
 
 
@@ -64,13 +71,13 @@ def test_capitals_are_kept(student: Student) -> None:
     expect_wording(student, runs, charged=[*MENU_RUNS, *ADDING_RUNS])
 
 
-@playlist_check("bad-answers", needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
+@playlist_check("bad-answers", points=0.5, needs="blank_is_refused", hint=mistakes.ASKED_AGAIN_ONCE)
 def test_blank_again_and_again(student: Student) -> None:
     """A title or artist is asked for as often as it takes."""
     expect_run(student, before_exit(RUNS["blank-again-and-again"]), about=BLANK)
 
 
-@playlist_check("bad-answers", needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
+@playlist_check("bad-answers", points=0.5, needs="blank_is_refused", hint=mistakes.NOT_TRIMMED)
 def test_only_spaces(student: Student) -> None:
     """A title or artist of only spaces counts as empty."""
     expect_run(student, before_exit(RUNS["only-spaces"]), about=BLANK)
@@ -78,7 +85,6 @@ def test_only_spaces(student: Student) -> None:
 
 @playlist_check(
     "bad-answers",
-    points=2,
     needs="zero_is_refused",
     hint=Mistake(
         "Let a bad duration through",
@@ -90,3 +96,18 @@ def test_odd_durations(student: Student) -> None:
     """Fractions, negative numbers and empty durations are asked for again, in any order."""
     runs = before_exit(*RUNS.named("odd-durations", "zero-among-words"))
     expect_run(student, runs, about=BAD_DURATION)
+
+
+@whole_games("adding", PLAYLIST, points=19, about=SONG_LINES + TOTAL, count=10)
+def test_whole_runs(lines: list[Line], chance: Random) -> str | None:
+    """Whole runs list and add up the right songs, on your own code alone."""
+    prompt = lines[-1].text
+    if "Title" in prompt:
+        return chance.choice(["Low Tide", "Paper Moon", "Northbound", "Glass"])
+    if "artist" in prompt:
+        return chance.choice(["The Owls", "Mira Sol", "Junction"])
+    if "Duration" in prompt:
+        return str(chance.randint(30, 600))
+    # A song, a few choices by chance, the list and the total. The exit has its own check.
+    made = sum("choice" in line.text for line in lines[:-1])
+    return ["1", *chance.choices("1123", k=3), "2", "3", None][made]

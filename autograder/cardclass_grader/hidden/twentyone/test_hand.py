@@ -5,14 +5,18 @@ from cardclass.assignments.twentyone.scenes import cards, try_hand
 from cardclass.checking import Student, check, expect
 
 
-@check("hand", hint=mistakes.SEVERAL_ACES, points=2)
+@check("hand", points=0.5, hint=mistakes.SEVERAL_ACES)
 def test_several_aces(student: Student) -> None:
     """Of several aces, one at most counts 11."""
     for held, total in [("As Ah", 12), ("As Ah Ad Ac 5s", 19), ("As 9h Ad 8s", 19)]:
         expect(try_hand(student, held, "hand.total"), total)
 
 
-@check("hand", hint="An ace counts 11 up to a total of 21, and 1 from then on, even in a bust.")
+@check(
+    "hand",
+    points=0.5,
+    hint="An ace counts 11 up to a total of 21, and 1 from then on, even in a bust.",
+)
 def test_ace_at_the_edge(student: Student) -> None:
     """An ace counts 11 if that makes exactly 21, and 1 if it would make 22."""
     expect(try_hand(student, "4s Ah 6d", "hand.total"), 21, hints={11: mistakes.ACE_ALWAYS_LOW})
@@ -20,7 +24,7 @@ def test_ace_at_the_edge(student: Student) -> None:
     expect(try_hand(student, "As 9h 8d 7c", "hand.total"), 25)
 
 
-@check("hand", points=2, hint="Work the total out afresh each time, and change nothing.")
+@check("hand", points=0.5, hint="Work the total out afresh each time, and change nothing.")
 def test_total_follows_the_cards(student: Student) -> None:
     """The total follows the cards, and looking at it changes nothing."""
     one_more = 'hand.total\nhand.cards.extend(Deck("4d").cards)\nhand.total'
@@ -28,7 +32,7 @@ def test_total_follows_the_cards(student: Student) -> None:
     expect(try_hand(student, "8s As 3h", "hand.total\nhand.cards"), cards("8s As 3h"))
 
 
-@check("seating", hint=mistakes.TABLE_SIZE)
+@check("seating", points=0.5, hint=mistakes.TABLE_SIZE)
 def test_any_crowd(student: Student) -> None:
     """Any crowd is seated in order, whatever its size and its names."""
     expect(student.run("seat_players([])"), [], hint=mistakes.EMPTY_TABLE)
@@ -37,7 +41,11 @@ def test_any_crowd(student: Student) -> None:
     expect(student.run("len(seat_players(list(range(30))))"), 10)
 
 
-@check("seating", hint="One chip is enough to stay. Keep the very gamblers that you were given.")
+@check(
+    "seating",
+    points=0.5,
+    hint="One chip is enough to stay. Keep the very gamblers that you were given.",
+)
 def test_who_stays(student: Student) -> None:
     """Neighbours can leave together, one chip is enough, and namesakes are two players."""
     code = (
@@ -53,7 +61,7 @@ def test_who_stays(student: Student) -> None:
     expect(student.run(code), [True], hints=namesakes)
 
 
-@check("seating", hint=mistakes.CHANGED_THE_LIST)
+@check("seating", points=0.5, hint=mistakes.CHANGED_THE_LIST)
 def test_lists_are_left_alone(student: Student) -> None:
     """Neither function changes the list that it is given."""
     expect(student.run("names = [4, 3, 2, 1]\nseat_players(names)\nnames"), [4, 3, 2, 1])

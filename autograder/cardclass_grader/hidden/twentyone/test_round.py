@@ -11,7 +11,7 @@ DEAL = "7s 8h 9c 10d 5s 6h 7c 8d 3c 10c 10s"
 WINNINGS = "[game.winnings(hand) for hand in game.hands]"
 
 
-@round_check("phases")
+@round_check("phases", points=0.5)
 def test_any_deck_will_do(student: Student) -> None:
     """A round asks nothing of its deck but draw_next_card()."""
     deck = SimpleNamespace(draw_next_card=Deck(DEAL).draw_next_card)
@@ -19,7 +19,7 @@ def test_any_deck_will_do(student: Student) -> None:
     expect(tried, 1, hint="`hands` has one hand for each player, and not the bank's.")
 
 
-@round_check("bets")
+@round_check("bets", points=0.5)
 def test_bets_at_the_limits(student: Student) -> None:
     """A bet may be 1 or all of that player's own chips, and nothing beyond."""
     scene = Scene(student, DEAL, ['"Ann", 150', '"Bob", 20', '"Cy", 5'])
@@ -29,7 +29,7 @@ def test_bets_at_the_limits(student: Student) -> None:
     scene.expect_refused("bet(6)", mistakes.BET_LIMITS)
 
 
-@round_check("bets")
+@round_check("bets", points=0.5)
 def test_tables_of_one_and_three(student: Student) -> None:
     """The play begins after the last bet, however many sit at the table."""
     last_bet = "The betting ends when every hand has bet, whether there are one, two or three."
@@ -39,7 +39,7 @@ def test_tables_of_one_and_three(student: Student) -> None:
     scene.expect(CARDS, [cards("7s 5s"), cards("8h 6h"), cards("9c 7c")], mistakes.DEALING_ORDER)
 
 
-@round_check("turns")
+@round_check("turns", points=0.5)
 def test_asked_at_21(student: Student) -> None:
     """A hand of 21 keeps the turn, and a hand of 22 loses it."""
     scene = Scene(student, "7s 8h 10d 5s 9h 8d 9c 2c 3c", 2, 10, 20).then("hit()")
@@ -49,7 +49,7 @@ def test_asked_at_21(student: Student) -> None:
     scene.expect_turn(1, mistakes.BUST_PLAYS_ON)
 
 
-@round_check("turns")
+@round_check("turns", points=0.5)
 def test_turns_go_round(student: Student) -> None:
     """Each of three hands plays in turn. Nothing is paid before the end."""
     scene = Scene(student, DEAL, 3, 10, 20, 30).then("stand()", "hit()", "hit()")
@@ -59,7 +59,7 @@ def test_turns_go_round(student: Student) -> None:
     scene.expect("bob.chips", 100, mistakes.PAID_EARLY)
 
 
-@round_check("bank")
+@round_check("bank", points=0.5)
 def test_bust_beside_a_standing_hand(student: Student) -> None:
     """One standing hand makes the bank play, and a bust hand loses even if the bank busts."""
     scene = Scene(student, "9s 2h 10d 6s 3h 5d 8c 9c 2c", 2, 10, 25).then("hit()", "stand()")
@@ -70,7 +70,7 @@ def test_bust_beside_a_standing_hand(student: Student) -> None:
     scene.expect(WINNINGS, [-25, -10], mistakes.BUST_HAND_WINS)
 
 
-@round_check("bank")
+@round_check("bank", points=0.5)
 def test_bank_and_21(student: Student) -> None:
     """The bank goes by its best total alone, and 21 is a total like any other."""
     for deal, held in [("10s Ad 9s 6d 2c", "Ad 6d"), ("9s Ad 6s 4d 10c 3c 2c", "Ad 4d 10c 3c")]:
@@ -82,7 +82,7 @@ def test_bank_and_21(student: Student) -> None:
     scene.expect(WINNINGS, [-10], "A bank with 21 is not a bust.")
 
 
-@round_check("bank")
+@round_check("bank", points=0.5)
 def test_over_is_over(student: Student) -> None:
     """A round pays once, busts included, and then refuses every move."""
     scene = Scene(student, "9s 2d 6s 3d 10c 9c 8c 7c", ['"Ann", 40'], 15).then("hit()")
@@ -92,7 +92,7 @@ def test_over_is_over(student: Student) -> None:
         scene.expect_refused(move, mistakes.ANY_PHASE)
 
 
-@round_check("split")
+@round_check("split", points=0.5)
 def test_when_a_split_is_allowed(student: Student) -> None:
     """Twice the bet is enough chips. There is no split after a hit, or outside the play."""
     pair = "4s 10d 4h 8d 2c 10c 9c"
@@ -110,7 +110,7 @@ def test_when_a_split_is_allowed(student: Student) -> None:
     scene.expect_refused("split()", mistakes.ANY_PHASE)
 
 
-@round_check("split")
+@round_check("split", points=0.5)
 def test_everyone_may_split_once(student: Student) -> None:
     """Each player may split once, even beside a namesake who has."""
     deal = "8s 9s 10d 8h 9h 7d 2c 8c 3c 4c 10c"
@@ -125,7 +125,7 @@ def test_everyone_may_split_once(student: Student) -> None:
     scene.then("split()").expect(BETS, [10, 10, 20, 20], mistakes.SPLIT_PLACE)
 
 
-@round_check("split")
+@round_check("split", points=0.5)
 def test_split_hands_play_apart(student: Student) -> None:
     """The second hand gets its card after a bust too, and each hand is paid by itself."""
     scene = Scene(student, "7s 9s 10d 10s 9h 8d 5c 10c 10h 6c", 2, 5, 20)

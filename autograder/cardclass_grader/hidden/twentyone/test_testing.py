@@ -4,7 +4,7 @@ from cardclass.assignments.twentyone.test_testing import TEST, UNTRIED_BOX, shuf
 from cardclass.checking import Mistake, Student, check, expect_catches
 
 
-@check("testing", points=2, needs="accepts_right_shuffler")
+@check("testing", points=0.5, needs="accepts_right_shuffler")
 def test_catches_any_box(student: Student) -> None:
     """Your test tries all nine boxes of the table."""
     broken = {
@@ -15,7 +15,7 @@ def test_catches_any_box(student: Student) -> None:
     expect_catches(student, TEST, broken, UNTRIED_BOX)
 
 
-@check("testing", points=2, needs="accepts_right_shuffler")
+@check("testing", points=0.5, needs="accepts_right_shuffler")
 def test_catches_refusal_that_moves(student: Student) -> None:
     """Your test catches a machine that refuses a move and makes it anyway."""
     broken = {

@@ -17,6 +17,7 @@ from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import explaining_disk_errors, write_whole
+from cardclass_grader.course.games import RECORDED, recorded_games, seed_of
 from cardclass_grader.course.layout import open_course
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
@@ -33,7 +34,7 @@ _SOLUTION = re.compile(r"(?<=BEGIN SOLUTION).*?(?=END SOLUTION)", re.DOTALL)
 
 
 def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[str]:
-    """Returns a warning for each check that the course's source notebook fails."""
+    """Returns warnings, such as of each check that the course's source notebook fails."""
     if not course_dir.is_dir():
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
     work = AssignmentContext.load(open_course(course_dir), assignment_id).require_checks()
@@ -51,6 +52,11 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     warnings = try_source(work).warnings if work.notebook("source").is_file() else []
     if work.rules.cohorts:
         warnings.append("Gradescope knows no cohorts, so everyone has the assignment's own points.")
+    if any(check.games for check in work.suite.checks) and not seed_of(work.course.root):
+        warnings.append(
+            f"{course_dir} has no seed yet, so its whole games are those that anybody can deal. "
+            "Run `cardclass init` on it, and export again."
+        )
     return warnings
 
 
@@ -68,6 +74,7 @@ def _course(work: AssignmentContext) -> Iterator[tuple[str, bytes | str]]:
     assignment_id, course_dir = work.lesson, work.course.root
     yield "assignment.txt", assignment_id
     yield f"course/{SETTINGS_FILE}", _marking_settings(work)
+    yield f"course/{RECORDED}", recorded_games(work.suite, course_dir)
     not_checks = re.compile(r"\.ipynb$|(^|/)(\.|__pycache__/)")
     for folder in (f"checks/{assignment_id}", f"source/{assignment_id}"):
         yield from _files(course_dir / folder, f"course/{folder}", not_checks)

@@ -10,7 +10,13 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import MISSING_LINE, NOT_AN_EXCEPTION, PRINT_FOR_RETURN, WORDING
+from cardclass.diagnosis.causes import (
+    MISSING_LINE,
+    NOT_AN_EXCEPTION,
+    ORDER,
+    PRINT_FOR_RETURN,
+    WORDING,
+)
 from cardclass.diagnosis.edits.source_text import SourceText, last_line
 from cardclass.diagnosis.errors import last_lines, up_to_the_loop
 from cardclass.diagnosis.origins import first_wrong
@@ -75,10 +81,11 @@ def _explain(report: Report, verifier: Verifier) -> None:
     slips, rest = find_slips([suite.by_id[result.id] for result in report.results], verifier)
     original.register()
     unpassed = [result for result in report.results if result.status != "passed"]
+    places = []
     for number, slip in enumerate(slips, start=1):
         lines = [_line_of(edit.filename, edit.line, slip.draft, original) for edit in slip.edits]
         shown = _shown_with(slip, unpassed, lines[0])
-        if all(result.status == "skipped" for result in shown):
+        if all(result.status == "skipped" or result.hidden for result in shown):
             _add_to_its_check(report, slip, lines[0])
         for result in shown:
             unpassed.remove(result)
@@ -87,7 +94,8 @@ def _explain(report: Report, verifier: Verifier) -> None:
             finding.is_mended = slips[-1].after.passes(suite.by_id[result.id])
             if result.status == "failed":
                 _name_the_cause(finding, slip, lines)
-        refund(report, slip, lines[0])
+        places.append(lines[0].place)
+    refund(report, slips, places)
     if rest:
         _explain_the_rest([r for r in unpassed if r.status == "failed"], rest, original)
     original.register()
@@ -122,7 +130,8 @@ def _shown_with(slip: Slip, results: list[Result], line: SourceLine) -> list[Res
 def _add_to_its_check(report: Report, slip: Slip, line: SourceLine) -> None:
     """For a slip that fails only a check which shows an earlier one already."""
     for result in report.results:
-        if slip.target and slip.target[0] == result.id and result.finding and not slip.is_doubtful:
+        is_target = slip.target and slip.target[0] == result.id
+        if is_target and result.finding and result.finding.slip and not slip.is_doubtful:
             result.finding.hint += f" Then look at {line.place}. {slip.edits[0].cause.advice}"
 
 
@@ -139,9 +148,11 @@ def _as_caused_by(slip: Slip, result: Result) -> Finding:
     if slip.is_syntax:
         parts = (p for p in slip.draft.code.unparsed if p.filename == slip.edits[0].filename)
         return next(map(finding_for, parts), finding)
-    own = slip.before.result(slip.before.suite.by_id[result.id]).finding
+    own = slip.before.report([slip.before.suite.by_id[result.id]]).results[0].finding
     if slip.target and slip.target[0] == result.id:
-        own = slip.target[1].finding
+        # It differs only if the search had stand-ins for an earlier fault that it did not find.
+        found = slip.target[1].finding
+        own = own if symptom(own) == symptom(found) else found
     if own is None or symptom(own) == symptom(finding):
         return finding
     hint = slip.before.suite.assignment.with_step_numbers(own.hint)
@@ -158,10 +169,14 @@ def _explain_the_rest(results: list[Result], rest: Verifier, original: Draft) ->
             continue
         finding = result.finding if draft is original and result.finding else copy.finding
         is_changed = symptom(finding) != symptom(result.finding)
-        if watched < _MOST_WATCHED and _lacks_its_line(finding):
+        check = judge.suite.by_id[result.id]
+        if check.games and (fault := judge.earlier_fault(check)):
+            # A game shows any fault far from where it is, and that check is nearer to it.
+            finding.advise(f"First fix: {judge.named(fault, check)}")
+        elif watched < _MOST_WATCHED and _lacks_its_line(finding):
             watched += 1
             rest.watch.progress(SEARCH)
-            _note_origin(finding, judge.suite.by_id[result.id], rest)
+            _note_origin(finding, check, rest)
         if draft is not original:
             finding.lines = [_as_written(line, draft, original) for line in finding.lines]
             finding.summary = _LATER + finding.summary if is_changed else finding.summary
@@ -175,7 +190,7 @@ def _name_the_cause(finding: Finding, slip: Slip, lines: list[SourceLine]) -> No
     cause, is_one = slip.edits[0].cause, len(lines) == 1
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.edits[0].is_striking or not cause.is_rule
-    if slip.is_doubtful:
+    if slip.is_doubtful or cause is ORDER:
         finding.hint = f"{_DOUBT} {finding.hint}".strip()
     elif is_plain or slip.edits[0].weight >= _TELLING or not finding.hint:
         if is_plain or finding.mistake in (cause.name, WORDING.name):
@@ -234,7 +249,9 @@ def _lacks_its_line(finding: Finding) -> bool:
 
 def _note_origin(finding: Finding, check: Check, verifier: Verifier) -> None:
     draft = verifier.draft
-    failure, recording = draft.recordings.get(check.id) or recorded(check, draft)
+    failure, recording = draft.recordings.get(check.id) or recorded(
+        verifier.judge.narrowed(check), draft
+    )
     if failure is None or symptom(failure.finding) != symptom(finding):
         return
     traceback = traceback_of(failure, recording, draft)

@@ -64,7 +64,8 @@ def slip_behind(
     """The edit that mends this check and the most others, as far as the effort `until` reaches."""
     draft, effort = verifier.draft, verifier.draft.effort
     start = effort.counts
-    failure, recording = recorded(check, draft, stand_ins)
+    narrowed = verifier.judge.narrowed(check)
+    failure, recording = recorded(narrowed, draft, stand_ins)
     if failure is None:
         return None
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
@@ -86,7 +87,7 @@ def slip_behind(
             effort.allow(in_a_call=counts)
             if student is None:
                 continue
-            outcome = try_check(check, student, stand_ins)
+            outcome = try_check(narrowed, student, stand_ins)
             if effort.ran_away:  # A check may pass what it leaves to another check to mark.
                 continue
             if outcome:

@@ -1,25 +1,38 @@
 """Gives points back, so that one proved slip costs no more than a share of the marks."""
 
+from collections.abc import Sequence
+
 from cardclass.marking.search.verifying import Slip
-from cardclass.results import Report, SourceLine
+from cardclass.results import Report
 
 
-def refund(report: Report, slip: Slip, line: SourceLine) -> None:
-    """The slip costs what its edit gains. The first checks pay for it, and always something."""
-    is_unsure = slip.is_doubtful and not slip.edits[0].is_striking
-    if is_unsure or slip.is_misconception or report.vetoed:
+def refund(report: Report, slips: Sequence[Slip], places: Sequence[str]) -> None:
+    """A slip costs what its edit gains. The first checks pay for it, and always something.
+
+    `places` has the line of each. Two edits of one line are one slip.
+    """
+    if report.vetoed or not slips:
         return
-    suite, given = slip.before.suite, 0.0
-    to_pay = most = max(round(suite.most_per_slip * suite.points() / 100, 2), 0.01)
-    for result in sorted(report.results, key=lambda result: result.hidden):
-        check = suite.by_id[result.id]
-        gain = slip.after.result(check).earned - slip.before.result(check).earned
-        gain = max(min(gain, result.points - result.score), 0)
-        paid = min(gain, to_pay)
-        to_pay, given = to_pay - paid, round(given + gain - paid, 6)
-        result.refund = round(result.refund + gain - paid, 6)
-    if given:
-        report.notes.append(
-            f"One slip ({line.place}) costs at most {most:g} of the checks' {suite.points():g} "
-            f"points, so {given:g} are given back."
-        )
+    suite = slips[0].before.suite
+    most = max(round(suite.most_per_slip * suite.points() / 100, 2), 0.01)
+    to_pay, given = dict.fromkeys(places, most), dict.fromkeys(places, 0.0)
+    all_proved = True
+    for slip, place in zip(slips, places, strict=True):
+        all_proved = all_proved and slip.is_proved
+        for result in sorted(report.results, key=lambda result: result.hidden):
+            check = suite.by_id[result.id]
+            # Whole games would not go right without the earlier edits too.
+            if not (all_proved if check.games else slip.is_proved):
+                continue
+            gain = slip.after.result(check).earned - slip.before.result(check).earned
+            gain = max(min(gain, result.points - result.score), 0)
+            back = round(max(gain - to_pay[place], 0), 6)
+            to_pay[place] -= gain - back
+            given[place] += back
+            result.refund = round(result.refund + back, 6)
+    report.notes += [
+        f"One slip ({place}) costs at most {most:g} of the checks' {suite.points():g} points, so "
+        f"{points:g} are given back."
+        for place, points in given.items()
+        if points
+    ]

@@ -4,13 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import ORDER
 from cardclass.diagnosis.edits.syntax import syntax_edits
 from cardclass.marking.judge import Judge
 from cardclass.marking.search.one_check import BEYOND_DOUBT, slip_behind
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in, symptom
 
 _MOST_SLIPS = 5
+#: An edit of less weight, such as leaving a line out, often mends by accident.
+_FAR_FETCHED = 0.2
 #: Of all the tries. Once a check is left unexplained, the next may well fail by the same fault.
 _SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.4, 0.15
 #: The search for each later slip starts afresh, with fewer tries.
@@ -47,8 +48,8 @@ def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
     if any(function in at_the_end.ran.get(c.id, ()) for c in failing if not at_the_end.talks(c)):
         return True
     # A conversation runs nearly every function, so it counts only if the edit has disturbed it.
-    disturbed = [c for c in failing if _how(c, slip.before) != _how(c, slip.after)]
-    return len(disturbed) > len(slip.checks) or slip.is_far_fetched or edit.cause is ORDER
+    disturbed = [c for c in failing if not c.games and _how(c, slip.before) != _how(c, slip.after)]
+    return len(disturbed) > len(slip.checks) or edit.weight < _FAR_FETCHED
 
 
 def _how(check: Check, judge: Judge) -> Hashable:

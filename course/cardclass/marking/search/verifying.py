@@ -33,9 +33,9 @@ class Slip:
     is_doubtful: bool = False
 
     @property
-    def is_far_fetched(self) -> bool:
-        """Such an edit, like leaving a line out, often mends by accident, and proves no slip."""
-        return not self.is_syntax and self.edits[0].weight < 0.2
+    def is_proved(self) -> bool:
+        """Only such a slip has its cost limited."""
+        return (self.edits[0].is_striking or not self.is_doubtful) and not self.is_misconception
 
     @property
     def is_misconception(self) -> bool:
