@@ -84,11 +84,9 @@ CALLED_TOO_SOON = Cause("Called a value", "`{0}` should not be called here.")
 BRACKETS = Cause(
     "The wrong kind of brackets", "Round brackets call something, and square ones pick an item."
 )
-COLON_FOR_DOT = Cause("A colon for a dot", "Python takes what follows the colon for a type hint.")
 DOT_OR_KEY = Cause(
     "Mixed up an attribute and a key", "An attribute follows a dot, and a key stands in `[ ]`."
 )
-NO_DECORATOR = Cause("A decorator is missing", "The class lists its fields, but has no `__init__`.")
 PROPERTY = Cause("A property, or a method?", "Is `{0}` read as a value, or called? See the lesson.")
 ARGUMENT_ORDER = Cause(
     "Arguments in the wrong order", "Look at the order of `{0}`'s arguments.", is_rule=True
@@ -146,7 +144,6 @@ NOT_REMOVED = Cause(
     is_rule=True,
     is_blunt=True,
 )
-NEVER_PRINTED = Cause("Forgot to print", "`{0}` gives a value, which is not printed.")
 NO_SUCH_KEY = Cause(
     "A key is not there", "The key `{0}` may be absent.", is_rule=True, is_blunt=True
 )
@@ -156,7 +153,6 @@ ITEM_FOR_ALL = Cause(
     "`{0}` holds several values, so no single one equals it.",
 )
 KEYS_ONLY = Cause("Looped over a dict's keys", "A loop over `{0}` gives only its keys.")
-LETTERS_ONLY = Cause("Looped over a text's letters", "A loop over a text gives single characters.")
 POSITIONS_ONLY = Cause("Looped over positions", "This loop gives numbers, and not the items.")
 NOT_A_RANGE = Cause("Looped over a number", "`{0}` is one number, and a loop needs many values.")
 PLACE_IN_LIST = Cause("Added at the wrong place", "`append` always adds at the end.", is_rule=True)
@@ -167,9 +163,6 @@ PLAIN_FOR_OBJECT = Cause(
     "`{0}` is a plain value, and lacks what is asked of it.",
 )
 NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list is needed.")
-FORMAT = Cause(
-    "A format does not fit", "Look at the special signs in its text, such as `%`, `{}` or `\\`."
-)
 TUPLE = Cause("A comma makes a tuple", "A comma between values makes a tuple, and joins nothing.")
 NO_COMMA = Cause("A comma is missing", "Two texts with no comma between them become one.")
 NO_F = Cause("Forgot the f of an f-string", "Braces are filled in only after an `f`.")

@@ -22,7 +22,7 @@ from cardclass.checking import (
 RED = ("h", "d")
 
 
-@class_check("card", points=0.5, hint=mistakes.CARD_POINTS, subject="Card.points")
+@class_check("card", points=0.5, subject="Card.points")
 def test_every_number_card(student: Student) -> None:
     """Every number card counts its number, whatever its suit."""
     for number in range(2, 11):
@@ -62,7 +62,7 @@ def test_draws_to_the_last_card(student: Student) -> None:
     expect(tried, cards)
 
 
-@class_check("player", points=0.5, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
+@class_check("player", points=0.5, subject="Player.hand_value")
 def test_more_hand_values(student: Student) -> None:
     """hand_value is right for short and long hands, however often it is asked."""
     for cards, total in [("", 0), ("Jc", 10), ("2s 2h 2d 3c 3h 4d 5s", 21), ("Kd Qs 10c", 30)]:
@@ -70,7 +70,7 @@ def test_more_hand_values(student: Student) -> None:
     expect(ask_player(student, "player.hand_value(); player.hand_value()", "8d 5c"), 13)
 
 
-@class_check("player", points=0.5, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
+@class_check("player", points=0.5, subject="Player.display_all_cards")
 def test_displays_any_hand(student: Student) -> None:
     """display_all_cards shows any player's name, all of their cards in order, and the total."""
     for name, cards, total in [("Mary Ann", "10d 2s 7c 3h", "22"), ("Dealer", "9c", "9")]:

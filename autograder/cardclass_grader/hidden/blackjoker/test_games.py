@@ -71,7 +71,7 @@ def test_other_tables(student: Student) -> None:
     """Other tables end as the rules say: a full one, and one of namesakes."""
     names = ["eleven-players", "namesakes", "dealer-reaches-20"]
     runs = SEVERAL.named(*names, "blackjoker-and-dealer-busts")
-    expect_game(student, runs, games.RESULTS, mistakes.SEVERAL_RESULTS)
+    expect_game(student, runs, games.RESULTS)
 
 
 @game_check("several-players", points=0.5)

@@ -39,7 +39,7 @@ def test_hall_lasts_between_runs(student: Student) -> None:
         expect(with_new_file(student, f"{code}HallOfFame(path).entries"), left)
     wins = [("Ann", 20), ("Bob", 10)]
     code = f"{writing(wins)}{OPEN}{adding([('Cy', 15)])}{OPEN}sorted({NAMES})"
-    expect(with_new_file(student, code), ["Ann", "Bob", "Cy"], hint=mistakes.NOT_LOADED)
+    expect(with_new_file(student, code), ["Ann", "Bob", "Cy"])
 
 
 @check("damage", points=0.5)

@@ -51,7 +51,7 @@ def test_total_again(student: Student) -> None:
     """Asking for the play time changes nothing."""
     code = playlist_of(RAIN, ZEBRA) + f"playlist.total_play_time()\nplaylist.add_song({SEVEN})\n"
     tried = student.run(code + "playlist.total_play_time()")
-    expect(tried, 3697, hint=mistakes.SUM_CARRIED_OVER)
+    expect(tried, 3697)
 
 
 @playlist_check("display", needs="display", subject="Playlist.display")

@@ -5,7 +5,7 @@ from cardclass.assignments.twentyone.scenes import cards, try_hand
 from cardclass.checking import Student, check, expect
 
 
-@check("hand", points=0.5, hint=mistakes.SEVERAL_ACES)
+@check("hand", points=0.5)
 def test_several_aces(student: Student) -> None:
     """Of several aces, one at most counts 11."""
     for held, total in [("As Ah", 12), ("As Ah Ad Ac 5s", 19), ("As 9h Ad 8s", 19)]:

@@ -46,7 +46,7 @@ def test_asked_at_21(student: Student) -> None:
     scene.expect_turn(0, mistakes.STOPS_AT_21)
     Scene(student, "As 8h 10d 10s 9h 8d 9c", 2, 10, 20).expect_turn(0, mistakes.STOPS_AT_21)
     scene = Scene(student, "7s 8h 10d 5s 9h 8d 10c 2c", 2, 10, 20).then("hit()")
-    scene.expect_turn(1, mistakes.BUST_PLAYS_ON)
+    scene.expect_turn(1)
 
 
 @round_check("turns", points=0.5)
@@ -63,10 +63,10 @@ def test_turns_go_round(student: Student) -> None:
 def test_bust_beside_a_standing_hand(student: Student) -> None:
     """One standing hand makes the bank play, and a bust hand loses even if the bank busts."""
     scene = Scene(student, "9s 2h 10d 6s 3h 5d 8c 9c 2c", 2, 10, 25).then("hit()", "stand()")
-    scene.expect("game.bank.cards", cards("10d 5d 9c"), mistakes.BANK_SITS_OUT)
+    scene.expect("game.bank.cards", cards("10d 5d 9c"))
     scene.expect("game.winnings(game.hands[0])", -10, mistakes.BUST_HAND_WINS)
     scene = Scene(student, "2h 9s 10d 3h 6s 5d 8c 4c 2c", 2, 25, 10).then("stand()", "hit()")
-    scene.expect("game.bank.cards", cards("10d 5d 4c"), mistakes.BANK_SITS_OUT)
+    scene.expect("game.bank.cards", cards("10d 5d 4c"))
     scene.expect(WINNINGS, [-25, -10], mistakes.BUST_HAND_WINS)
 
 

@@ -24,10 +24,6 @@ PLAYS_BLACKJACK = Mistake(
 )
 
 # Cards and decks
-CARD_POINTS = Mistake(
-    "Wrong points for a card",
-    "Follow this rank through `points`, and compare with the points table, under The rules.",
-)
 CARD_TEXT = Mistake(
     "A card written wrongly",
     "`__str__` returns the rank and then the suit, with nothing between them.",
@@ -68,14 +64,6 @@ SHUFFLE_BIASED = Mistake(
 )
 
 # Hands, and the student's test
-HAND_VALUE = Mistake(
-    "Wrong total for a hand",
-    "Start from 0 at every call, and add what each card's `points()` gives.",
-)
-HAND_LINE = Mistake(
-    "The hand's line is wrong",
-    "Compare the two lines character by character. It is all one line, with single spaces.",
-)
 NOT_BOTH_TENS = Mistake(
     "BlackJoker with the wrong cards",
     "Each of the two cards must count 10, and any card that does will do. Ask each for its points.",
@@ -148,9 +136,4 @@ BLACKJOKER_RESULT = Mistake(
 BAD_COUNT = Mistake(
     "The number of players is not checked",
     "Ask again until the answer is a whole number from 1 to 11. Then count the seats from 1.",
-)
-SEVERAL_RESULTS = Mistake(
-    "A wrong result among several players",
-    "Follow this deal through points 3 to 6 of {step:several-players}. A player who has bust gets "
-    "no result, and each of the others gets their own.",
 )

@@ -27,7 +27,7 @@ def test_card_as_text(student: Student) -> None:
     expect(student.run('str(Card("A", "s"))'), "As")
 
 
-@class_check("card", hint=mistakes.CARD_POINTS, subject="Card.points")
+@class_check("card", subject="Card.points")
 def test_numbers_and_pictures(student: Student) -> None:
     """A number card counts its number, and J, Q and K count 10."""
     for number in (7, 2, 3, 4, 5, 6, 8, 9):
@@ -36,7 +36,7 @@ def test_numbers_and_pictures(student: Student) -> None:
         expect(student.run(f'Card("{rank}", "h").points()'), 10)
 
 
-@class_check("card", points=2, hint=mistakes.CARD_POINTS, subject="Card.points")
+@class_check("card", points=2, subject="Card.points")
 def test_ace_counts_ten(student: Student) -> None:
     """An ace counts 10."""
     blackjack = {11: mistakes.BLACKJACK_ACE, 1: mistakes.BLACKJACK_ACE}

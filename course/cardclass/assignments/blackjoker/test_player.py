@@ -69,7 +69,7 @@ def test_draw_a_card(student: Student) -> None:
             fail(f"holds {held or 'nothing'}, expected {expected}", tried=tried.code)
 
 
-@class_check("player", points=3, hint=mistakes.HAND_VALUE, subject="Player.hand_value")
+@class_check("player", points=3, subject="Player.hand_value")
 def test_hand_value(student: Student) -> None:
     """hand_value adds up the points of the cards."""
     expect(ask_player(student, "player.hand_value()", "9d 3c Qs"), 22)
@@ -78,7 +78,7 @@ def test_hand_value(student: Student) -> None:
     expect_same_twice(student, f"{_DRAWN}player.hand_value()", deck=deck_of(student, "4c 9h"))
 
 
-@class_check("player", points=2, hint=mistakes.HAND_LINE, subject="Player.display_all_cards")
+@class_check("player", points=2, subject="Player.display_all_cards")
 def test_display_all_cards(student: Student) -> None:
     """display_all_cards prints the name, the cards and the total on one line."""
     tried = ask_player(student, "player.display_all_cards()", "Ah 4c")

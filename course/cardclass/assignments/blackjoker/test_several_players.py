@@ -61,7 +61,7 @@ def test_seats_in_order(student: Student) -> None:
 def test_each_player_gets_a_result(student: Student) -> None:
     """A bust is told at once, and every other player gets a result after the dealer has played."""
     names = ["two-players", "one-busts", "dealer-busts", "player-blackjoker", "dealer-blackjoker"]
-    expect_game(student, SEVERAL.named(*names), games.RESULTS, mistakes.SEVERAL_RESULTS)
+    expect_game(student, SEVERAL.named(*names), games.RESULTS)
 
 
 @game_check("several-players")

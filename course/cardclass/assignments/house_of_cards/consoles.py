@@ -33,7 +33,7 @@ def expect_console(
     student: Student,
     runs: Sequence[Run],
     about: Sequence[str],
-    hint: Advice,
+    hint: Advice = None,
     *,
     spare_state: bool = False,
 ) -> None:

@@ -26,7 +26,7 @@ def expect_line(student: Student, game: str, line: str) -> None:
         last = tried.printed.splitlines()[-1]
         summary = f"printed {repr(last) if last else 'an empty line'}, expected no printing"
         fail(summary, mistakes.RULES_PRINT, tried=game.rstrip())
-    expect(tried, line, hint=mistakes.LINE)
+    expect(tried, line)
 
 
 def expect_paid(

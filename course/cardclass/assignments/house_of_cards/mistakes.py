@@ -2,11 +2,6 @@
 
 from cardclass.checking import Mistake
 
-NOT_A_PROPERTY = Mistake(
-    "A method that should be a property",
-    "This is read without brackets, so it must be a property. Look at the line above `def` in "
-    "the Parcel of {step:house}.",
-)
 STALE_VALUE = Mistake(
     "A value worked out only once",
     "The value does not follow the cards. Is it worked out once, in `__init__`? A property is "
@@ -31,10 +26,6 @@ ONE_HOUSE = Mistake(
 SHARED_HOUSES = Mistake(
     "Houses shared by all games",
     "What is made in the class's body is shared by every game. Make `houses` in `__init__`.",
-)
-FIRST_CARD = Mistake(
-    "The wrong card in hand",
-    "A new game draws exactly one card, from the deck that it was given, and never shuffles.",
 )
 CARDS_LEFT = Mistake(
     "Miscounted the cards left",
@@ -70,10 +61,6 @@ WRONG_BONUS = Mistake(
 NOT_EMPTIED = Mistake(
     "A house that paid is not emptied",
     "A house that pays a bonus is emptied. Change the house's own `cards`, not a variable.",
-)
-LINE = Mistake(
-    "A move's line differs",
-    "Compare the line that `place` returns with the table of rules, character by character.",
 )
 SIX_COUNT = Mistake(
     "Six cards miscounted",
@@ -144,11 +131,6 @@ FILE_SHAPE = Mistake(
     "The file has another shape",
     "Compare what is saved with the shape in {step:saving}. The text must come from `json.dumps`.",
 )
-NOT_LOADED = Mistake(
-    "The hall is not loaded",
-    "A new HallOfFame starts with the list that its file holds under one key. Does `__init__` "
-    "load it, and keep what it gets?",
-)
 NO_DRAFT = Mistake(
     "Saved straight over the hall",
     "Writing to a file empties it first. Write a draft, and let it replace the file only "
@@ -181,10 +163,6 @@ BAD_ANSWER = Mistake(
     "A bad answer is not handled",
     "A bad answer gets its one line, and then only the prompt comes again. Look at the loop "
     "around `input`, and at what happens when `place` raises ValueError.",
-)
-LINE_NOT_PRINTED = Mistake(
-    "A move's line is not printed",
-    "`place` returns a line and prints nothing. Follow that line to the console's `print`.",
 )
 SWITCH_NOT_PASSED = Mistake(
     "The six-cards switch is not passed on",

@@ -38,7 +38,6 @@ def test_move_line_is_printed(student: Student) -> None:
         student,
         turns_of(RUNS.named("own-joker", "six-cards")),
         MOVE_LINES,
-        mistakes.LINE_NOT_PRINTED,
     )
 
 

@@ -14,7 +14,7 @@ from .games import (
     game_check,
     own_score,
 )
-from .trying import ask, expect_property, game_code, texts
+from .trying import ask, game_code, texts
 
 NEW = game_code("8s 5h 9d 2c")
 SPADES_CLOSED = game_code("10s 10h 10d 2c 5h 6h", "ssss")
@@ -47,7 +47,7 @@ def test_four_houses(student: Student) -> None:
     expect(student.run(two_games + cards_in("s"), Deck=Deck), [], hint=mistakes.SHARED_HOUSES)
 
 
-@game_check("state", hint=mistakes.FIRST_CARD)
+@game_check("state")
 def test_first_card(student: Student) -> None:
     """The top card is in hand, and the rest stay in the deck in their order."""
     expect(ask(student, NEW, "str(game.card)"), "8s")
@@ -57,7 +57,7 @@ def test_first_card(student: Student) -> None:
 @game_check("state", hint=mistakes.CARDS_LEFT)
 def test_cards_left(student: Student) -> None:
     """`cards_left` is a property that counts the cards in the deck."""
-    expect_property(left := ask(student, NEW, "game.cards_left"))
+    left = ask(student, NEW, "game.cards_left")
     expect(left, 3)
     expect_same_twice(student, f"{NEW}game.cards_left", Deck=Deck)
     expect(ask(student, NEW, "game.deck.draw_next_card()\ngame.cards_left"), 2)

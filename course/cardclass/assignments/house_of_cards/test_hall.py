@@ -77,7 +77,7 @@ def test_hall_is_saved(student: Student) -> None:
         fail(summary, advice, tried=code)
 
 
-@check("saving", points=2, hint=mistakes.NOT_LOADED)
+@check("saving", points=2)
 def test_hall_is_loaded(student: Student) -> None:
     """A new hall starts with the entries of its file."""
     code = f"{writing(ANN_AND_BOB)}HallOfFame(path).entries"

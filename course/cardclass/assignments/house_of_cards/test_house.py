@@ -3,7 +3,7 @@
 from cardclass.checking import Deck, Student, check, expect, expect_own_list, expect_same_twice
 
 from . import mistakes
-from .trying import expect_property, house_with
+from .trying import house_with
 
 
 @check("house", hint="Look at what `__init__` stores on `self`.", subject="House")
@@ -23,7 +23,7 @@ def test_houses_have_own_cards(student: Student) -> None:
 @check("house", points=2, hint="`total` adds up every card of the house, starting from 0.")
 def test_total_of_numbers(student: Student) -> None:
     """`total` is a property that adds up the number cards."""
-    expect_property(total := house_with(student, "2s 7h 10d", "house.total"))
+    total = house_with(student, "2s 7h 10d", "house.total")
     expect(total, 19, hints={0: mistakes.STALE_VALUE})
     expect(student.run('House("s").total'), 0)
     code = 'house = House("s")\nhouse.cards += Deck("2s 7h").cards\nhouse.total'
@@ -67,7 +67,7 @@ def test_joker_counts_nothing(student: Student) -> None:
 @check("house", needs=test_total_of_numbers, hint=mistakes.CLOSING_POINT)
 def test_closed_above_31(student: Student) -> None:
     """`closed` is a property: False up to 31, and True above."""
-    expect_property(closed := house_with(student, "10s 10h 10d 10c", "house.closed"))
+    closed = house_with(student, "10s 10h 10d 10c", "house.closed")
     expect(closed, True, hints={False: mistakes.STALE_VALUE})
     expect(house_with(student, "10s 10h 10d 2c", "house.closed"), True)
     expect(house_with(student, "10s 10h 9d 2c", "house.closed"), False)

@@ -1,8 +1,6 @@
 """Short pieces of code that the checks try. A failure shows them, ready to paste into a cell."""
 
-from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises, fail
-
-from . import mistakes
+from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises
 
 _WENT_ON = ("KeyError", "IndexError", "TypeError", "AttributeError", "RecursionError")
 
@@ -39,11 +37,6 @@ def fresh_houses(student: Student) -> None:
 def texts(cards: str) -> str:
     """A question that gives a list of cards as they are written."""
     return f"[str(card) for card in {cards}]"
-
-
-def expect_property(tried: Tried) -> None:
-    if callable(tried.value):
-        fail("gave a method, expected its value", mistakes.NOT_A_PROPERTY, tried=tried.code)
 
 
 def expect_value_error(

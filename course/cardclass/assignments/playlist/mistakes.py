@@ -7,9 +7,6 @@ FACTS_MIXED_UP = Mistake(
     "The values come in the order title, artist, duration. Follow each one from its parameter "
     "to its attribute.",
 )
-SONG_TEXT = Mistake(
-    "A song's text differs", "Compare the marked characters. Capitals, colons and spaces all count."
-)
 EXAMPLE_TYPED_IN = Mistake(
     "Works only for the example",
     "It works for the lesson's song and not for this one. Every fact in the text has to come "
@@ -36,10 +33,6 @@ SONG_MISSED = Mistake(
     "Off by one: a song is missed",
     "One song is left out. Look at where your loop starts and stops: positions begin at 0, and "
     "`range` already stops before its end.",
-)
-SUM_CARRIED_OVER = Mistake(
-    "The sum is carried over",
-    "Each call should add up the songs that are there now, starting from 0, and change nothing.",
 )
 EMPTY_LINE = Mistake(
     "The empty playlist's line",

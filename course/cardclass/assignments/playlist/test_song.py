@@ -46,7 +46,7 @@ def test_song_text(student: Student) -> None:
     if student["Song"].__repr__ is object.__repr__:
         expect_method(student, "Song", "__str__")
     tried = student.run(f"str({CLOSER})")
-    expect_text(tried, CLOSER_LINE, hint=mistakes.SONG_TEXT)
+    expect_text(tried, CLOSER_LINE)
     expect_silence(tried)
     tried = student.run(f"str({HEATHENS})")
     expect_text(tried, line_for(*HEATHENS_FACTS), hint=mistakes.EXAMPLE_TYPED_IN)

@@ -16,10 +16,6 @@ ACE_ALWAYS_HIGH = Mistake(
     "An ace counted 11 and made the hand a bust, when 1 would have saved it. Decide about the "
     "ace after all the cards are counted, as with the flask in {step:hand}.",
 )
-SEVERAL_ACES = Mistake(
-    "Several aces miscounted",
-    "With several aces, one at most can count 11, and each of the others counts 1.",
-)
 BUST_LIMIT = Mistake(
     "The bust limit is off by one",
     "Exactly 21 is not a bust, and 22 is. Look at the comparison in `is_bust`.",
@@ -89,10 +85,6 @@ STOPS_AT_21 = Mistake(
     "Ends the turn at 21, as in Blackjack",
     "A hand of 21 is still asked. Only a stand or a bust ends a turn.",
 )
-BUST_PLAYS_ON = Mistake(
-    "A bust hand plays on",
-    "A bust ends the turn. In `hit`, ask whether the hand is a bust after it has its card.",
-)
 BANK_LIMIT = Mistake(
     "The bank stops at the wrong total",
     "The bank hits on 16 and stands on 17, whatever the players hold. Look at the condition "
@@ -101,10 +93,6 @@ BANK_LIMIT = Mistake(
 BANK_PLAYS_ALONE = Mistake(
     "The bank plays after everyone has bust",
     "The bank plays only if some hand is standing. When every hand is a bust, it takes no card.",
-)
-BANK_SITS_OUT = Mistake(
-    "The bank does not play though a hand stands",
-    "One standing hand is enough to make the bank play, wherever that hand sits.",
 )
 TIE_RETURNS_BET = Mistake(
     "A tie that nobody wins, as in Blackjack",

@@ -78,14 +78,16 @@ class Scene:
                 self._unless_unwritten(failure)
             raise
 
-    def expect(self, question: str, value: object, hint: Advice, hints: Hints = ()) -> "Scene":
+    def expect(
+        self, question: str, value: object, hint: Advice = None, hints: Hints = ()
+    ) -> "Scene":
         expect(self.ask(question), value, hint=hint, hints=hints)
         return self
 
     def expect_unchanged(self, question: str, watched: str, hint: Advice) -> None:
         expect_unchanged(self._student, self._code(question), watched, hint, Deck=Deck)
 
-    def expect_turn(self, index: int, hint: Advice) -> "Scene":
+    def expect_turn(self, index: int, hint: Advice = None) -> "Scene":
         return self.expect(f"game.current is game.hands[{index}]", True, hint)
 
     def expect_phase(self, name: str, hint: Advice) -> "Scene":

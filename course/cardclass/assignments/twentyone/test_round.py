@@ -106,7 +106,7 @@ def test_hit_and_stand(student: Student) -> None:
 def test_bust_ends_turn(student: Student) -> None:
     """A bust passes the turn on."""
     scene = Scene(student, "7s 8h 10d 9s 6h 8d 9c 3c", 2, 10, 20).then("hit()")
-    scene.expect_turn(1, mistakes.BUST_PLAYS_ON)
+    scene.expect_turn(1)
 
 
 @round_check("turns")

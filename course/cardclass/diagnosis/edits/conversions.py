@@ -86,8 +86,6 @@ def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
         yield site.source.replace(loop.iter, site.source.of(counted), causes.POSITIONS_ONLY, weight)
     elif kind is int:
         yield site.source.replace(loop.iter, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
-    elif kind is str:
-        yield site.source.replace(loop.iter, f"{text}.split()", causes.LETTERS_ONLY, 5)
 
 
 def _whose_positions(node: ast.expr) -> ast.expr | None:

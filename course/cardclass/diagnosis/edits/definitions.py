@@ -22,12 +22,6 @@ def definition_edits(site: Site) -> Iterator[Edit]:
         yield from _renamed(statement, site)
     if (
         isinstance(statement, ast.ClassDef)
-        and f"{statement.name}() takes no" in site.evidence.words
-    ):
-        code = "@__import__('dataclasses').dataclass"
-        yield site.source.insert(statement, False, code, causes.NO_DECORATOR, 5)
-    if (
-        isinstance(statement, ast.ClassDef)
         and is_bare_class(statement)
         and statement.name in site.evidence.words
     ):

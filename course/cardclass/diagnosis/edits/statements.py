@@ -61,13 +61,6 @@ def _results(site: Site) -> Iterator[Edit]:
             has_result = site.value(value) is not UNKNOWN or not isinstance(value, ast.Call)
             weight = max(urgency, 5 * has_result)
             yield source.replace(statement, f"return {source.of(value)}", causes.NO_RETURN, weight)
-            if has_result and site.evidence.texts:
-                yield source.replace(
-                    statement,
-                    f"print({source.of(value)})",
-                    causes.NEVER_PRINTED.about(source.of(value)),
-                    5,
-                )
             used = {source.of(part) for part in site.parents}
             for name in site.at_hand:
                 weight = (20 if name in used else 2) if has_result else 0.1 * (name in used)
@@ -88,9 +81,6 @@ def _results(site: Site) -> Iterator[Edit]:
             yield source.replace(
                 statement, f"print({source.of(value)})", causes.RETURN_FOR_PRINT, weight
             )
-        case ast.AnnAssign(target, ast.Call() as call, None):
-            text = f"{source.of(target)}.{source.of(call)}"
-            yield source.replace(statement, text, causes.COLON_FOR_DOT, 60)
         case ast.AnnAssign(value=None):
             for start in ("[]", "0", "None", "{}"):
                 text, name = source.of(statement), source.of(statement.target)

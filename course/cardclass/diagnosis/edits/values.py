@@ -130,9 +130,6 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
         for gap in _TWO_TEXTS.finditer(written) if len(written) > 5 else ():
             text = f"{written[: gap.start()]}, {written[gap.end() :]}"
             yield source.replace(node, text, causes.NO_COMMA, 1 if "\n" in written else 30)
-    for wrong, right in (("%d", "%s"), ("{}", "{0}")) if site.crashed else (("/n", "\\n"),):
-        if wrong in written:
-            yield source.replace(node, written.replace(wrong, right), causes.FORMAT, 3)
     expected, got = site.evidence.texts or (None, None)
     if expected and got and site.evidence.is_near_miss:
         for text, weight in _reworded(written, expected, got):
@@ -235,10 +232,6 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
             yield source.exchange(first, second, causes.OPERAND_ORDER, 1)
         return
     if isinstance(node, ast.Tuple) and isinstance(parent, ast.Return | ast.Assign | ast.Call):
-        match node.elts:
-            case [ast.BinOp(left, ast.Mod(), right), *_]:
-                filled = f"{source.of(left)} % ({', '.join([source.of(right), *items[1:]])})"
-                yield source.replace(node, filled, causes.FORMAT, 20)
         for gap in (" ", ""):
             joined = (
                 items[0] if len(items) == 1 else f"{gap!r}.join(map(str, [{', '.join(items)}]))"
