@@ -88,7 +88,8 @@ class StudentGrade:
     @property
     def needs_look(self) -> bool:
         is_open = self.reasons or self.is_unseen_zero or self.is_partly_marked
-        return self.status != "excused" and bool(is_open or not self.file)
+        is_unmarked = self.status in ("missing", "ungraded", "unreadable") and not self.file
+        return self.status != "excused" and bool(is_open or is_unmarked)
 
     @property
     def withheld(self) -> dict[str, float]:
