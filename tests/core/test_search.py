@@ -53,6 +53,16 @@ def test_points_come_back_only_up_to_the_limit_and_the_feedback_says_so():
     assert not any(result.refund for result in scores[100].results)
 
 
+def test_work_that_spoils_the_games_earns_at_most_85_unless_by_one_slip_alone():
+    spoiling, small = ("total += card", "total = card"), ("random.shuffle(self.cards)", "pass")
+    typo = ("Stand(S or s):", "Stnad(S or s):")
+    scores = [
+        mark("blackjoker", answer("blackjoker", spoiling, *other)).score()
+        for other in ([], [typo], [small])
+    ]
+    assert scores[:2] == [90, 85] and scores[2] <= 85
+
+
 def test_a_veto_stands():
     wrong = samples.wrong_answers("blackjoker")["plays-blackjack"]
     report = mark("blackjoker", samples.worked_notebook("blackjoker", wrong))
