@@ -220,10 +220,13 @@ def test_what_a_shape_sees_through(one, other, is_same):
     assert (first == second) == is_same
 
 
-@pytest.mark.parametrize("body", ["1" + " + 1" * 900, f"'{'x' * 400_000}'"], ids=["deep", "long"])
-def test_monstrous_code_is_refused(body):
+def test_monstrous_code_is_passed_over_or_refused():
+    def profile(body):
+        return profiler_of("playlist").profile(handin_of(f"def run_playlist():\n    return {body}"))
+
+    assert profile("1" + " + 1" * 290).passages and not profile("1" + " + 1" * 900).passages
     with pytest.raises(Unreadable, match="to compare"):
-        profiler_of("playlist").profile(handin_of(f"def run_playlist():\n    return {body}"))
+        profile(f"'{'x' * 400_000}'")
 
 
 @pytest.mark.parametrize("assignment", ["playlist", "blackjoker"])

@@ -16,7 +16,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(install, awkward_folder):
     shipped = zipfile.ZipFile(wheel).namelist()
     assert sorted(name.rpartition("/")[2] for name in shipped if name.endswith(".toml")) == [
         *("answers.toml", "mistakes.toml", "own_ways.toml"),  # the demo's
-        "template.toml",
+        "settings_template.toml",
     ]
     assert any(name.endswith("jupyter_server_config.d/cardclass.json") for name in shipped)
     run = install(wheel)
