@@ -152,6 +152,7 @@ def time_nbgrader(assignment, notebooks, baseline, folder):
     """nbgrader's time for all of `notebooks`, and the marks of those that it was given."""
     course = folder / "nbgrader"
     shutil.copytree(source_notebook(assignment).parent, course / "source" / assignment)
+    shutil.copy(folder / "course" / "cardclass.db", course)  # For the seed of the whole games.
     run("nbgrader", "generate_assignment", assignment, cwd=course)
     given = notebooks[:baseline]
     for notebook in given:
@@ -180,7 +181,7 @@ def require_feedback(course, assignment, students):
 
 def read_marks(sheet, student_column):
     with sheet.open(encoding="utf-8-sig", newline="") as file:
-        return {row[student_column]: float(row["score"]) for row in csv.DictReader(file)}
+        return {row[student_column]: round(float(row["score"]), 6) for row in csv.DictReader(file)}
 
 
 def compare(ours, theirs):
