@@ -64,6 +64,15 @@ def grades():
     ]
 
 
+def test_the_classs_figures_put_all_cohorts_on_one_scale():
+    grades = [graded("al"), graded("bo", score=40), graded("cy", score=50)]
+    for grade in grades[1:]:
+        grade.max_score = 50
+    page = parsed(report_of(grades))
+    assert "100 median of 100" in text(page.select_one(".figures"))
+    assert "Lowest 80, mean 93.3, highest 100. Each is scaled" in text(page.select_one("#spread"))
+
+
 def test_the_class_report(grades):
     page = parsed(report_of(grades, confinement="Confined.", strays=["x.txt"]))
 

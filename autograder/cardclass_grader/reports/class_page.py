@@ -25,7 +25,10 @@ def class_report(
 ) -> str:
     """`page_of` gives the path from the report to a student's feedback."""
     grades = sorted(grades, key=lambda each: (each.name or each.student).casefold())
-    scores = [grade.score for grade in grades if grade.score is not None]
+    most = max((grade.max_score for grade in grades), default=0)
+    marked = [(grade.score, grade.max_score) for grade in grades if grade.score is not None]
+    # Cohorts have maxima of their own.
+    scores = [round(score * most / (own or 1), 2) for score, own in marked]
     to_look_at = [grade for grade in grades if grade.needs_look]
     return render(
         "class.html",
@@ -34,7 +37,8 @@ def class_report(
         scores=scores,
         median=statistics.median(scores) if scores else None,
         mean=round(statistics.mean(scores), 1) if scores else None,
-        max_score=max((grade.max_score for grade in grades), default=0),
+        max_score=most,
+        is_scaled=any(own != most for _, own in marked),
         to_look_at=sorted(to_look_at, key=lambda grade: _URGENCY.index(grade.status)),
         to_mark=[grade for grade in grades if grade.needs_hand_marking],
         mistakes=commonest_mistakes(grades),
