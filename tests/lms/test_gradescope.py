@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from cardclass_grader.course.games import recorded_games
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
 from cardclass_grader.integrations.gradescope import marking
@@ -69,6 +70,13 @@ def test_the_zip_holds_no_answer_and_no_students_data(autograder):
     # The rules' own words, and short lines such as "else:", are bound to stand in the checks.
     assert not [line for line in answers if len(line) > 45 and line in everything]
     assert "someone-in-particular" not in everything
+
+
+def test_a_course_that_is_exported_first_has_games_of_its_own(course, autograder):
+    with zipfile.ZipFile(autograder) as archive:
+        packed = archive.read("course/games.json").decode()
+    suite = full_suite("blackjoker", course)
+    assert packed == recorded_games(suite, course) != recorded_games(suite, None)
 
 
 def test_an_assignment_of_the_courses_own_goes_in_too(tmp_path):

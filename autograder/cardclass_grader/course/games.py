@@ -29,10 +29,10 @@ def recorded_games(suite: Suite, root: Path | None) -> str:
     for notebook in (*own, source_notebook(name)):
         with suppress(Unreadable):
             answers += [read_handin(notebook)] if notebook.is_file() else []
-    return record_games(suite, answers, seed_of(root))
+    return record_games(suite, answers, _seed_of(root))
 
 
-def seed_of(root: Path | None) -> str:
+def _seed_of(root: Path | None) -> str:
     """Empty, and so the same for everybody, where there is no database yet."""
     if root is None or not (database := Course(root, {}).database).is_file():
         return ""

@@ -17,10 +17,12 @@ from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import explaining_disk_errors, write_whole
-from cardclass_grader.course.games import RECORDED, recorded_games, seed_of
+from cardclass_grader.course.games import RECORDED, recorded_games
 from cardclass_grader.course.layout import open_course
 from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.lock import changing
 from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
+from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.suites import Weights
 from cardclass_grader.grading.overwriting import require_free
@@ -39,6 +41,11 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
     work = AssignmentContext.load(open_course(course_dir), assignment_id).require_checks()
     require_free(out, work)
+    if any(check.games for check in work.suite.checks):
+        # The database has the seed. Without one, the games would be those that anybody can deal.
+        is_graded = work.course.grade_sheet(work.id).exists()
+        with changing(work.course), open_connection(work.course, create=not is_graded):
+            pass
     buffer = io.BytesIO()
     with explaining_disk_errors(out):
         with zipfile.ZipFile(buffer, "w") as archive:
@@ -52,11 +59,6 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     warnings = try_source(work).warnings if work.notebook("source").is_file() else []
     if work.rules.cohorts:
         warnings.append("Gradescope knows no cohorts, so everyone has the assignment's own points.")
-    if any(check.games for check in work.suite.checks) and not seed_of(work.course.root):
-        warnings.append(
-            f"{course_dir} has no seed yet, so its whole games are those that anybody can deal. "
-            "Run `cardclass init` on it, and export again."
-        )
     return warnings
 
 
