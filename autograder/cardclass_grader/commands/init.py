@@ -22,8 +22,9 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
 
     ready = preparing.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")
+    opened = open_course(folder)
     for name, warnings in ready.items():
-        context = AssignmentContext.load(open_course(folder), name)
+        context = AssignmentContext.load(opened, name)
         cohorts = (f"; {cohort}: {each.max_score:g}" for cohort, each in context.cohorts.items())
         click.echo(f"  {name} is worth {context.max_score:g}{''.join(cohorts)}")
         for warning in warnings:

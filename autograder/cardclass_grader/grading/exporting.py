@@ -165,10 +165,11 @@ def _write_feedback(
     out: Path,
     provisional: bool,
 ) -> list[str]:
-    paths = {each.student: FeedbackFiles(context).pages(each.student) for each in grades}
+    feedback = FeedbackFiles(context)
+    paths = {each.student: feedback.pages(each.student) for each in grades}
     final = [each for each in grades if each.file and (provisional or not each.hold)]
     ready = [each for each in final if paths[each.student]]
-    pages = (_page(each, paths[each.student]) for each in ready)
+    pages = (_page(context, each, paths[each.student]) for each in ready)
     write_whole(out, feedback_zip(system, context.id, zip(ready, pages, strict=True)))
     wrote = f"Wrote {out}: feedback for {len(ready)}"
     if len(ready) < len(final):
@@ -182,10 +183,10 @@ def _write_feedback(
     return lines
 
 
-def _page(grade: StudentGrade, paths: Sequence[Path]) -> str:
+def _page(context: AssignmentContext, grade: StudentGrade, paths: Sequence[Path]) -> str:
     """nbgrader's own pages do not say why work is late, and may be older than a mark by hand."""
     page = "".join(path.read_text(encoding="utf-8") for path in paths)
-    if grade.version != "nbgrader":
+    if not context.is_plain:
         return page
     said = " ".join([f"Your grade: {grade.score:g} of {grade.max_score:g}.", *grade.feedback_notes])
     start = "<main>" if "<main>" in page else "<body>"
