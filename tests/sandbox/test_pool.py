@@ -122,7 +122,8 @@ def test_no_process_outlives_a_killed_grader(course, temporary, monkeypatch, por
     with subprocess.Popen([sys.executable, "-c", GRADE, course, path]) as grader:
         try:
             wait_until_blocked(temporary)
-            assert len(processes_in(temporary)) == 2
+            # The worker, a checker and a runner, and with `fork` the runner's parent.
+            assert len(processes_in(temporary)) == (3 if portable == "1" else 4)
         finally:
             grader.kill()
     eventually(lambda: not processes_in(temporary))
@@ -140,7 +141,7 @@ def test_a_process_that_got_past_the_audit_hook_ends_with_its_submission(course,
     _, report = next(marking)
     assert (report.score(), cell_notes(report)) == (3, [])
     wait_until_blocked(temporary)
-    assert len(processes_in(temporary)) == 2  # the worker, and the child that is blocked
+    assert len(processes_in(temporary)) == 4  # as for any runner that is blocked
     marking.close()
 
 

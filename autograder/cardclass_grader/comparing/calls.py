@@ -1,6 +1,6 @@
 """Collects calls of a student's functions from the checks, and runs each again by itself.
 
-This runs in a confined child. An answer comes from the second run, which has only the values that
+This runs in the runner. An answer comes from the second run, which has only the values that
 the question states.
 """
 

@@ -1,7 +1,6 @@
-"""Makes a question about each of a student's functions. This runs in a confined child."""
+"""Makes a question about each of a student's functions. This runs in the runner."""
 
 import ast
-import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,13 +8,12 @@ from dataclasses import astuple, dataclass
 from types import FrameType
 
 from cardclass.checking.student import Student
-from cardclass.limits import Limits
-from cardclass.marking.students import load_student
+from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
-from cardclass.results import Report
 from cardclass.runtime import source
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin
+from cardclass.runtime.remote import in_runner
 from cardclass_grader.comparing.calls import CallCollector, RecordedCall, Rerun, follow
 from cardclass_grader.comparing.values import Indescribable, Keeps, described
 
@@ -37,12 +35,18 @@ class Question:
     answer: str
 
 
-def quiz(suite: Suite, handin: Handin, limits: Limits, watch: Watch) -> Report:
-    """For the sandbox, in place of marking. Each note of the report is a question, as JSON."""
-    student, _ = load_student(handin, suite.assignment, limits, watch)
+def quiz(suite: Suite, handin: Handin, runner: Runner, watch: Watch) -> object:
+    """What a checker does in place of marking."""
+    runner.load(handin, {})
+    return _questions(runner)
+
+
+@in_runner
+def _questions(runner: Runner) -> list[tuple[str, str, str, str, str]]:
+    """The fields of each."""
+    student, watch = runner.student, runner.watch
     collector, tried = CallCollector(student), Counter[str]()
-    # A question must not give a hidden check away.
-    for check in (check for check in suite.checks if not check.hidden):
+    for check in runner.suite.checks:
         tried[check.step] += 1
         if tried[check.step] <= _CHECKS_OF_A_STEP and _may_begin(f"check:{check.id}", watch):
             collector.run(check)
@@ -59,8 +63,7 @@ def quiz(suite: Suite, handin: Handin, limits: Limits, watch: Watch) -> Report:
         if is_wanted and not first.outcome.error and _may_begin(f"ask:{name}", watch):
             with suppress(Indescribable):
                 questions[name] = _question(call, first, student)
-    notes = [json.dumps(astuple(question)) for question in questions.values()]
-    return Report(suite.assignment.id, {}, [c.result("skipped") for c in suite.checks], notes)
+    return [astuple(question) for question in questions.values()]
 
 
 def _may_begin(task: str, watch: Watch) -> bool:

@@ -45,6 +45,10 @@ class Weights:
         points = {name: worth for name, worth in rules.points.items() if name != QUESTION}
         return cls(points, rules.off, rules.most_per_slip, rules.steps)
 
+    def all_off(self, assignment: Assignment) -> list[str]:
+        others = [step.id for step in assignment.steps if self.steps and step.id not in self.steps]
+        return [*self.off, *others]
+
 
 def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
     """With its whole games, which are recorded in this process."""
@@ -55,6 +59,12 @@ def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
     weights = Weights.of(settings, assignment_id)
     suite = weighted_suite(settings.lesson_of(assignment_id), course, weights)
     return with_games(suite, recorded_games(suite, course))
+
+
+def visible_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
+    """For a process that must not import a hidden check. Its points mean nothing."""
+    suite = catalog.declared_suite(assignment_id, course and course / "source" / assignment_id)
+    return suite.adjusted({}, weights.all_off(suite.assignment))
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
@@ -75,8 +85,7 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     _require_known(weights.steps, steps, f"steps of {assignment_id}")
     _require_known(list(weights.points), [*steps, QUESTION, *checks], f"points of {assignment_id}")
     _require_known(weights.off, [*steps, DESIGN_NOTES, *checks], f"off of {assignment_id}")
-    off = [*weights.off, *(step for step in steps if weights.steps and step not in weights.steps)]
-    suite = suite.adjusted(weights.points, off)
+    suite = suite.adjusted(weights.points, weights.all_off(suite.assignment))
     points = dict(weights.points)
     for step in (each for each in steps if each in weights.points and each not in checks):
         points |= _shared_out(weights.points[step], [c for c in suite.checks if c.step == step])

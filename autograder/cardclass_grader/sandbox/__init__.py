@@ -1,11 +1,13 @@
-"""Marks submissions in confined processes, so that none can harm the course or stop the batch.
+"""Marks submissions in confined processes, so that none can forge a grade or harm the course.
 
-    pool ──▶ worker (one a core; loads the checks once) ──▶ child (one a submission; confined)
+    pool ──▶ worker (one a core) ─┬─▶ checker (one a submission): the checks, and the grade
+                                  │      ▲ protocol
+                                  └─▶ runner (one a submission): the student's code
 
-The pool hands out files, a worker supervises its child, and only the child runs a student's code.
+The pool hands out files, and a worker supervises the pair that marks each.
 """
 
-from cardclass_grader.sandbox.pool import mark_each
+from cardclass_grader.sandbox.pool import examine_each, mark_each
 from cardclass_grader.sandbox.system import Confinement, confinement
 
-__all__ = ["Confinement", "confinement", "mark_each"]
+__all__ = ["Confinement", "confinement", "examine_each", "mark_each"]

@@ -1,15 +1,21 @@
-"""The fast way to a child: a fork of the worker, which has the checks loaded already."""
+"""The fast way to a checker and a runner: forks of processes that have all loaded already.
+
+A checker is a fork of the worker. A runner must not be, since the worker holds the hidden checks
+and reads every report. It is a fork of the nursery, which left the worker before those came.
+"""
 
 import gc
 import os
 import select
 import signal
-from collections.abc import Iterable
+import socket
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import IO
 
 from cardclass.errors import Unreadable
 from cardclass.marking.files import mark_handin
@@ -17,56 +23,112 @@ from cardclass.marking.suite import Suite
 from cardclass.results import Finding
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.remote import IN_RUNNER
 from cardclass.runtime.statements import Code, compiled_ahead
-from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
-from cardclass_grader.sandbox.journal import JournalWriter
+from cardclass_grader.sandbox.checker import Job, check_and_exit
+from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.launch import Orders, end_descendants
 from cardclass_grader.sandbox.os_limits import OsLimits
+from cardclass_grader.sandbox.runner import RunnersEnd
 from cardclass_grader.sandbox.territory import Territory
+from cardclass_grader.sandbox.validation import result_type, test_for
 
 #: A child is short-lived, and Python's own threshold would cost it a twentieth of its time.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-#: Importing the first would cost each child a sixth of its time.
+#: Importing the first would cost each runner a sixth of its time.
 _USED_IN_LESSONS = ("unittest.mock", "json", "tempfile")
 
 
 class Forker:
-    def __init__(
-        self,
-        suite: Suite,
-        orders: Orders,
-        territory: Territory,
-        folders: Path,
-        private_descriptors: Iterable[int],
-    ) -> None:
-        self._suite = replace(suite, lesson=_compiled(orders.released))
-        self._orders = orders
-        self._territory = territory
-        self._kernel = OsLimits(territory, folders, orders.limits)
-        self._private_descriptors = private_descriptors
-        _rehearse(suite)
+    """Make it before any hidden check is imported. `suite` has them afterwards."""
+
+    def __init__(self, orders: Orders, folders: Path, private_descriptors: Iterable[int]) -> None:
+        self._orders, self._folders = orders, folders
+        visible = orders.visible_suite()
+        _rehearse(visible)
         resolve_name(orders.examiner)  # Imported once, and not by each child.
-        # A child's collector then leaves the worker's objects alone, and copies fewer pages.
+        self._territory = Territory.survey(orders.course_dir)
+        self._nursery, nurserys_end = socket.socketpair()
+        self._private = [*private_descriptors, self._nursery.fileno()]
+        _fork(self._private, lambda: self._nurse(nurserys_end, visible))
+        nurserys_end.close()
+        self.suite = orders.suite()
+        for function in IN_RUNNER.values():
+            test_for(result_type(function))
+        self._prepare_to_fork()
+
+    def _prepare_to_fork(self) -> None:
+        kernel = OsLimits(self._territory, self._folders, self._orders.limits)
+        self._walls = Walls(self._territory, kernel.bound, kernel.confine)
+        # A child's collector then leaves these objects alone, and copies fewer pages.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
-    def start(self, job: ChildJob) -> "ForkedChild":
-        # The child holds the pipe open and never writes to it, so its end shows the child's.
-        lifeline, childs_end = os.pipe()
-        pid = os.fork()
-        if pid:
-            os.close(childs_end)
-            return ForkedChild(pid, lifeline)
-        try:
-            for descriptor in (lifeline, *self._private_descriptors):
-                os.close(descriptor)
-            os.dup2(1, 2)
-            self._kernel.bound()
-            mark_and_exit(self._suite, self._orders, self._territory, job, self._kernel.confine)
-        except BaseException as error:
-            JournalWriter(job.journal).write(error=f"{type(error).__name__}: {error}")
-        finally:
-            os._exit(1)
+    def _nurse(self, worker: socket.socket, suite: Suite) -> None:
+        """For each channel that the worker sends, start a runner, and end it when told to."""
+        suite = replace(suite, lesson=_compiled(self._orders.released))
+        self._prepare_to_fork()
+
+        def run() -> None:
+            self._walls.bound()
+            reader, writer = _both_ways(channel)
+            RunnersEnd(reader, writer, suite, self._orders.limits, self._walls).wait()
+
+        while channels := socket.recv_fds(worker, 1, 1)[1]:
+            channel = channels[0]
+            pid = _fork([worker.fileno()], run)
+            os.close(channel)
+            try:
+                worker.sendall(pid.to_bytes(8))
+                worker.recv(1)
+            finally:
+                _end_with_descendants(pid)
+            worker.sendall(b".")
+
+    def start(self, job: Job) -> "ForkedPair":
+        checkers_end, runners_end = socket.socketpair()
+        with runners_end:
+            socket.send_fds(self._nursery, [b"."], [runners_end.fileno()])
+        # The checker holds the pipe open and never writes to it, so its end shows the checker's.
+        lifeline, held = os.pipe()
+
+        def check() -> None:
+            check_and_exit(
+                *_both_ways(checkers_end.fileno()), self.suite, self._orders, self._walls, job
+            )
+
+        with checkers_end:
+            checker = _fork([lifeline, *self._private], check)
+        os.close(held)
+        return ForkedPair(checker, lifeline, self._nursery)
+
+
+def _both_ways(descriptor: int) -> tuple[IO[bytes], IO[bytes]]:
+    return os.fdopen(descriptor, "rb"), os.fdopen(os.dup(descriptor), "wb")
+
+
+def _fork(not_for_it: Iterable[int], work: Callable[[], None]) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        for descriptor in not_for_it:
+            os.close(descriptor)
+        os.dup2(1, 2)
+        work()
+    finally:
+        os._exit(1)
+
+
+def _end_with_descendants(pid: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+    os.kill(pid, signal.SIGKILL)
+    os.waitpid(pid, 0)
+    with suppress(ChildProcessError):
+        # Any child that the nursery still has was left behind by this runner.
+        while True:
+            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+                end_descendants(os.getpid())
 
 
 def _compiled(released: Path | None) -> Code | None:
@@ -86,28 +148,25 @@ def _rehearse(suite: Suite) -> None:
     )
 
 
-class ForkedChild:
-    def __init__(self, pid: int, lifeline: int) -> None:
-        self.pid = pid
-        self._lifeline = lifeline
-        self._is_reaped = False
+class ForkedPair:
+    def __init__(self, checker: int, lifeline: int, nursery: socket.socket) -> None:
+        self._lifeline, self._nursery = lifeline, nursery
+        self.checker = checker
+        self.runner = int.from_bytes(self._hear(8))
 
     def ends_within(self, seconds: float) -> bool:
-        if self._is_reaped or select.select([self._lifeline], [], [], seconds)[0]:
-            return True
-        # A process that the child left behind may be holding the pipe.
-        self._is_reaped = os.waitpid(self.pid, os.WNOHANG)[0] != 0
-        return self._is_reaped
+        return bool(select.select([self._lifeline], [], [], seconds)[0])
 
     def end(self) -> None:
         os.close(self._lifeline)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.pid, signal.SIGKILL)
-        if not self._is_reaped:
-            os.kill(self.pid, signal.SIGKILL)
-            os.waitpid(self.pid, 0)
-        with suppress(ChildProcessError):
-            # Any child that the worker still has was left behind by this one.
-            while True:
-                if os.waitpid(-1, os.WNOHANG)[0] == 0:
-                    end_descendants(os.getpid())
+        os.kill(self.checker, signal.SIGKILL)
+        with suppress(OSError):
+            self._nursery.sendall(b".")
+        os.waitpid(self.checker, 0)
+        self._hear(1)
+
+    def _hear(self, size: int) -> bytes:
+        with suppress(OSError):
+            if heard := self._nursery.recv(size, socket.MSG_WAITALL):
+                return heard
+        raise SystemExit(1)  # The nursery was killed. The pool starts a new worker.

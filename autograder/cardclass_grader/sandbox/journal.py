@@ -1,4 +1,4 @@
-"""What a child tells its worker: JSON, a line an entry, in a file that survives the child.
+"""What a checker and its runner are at: JSON, a line an entry, in a file that survives them.
 
 Python's fault handler writes its stack dumps to the same file. A student's code could write
 there too, so the reader trusts nothing about it.
@@ -10,7 +10,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 #: A file name, a line number and a function's name.
 Frame = tuple[str, int, str]
@@ -24,7 +23,7 @@ class JournalWriter:
         self.descriptor = os.open(path, os.O_WRONLY | os.O_APPEND)
         # Held here, since a student's code may rebind anything in `os` and `json`.
         self._write = os.write
-        self._encode = json.JSONEncoder(default=vars).encode
+        self._encode = json.JSONEncoder().encode
         self._flags: set[str] = set()
 
     def write(self, **entry: object) -> None:
@@ -43,16 +42,12 @@ class Journal:
     path: Path
     #: The statements and checks that were begun, in order.
     tasks: list[str] = field(default_factory=list)
-    #: The child's CPU time when the first task began, and when the last did.
-    first_began: float = 0
-    task_began: float = 0
     flags: list[str] = field(default_factory=list)
     #: The student's part of the current task's stack as it was last dumped, innermost first.
     stack: list[Frame] = field(default_factory=list)
     #: How many stack dumps have begun.
     dumps: int = 0
-    #: The child's last word: a report, or why it has none.
-    ending: dict[str, Any] = field(default_factory=dict)
+    is_out_of_memory: bool = False
     _position: int = 0
 
     def catch_up(self) -> None:
@@ -78,12 +73,10 @@ class Journal:
         except (ValueError, RecursionError):
             return
         match entry:
-            case {"task": str(task), "cpu": float(cpu)}:
-                self.first_began = self.first_began if self.tasks else cpu
+            case {"task": str(task)}:
                 self.tasks.append(task)
-                self.task_began = cpu
                 self.stack = []
             case {"flag": str(reason)}:
                 self.flags = [*self.flags, reason][:_MOST_FLAGS]
-            case _:
-                self.ending = entry
+            case {"out_of_memory": True}:
+                self.is_out_of_memory = True

@@ -17,11 +17,11 @@ import cardclass_grader
 from cardclass.limits import Limits
 from cardclass.marking.games import with_games
 from cardclass.marking.suite import Suite
-from cardclass_grader.course.suites import Weights, weighted_suite
+from cardclass_grader.course.suites import Weights, visible_suite, weighted_suite
 from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
-MARK = "cardclass.marking.files:mark_handin"
+MARK = "cardclass.marking.files:mark"
 #: Set for a Python that is not the one in which the kit is installed. See `guest`.
 _LIBRARIES = "CARDCLASS_LIBRARIES"
 #: What Python needs of the environment in order to start.
@@ -50,7 +50,7 @@ class Orders:
     course_dir: Path | None
     limits: Limits
     weights: Weights = field(default_factory=Weights)
-    #: The function that a child calls with the file. Any other has the same signature.
+    #: The function that a checker calls with the file. Any other has the same signature.
     examiner: str = MARK
     #: The students' copy of the lesson, which a worker may compile ahead.
     released: Path | None = None
@@ -60,6 +60,9 @@ class Orders:
     def suite(self) -> Suite:
         suite = weighted_suite(self.assignment_id, self.course_dir, self.weights)
         return with_games(suite, self.games.read_text(encoding="utf-8") if self.games else "{}")
+
+    def visible_suite(self) -> Suite:
+        return visible_suite(self.assignment_id, self.course_dir, self.weights)
 
     def to_text(self) -> str:
         return json.dumps(asdict(self), default=as_worker_spells)
@@ -83,12 +86,13 @@ def launch(
     module: str,
     orders: Orders,
     folder: Path,
-    *,
-    stdout: int,
+    *arguments: str,
+    stdin: int | IO[bytes] = subprocess.PIPE,
+    stdout: int | IO[bytes] = subprocess.PIPE,
     stderr: IO[bytes],
     python: Interpreter = THIS_PYTHON,
 ) -> "subprocess.Popen[bytes]":
-    """Run a module of this package in `folder`, with the orders and our own id as arguments."""
+    """Run a module of this package in `folder`, with the orders, our own id and `arguments`."""
     executable, environment = python.executable, _environment(folder)
     if sys.platform == "win32" and python.base_executable != executable:
         # A virtual environment's python.exe only starts the real one, and may end before it.
@@ -97,16 +101,26 @@ def launch(
         environment.pop("PYTHONHOME", None)
         environment[_LIBRARIES] = os.pathsep.join(_own_libraries())
     runner = str(Path(__file__).with_name("guest.py")) if _LIBRARIES in environment else "-m"
+    start = [executable, "-P", runner, f"{__package__}.{module}"]
     return subprocess.Popen(
-        [executable, "-P", runner, f"{__package__}.{module}", orders.to_text(), str(os.getpid())],
+        [*start, orders.to_text(), str(os.getpid()), *arguments],
         cwd=folder,
         env=environment,
-        stdin=subprocess.PIPE,
+        stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         # Ctrl-C is for the parent, which then ends its processes in good order.
         start_new_session=True,
     )
+
+
+def take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the pipes that we were launched with aside, where no print() or input() reaches."""
+    reader, writer = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    return reader, writer
 
 
 def own_folder_variables(folder: Path) -> dict[str, str]:

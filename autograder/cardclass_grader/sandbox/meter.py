@@ -1,4 +1,4 @@
-"""Measures a child from outside, and says when it has gone past a limit."""
+"""Measures a checker and its runner from outside, and says when they have gone past a limit."""
 
 import os
 import signal
@@ -15,11 +15,11 @@ from cardclass_grader.sandbox.scratch import MB, holds_more_than
 from cardclass_grader.sandbox.stops import Excess
 from cardclass_grader.sandbox.system import can_fork
 
-_ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_IDLE)
+_ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_IDLE, psutil.STATUS_ZOMBIE)
 #: Windows and macOS call a blocked process "running". There it is taken to be asleep once it has
 #: stood still for longer than a busy machine would keep it waiting.
 _STILL_SECONDS = 1
-#: The child stops a loop in Python by itself, with a better message. This gives it time to.
+#: The runner stops a loop in Python by itself, with a better message. This gives it time to.
 _GRACE_SECONDS = 0.3
 #: Wall time ends a task only when it is this many times its allowance.
 _BACKSTOP = 40
@@ -32,44 +32,47 @@ class Meter:
     """Counts CPU time and time asleep, neither of which grows when the machine is busy."""
 
     def __init__(
-        self, pid: int, journal: Journal, folder: Path, limits: Limits, hung_at: Collection[Frame]
+        self,
+        checker: int,
+        runner: int,
+        journal: Journal,
+        folder: Path,
+        limits: Limits,
+        hung_at: Collection[Frame],
     ) -> None:
-        self._pid = pid
-        self._process: psutil.Process | None = None
+        self._runner = runner
+        #: The CPU time of each, when it was last seen.
+        self._times = {checker: 0.0, runner: 0.0}
         self._journal = journal
         self._folder = folder
         self._limits = limits
         self._hung_at = hung_at
         self._looked = time.monotonic()
-        self._cpu = self._asleep = 0.0
-        #: For how long the child has used no CPU time.
+        self._cpu = self._asleep = self._cpu_before_tasks = 0.0
+        #: For how long neither has used CPU time.
         self._still = 0.0
         self._trusts_status = psutil.LINUX and can_fork()
-        self._begin_task()
+        self._begin_task(0)
 
-    def _begin_task(self) -> None:
-        self._task_count = len(self._journal.tasks)
+    def _begin_task(self, cpu: float) -> None:
+        self._task_count, self._task_began = len(self._journal.tasks), cpu
         self._task_asleep = self._task_wall = self._elsewhere_until = 0.0
 
     @property
     def seconds(self) -> float:
         """The time that the student's code has taken."""
-        if not self._journal.tasks:
-            return 0
-        cpu = max(self._cpu, self._journal.task_began) - self._journal.first_began
-        return max(cpu, 0) + self._asleep
+        return self._cpu - self._cpu_before_tasks + self._asleep if self._journal.tasks else 0
 
     def look(self) -> Excess | None:
-        try:
-            process = self._process = self._process or psutil.Process(self._pid)
-            with process.oneshot():
-                cpu, asleep = sum(process.cpu_times()[:2]), process.status() in _ASLEEP
-                memory = process.memory_info().rss
-        except psutil.NoSuchProcess:
-            return None
+        asleep, memory = True, 0
+        for pid in self._times:
+            with suppress(psutil.NoSuchProcess), (process := psutil.Process(pid)).oneshot():
+                self._times[pid] = sum(process.cpu_times()[:2])
+                asleep = asleep and process.status() in _ASLEEP
+                memory = max(memory, process.memory_info().rss)
         # Read after the measurement, so that an earlier task never pays for a later one.
         self._journal.catch_up()
-        self._count_time(cpu, asleep)
+        self._count_time(sum(self._times.values()), asleep)
         most = self._limits.memory_mb * MB
         if memory > most and memory - psutil.Process().memory_info().rss > most:
             return Excess.MEMORY
@@ -82,8 +85,10 @@ class Meter:
         # A longer gap means that this process was suspended, and perhaps the whole machine.
         passed = min(now - self._looked, 1)
         self._still = self._still + passed if cpu == self._cpu else 0
+        if not self._journal.tasks:
+            self._cpu_before_tasks = cpu
         if self._task_count != len(self._journal.tasks):
-            self._begin_task()
+            self._begin_task(cpu)
         elif self._still and (asleep if self._trusts_status else self._still > _STILL_SECONDS):
             self._task_asleep += passed
             self._asleep += passed
@@ -91,9 +96,9 @@ class Meter:
         self._cpu, self._looked = cpu, now
 
     def _time_excess(self) -> Excess | None:
-        busy = self._cpu - self._journal.task_began
+        busy = self._cpu - self._task_began
         used = busy + self._task_asleep
-        # Before its first task, the child is starting up and reading the file.
+        # Before its first task, the pair is starting up and reading the file.
         started = bool(self._journal.tasks)
         allowed = self._limits.check_seconds if started else self._limits.submission_seconds
         if used > allowed + _GRACE_SECONDS or self._hangs_again(used):
@@ -109,9 +114,9 @@ class Meter:
         return used - self._elsewhere_until > self._limits.check_seconds * _SHARE_AFTER_A_HANG
 
     def ask_for_stack(self) -> bool:
-        """Have the child dump its stack. It can even inside a loop in C, but not on Windows."""
+        """Have the runner dump its stack. It can even inside a loop in C, but not on Windows."""
         if not hasattr(signal, "SIGUSR1"):
             return False
         with suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGUSR1)
+            os.kill(self._runner, signal.SIGUSR1)
         return True

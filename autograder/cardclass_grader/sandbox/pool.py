@@ -7,10 +7,12 @@ import sys
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 import psutil
 
@@ -37,22 +39,25 @@ from cardclass_grader.sandbox.scratch import remove_folder
 
 Job = tuple[str, Path]
 _Waiting = deque[tuple[str, Path, Interpreter]]
-Answer = tuple[str, Report | Unreadable]
+Found = TypeVar("Found")
 
 
-def mark_each(
+def examine_each(
+    examiner: str,
+    read: Callable[[Any, list[str]], Found],
     assignment_id: str,
     course_dir: Path | None,
     files: Iterable[Job],
     *,
     limits: Limits,
     jobs: int,
-    examiner: str = MARK,
     released: Path | None = None,
     cohort: str = "",
-) -> Generator[Answer, None, None]:
-    """Mark each (name, file), and yield (name, its report or why it has none) as they finish.
+) -> Generator[tuple[str, Found | Unreadable], None, None]:
+    """Examine each (name, file), and yield (name, its result or why it has none) as they finish.
 
+    A checker calls the function that `examiner` names. `read` makes the result of what that
+    returns, as JSON data, and of the reasons for a person to look at the file.
     Marking starts at this call and goes on in the background, so the caller can do slow things
     before it asks for the first report. Closing the iterator ends every process. A fault that is
     no student's, such as a full disk or a broken check file, raises CardclassError.
@@ -68,24 +73,35 @@ def mark_each(
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files
     ]
     # Those for one Python stand together, since a change of Python takes a new worker.
-    marking = _mark(orders, deque(sorted(waiting, key=lambda job: job[2].version)), jobs)
+    marking = _mark(orders, deque(sorted(waiting, key=lambda job: job[2].version)), jobs, read)
     next(marking)
-    return marking  # type: ignore[return-value]
+    return marking
 
 
-def _mark(orders: Orders, waiting: _Waiting, jobs: int) -> Generator[Answer | None, None, None]:
+def _report(data: Any, flags: list[str]) -> Report:
+    report = Report.from_json(data)
+    report.flags = list(dict.fromkeys([*report.flags, *flags]))
+    return report
+
+
+mark_each = partial(examine_each, MARK, _report)
+
+
+def _mark(
+    orders: Orders, waiting: _Waiting, jobs: int, read: Callable[..., Any]
+) -> Generator[Any, None, None]:
     """Yields None once all is under way, and then the reports."""
     answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()
     count = len(waiting)
     games = record(orders) if count else ""
-    feeders = [_Feeder(orders, games, waiting, answers) for _ in range(min(jobs, count))]
+    feeders = [_Feeder(n, orders, games, waiting, answers) for n in range(min(jobs, count))]
     try:
         yield None
         for _ in range(count):
             answer = answers.get()
             if isinstance(answer, Exception):
                 raise answer
-            yield answer[0], _outcome(answer[1])
+            yield answer[0], _outcome(answer[1], read)
     finally:
         # While Python exits the feeders no longer run. The workers then clear up by themselves.
         if not sys.is_finalizing():
@@ -95,13 +111,13 @@ def _mark(orders: Orders, waiting: _Waiting, jobs: int) -> Generator[Answer | No
                 feeder.join()
 
 
-def _outcome(line: bytes) -> Report | Unreadable:
+def _outcome(line: bytes, read: Callable[..., Any]) -> Any:
     answer = json.loads(line)
     if "fault" in answer:
         raise CardclassError(answer["fault"])
     if "unreadable" in answer:
         return Unreadable(answer["unreadable"])
-    return Report.from_json(answer["report"])
+    return read(answer["result"], answer["flags"])
 
 
 class _Feeder(threading.Thread):
@@ -109,6 +125,7 @@ class _Feeder(threading.Thread):
 
     def __init__(
         self,
+        number: int,
         orders: Orders,
         games: str,
         waiting: _Waiting,
@@ -116,7 +133,7 @@ class _Feeder(threading.Thread):
     ) -> None:
         super().__init__(daemon=True)
         self._orders, self._waiting, self._answers = orders, waiting, answers
-        self._games = games
+        self._number, self._games = number, games
         self._worker: subprocess.Popen[bytes] | None = None
         self._python = THIS_PYTHON
         self._stopped = False
@@ -183,7 +200,7 @@ class _Feeder(threading.Thread):
                 "worker",
                 replace(self._orders, games=games),
                 self._scratch,
-                stdout=subprocess.PIPE,
+                str(self._number),
                 stderr=self._errors,
                 python=self._python,
             )

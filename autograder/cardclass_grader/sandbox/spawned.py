@@ -1,47 +1,63 @@
-"""The way to a child where there is no fork: a fresh interpreter that loads the checks anew."""
+"""The way to a checker and a runner where there is no fork: two fresh interpreters."""
 
 import os
 import pickle
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
+from pkgutil import resolve_name
 
-from cardclass_grader.sandbox.child import ChildJob, mark_and_exit
-from cardclass_grader.sandbox.launch import Orders, end_descendants, launch
+from cardclass_grader.sandbox.checker import Job, check_and_exit
+from cardclass_grader.sandbox.child import Walls
+from cardclass_grader.sandbox.launch import Orders, end_descendants, launch, take_standard_streams
+from cardclass_grader.sandbox.runner import RunnersEnd
 from cardclass_grader.sandbox.territory import Territory
 
+#: The worker writes it, beside the journal, before the runner has any code to run.
+_JOB = "job"
 
-class SpawnedChild:
-    def __init__(self, orders: Orders, territory: Territory, job: ChildJob) -> None:
-        # Until the child has started, its errors go to the journal, to say why if it cannot.
+
+class SpawnedPair:
+    def __init__(self, orders: Orders, job: Job) -> None:
+        scratch = job.journal.parent
+        (scratch / _JOB).write_bytes(pickle.dumps(job))
+        # Until they have started, their errors go to the journal, to say why if they cannot.
         with job.journal.open("ab") as errors:
-            silence = subprocess.DEVNULL
-            self._process = launch("spawned", orders, job.folder, stdout=silence, stderr=errors)
-        self.pid = self._process.pid
-        assert self._process.stdin
-        # Pickle goes only this way, from the worker to the child. What comes back is JSON.
-        with suppress(OSError), self._process.stdin as to_child:
-            pickle.dump((territory, job), to_child)
+            runner = launch("spawned", orders, scratch, "runner", stderr=errors)
+            assert runner.stdin and runner.stdout
+            with runner.stdin as stdout, runner.stdout as stdin:
+                checker = launch(
+                    "spawned", orders, scratch, "checker", stdin=stdin, stdout=stdout, stderr=errors
+                )
+        self._processes = checker, runner
+        self.checker, self.runner = checker.pid, runner.pid
 
     def ends_within(self, seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
-        return self._process.returncode is not None
+            self._processes[0].wait(seconds)
+        return self._processes[0].returncode is not None
 
     def end(self) -> None:
-        if self._process.poll() is None:
-            end_descendants(self.pid)
-        self._process.kill()
-        self._process.wait()
+        for process in self._processes:
+            if process.poll() is None:
+                end_descendants(process.pid)
+            process.kill()
+            process.wait()
 
 
-def main() -> None:
-    orders = Orders.from_text(sys.argv[1])
-    suite = orders.suite()
-    territory, job = pickle.load(sys.stdin.buffer)
+def main(orders: Orders, role: str) -> None:
+    reader, writer = take_standard_streams()
+    walls = Walls(Territory.survey(orders.course_dir))
+    resolve_name(orders.examiner)
+    suite = orders.suite() if role == "checker" else orders.visible_suite()
     os.dup2(1, 2)
-    mark_and_exit(suite, orders, territory, job)
+    if role == "runner":
+        RunnersEnd(reader, writer, suite, orders.limits, walls).wait()
+    else:
+        job = pickle.loads(Path(_JOB).read_bytes())
+        check_and_exit(reader, writer, suite, orders, walls, job)
 
 
 if __name__ == "__main__":
-    main()
+    main(Orders.from_text(sys.argv[1]), role=sys.argv[3])

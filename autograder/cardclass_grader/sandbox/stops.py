@@ -18,6 +18,7 @@ class Excess(Enum):
     MEMORY = "used more than {limits.memory_mb} MB of memory"
     DISK = "wrote more than {limits.file_mb} MB of files"
     CRASH = "ended or crashed Python itself"
+    GARBLED = "gave the grader a reply that is too large or cannot be read"
     TOTAL_TIME = "had used all of its {limits.submission_seconds:g} seconds"
 
     def words(self, limits: Limits) -> str:

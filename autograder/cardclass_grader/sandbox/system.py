@@ -9,6 +9,11 @@ PORTABLE = "CARDCLASS_PORTABLE"
 
 #: The first version of Landlock that covers each thing.
 _LANDLOCK_SINCE = {"files": 1, "the network": 4, "signals to other processes": 6}
+_WITH_FILES = "Code that gets round that still cannot read the course or change a grade."
+_WITHOUT_FILES = (
+    "Code that gets round that can read the course's files and the checks' memory, and change a "
+    "grade."
+)
 
 
 @dataclass(frozen=True)
@@ -25,14 +30,15 @@ def confinement() -> Confinement:
     if not unguarded:
         return Confinement(
             True,
-            "Students' code ran confined by the kernel (Landlock): it could use only its own "
-            "folder and Python's libraries, with limits on time and memory.",
+            "Students' code ran apart from the checks, confined by the kernel (Landlock): it could "
+            "use only its own folder and Python's libraries, with limits on time and memory.",
         )
     return Confinement(
         False,
-        "Students' code is only partly confined on this system. Time and memory are limited, but "
-        f"only Python itself guards {', '.join(unguarded)}, and a determined student can get "
-        "round that. For full confinement, grade on Linux 6.12 or later with Landlock.",
+        "Students' code is only partly confined on this system. It runs apart from the checks, "
+        f"with limits on time and memory, but only Python itself guards {', '.join(unguarded)}. "
+        f"{_WITH_FILES if version else _WITHOUT_FILES} For full confinement, grade on Linux 6.12 "
+        "or later with Landlock.",
     )
 
 

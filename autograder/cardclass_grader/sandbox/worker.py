@@ -7,21 +7,17 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import psutil
 
 from cardclass.errors import CardclassError, Unreadable
-from cardclass.marking.suite import Suite
-from cardclass_grader.sandbox.child import ChildJob
-from cardclass_grader.sandbox.launch import Orders
+from cardclass_grader.sandbox.launch import Orders, take_standard_streams
 from cardclass_grader.sandbox.scratch import remove_folder
-from cardclass_grader.sandbox.spawned import SpawnedChild
-from cardclass_grader.sandbox.supervisor import Child, Supervisor
+from cardclass_grader.sandbox.spawned import SpawnedPair
+from cardclass_grader.sandbox.supervisor import Supervisor
 from cardclass_grader.sandbox.system import can_fork
-from cardclass_grader.sandbox.territory import Territory
 
 
 class Worker:
@@ -29,17 +25,11 @@ class Worker:
         self._orders = orders
         self._pool = pool
         self._scratch = Path.cwd()
-        # The pool's pipes are moved aside, where no print() or input() can reach them.
-        self._paths = os.fdopen(os.dup(0), "rb")
-        self._answers = os.fdopen(os.dup(1), "wb")
-        nothing = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nothing, 0)
-        os.dup2(nothing, 1)
+        self._paths, self._answers = take_standard_streams()
 
     def serve(self) -> None:
         try:
-            orders = self._orders
-            self._mark(orders.suite())
+            self._mark(self._supervisor())
         except CardclassError as error:
             self._answer(fault=str(error))
         except OSError as error:
@@ -49,28 +39,25 @@ class Worker:
             os.chdir(self._scratch.parent)
             remove_folder(self._scratch)
 
-    def _mark(self, suite: Suite) -> None:
-        folders = self._scratch / "work"
-        folders.mkdir()
-        start_child = self._child_starter(suite, folders)
-        supervisor = Supervisor(
-            suite, self._orders.limits, start_child, folders, self._exit_if_abandoned
-        )
+    def _mark(self, supervisor: Supervisor) -> None:
         self._send(b"")  # ready
         for line in self._paths:
             try:
-                self._answer(report=supervisor.mark(Path(json.loads(line))))
+                result, flags = supervisor.examine(Path(json.loads(line)))
+                self._answer(result=result, flags=flags)
             except Unreadable as error:
                 self._answer(unreadable=str(error))
 
-    def _child_starter(self, suite: Suite, folders: Path) -> Callable[[ChildJob], Child]:
-        territory = Territory.survey(self._orders.course_dir)
+    def _supervisor(self) -> Supervisor:
+        orders, folders = self._orders, self._scratch / "work"
+        folders.mkdir()
+        supervisor = partial(Supervisor, orders.limits, folders, self._exit_if_abandoned)
         if not can_fork():
-            return partial(SpawnedChild, self._orders, territory)
+            return supervisor(orders.suite(), partial(SpawnedPair, orders))
         from cardclass_grader.sandbox.forked import Forker
 
-        pipes = (self._paths.fileno(), self._answers.fileno())
-        return Forker(suite, self._orders, territory, folders, pipes).start
+        forker = Forker(orders, folders, (self._paths.fileno(), self._answers.fileno()))
+        return supervisor(forker.suite, forker.start)
 
     def _exit_if_abandoned(self) -> None:
         # Windows does not give an orphan a new parent.
@@ -78,7 +65,7 @@ class Worker:
             sys.exit(1)
 
     def _answer(self, **answer: object) -> None:
-        self._send(json.dumps(answer, default=vars).encode())
+        self._send(json.dumps(answer).encode())
 
     def _send(self, line: bytes) -> None:
         try:
@@ -88,6 +75,15 @@ class Worker:
             sys.exit(1)  # the pool is gone
 
 
+def _keep_to_one_core(number: int) -> None:
+    """A checker and its runner take turns, and waking another core costs more than a message."""
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, [cores[number % len(cores)]])
+
+
 if __name__ == "__main__":
+    # With the pool's id, so that two pools do not both start at the first core.
+    _keep_to_one_core(int(sys.argv[2]) + int(sys.argv[3]))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     Worker(Orders.from_text(sys.argv[1]), pool=int(sys.argv[2])).serve()

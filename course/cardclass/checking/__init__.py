@@ -29,6 +29,7 @@ from cardclass.checking.values import (
 from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
+from cardclass.runtime.remote import in_runner
 from cardclass.transcripts.library import runs_in, sample_runs
 from cardclass.transcripts.runs import Run
 
@@ -39,5 +40,5 @@ __all__ = [
     "expect_argument_used", "expect_catches", "expect_members", "expect_members_used",
     "expect_method", "expect_no_extra_lines", "expect_own_list", "expect_printed", "expect_raises",
     "expect_run", "expect_same_twice", "expect_text", "expect_unchanged", "expect_wording", "fail",
-    "play", "runs_in", "same", "sample_runs", "shown", "whole_games",
+    "in_runner", "play", "runs_in", "same", "sample_runs", "shown", "whole_games",
 ]  # fmt: skip

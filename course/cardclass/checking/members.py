@@ -13,6 +13,7 @@ from cardclass.diagnosis import causes
 from cardclass.diagnosis.names import lookalike, not_started, unmangled
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.namespaces import is_defined_in
+from cardclass.runtime.remote import in_runner
 
 # What abc and NamedTuple put into a class.
 _ADDED_BY_PYTHON = {"_abc_impl", "_fields", "_field_defaults", "_make", "_replace", "_asdict"}
@@ -26,9 +27,9 @@ def expect_members(student: Student, make: str, members: Sequence[str], **given:
     in which it keeps its value are one member.
     """
     instance = student.run(make, **given).value
-    kind, found = type(instance), _members(instance, student)
-    for name in (each for each in members if isinstance(getattr(kind, each, None), property)):
-        found -= {f"_{name}", *(f"_{owner.__name__}__{name}" for owner in kind.__mro__)}
+    kind, (found, stores) = type(instance), _members(student, instance)
+    for name in members:
+        found -= set(stores.get(name, ()))
     extra = sorted(name for name in found - set(members) if not _is_special(name))
     for name in members:
         if name not in found:
@@ -53,12 +54,10 @@ def expect_members_used(student: Student, members: Sequence[str], by: Sequence[s
 
     The helpers that those call count as well. A name in `by` that is not written is passed over.
     """
-    if not student.unloaded.keys().isdisjoint(by):
+    read = _attributes_used(student, list(by))
+    if read is None:
         return  # what could not be loaded may use them, and has cost its own checks
-    unread = {member.rpartition(".")[2] for member in members}
-    for code in _reachable([student.names.get(name) for name in by], student):
-        unread -= _attributes_read(code, unread)
-    if unused := [member for member in members if member.rpartition(".")[2] in unread]:
+    if unused := [member for member in members if member.rpartition(".")[2] not in read]:
         fail(
             f"Your code never uses {_listed(unused)}.",
             Mistake(
@@ -69,6 +68,7 @@ def expect_members_used(student: Student, members: Sequence[str], by: Sequence[s
         )
 
 
+@in_runner
 def expect_method(student: Student, owner: str, name: str) -> None:
     """Expect the class to have this method, and else say where it may have gone.
 
@@ -106,14 +106,31 @@ def expect_own_list(student: Student, make: str, attribute: str, hint: Advice = 
     raise failure
 
 
-def _members(instance: object, student: Student) -> set[str]:
-    found = set(getattr(instance, "__dict__", ()))
-    for kind in type(instance).__mro__:
-        if student.defines(kind):
-            found |= set(vars(kind))
-            for function in _functions(kind):
-                found |= _attributes_set_on_self(function.__code__)
-    return found - _ADDED_BY_PYTHON
+@in_runner
+def _members(student: Student, instance: object) -> tuple[set[str], dict[str, list[str]]]:
+    """The object's members, and for each property the names under which it may keep its value."""
+    found, kinds = set(getattr(instance, "__dict__", ())), type(instance).__mro__
+    for kind in filter(student.defines, kinds):
+        found |= set(vars(kind))
+        for function in _functions(kind):
+            found |= _attributes_set_on_self(function.__code__)
+    stores = {
+        name: [f"_{name}", *(f"_{kind.__name__}__{name}" for kind in kinds)]
+        for name in found
+        if isinstance(getattr(kinds[0], name, None), property)
+    }
+    return found - _ADDED_BY_PYTHON, stores
+
+
+@in_runner
+def _attributes_used(student: Student, by: list[str]) -> set[str] | None:
+    """None if one of these classes and functions could not be loaded."""
+    if not student.unloaded.keys().isdisjoint(by):
+        return None
+    read: set[str] = set()
+    for code in _reachable([student.names.get(name) for name in by], student):
+        read |= _attributes_read(code)
+    return read
 
 
 def _functions(value: object) -> Iterator[FunctionType]:
@@ -153,16 +170,12 @@ def _reachable(roots: list[Any], student: Student) -> Iterator[CodeType]:
                 roots += [field.default_factory for field in fields]
 
 
-def _attributes_read(code: CodeType, wanted: set[str]) -> set[str]:
-    read = set()
-    if {"getattr", "attrgetter", "methodcaller"} & set(code.co_names):
-        read = {constant for constant in code.co_consts if isinstance(constant, str)}
-    return read if wanted.isdisjoint(code.co_names) else read | _loaded_attributes(code)
-
-
 @lru_cache(maxsize=256)  # disassembling is slow
-def _loaded_attributes(code: CodeType) -> frozenset[str]:
-    return frozenset(step.argval for step in dis.get_instructions(code) if step.opcode in _READS)
+def _attributes_read(code: CodeType) -> set[str]:
+    read = {step.argval for step in dis.get_instructions(code) if step.opcode in _READS}
+    if {"getattr", "attrgetter", "methodcaller"} & set(code.co_names):
+        read |= {constant for constant in code.co_consts if isinstance(constant, str)}
+    return read
 
 
 @lru_cache(maxsize=256)

@@ -2,10 +2,11 @@
 
 from typing import NoReturn
 
-from cardclass.checking.student import Student, Tried
+from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, shown
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.chance import fixed_chance
+from cardclass.runtime.remote import in_runner
 
 _NOT_AGAIN = Mistake(
     "Gives another answer the second time",
@@ -28,19 +29,13 @@ def expect_same_twice(student: Student, code: str, /, hint: Advice = None, **giv
     expect_same_twice(student, "basket = Basket()\\nbasket.add(Item(3))\\nbasket.total()")
     """
     setup, _, question = code.rpartition("\n")
-    answers: list[str] = []
     mark = "\f"  # Parts what the two calls print.
-
-    def note(value: object) -> None:
-        answers.append(shown(value))
-        print(end=mark)
-
-    asking = f"{setup}\nprint(end={mark!r})\nnote({question})\nnote({question})"
-    outcome = student.try_code(asking, note=note, **given)
+    asked = f"print(end={mark!r}) or shown({question})"
+    outcome = student.try_code(f"{setup}\n{asked}, {asked}", shown=shown, **given)
     tried = f"{code}\n{question}"
     if outcome.error:
         raise student.failure(outcome.error, tried)
-    printed = outcome.console.printed.split(mark)[-3:-1]
+    answers, printed = outcome.value, outcome.console.printed.split(mark)[-2:]
     for verb, (first, second) in [("gave", answers), ("printed", map(shown, printed))]:
         if first != second:
             summary = f"{verb} {first} the first time, and {second} the second"
@@ -73,14 +68,17 @@ def expect_argument_used(
     expect_argument_used(student, "Item(10).with_tax(rate)", rate=(0.1, 0.2))
     """
     ((name, values),) = argument.items()
-    results: list[Tried] = []
-    for value in values:
-        with fixed_chance(0):  # Or a deck that the code shuffles for itself would pass.
-            results.append(student.run(code, **{name: value}))
-    first, second = (shown(tried.value) for tried in results)
+    first, second = (shown(_with_the_same_chance(student, code, {name: v})) for v in values)
     if first == second:
         summary = f"gave {first}, whichever `{name}` it was given"
         _fail(summary, code, hint or _IGNORED)
+
+
+@in_runner
+def _with_the_same_chance(student: Student, code: str, given: dict[str, object]) -> object:
+    """Or a deck that the code shuffles for itself would pass for the argument."""
+    with fixed_chance(0):
+        return student.run(code, **given).value
 
 
 def _fail(summary: str, tried: str, advice: Advice) -> NoReturn:

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
-from cardclass.assignment import Names, Setup, flag_of
+from cardclass.assignment import Names, Program, Setup, flag_of
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, advice_for_text, steady
 from cardclass.diagnosis import causes
 from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
+from cardclass.runtime.guard import Outcome
+from cardclass.runtime.remote import in_runner
 from cardclass.transcripts import compare
 from cardclass.transcripts.runs import Run
 
@@ -43,20 +46,24 @@ def play(student: Student, run: Run, arguments: Arguments | None = None) -> Conv
     if not run.lines:
         raise CardclassError(f"The run {run.name} is not recorded: its stdout.txt is empty.")
     program = replace(run.program, arguments=arguments) if arguments else run.program
-    student[program.function]
     paths = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
     for name, content in run.files.items():
         paths[name].write_text(content, encoding="utf-8")
     setup = replace(run.setup, files=paths) if paths else run.setup
-
-    def start() -> None:
-        for prepare in student.before_each_run:
-            prepare(run)
-        program.start(student, setup)
-
-    outcome = student.call(start, run.answers)
+    for prepare in student.before_each_run:
+        if error := student.call(partial(prepare, run)).error:
+            student[program.function]
+            return Conversation([], error)
+    student.will_play(run)
+    outcome = _start(student, program, setup, tuple(run.answers))
     ended = outcome.waiting or isinstance(outcome.error, SystemExit)
     return Conversation(outcome.console.lines(), None if ended else outcome.error)
+
+
+@in_runner
+def _start(student: Student, program: Program, setup: Setup, answers: Iterable[str]) -> Outcome:
+    student[program.function]
+    return student.call(partial(program.start, student, setup), answers)
 
 
 def expect_run(

@@ -20,6 +20,7 @@ from cardclass.results import Failure
 from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
+from cardclass.runtime.remote import in_runner
 from cardclass.runtime.sharing import init_with_copies, refill, shared_by
 from cardclass.runtime.source import walk
 from cardclass.runtime.surroundings import swapped
@@ -50,6 +51,7 @@ class Student(Work):
         self._undo = ExitStack()
         self._folder: Path | None = None
 
+    @in_runner
     def __getitem__(self, name: str) -> Any:
         """The student's class or function. Raises Failure if it is not there."""
         if name not in self.names or _is_empty_class(self.names[name]):
@@ -58,12 +60,29 @@ class Student(Work):
 
     def failure(self, error: BaseException, tried: str = "") -> Failure:
         """The error of a `call`, in words for the student and with their own lines."""
-        failure = error if isinstance(error, Failure) else explain(error, self)
+        failure = error if isinstance(error, Failure) else self._explain(error)
         if failure is not error:
             failure.__cause__ = error
         if not failure.not_started:
             failure.finding.tried = failure.finding.tried or tried
         return failure
+
+    @in_runner
+    def _explain(self, error: BaseException) -> Failure:
+        return explain(error, self)
+
+    def will_play(self, run: Run) -> None:
+        """For a subclass that follows the calls: the next one plays this run."""
+
+    def examine(self, question: Callable[[Work, BaseException], Any], error: BaseException) -> Any:
+        """Ask something about an error, where its traceback is."""
+        return question(self, error)
+
+    @property
+    def ran(self) -> Iterable[str]:
+        """The functions of the student's that ran in the last check."""
+        # A copy, since a thread that the student started may be adding to it.
+        return self.guard.ran.copy()
 
     def run(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Tried:
         """Run `code`, whose last expression is the value. An error fails the check.
@@ -76,6 +95,7 @@ class Student(Work):
             raise self.failure(outcome.error, code)
         return Tried(code, outcome.value, outcome.console.printed)
 
+    @in_runner
     def try_code(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Outcome:
         """As `run`, but an error is left in the result."""
         statements, expression, free = _compile(code)
@@ -91,6 +111,7 @@ class Student(Work):
 
         return self.call(evaluate, answers)
 
+    @in_runner
     def swap(self, name: str, stand_in: object) -> None:
         """Replace "Card", or a member such as "Card.points", until the check ends."""
         owner_name, _, member = name.rpartition(".")
@@ -106,6 +127,7 @@ class Student(Work):
         else:
             self._undo.callback(setattr, owner, member, before)
 
+    @in_runner
     def stand_in(self, stand_ins: Mapping[str, object]) -> None:
         """As `swap`, for each name, and whatever state the student's classes are in."""
         for name, stand_in in stand_ins.items():
@@ -119,12 +141,14 @@ class Student(Work):
 
     def _in_place_of(self, own: Any, stand_in: FunctionType, member: str) -> Callable[..., Any]:
         """The student's other code may rely on extra parameters and attributes of their own."""
-        count = stand_in.__code__.co_argcount
+        # One that runs in another process has no code to look at.
+        count = getattr(getattr(stand_in, "__code__", None), "co_argcount", None)
+        signature = functools.cache(lambda: inspect.signature(stand_in))
 
         def method(*arguments: Any, **keywords: Any) -> Any:
             if keywords or len(arguments) != count:
                 try:
-                    inspect.signature(stand_in).bind(*arguments, **keywords)
+                    signature().bind(*arguments, **keywords)
                 except TypeError:
                     return own(*arguments, **keywords)
             if member == "__init__":
@@ -140,11 +164,13 @@ class Student(Work):
 
         return method
 
+    @in_runner
     def unshare(self, class_name: str) -> None:
         """Until the check ends, give each new object its own list where all would share one."""
         if init := init_with_copies(self[class_name], self.names):
             self.swap(f"{class_name}.__init__", init)
 
+    @in_runner
     def new_path(self, name: str) -> Path:
         """A path where there is no file yet, in a folder that lasts until the check ends."""
         if self._folder is None:

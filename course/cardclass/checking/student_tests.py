@@ -7,8 +7,8 @@ from collections.abc import Mapping
 
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice
+from cardclass.diagnosis.errors import is_students
 from cardclass.results import Failure, Finding, Mistake
-from cardclass.runtime import source
 
 _NO_ASSERT = Mistake(
     "A test that cannot fail",
@@ -47,6 +47,6 @@ def expect_catches(
 def _catches(student: Student, test: str, version: object) -> bool:
     function = student[test]
     error = student.call(lambda: function(version)).error
-    if isinstance(error, NotImplementedError) and source.spots(error, student.names):
+    if isinstance(error, NotImplementedError) and student.examine(is_students, error):
         raise student.failure(error)
     return error is not None

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 from typing import Any, NoReturn
@@ -11,12 +11,18 @@ from cardclass.checking.student import Student, Tried
 from cardclass.diagnosis import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
+from cardclass.runtime.remote import in_runner
 
 Advice = Mistake | str | None
 #: Advice for known wrong values: a mapping, or pairs where the values are lists.
 Hints = Mapping[Any, Mistake | str] | Sequence[tuple[Any, Mistake | str]]
 
 _LONGEST_SHOWN = 1000
+_CONVERSIONS: dict[type, Callable[[Any], Any]] = {
+    int: int.__pos__,
+    float: float.__pos__,
+    **{kind: kind for kind in (list, tuple, dict, set)},
+}
 _TUPLE_FOR_LIST = Mistake(
     "A tuple for a list",
     "The items are right, but one is a list and the other a tuple. A list has square brackets.",
@@ -71,7 +77,8 @@ def expect_raises(
     if outcome.error is None:
         summary = f"gave {shown(outcome.value)}, expected it to raise {error.__name__}"
         raise Failure(Finding(summary, code), hint)
-    if not isinstance(outcome.error, error) or _line_of_check(outcome.error) < code.count("\n") + 1:
+    last_line = code.count("\n") + 1
+    if not isinstance(outcome.error, error) or _line_of_check(student, outcome.error) < last_line:
         failure = student.failure(outcome.error, code)
         if not failure.not_started:
             failure.finding.summary += f" (expected {error.__name__} from the last line)"
@@ -80,29 +87,39 @@ def expect_raises(
 
 def same(got: object, expected: object, *, strict: bool = False) -> bool:
     """Equality that the student's `__eq__` has no say in."""
-    got = _plain(got)
+    got = built_in(got)
     if expected is None or isinstance(expected, bool):
         return got is expected
     if isinstance(expected, int | float):
-        # The base class's own method gives the plain number, whatever a subclass overrides.
-        kinds: tuple[Any, ...] = () if type(got) is bool else (int, float)
-        return any(issubclass(type(got), k) and _close(k.__pos__(got), expected) for k in kinds)
+        return type(got) in (int, float) and _close(got, expected)
     if isinstance(expected, str):
         return str.__eq__(expected, got) is True
     alike = partial(same, strict=strict)
     if isinstance(expected, list | tuple):
         exactly = list if isinstance(expected, list) else tuple
-        if not isinstance(got, list | tuple) or (strict and not isinstance(got, exactly)):
+        if type(got) not in (list, tuple) or (strict and type(got) is not exactly):
             return False
-        items = list(got)
-        return len(items) == len(expected) and all(map(alike, items, expected))
+        return len(got) == len(expected) and all(map(alike, got, expected))
     if isinstance(expected, dict):
-        if not isinstance(got, dict) or len(got) != len(expected):
+        if type(got) is not dict or len(got) != len(expected):
             return False
         return all(key in got and alike(got[key], value) for key, value in expected.items())
+    expected = built_in(expected)
     return got is expected or (type(got) is type(expected) and expected == got)
 
 
+@in_runner
+def built_in(value: Any) -> Any:
+    """A number, a text or a collection as Python's own type, whatever a subclass overrides."""
+    value = _plain(value)
+    if type(value) not in (bool, *_CONVERSIONS):
+        for kind, convert in _CONVERSIONS.items():
+            if issubclass(type(value), kind):
+                return convert(value)
+    return value
+
+
+@in_runner
 def _plain(value: Any) -> Any:
     """Text, a number, a truth value or an array of another type, as Python's own."""
     if issubclass(type(value), str):
@@ -135,9 +152,9 @@ def steady(text: str) -> str:
 
 def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
     """Expect exactly this text as the value. The characters that differ are marked."""
-    if not isinstance(tried.value, str):
+    if type(text := _plain(tried.value)) is not str:
         expect(tried, expected, hint=hint)
-    elif (text := str.__str__(tried.value)) != expected:
+    elif text != expected:
         # In quotes, so that a stray space or line break at the end shows.
         difference = Difference([], repr(expected), shown(text))
         finding = Finding("gave a different text", tried.code, difference=difference)
@@ -178,7 +195,7 @@ def _known(value: object, hints: Hints) -> Advice:
 
 
 def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
-    got = tried.value
+    got = _plain(tried.value)
     if got is None:
         return causes.PRINT_FOR_RETURN if tried.printed.strip() else None
     if callable(got) and not isinstance(got, type):
@@ -191,7 +208,7 @@ def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
         return Mistake("Text for True or False", "True and False are written without quotes.")
     if isinstance(got, str | int) and str(got) == str(expected) and type(got) is not type(expected):
         return causes.TEXT_FOR_NUMBER
-    return advice_for_text(got) if isinstance(got, str) else None
+    return advice_for_text(got) if type(got) is str else None
 
 
 def _block(text: str) -> str:
@@ -201,7 +218,8 @@ def _block(text: str) -> str:
     return "".join(f"\n    {line}" for line in lines) + "\n"
 
 
-def _line_of_check(error: BaseException) -> int:
+@in_runner
+def _line_of_check(student: Student, error: BaseException) -> int:
     traceback = error.__traceback__
     while traceback and traceback.tb_frame.f_code.co_filename != "<check>":
         traceback = traceback.tb_next

@@ -48,7 +48,7 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     if junit:
         from cardclass.pytest_plugin.items import write_junit
 
-        write_junit(suite, report, junit)
+        write_junit(report, junit)
     if ids:
         report.steps = {step: f"{heading} [{step}]" for step, heading in report.steps.items()}
         for result in report.results:

@@ -8,6 +8,7 @@ from cardclass.design.ownership import global_variables, reaching_in
 from cardclass.design.repetition import chains, written_twice
 from cardclass.design.unused import unused_names
 from cardclass.results import DesignNote, Report
+from cardclass.runtime.remote import in_runner
 from cardclass.runtime.work import Work
 
 _MOST_NOTES = 3
@@ -18,8 +19,13 @@ _RULES = (global_variables, reaching_in, chains, written_twice, unused_names)
 def add_design_notes(report: Report, work: Work) -> None:
     """For the steps whose checks all pass."""
     passed = [s for s in report.steps if all(r.status == "passed" for r in report.of_step(s))]
-    # Under the guard, since even to look at a student's class can run their code.
-    report.design = work.call(lambda: design_notes(work, passed)).value or []
+    report.design = _guarded_notes(work, passed)
+
+
+@in_runner
+def _guarded_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:
+    # Even to look at a student's class can run their code.
+    return work.call(lambda: design_notes(work, passed)).value or []
 
 
 def design_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:

@@ -13,6 +13,7 @@ from cardclass.results import Failure, Finding, Mistake, SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.namespaces import is_own
+from cardclass.runtime.remote import in_runner
 from cardclass.runtime.work import Work
 
 _SHOWN_LINES = 3
@@ -73,7 +74,9 @@ def explain(error: BaseException, work: Work) -> Failure:
         finding.summary = "Your code ended the whole program here."
         finding.advise(Mistake("Exited inside a method", "Use `return` to leave a function."))
     else:
-        message = message_of(error, work)
+        message = message_of(work, error)
+        if isinstance(error, RecursionError):  # The rest says only where the count ran out.
+            message = re.sub("(?<=depth exceeded).*", "", message)
         finding.summary = f"{finding.error}: {message}" if message else finding.error
         if isinstance(error, AttributeError) and error.name and error.obj is not None:
             _unknown_member(finding, error.obj, error.name, work)
@@ -93,26 +96,27 @@ def ran_away(finding: Finding) -> bool:
     return finding.error in (Stopped.__name__, RecursionError.__name__)
 
 
-def is_students(error: BaseException, work: Work) -> bool:
+@in_runner
+def is_students(work: Work, error: BaseException) -> bool:
     """Whether an error arose in the student's code, or is about a class or function of theirs."""
-    if isinstance(error, Failure) or source.spots(error, work.names):
+    if source.spots(error, work.names):
         return True
     if isinstance(error, AttributeError):
         return work.defines(error.obj) or work.defines(type(error.obj))
     # A TypeError has only its message to say what was called or used.
-    named = re.findall(r"\w+", message_of(error, work)) if isinstance(error, TypeError) else []
+    named = re.findall(r"\w+", message_of(work, error)) if isinstance(error, TypeError) else []
     return any(work.defines(work.names.get(name)) for name in named)
 
 
-def is_authors(error: BaseException | None, work: Work) -> bool:
-    """Whether a name is unknown in a check's own code, such as a stand-in that a student called."""
-    if not isinstance(error, NameError):
-        return False
+@in_runner
+def is_authors(work: Work, error: BaseException) -> bool:
+    """Whether an error arose in a check's own code, such as a stand-in that a student called."""
     frame = list(walk_tb(error.__traceback__))[-1][0]
     return not (is_own(frame.f_globals, work.names) or frame.f_code.co_filename.startswith("<"))
 
 
-def message_of(error: BaseException, work: Work) -> str:
+@in_runner
+def message_of(work: Work, error: BaseException) -> str:
     # The student may have written this exception's __str__.
     text = work.call(lambda: str(error)).value
     return text[:300] if type(text) is str else ""

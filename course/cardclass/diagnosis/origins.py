@@ -4,13 +4,14 @@ import ast
 import linecache
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
 from cardclass.diagnosis.causes import LOST_PARAMETER, NO_RETURN
 from cardclass.diagnosis.recording import GuardedCall, Recording, position
-from cardclass.results import Difference, Failure, Mistake
+from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
 from cardclass.runtime.source import Spot, function_of, parsed, walk
 
@@ -21,6 +22,8 @@ _LEADING_LINES = 20
 #: A line that only calls a method, or that sets an attribute.
 _ACTS = re.compile(r"\w+(\.\w+)+(\(| *[-+*/]?=(?!=))")
 _RETURNS = re.compile(r"\breturn +[^\s#]")
+#: What is read in a failure's summary.
+_TELLING_WORDS = ("gave None, expected ", "to raise", "NoneType")
 _VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
@@ -56,6 +59,25 @@ def first_wrong(
     if origin.call and finding.difference:
         return _behind_the_print(origin, origin.call, finding.difference, cleared)
     return _lost_parameter(recording) or origin
+
+
+def without_the_answer(failure: Failure) -> Failure:
+    """All that `first_wrong` needs of a failure. Of what was expected, only what came is left."""
+    finding = failure.finding
+
+    def masked(expected: str | None, got: str | None) -> str | None:
+        words, came = (expected or "").split(), (got or "").split()
+        return expected and " ".join(word if word in came else "?" for word in words)
+
+    summary = "".join(part for part in _TELLING_WORDS if part in finding.summary)
+    told = Failure(Finding(summary, finding.tried, error=finding.error, missing=finding.missing))
+    told.__cause__ = failure.__cause__
+    if failure.texts:
+        told.texts = masked(*failure.texts), failure.texts[1]
+    if difference := finding.difference:
+        expected = masked(difference.expected, difference.got)
+        told.finding.difference = replace(difference, expected=expected)
+    return told
 
 
 def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:

@@ -2,10 +2,11 @@
 
 from cardclass.design.notes import add_design_notes
 from cardclass.limits import Limits
-from cardclass.marking.accidents import accidents, other_assignment
+from cardclass.marking.accidents import other_assignment
 from cardclass.marking.doubts import doubts
+from cardclass.marking.explaining import Explainer, needs_explaining
 from cardclass.marking.overwrites import judge_file
-from cardclass.marking.search import explain_failures
+from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
 from cardclass.results import Report, nothing_begun
 from cardclass.runtime.chance import fixed_chance
@@ -13,19 +14,34 @@ from cardclass.runtime.loading import Watch
 from cardclass.runtime.reading import Handin
 
 
-@fixed_chance(0)
 def mark_handin(
     suite: Suite, handin: Handin, limits: Limits | None = None, watch: Watch | None = None
 ) -> Report:
-    judged = judge_file(suite, handin, limits or suite.limits, watch or Watch())
-    report, loaded = judged.report, judged.loaded
-    report.flags += doubts(handin, report, list(judged.student.unloaded.values()))
-    explain_failures(report, judged.judge, handin, loaded.code, judged.watch)
+    """With the student's code in this process."""
+    watch = watch or Watch()
+    return mark(suite, handin, Runner(suite.visible, limits or suite.limits, watch), watch)
+
+
+@fixed_chance(0)
+def mark(suite: Suite, handin: Handin, runner: Runner, watch: Watch) -> Report:
+    """All that students may see at once is settled before the code meets a hidden check's input."""
+    loaded, judge = judge_file(suite, handin, runner, watch)
+    visible, notes = judge.report(suite.visible.checks), runner.notes()
+    explainer = Explainer(judge, runner, watch)
+    if needs_explaining(visible, loaded.may_hide_work):
+        explainer.explain(visible)
+
+    report = judge.report()
+    report.flags += doubts(handin, report, loaded.unloaded)
+    explained = {result.id: result for result in visible.results}
+    report.results = [explained.get(result.id, result) for result in report.results]
+    if needs_explaining(report, loaded.may_hide_work):
+        explainer.explain(report, hidden=True)
     if suite.gives_design_notes:
-        add_design_notes(report, judged.student)
+        add_design_notes(report, loaded.student)
     if other := other_assignment(handin, suite):
         report.flags.append(f"This looks like work for {other}, not for {suite.assignment.id}.")
     elif nothing_begun(report.results):
         report.notes.append("No step is begun in this file. Is it the copy that was worked in?")
-    report.notes += [*accidents(handin, loaded.code, suite), *loaded.notes]
+    report.notes += notes
     return report

@@ -27,11 +27,11 @@ class Judge:
 
     def __init__(self, suite: Suite, student: Student, watch: Watch | None = None) -> None:
         self.suite, self.student, self._watch = suite, student, watch or Watch()
-        self._results: dict[str, Result] = {}
+        self.results: dict[str, Result] = {}
         #: The student's functions that each check ran on its first try.
         self.ran: dict[str, frozenset[str]] = {}
         #: How each check went on the student's own code. None if it passed.
-        self._first_tries: dict[str, Failure | Broken | None] = {}
+        self.first_tries: dict[str, Failure | Broken | None] = {}
         #: For a check that was skipped, the prerequisite to mend first.
         self._causes: dict[str, Result] = {}
         self._wrong_games: dict[str, Check] = {}
@@ -47,7 +47,7 @@ class Judge:
             report.steps[check.step] = assignment.heading(check.step)
             if result.status == "broken" and result.finding:
                 report.note_broken(result, result.finding.summary)
-            elif check.veto and isinstance(verdict := self._first_tries.get(check.id), Verdict):
+            elif check.veto and isinstance(verdict := self.first_tries.get(check.id), Verdict):
                 vetoes.append(verdict.finding.summary)
         for result in report.results:
             if result.status == "failed" and result.finding:
@@ -68,8 +68,8 @@ class Judge:
         """Spare these checks their first try, which would go as it did for `other`."""
         for check_id in ids:
             # A check's own verdict may come from reading the code, and not from running it.
-            if not isinstance(failure := other._first_tries[check_id], Verdict):
-                self._first_tries[check_id], self.ran[check_id] = failure, other.ran[check_id]
+            if not isinstance(failure := other.first_tries[check_id], Verdict):
+                self.first_tries[check_id], self.ran[check_id] = failure, other.ran[check_id]
 
     def may_spoil(self, first: Check, second: Check) -> bool:
         """Whether the fault that fails one check may be what fails the other."""
@@ -97,15 +97,15 @@ class Judge:
 
     def _stock_hint(self, check: Check) -> Advice:
         """None unless the check has been tried, and has failed."""
-        result, failure = self._results.get(check.id), self._first_tries.get(check.id)
+        result, failure = self.results.get(check.id), self.first_tries.get(check.id)
         if result and result.status == "failed" and isinstance(failure, Failure):
             return failure.fallback or check.hint
         return None
 
     def result(self, check: Check) -> Result:
-        if check.id not in self._results:
-            self._results[check.id] = self._judge(check)
-        return self._results[check.id]
+        if check.id not in self.results:
+            self.results[check.id] = self._judge(check)
+        return self.results[check.id]
 
     def _judge(self, check: Check) -> Result:
         needs = (self.result(self.suite.by_id[need]) for need in check.needs)
@@ -124,7 +124,7 @@ class Judge:
 
     def _run(self, check: Check) -> Result:
         failure = self._first_try(check)
-        was_killed = check.id not in self._first_tries
+        was_killed = check.id not in self.first_tries
         may_try_again = check.stand_ins and not (check.veto or was_killed)
         if isinstance(failure, Failure) and may_try_again and (fault := self.earlier_fault(check)):
             failure = self.second_try(check)
@@ -160,12 +160,11 @@ class Judge:
     def _first_try(self, check: Check) -> Failure | Broken | None:
         if stop := self._watch.given_up(f"check:{check.id}"):
             return Failure(stop)
-        if check.id not in self._first_tries:
+        if check.id not in self.first_tries:
             self._watch.progress(f"check:{check.id}")
-            self._first_tries[check.id] = try_check(check, self.student)
-            # A copy, since a thread that the student started may be adding to it.
-            self.ran[check.id] = frozenset(map(function_name, self.student.guard.ran.copy()))
-        return self._first_tries[check.id]
+            self.first_tries[check.id] = try_check(check, self.student)
+            self.ran[check.id] = frozenset(map(function_name, self.student.ran))
+        return self.first_tries[check.id]
 
     def second_try(self, check: Check) -> Failure | Broken | None:
         """None if stand-ins make it pass. Else its first failure, or what is yet to be written."""
@@ -175,7 +174,7 @@ class Judge:
         for stand_ins in check.stand_ins:
             self._watch.progress(f"check:{check.id}")
             failure = try_check(check, self.student, stand_ins)
-            if failure is None and own.not_started and not self.student.guard.ran:
+            if failure is None and own.not_started and not self.student.ran:
                 continue  # Stand-ins did all of it.
             if failure is None or (isinstance(failure, Broken) and failure.is_certain):
                 return failure
@@ -188,10 +187,11 @@ class Judge:
 
         Without one, stand-ins would forgive a fault that no check shows and none charges for.
         """
-        order = self.suite.prerequisites_first
+        suite = self.suite if check.hidden else self.suite.visible
+        order = suite.prerequisites_first
         earlier = [other for other in order[: order.index(check)] if not other.games]
         failed = [c for c in earlier if self.result(c).status in ("failed", "not started")]
-        failed += (c for c in self.suite.turned_off if not c.games and self._first_try(c))
+        failed += (c for c in suite.turned_off if not c.games and self._first_try(c))
         kind = check.subject, check.stand_ins
 
         def likelihood(other: Check) -> tuple[bool, bool]:

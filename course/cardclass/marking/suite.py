@@ -42,6 +42,14 @@ class Suite:
         return {check.id: check for check in self.checks}
 
     @cached_property
+    def visible(self) -> "Suite":
+        return replace(
+            self,
+            checks=tuple(check for check in self.checks if not check.hidden),
+            turned_off=tuple(check for check in self.turned_off if not check.hidden),
+        )
+
+    @cached_property
     def prerequisites_first(self) -> list[Check]:
         def with_needs(check: Check) -> list[Check]:
             return [*(c for need in check.needs for c in with_needs(self.by_id[need])), check]

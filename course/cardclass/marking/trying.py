@@ -35,11 +35,12 @@ def try_check(
         error = student.call(run).error
         if error is None:
             return None
-        if is_certain := is_authors(cause := error.__cause__ or error, student):
+        cause = error.__cause__ or error
+        if is_certain := isinstance(cause, NameError) and student.examine(is_authors, cause):
             error = cause
-        elif is_students(error, student):
+        elif isinstance(error, Failure) or student.examine(is_students, error):
             return student.failure(error)
-        message = message_of(error, student)
+        message = student.examine(message_of, error)
     if isinstance(error, AssertionError):
         return Failure(Finding(message or "This is not so."))
     return Broken(f"{type(error).__name__}: {message} ({_place(error, check)}).", is_certain)

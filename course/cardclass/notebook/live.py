@@ -5,14 +5,16 @@ from contextlib import contextmanager
 
 from cardclass.design.notes import add_design_notes
 from cardclass.display.html import notice_html, step_html
+from cardclass.marking.explaining import Explainer, needs_explaining
 from cardclass.marking.judge import Judge
-from cardclass.marking.search import explain_failures, needs_explaining
+from cardclass.marking.runner import Runner
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.notebook.history import handin_of
 from cardclass.notebook.shell import cells_run, live_student
 from cardclass.results import Report
 from cardclass.runtime.excerpt import excerpt
+from cardclass.runtime.loaded import Loaded
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.writing import in_a_scratch_folder
@@ -35,9 +37,11 @@ def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = F
             student, _ = load_student(excerpt(handin, code, wanted), suite.assignment, suite.limits)
     judge = Judge(suite, student)
     report = judge.report(checks)
-    if explained and handin.cells and needs_explaining(report, code):
+    runner = Runner(suite)
+    may_hide_work = runner.take(handin, student, Loaded(code)).may_hide_work
+    if explained and handin.cells and needs_explaining(report, may_hide_work):
         with _meanwhile("".join(step_html(report, step) for step in report.steps)):
-            explain_failures(report, judge, handin, code, Watch())
+            Explainer(judge, runner, Watch()).explain(report)
     if explained and suite.gives_design_notes:
         add_design_notes(report, student)
     return report

@@ -70,6 +70,8 @@ class _FollowedStudent(Student):
     calls: list[_FollowedCall] = field(default_factory=list)
     _under_way: list[_FollowedCall] = field(default_factory=list)
     _code: str = ""
+    #: The one that the next call plays.
+    _run: Run | None = None
 
     def try_code(self, code: str, answers: Iterable[str] = (), /, **given: object) -> Outcome:
         self._code, number = code, len(self.calls)
@@ -84,14 +86,15 @@ class _FollowedStudent(Student):
             return super().call(function, answers)
         screen, wanted = ShownConsole(answers), self.wanted.get(len(self.calls), range(0))
         call = _FollowedCall(CallRecording(self.names, _CHECKS_FILE, screen, wanted), self._code)
-        self._code = ""
+        call.run, self._run, self._code = self._run, None, ""
         self.calls.append(call)
-        self.before_each_run.append(note_run := lambda run: setattr(call, "run", run))
         self._under_way.append(call)
         outcome = super().call(function, screen)
         self._under_way.pop()
-        self.before_each_run.remove(note_run)
         return outcome
+
+    def will_play(self, run: Run) -> None:
+        self._run = run
 
     def observe(self, frame: FrameType, event: str, arg: object) -> None:
         if self._under_way:

@@ -27,14 +27,10 @@ def pytest_configure(config: pytest.Config) -> None:
     if request is None:
         return
     from cardclass import catalog
-    from cardclass.checking.declare import Check
     from cardclass.display.replay import offer_replays
     from cardclass.errors import CardclassError
-    from cardclass.marking.overwrites import judge_file
-    from cardclass.marking.search import explain_failures
+    from cardclass.marking.files import mark_handin
     from cardclass.pytest_plugin.items import Collector
-    from cardclass.results import Report
-    from cardclass.runtime.loading import Watch
     from cardclass.runtime.reading import read_handin
 
     assignment_id, _, filename = request.partition("=")
@@ -42,15 +38,8 @@ def pytest_configure(config: pytest.Config) -> None:
     course = config.getoption("--cardclass-course")
     try:
         suite = catalog.suite_for(assignment_id, path, course)
-        handin = read_handin(path)
-        judged = judge_file(suite, handin, suite.limits, Watch())
+        report = mark_handin(suite, read_handin(path))
     except CardclassError as error:
         raise pytest.UsageError(f"{path}: {error}") from None
-
-    def mark(check: Check) -> Report:
-        report = judged.judge.report([check])
-        explain_failures(report, judged.judge, handin, judged.loaded.code, judged.watch)
-        offer_replays(report, path, course)
-        return report
-
-    config.pluginmanager.register(Collector(suite, mark))
+    offer_replays(report, path, course)
+    config.pluginmanager.register(Collector(report))

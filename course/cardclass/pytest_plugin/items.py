@@ -1,29 +1,24 @@
 """Each check as a test of pytest's."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
-from cardclass.checking.declare import Check
 from cardclass.display.text import finding_text
-from cardclass.marking.suite import Suite
-from cardclass.results import Report
+from cardclass.results import Report, Result
 
 
 class CheckItem(pytest.Item):
-    check: Check
-    mark: Callable[[Check], Report]
+    result: Result
 
     def setup(self) -> None:
         # In the set-up, so that pytest calls a faulty check an error, and not a failure.
-        report = self.mark(self.check)
-        self.result = next(result for result in report.results if result.id == self.check.id)
-        if self.result.status == "broken":
-            pytest.fail("\n".join(report.flags), pytrace=False)
+        if self.result.finding and self.result.status == "broken":
+            fault = self.result.finding.fault
+            pytest.fail(f"The check {self.result.id} is faulty: {fault}", pytrace=False)
 
     def runtest(self) -> None:
         if self.result.finding:
@@ -33,24 +28,22 @@ class CheckItem(pytest.Item):
             pytest.fail(message, pytrace=False)
 
     def reportinfo(self) -> tuple[str, int, str]:
-        return self.nodeid.partition("::")[0], 0, self.check.claim
+        return self.nodeid.partition("::")[0], 0, self.result.claim
 
 
 @dataclass(eq=False)
 class Collector:
-    """A plugin that collects a suite's checks in place of any other tests."""
+    """A plugin that collects a report's results in place of any other tests."""
 
-    suite: Suite
-    #: Gives a report that holds the check's result.
-    mark: Callable[[Check], Report]
+    report: Report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
         items: list[pytest.Item] = []
-        for check in self.suite.checks:
-            nodeid = f"{self.suite.assignment.id}::{check.step}::{check.id}"
+        for check in self.report.results:
+            nodeid = f"{self.report.assignment}::{check.step}::{check.id}"
             item = CheckItem.from_parent(session, name=check.id, nodeid=nodeid)
-            item.check, item.mark = check, self.mark
+            item.result = check
             item.extra_keyword_matches.update([check.step, "hidden" if check.hidden else "visible"])
             items.append(item)
         hook = session.config.hook
@@ -60,9 +53,9 @@ class Collector:
         return True
 
 
-def write_junit(suite: Suite, report: Report, path: Path) -> None:
+def write_junit(report: Report, path: Path) -> None:
     """Have pytest write a finished report, with none of the settings of the user's folder."""
     alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
     arguments = ["-c", os.devnull, "--noconftest", "-pno:terminal", "-pno:cacheprovider"]
     with mock.patch.dict(os.environ, alone):
-        pytest.main([*arguments, f"--junitxml={path}"], [Collector(suite, lambda check: report)])
+        pytest.main([*arguments, f"--junitxml={path}"], [Collector(report)])

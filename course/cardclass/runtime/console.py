@@ -31,6 +31,19 @@ class Console:
         self._turns: list[tuple[str, str | None]] = []
         self._pending: list[str] = []
 
+    @classmethod
+    def after(cls, printed: list[str], answers: list[str | None]) -> "Console":
+        """The console whose `history` this is."""
+        console = cls()
+        console._turns = list(zip(printed[:-1], answers, strict=True))
+        console._pending = printed[-1:]
+        return console
+
+    def history(self) -> tuple[list[str], list[str | None]]:
+        """What was printed before each prompt and after the last, and the answers."""
+        printed = [*(text for text, _ in self._turns), "".join(self._pending)]
+        return printed, [answer for _, answer in self._turns]
+
     def write(self, text: str) -> None:
         self._pending.append(text)
         self.size += len(text)
@@ -44,7 +57,7 @@ class Console:
 
     @property
     def printed(self) -> str:
-        return without_codes("".join([*(text for text, _ in self._turns), *self._pending]))
+        return without_codes("".join(self.history()[0]))
 
     def lines(self) -> list[Line]:
         """The tidied lines that are not blank. The last one before an answer is its prompt."""

@@ -54,11 +54,8 @@ class Outcome:
     console: Console
     value: Any = None
     error: BaseException | None = None
-
-    @property
-    def waiting(self) -> bool:
-        """Whether the code was stopped at a prompt, for want of an answer."""
-        return isinstance(self.error, Stopped) and self.error.reason == "input"
+    #: Whether the code was stopped at a prompt, for want of an answer.
+    waiting: bool = False
 
 
 @dataclass
@@ -131,6 +128,7 @@ class Guard:
             Guard.depth -= 1
             self._budgets.pop()
         outcome.error = budget.stopped or outcome.error
+        outcome.waiting = isinstance(outcome.error, Stopped) and outcome.error.reason == "input"
         return outcome
 
     @property
@@ -195,6 +193,13 @@ class Guard:
         for frame in self._frames(sys._getframe()):
             frame.f_trace = frame.f_trace or self._on_line
         sys.settrace(self._on_call)
+
+    def spend(self, steps: int) -> None:
+        """Count steps for slow work that the student's code has had done elsewhere."""
+        budget = self._budgets[-1]
+        budget.steps -= steps
+        if self._is_spent(budget, sys._getframe()):
+            self.stop("steps")
 
     def stop(self, reason: Reason) -> NoReturn:
         """Stop the current guarded call. Every further line of the student's is stopped as well."""
@@ -283,11 +288,14 @@ class Guard:
             return
         budget = self._budgets[-1]
         budget.steps -= _STEPS_BETWEEN_LOOKS
-        many = budget.steps < self.limits.steps * (1 - _SHARE_OF_A_RUNAWAY)
-        spent = many and self._has_run_away(budget.steps < 0, frame)
+        spent = self._is_spent(budget, frame)
         if spent or budget.stopped or cpu_seconds() > budget.deadline:
             frame.f_trace = _TraceAgain(frame, self._on_call, self._on_line)
             self.stop("steps" if spent else "time")
+
+    def _is_spent(self, budget: _Budget, frame: FrameType) -> bool:
+        many = budget.steps < self.limits.steps * (1 - _SHARE_OF_A_RUNAWAY)
+        return many and self._has_run_away(budget.steps < 0, frame)
 
     def _has_run_away(self, past_limit: bool, frame: FrameType) -> bool:
         """Whether to stop a call that has used more than a known runaway's share."""

@@ -40,6 +40,10 @@ class Watch:
     #: What became of a task that is not to be tried again. None for any other.
     given_up: Callable[[str], Finding | None] = lambda task: None
 
+    def as_one_task(self, name: str) -> "Watch":
+        """Whatever runs under the result is given up as a whole, if it has to be killed."""
+        return replace(self, progress=lambda task: self.progress(name))
+
 
 def empty_names(handin: Handin) -> Namespace:
     """The names of a `Work` into which this can be loaded."""

@@ -11,6 +11,7 @@ from cardclass.results import Finding
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard, Outcome
 from cardclass.runtime.namespaces import is_defined_in
+from cardclass.runtime.remote import in_runner
 
 
 @dataclass(eq=False)
@@ -29,9 +30,18 @@ class Work:
         """Call `function` under the limits. What it returns, prints or raises is in the result."""
         return self.guard.call(function, answers)
 
+    @in_runner
     def defines(self, value: object) -> bool:
         """Whether `value` is a class or a function that the student wrote."""
         return isinstance(value, type | FunctionType) and is_defined_in(value, self.names)
+
+    @in_runner
+    def global_names(self) -> list[str]:
+        return list(self.names)
+
+    @in_runner
+    def global_named(self, name: str) -> Any:
+        return self.names[name]
 
     def why_missing(self, name: str) -> Finding | None:
         """The failure that kept `name` from being defined. None if no statement set out to."""

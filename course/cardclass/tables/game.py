@@ -150,7 +150,7 @@ class Game(ABC):
         frame, _ = list(walk_tb(error.__traceback__))[-1]
         if not is_own(frame.f_globals, student.names):
             return ""
-        return message_of(error, student) or "Your code turned that move down."
+        return message_of(student, error) or "Your code turned that move down."
 
     def _step_of(self, name: str) -> Step:
         if name in self.steps:

@@ -15,6 +15,7 @@ from cardclass.checking import (
     Run,
     Student,
     expect_run,
+    in_runner,
     sample_runs,
 )
 
@@ -49,6 +50,7 @@ def expect_turn(
     expect_game(student, runs, about, hint)
 
 
+@in_runner
 def pass_over_unwritten(student: Student, *helpers: str) -> None:
     """The lesson has the game call the helpers of later steps. Until written, they do nothing."""
 

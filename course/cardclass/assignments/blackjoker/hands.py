@@ -3,11 +3,12 @@
 from copy import copy
 from typing import Any
 
-from cardclass.checking import Advice, Student, Tried, expect
+from cardclass.checking import Advice, Student, Tried, expect, in_runner
 
 from . import stack
 
 
+@in_runner
 def deck_of(student: Student, cards: str, like: Any = None) -> Any:
     """A CardDeck that holds just `cards`, such as "Ah 4c".
 
@@ -17,6 +18,7 @@ def deck_of(student: Student, cards: str, like: Any = None) -> Any:
     return stack(deck, [student["Card"](c[:-1], c[-1]) for c in cards.split()])
 
 
+@in_runner
 def ask_player(
     student: Student, code: str, cards: str, name: str = "Peter", deck: Any = None
 ) -> Tried:

@@ -1,6 +1,6 @@
 """Shuffles a student's deck, and measures the orders that come out.
 
-An order is a list that holds, for each place, the place which that card had before.
+An order holds, for each place, the place which that card had before.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from math import factorial
 from operator import eq, lt
 from typing import Any
 
-from cardclass.checking import RANKS, SUITS, Student, fail
+from cardclass.checking import RANKS, SUITS, Student, fail, in_runner
 
 from . import RANK_AND_SUIT, mistakes, stack
 
@@ -18,7 +18,8 @@ _PLACE_OF = {(rank, suit): place for place, (suit, rank) in enumerate(product(SU
 _CODE = "deck.shuffle()"
 
 
-def shuffled_orders(student: Student, times: int) -> list[list[int]]:
+@in_runner
+def shuffled_orders(student: Student, times: int) -> tuple[bytes, ...]:
     """Make one deck, and that many times sort it and let the student's code shuffle it."""
     deck = student.run("CardDeck()").value
     cards = list(starmap(student["Card"], _PLACE_OF))
@@ -29,9 +30,10 @@ def shuffled_orders(student: Student, times: int) -> list[list[int]]:
         if error := student.call(lambda: deck.shuffle()).error:
             raise student.failure(error, _CODE)
         orders.append(_order_of(deck.cards))
-    return orders
+    return tuple(orders)
 
 
+@in_runner
 def orders_reached(student: Student, size: int, times: int) -> int | None:
     """How many orders a deck of `size` cards takes in at most that many shuffles.
 
@@ -72,11 +74,11 @@ def alike_neighbours(order: Sequence[int]) -> int:
     return max(sum(map(eq, kinds, kinds[1:])) for kinds in (suits, ranks))
 
 
-def _order_of(cards: Any) -> list[int]:
+def _order_of(cards: Any) -> bytes:
     if cards is None:
         fail("left `deck.cards` as None", tried=_CODE)
     order = list(map(_PLACE_OF.get, map(RANK_AND_SUIT, cards)))
     if len(order) != len(PLACES) or not set(order).issuperset(PLACES):
         summary = f"left {len(order)} cards, {len(set(order))} of them different; expected 52"
         fail(summary, mistakes.SHUFFLE_LOSES, tried=_CODE)
-    return order  # type: ignore[return-value]
+    return bytes(order)  # type: ignore[arg-type]

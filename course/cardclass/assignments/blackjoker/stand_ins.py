@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from cardclass.checking import RANKS, Deck, Run, Student, check
+from cardclass.checking import RANKS, Deck, Setup, Student, check, in_runner
 
 from . import RANK_AND_SUIT, stack
 
@@ -43,31 +43,51 @@ def _total(player: Any) -> int:
     return sum(POINTS[card.rank] for card in player.cards)
 
 
+def _card_text(card: Any) -> str:
+    return text_of([card])
+
+
+def _points(card: Any) -> int:
+    return POINTS[card.rank]
+
+
+def _take_a_card(player: Any, deck: Any) -> None:
+    player.cards.append(_draw(deck))
+
+
+def _display(player: Any) -> None:
+    print(f"{player.name}'s hand:", text_of(player.cards), "Total:", _total(player))
+
+
+def _wins_at_once(player: Any) -> bool:
+    return text_of(player.cards) in WINNING_HANDS
+
+
+# No lambdas: a function with a name runs beside the student's code, which is faster.
 CLASSES: dict[str, Callable[..., Any]] = {
     "Card.__init__": _set_up_card,
-    "Card.__str__": lambda card: f"{card.rank}{card.suit}",
-    "Card.points": lambda card: POINTS[card.rank],
+    "Card.__str__": _card_text,
+    "Card.points": _points,
     "CardDeck.__init__": _set_up_deck,
     "CardDeck.draw_next_card": _draw,
     "Player.__init__": _set_up_player,
-    "Player.draw_a_card": lambda player, deck: player.cards.append(_draw(deck)),
+    "Player.draw_a_card": _take_a_card,
     "Player.hand_value": _total,
-    "Player.display_all_cards": lambda player: print(
-        f"{player.name}'s hand:", text_of(player.cards), "Total:", _total(player)
-    ),
-    "Player.has_blackjoker": lambda player: text_of(player.cards) in WINNING_HANDS,
+    "Player.display_all_cards": _display,
+    "Player.has_blackjoker": _wins_at_once,
 }
 
 
 def classes_and_opening(student: Student) -> None:
     student.stand_in(CLASSES)
-    student.before_each_run.append(partial(_deal_as_recorded, student))
+    student.before_each_run.append(lambda run: _deal_as_recorded(student, run.setup, run.answers))
 
 
-def _deal_as_recorded(student: Student, run: Run) -> None:
-    """Give each Player the cards that were theirs in `run`, in whatever order the game deals."""
-    order = list(map(RANK_AND_SUIT, next(run.deal.orders())))
-    typed = {answer.strip().casefold() for answer in run.answers}
+@in_runner
+def _deal_as_recorded(student: Student, setup: Setup, answers: list[str]) -> None:
+    """Give each Player the cards that were theirs in a run, in whatever order the game deals."""
+    order = list(map(RANK_AND_SUIT, next(setup.deal.orders())))
+    typed = {answer.strip().casefold() for answer in answers}
 
     def due_to(player: Any) -> list[tuple[str, str]]:
         """Where the player's next card comes from, if it is one of their opening two."""

@@ -15,6 +15,7 @@ from cardclass.checking import (
     expect_own_list,
     expect_raises,
     fail,
+    in_runner,
     shown,
 )
 
@@ -35,6 +36,7 @@ _SWAPPED = Mistake("Arguments in the wrong order", "`Card` takes the rank first,
 #: A fair shuffle goes past one of these less than once in ten million tries.
 MOST_STAYED, MOST_RISES, MOST_ALIKE = 13, 40, 36
 DECKS_SHUFFLED = 4
+_NEW_CARDS = "CardDeck().cards"
 _MEMBERS = ["ranks", "suits", "cards", "draw_next_card", "shuffle"]
 
 
@@ -65,15 +67,19 @@ def test_ranks_and_suits(student: Student) -> None:
 def test_deck_has_52_cards(student: Student) -> None:
     """A new deck holds one Card for every rank and suit."""
     student.unshare("CardDeck")
-    code = "CardDeck().cards"
-    cards = student.run(code).value
+    pack = [rank + suit for suit in SUITS for rank in RANKS]
+    _expect_each_once(_NEW_CARDS, _new_cards(student).split(), pack)
+
+
+@in_runner
+def _new_cards(student: Student) -> str:
+    cards = student.run(_NEW_CARDS).value
     for card in cards:
         if not isinstance(card, student["Card"]):
-            fail(f"holds {shown(card)}, which is not a Card", _NOT_CARDS, tried=code)
+            fail(f"holds {shown(card)}, which is not a Card", _NOT_CARDS, tried=_NEW_CARDS)
         if card.rank in SUITS:
-            fail(f"holds a card whose rank is {shown(card.rank)}", _SWAPPED, tried=code)
-    pack = [rank + suit for suit in SUITS for rank in RANKS]
-    _expect_each_once(code, text_of(cards).split(), pack)
+            fail(f"holds a card whose rank is {shown(card.rank)}", _SWAPPED, tried=_NEW_CARDS)
+    return text_of(cards)
 
 
 @class_check("deck", subject="CardDeck.__init__")
@@ -123,9 +129,9 @@ def test_shuffle_mixes(student: Student) -> None:
     """A shuffle mixes the same 52 cards well, and differently each time."""
     orders = [shuffles.shuffled_orders(student, 1)[0] for _ in range(DECKS_SHUFFLED)]
     tried = "deck.shuffle()"
-    if all(order == sorted(order) for order in orders):
+    if all(list(order) == sorted(order) for order in orders):
         fail("left the cards in the same order", mistakes.SHUFFLE_IDLE, tried=tried)
-    if len(set(map(tuple, orders))) < len(orders):
+    if len(set(orders)) < len(orders):
         fail("gave two decks the very same order", mistakes.SHUFFLE_REPEATS, tried=tried)
     for order in orders:
         if (stayed := shuffles.stayed(order)) > MOST_STAYED:

@@ -4,12 +4,11 @@ import builtins
 import errno
 import io
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from cardclass.checking import Student, Tried, fail
+from cardclass.checking import Student, Tried, fail, in_runner
 
 from . import mistakes
 from .trying import expect_value_error
@@ -74,9 +73,9 @@ def expect_damage_reported(student: Student, content: bytes, *, later: bool = Fa
         fail("changed the damaged file", mistakes.DAMAGE_OVERWRITTEN, tried=code)
 
 
-@contextmanager
-def full_disk() -> Iterator[None]:
-    """For a while, each write to a newly opened file stops halfway with OSError."""
+@in_runner
+def try_on_a_full_disk(student: Student, code: str, **given: object) -> None:
+    """Each write to a newly opened file stops halfway with OSError."""
     real_open = io.open
 
     def open_on_full_disk(*arguments: Any, **named: Any) -> Any:
@@ -93,6 +92,6 @@ def full_disk() -> Iterator[None]:
 
     builtins.open = io.open = open_on_full_disk
     try:
-        yield
+        student.try_code(code, **given)
     finally:
         builtins.open = io.open = real_open

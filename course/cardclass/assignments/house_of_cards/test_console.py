@@ -1,8 +1,12 @@
 """play_house_of_cards."""
 
-from typing import Any
-
-from cardclass.checking import Student, expect_no_extra_lines, expect_wording, sample_runs
+from cardclass.checking import (
+    Student,
+    expect_no_extra_lines,
+    expect_wording,
+    in_runner,
+    sample_runs,
+)
 
 from . import HOUSE_OF_CARDS, mistakes
 from .consoles import (
@@ -91,16 +95,7 @@ def test_wording(student: Student) -> None:
     runs = RUNS.named(
         "wrong-joker", "bad-answers", "joker-of-a-closed-house", "all-closed", "no-jokers-win"
     )
-
-    place: Any = getattr(student.names.get("HouseOfCards"), "place", None)
-
-    def silent_place(*arguments: object, **named: object) -> str:
-        place(*arguments, **named)
-        return ""
-
-    # The spelling of the lines that `place` returns is marked in earlier steps.
-    if place:
-        student.swap("HouseOfCards.place", silent_place)
+    _silence_place(student)
     student.before_each_run.append(lambda run: fresh_houses(student))
     expect_wording(student, runs)
 
@@ -110,3 +105,17 @@ def test_no_extra_lines_at_the_console(student: Student) -> None:
     """No line is printed where it does not belong."""
     student.before_each_run.append(lambda run: fresh_houses(student))
     expect_no_extra_lines(student, RUNS.named("bad-answers", "all-closed", "first-win"))
+
+
+@in_runner
+def _silence_place(student: Student) -> None:
+    """The spelling of the lines that `place` returns is marked in earlier steps."""
+    place = getattr(student.names.get("HouseOfCards"), "place", None)
+
+    def silent_place(*arguments: object, **named: object) -> str:
+        assert place
+        place(*arguments, **named)
+        return ""
+
+    if place:
+        student.swap("HouseOfCards.place", silent_place)

@@ -128,6 +128,9 @@ def test_six_cards(student: Student) -> None:
     for suit, name in [("c", "Clubs"), ("h", "Hearts")]:
         line = f"Six cards in {name}! +50"
         expect_paid(student, game_code(cards, suit * 6), suit, 50, line, {0: mistakes.SIX_COUNT})
+    makes_31 = game_code("2s 3s 4h 5h 7d 10d 9c 8c", "c" * 6)
+    usual = own_score(student, "10s 9s 2s 10d", "c")
+    expect(ask(student, makes_31, "game.score"), usual, hint=mistakes.RULE_ORDER)
     off = game_code(cards, "c" * 6, six_cards=False)
     expect(ask(student, off, "game.score"), 0, hint=mistakes.SWITCH_IGNORED)
     expect(ask(student, off, 'len(game.houses["c"].cards)'), 6, hint=mistakes.SWITCH_IGNORED)
@@ -170,6 +173,8 @@ def test_all_closed(student: Student) -> None:
     game = game_code(cards, CLOSING_MOVES)
     expect_ending(student, game, "all closed", mistakes.ALL_CLOSED)
     expect(ask(student, game, "game.card"), None, hint=mistakes.HAND_NOT_EMPTIED)
+    on_the_last_card = game_code(CLOSING_CARDS, CLOSING_MOVES)
+    expect_ending(student, on_the_last_card, "all closed", mistakes.LOSS_BECOMES_WIN)
 
 
 @game_check("illegal")

@@ -13,9 +13,9 @@ from .halls import (
     adding,
     entries,
     expect_damage_reported,
-    full_disk,
     holding,
     new_file,
+    try_on_a_full_disk,
     with_new_file,
     writing,
 )
@@ -90,8 +90,7 @@ def test_failed_save_keeps_the_file(student: Student) -> None:
     path = new_file(student)
     hall = student.run(f"{OPEN}{adding(ANN)}hall", path=str(path)).value
     before = path.read_bytes() if path.exists() else b""
-    with full_disk():
-        student.try_code('hall.add("Bob", 90)', hall=hall)
+    try_on_a_full_disk(student, 'hall.add("Bob", 90)', hall=hall)
     after = path.read_bytes() if path.exists() else b""
     if after != before and _parsed(after) is None:
         left = after.decode(errors="replace").strip() or "nothing"

@@ -1,6 +1,6 @@
 """Short pieces of code that the checks try. A failure shows them, ready to paste into a cell."""
 
-from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises
+from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises, in_runner
 
 _WENT_ON = ("KeyError", "IndexError", "TypeError", "AttributeError", "RecursionError")
 
@@ -20,12 +20,14 @@ def game_code(cards: str, moves: str = "", *, six_cards: bool = True) -> str:
     return f'{code}for suit in "{moves}":\n    line = game.place(suit)\n' if moves else code
 
 
+@in_runner
 def ask(student: Student, game: str, question: str) -> Tried:
     """Ask `question` after the code `game` has run."""
     fresh_houses(student)
     return student.run(game + question, Deck=Deck)
 
 
+@in_runner
 def fresh_houses(student: Student) -> None:
     """Keep houses that all games share to their own check."""
     shared = getattr(student.names.get("HouseOfCards"), "houses", None)

@@ -43,7 +43,7 @@ def test_songs_are_separate(student: Student) -> None:
 def test_song_text(student: Student) -> None:
     """`str` of a song gives its line."""
     # Python falls back on __repr__, so a class that has that one prints well too.
-    if student["Song"].__repr__ is object.__repr__:
+    if student.run("Song.__repr__ is object.__repr__").value:
         expect_method(student, "Song", "__str__")
     tried = student.run(f"str({CLOSER})")
     expect_text(tried, CLOSER_LINE)

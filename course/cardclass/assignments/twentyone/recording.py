@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from types import FunctionType
 from typing import Any
 
-from cardclass.checking import Deck, Line, Run, Student
+from cardclass.checking import Deck, Line, Run, Student, in_runner
 
 from .stand_ins import ALL_BUT_ROUND, Phase, counting, with_dealing_order
 
@@ -137,21 +137,22 @@ def recorded_totals(student: Student) -> None:
         hands = (_HAND.fullmatch(line.text) for line in run.uncut.lines)
         totals.update((re.sub("[shdc]", "", hand[2]), int(hand[3])) for hand in hands if hand)
 
-    with_dealing_order(counting(totals), student)
+    with_dealing_order(student, counting(totals))
     student.before_each_run.append(learn)
 
 
 def recorded_rounds(student: Student) -> None:
-    own_hand, own_round = student.names.get("Hand"), student.names.get("Round")
-
-    def put_in(run: Run) -> None:
-        recording = Recording(run.uncut, own_hand, own_round)
-        student.swap("Round", recording.next_round)
-        student.swap("seat_players", recording.seat_players)
-        student.swap("still_playing", recording.still_playing)
-
+    own = student.names.get("Hand"), student.names.get("Round")
     student.stand_in(ALL_BUT_ROUND)
-    student.before_each_run.append(put_in)
+    student.before_each_run.append(lambda run: _play_back(student, run.uncut, *own))
+
+
+@in_runner
+def _play_back(student: Student, run: Run, own_hand: object, own_round: object) -> None:
+    recording = Recording(run, own_hand, own_round)
+    student.swap("Round", recording.next_round)
+    student.swap("seat_players", recording.seat_players)
+    student.swap("still_playing", recording.still_playing)
 
 
 def _with_extras(stand_in: type, own: object) -> Any:

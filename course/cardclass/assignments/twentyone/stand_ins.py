@@ -6,7 +6,7 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
-from cardclass.checking import Deck, Student, check
+from cardclass.checking import Deck, Student, check, in_runner
 
 _LISTED_TOTALS = {"A 10": 21, "A 6": 17, "A 4": 15, "A 4 10": 15, "A 4 10 3": 18}
 _BUST_TOTALS = range(22, 400)
@@ -22,13 +22,17 @@ class Gambler:
 
 def counting(listed: Mapping[str, int]) -> dict[str, property]:
     """A `total` and an `is_bust` that look a hand's ranks up, or else add up its number cards."""
+    total, is_bust = partial(_total, listed), partial(_is_bust, listed)
+    return {"Hand.total": property(total), "Hand.is_bust": property(is_bust)}
 
-    def total(hand: Any) -> int:
-        ranks = [card.rank for card in hand.cards]
-        return listed.get(" ".join(ranks)) or sum(map(int, filter(str.isdecimal, ranks)))
 
-    is_bust = property(lambda hand: total(hand) in _BUST_TOTALS)
-    return {"Hand.total": property(total), "Hand.is_bust": is_bust}
+def _total(listed: Mapping[str, int], hand: Any) -> int:
+    ranks = [card.rank for card in hand.cards]
+    return listed.get(" ".join(ranks)) or sum(map(int, filter(str.isdecimal, ranks)))
+
+
+def _is_bust(listed: Mapping[str, int], hand: Any) -> bool:
+    return _total(listed, hand) in _BUST_TOTALS
 
 
 COUNTING = counting(_LISTED_TOTALS)
@@ -45,7 +49,8 @@ class Hand:
 ALL_BUT_ROUND = {"Gambler": Gambler, "Hand": Hand, "Phase": Phase}
 
 
-def with_dealing_order(stand_ins: Mapping[str, object], student: Student) -> None:
+@in_runner
+def with_dealing_order(student: Student, stand_ins: Mapping[str, object]) -> None:
     """Also restack every deck, so that each hand gets its cards however Round deals."""
     student.stand_in(stand_ins)
     places = {seats: _places_dealt(student, seats) for seats in (1, 2, 3)}
@@ -76,5 +81,6 @@ def _places_dealt(student: Student, seats: int) -> list[int]:
 
 # The student's own Hand comes first, since their Round may need its extra members.
 round_check = partial(
-    check, stand_ins=[partial(with_dealing_order, each) for each in (COUNTING, ALL_BUT_ROUND)]
+    check,
+    stand_ins=[partial(with_dealing_order, stand_ins=each) for each in (COUNTING, ALL_BUT_ROUND)],
 )

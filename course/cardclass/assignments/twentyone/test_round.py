@@ -20,7 +20,7 @@ _OUTLIVES_THE_ROUND = (
 @check("phases", hint="Give `Phase` all three members, spelt in capitals as in {step:phases}.")
 def test_phase_enum(student: Student) -> None:
     """Phase is an enum with the members BETTING, PLAYING and OVER."""
-    if not isinstance(student["Phase"], EnumType):
+    if not student.run("isinstance(Phase, EnumType)", EnumType=EnumType).value:
         advice = "Compare the first line of your class with that of `Stage` in {step:phases}."
         fail("`Phase` is not an enum.", Mistake("Phase is not an enum", advice))
     tried = student.run("len({Phase.BETTING, Phase.PLAYING, Phase.OVER})")

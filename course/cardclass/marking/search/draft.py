@@ -1,21 +1,22 @@
 """A copy of a student's code, loaded apart from theirs, in which edits are tried."""
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cached_property
 from types import FrameType
 from typing import Any
 
 from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
-from cardclass.diagnosis.edits.source_text import Edit, SourceText
-from cardclass.diagnosis.recording import Recording
+from cardclass.diagnosis.edits.source_text import Edit, SourceText, last_line
 from cardclass.limits import Limits
 from cardclass.marking.students import load_student
-from cardclass.results import Failure
+from cardclass.results import SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.counting import COMPILING
 from cardclass.runtime.handin import Handin
@@ -77,14 +78,37 @@ class Draft:
         }
         self.student.guard.is_exhausted = effort.is_exhausted
         self.student.guard.is_swollen = _holds_a_huge_value
-        #: By a check's id: how it failed on this code, and what the code did meanwhile.
-        self.recordings: dict[str, tuple[Failure | None, Recording]] = {}
         self._globals = Globals(self.student.names)
         effort.tries += 2 + len(handin.all_code) / _CHARACTERS_IN_A_TRY
 
     def register(self) -> list[str]:
         """Make tracebacks show this draft's lines. Gives each cell's file name."""
         return [source.register(self._handin.label(c), c.source) for c in self._handin.cells]
+
+    def stop_counting(self) -> None:
+        """From now on its code runs under the usual limits, and not those of a try."""
+        self.student.guard.is_exhausted = lambda new, in_call: False
+
+    def line_of(self, filename: str, line: int, edited: "Draft") -> SourceLine:
+        """A line of `edited` as it stands in this draft, whatever the edits did to its cell."""
+        text, number = self.sources[filename], line
+        if edited is not self:
+            matcher = SequenceMatcher(None, edited.sources[filename].lines, text.lines, False)
+            for _, start, end, own_start, own_end in matcher.get_opcodes():
+                if start < line <= end:
+                    number = max(min(own_start + line - start, own_end), 1)
+        place = source.line_in(filename, number).place
+        inside = ".".join(_definitions_around(text, number))
+        return SourceLine(
+            f"{place}, in {inside}" if inside else place, text.lines[number - 1].strip()[:300]
+        )
+
+    def as_written(self, line: SourceLine, edited: "Draft") -> SourceLine:
+        if found := re.match(r".*?\bline (\d+)", line.place):
+            for filename in edited.sources:
+                if source.line_in(filename, int(found[1])).place == found[0]:
+                    return self.line_of(filename, int(found[1]), edited)
+        return line
 
     @cached_property
     def globals(self) -> dict[str, dict[str, Any]]:
@@ -178,6 +202,14 @@ class Draft:
         for name, value in values.items():
             setattr(kind, name, value)
         return True
+
+
+def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
+    for node in source.walk(text.tree):
+        if not isinstance(node, source.Function | ast.ClassDef):
+            continue
+        if node.lineno <= number <= last_line(node):
+            yield node.name
 
 
 def _is_in_body(edit: Edit, function: source.Function, text: SourceText) -> bool:

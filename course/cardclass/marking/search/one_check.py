@@ -1,6 +1,7 @@
 """Tries edits against one failed check."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.diagnosis.causes import ARGUMENT_EXTRA, ARGUMENT_MISSING, ARGUMENT_ORDER, PARAMETERS
@@ -37,18 +38,17 @@ _MORE_COUNTS = 2_500
 _MOST_RECORDED = 20_000
 
 
-def recorded(
-    check: Check, draft: Draft, stand_ins: StandIns | None = None
-) -> tuple[Failure | None, Recording]:
-    """How the check fails on the draft, and what the code does meanwhile."""
+@contextmanager
+def recording_of(draft: Draft) -> Iterator[Recording]:
+    """What the draft's code does meanwhile."""
     guard = draft.student.guard
     draft.effort.allow(_MOST_RECORDED)
-    with guard.observed(recording := Recording(guard)):
-        failure = try_check(check, draft.student, stand_ins)
-    found = failure if isinstance(failure, Failure) else None, recording
-    if stand_ins is None:
-        draft.recordings[check.id] = found
-    return found
+    before, guard.is_exhausted = guard.is_exhausted, draft.effort.is_exhausted
+    try:
+        with guard.observed(recording := Recording(guard)):
+            yield recording
+    finally:
+        guard.is_exhausted = before
 
 
 def traceback_of(failure: Failure, recording: Recording, draft: Draft) -> list[source.Spot]:
@@ -64,9 +64,9 @@ def slip_behind(
     """The edit that mends this check and the most others, as far as the effort `until` reaches."""
     draft, effort = verifier.draft, verifier.draft.effort
     start = effort.counts
-    narrowed = verifier.judge.narrowed(check)
-    failure, recording = recorded(narrowed, draft, stand_ins)
-    if failure is None:
+    with recording_of(draft) as recording:
+        failure = try_check(check, draft.student, stand_ins)
+    if not isinstance(failure, Failure):
         return None
     counts = _MORE_COUNTS + (0 if ran_away(failure.finding) else 2 * (effort.counts - start))
     latest = until + draft.limits.search_tries / 2
@@ -87,7 +87,7 @@ def slip_behind(
             effort.allow(in_a_call=counts)
             if student is None:
                 continue
-            outcome = try_check(narrowed, student, stand_ins)
+            outcome = try_check(check, student, stand_ins)
             if effort.ran_away:  # A check may pass what it leaves to another check to mark.
                 continue
             if outcome:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cardclass.checking.declare import Check
 from cardclass.diagnosis.edits.syntax import syntax_edits
 from cardclass.marking.judge import Judge
+from cardclass.marking.search.draft import Draft
 from cardclass.marking.search.one_check import BEYOND_DOUBT, slip_behind
 from cardclass.marking.search.verifying import SEARCH, Slip, Verifier, failed_in, symptom
 
@@ -18,25 +19,21 @@ _SHARE_OF_ONE_CHECK, _SHARE_AFTER_A_MISS = 0.4, 0.15
 _SHARE_OF_A_LATER_SLIP = 0.6
 
 
-def find_slips(checks: Sequence[Check], verifier: Verifier) -> tuple[list[Slip], Verifier | None]:
-    """Those behind the failures of these checks, a syntax error first.
-
-    Also gives the copy in which they are mended as far as that is sure, unless the checks pass.
-    """
+def find_slips(checks: Sequence[Check], verifier: Verifier) -> tuple[list[Slip], Draft]:
+    """Those behind the failures of these checks, a syntax error first, and the mended code."""
     slips: list[Slip] = []
     unexplained: dict[Check, Hashable] = {}
-    rest: Verifier | None = verifier
-    while rest and len(slips) < _MOST_SLIPS:
-        slip = _syntax_slip(rest) or _next_slip(checks, rest, bool(slips), unexplained)
+    while len(slips) < _MOST_SLIPS:
+        slip = _syntax_slip(verifier) or _next_slip(checks, verifier, bool(slips), unexplained)
         if slip is None:
             break
         slips.append(slip)
-        rest = None if all(map(slip.after.passes, checks)) else rest.without(slip)
-    for slip in reversed(slips):
+        verifier = verifier.without(slip)
+        if all(map(slip.after.passes, checks)):
+            break
+    for slip in slips:
         slip.is_doubtful = _is_doubtful(slip, slips[-1].after)
-        if rest and slip.is_doubtful:
-            rest = Verifier(slip.draft, slip.before, verifier.watch)
-    return slips, rest
+    return slips, verifier.draft
 
 
 def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
@@ -48,7 +45,7 @@ def _is_doubtful(slip: Slip, at_the_end: Judge) -> bool:
     if any(function in at_the_end.ran.get(c.id, ()) for c in failing if not at_the_end.talks(c)):
         return True
     # A conversation runs nearly every function, so it counts only if the edit has disturbed it.
-    disturbed = [c for c in failing if not c.games and _how(c, slip.before) != _how(c, slip.after)]
+    disturbed = [c for c in failing if _how(c, slip.before) != _how(c, slip.after)]
     return len(disturbed) > len(slip.checks) or edit.weight < _FAR_FETCHED
 
 
@@ -84,7 +81,7 @@ def _next_slip(
     targets = [check for check in checks if check in failed and check.id in judge.ran]
     if draft.code.may_look_unwritten:
         targets += [check for check in checks if judge.result(check).status == "not started"][:1]
-    for check in sorted(targets, key=lambda check: check.hidden):
+    for check in targets:
         how = _how(check, judge)
         if draft.effort.spent >= most or how in unexplained.values():
             continue
@@ -102,4 +99,4 @@ def _next_slip(
 
 def _can_stand_in(faulty: Check, check: Check) -> bool:
     """Whether stand-ins may replace the code in which an earlier fault was not found."""
-    return bool(check.stand_ins) and faulty.stand_ins != check.stand_ins and not check.hidden
+    return bool(check.stand_ins) and faulty.stand_ins != check.stand_ins

@@ -32,15 +32,6 @@ class Slip:
     #: Whether the edit may only hide the slip, so that its kind says nothing.
     is_doubtful: bool = False
 
-    @property
-    def is_proved(self) -> bool:
-        """Only such a slip has its cost limited."""
-        return (self.edits[0].is_striking or not self.is_doubtful) and not self.is_misconception
-
-    @property
-    def is_misconception(self) -> bool:
-        return self.target is not None and self.target[1].is_misconception
-
 
 @dataclass
 class Verifier:

@@ -1,0 +1,166 @@
+"""The checker's end of the protocol, and what its checks are given in place of the student."""
+
+import builtins
+import inspect
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from types import FunctionType, MethodType
+from typing import IO, Any, NoReturn
+
+from cardclass.checking.student import Student
+from cardclass.errors import CardclassError
+from cardclass.marking.runner import Runner
+from cardclass.marking.suite import Suite
+from cardclass.runtime.chance import fixed_chance
+from cardclass.runtime.console import Console
+from cardclass.runtime.guard import Outcome
+from cardclass.runtime.remote import Remote, is_remote
+from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.work import Work
+from cardclass_grader.sandbox.handles import Link
+from cardclass_grader.sandbox.protocol import OPERATIONS, Connection
+
+
+class CheckersEnd(Connection):
+    is_checker = True
+
+    def __init__(
+        self, reader: IO[bytes], writer: IO[bytes], suite: Suite, end: Callable[[bool], NoReturn]
+    ) -> None:
+        """`end` is called if the runner has gone, or else with True for a garbled reply."""
+        stubs: dict[str, Callable[[Link], Any]] = {
+            "Student": lambda link: RemoteStudent(self, link, suite),
+            "Runner": lambda link: RemoteRunner(self, link),
+        }
+        super().__init__(reader, writer, stubs)
+        self._end, self._screen = end, _Screen(self)
+
+    def give_up(self, is_garbled: bool) -> NoReturn:
+        self._end(is_garbled)
+
+    def call_there(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if name.startswith("private checks"):
+            raise CardclassError(
+                f"{name.partition(':')[2]} is `in_runner`, so it must stand with the visible checks"
+            )
+        return super().call_there(name, arguments, keywords)
+
+    def perform(self, operation: str, *arguments: Any) -> Any:
+        """The student's code may use what it was lent as its maker meant, and look no deeper."""
+        target, *others = arguments
+        if not self.codec.has_lent(target) or (operation == "format" and others != [""]):
+            raise TypeError("This cannot be asked while the work is graded")
+        if operation in ("get", "set", "delete"):
+            if (operation, *others) == ("get", "__signature__"):
+                return inspect.signature(target)
+            _require_open(target, others[0], is_read=operation == "get")
+        with self.on_the_students_screen():
+            return OPERATIONS[operation](target, *others)
+
+    def on_the_students_screen(self) -> AbstractContextManager[None]:
+        """For code that stands in for theirs. What a check itself prints is not for a runner."""
+        return swapped(
+            [(vars(sys), "stdout", self._screen), (vars(builtins), "input", self._screen.input)]
+        )
+
+
+def _require_open(target: Any, name: Any, is_read: bool) -> None:
+    is_code = isinstance(target, FunctionType | MethodType) or hasattr(type(target), "func")
+    if is_read and name == "__name__":
+        return
+    if type(name) is not str or name.startswith("_") or is_code:
+        raise AttributeError(f"'{type(target).__name__}' object has no attribute {name!r}")
+    if isinstance(target, type) and not is_read:
+        raise AttributeError(f"{target.__name__} cannot be changed while the work is graded")
+
+
+class _Screen(io.TextIOBase):
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def write(self, text: str) -> int:
+        self._connection.request("print", text)
+        return len(text)
+
+    def input(self, prompt: object = "") -> Any:
+        return self._connection.request("input", str(prompt))
+
+
+class _Stub(Remote):
+    """Its methods that are `in_runner` become requests."""
+
+    def __init__(self, connection: CheckersEnd, link: Link) -> None:
+        self._connection, self._link, self._call_there = connection, link, connection.call_there
+
+
+class RemoteRunner(_Stub, Runner):
+    def apart(self, is_confined: bool = True) -> Any:
+        return self._connection.during("within", "apart", is_confined)
+
+    def recording(self) -> Any:
+        return self._connection.during("within", "recording")
+
+
+class RemoteStudent(_Stub, Student):
+    def __init__(self, connection: CheckersEnd, link: Link, suite: Suite) -> None:
+        super().__init__(connection, link)
+        self.assignment, self.before_each_run = suite.assignment, []
+        self.names = _Names(self)  # type: ignore[assignment]
+        self._ran: tuple[str, ...] = ()
+        self._calls = 0
+
+    @property
+    def ran(self) -> Iterable[str]:
+        return self._ran
+
+    def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
+        """`function` runs here, while the runner guards all that it asks for."""
+        assert not isinstance(answers, Console)
+        connection, value, raised = self._connection, None, None
+        # The outermost call is the check itself.
+        screen = connection.on_the_students_screen() if self._calls else nullcontext()
+        with connection.during("guarded", self, tuple(answers)) as reply, screen:
+            self._calls += 1
+            try:
+                value = function()
+            except BaseException as error:
+                raised = error
+            self._calls -= 1
+            reply.is_wanted = bool(self._calls) or raised is not None
+        if not reply.is_wanted:  # The check has passed.
+            return Outcome(Console(), value)
+        # The runner can add that it stopped the code, but cannot take an error away.
+        outcome: Outcome = connection.expect(reply.value, Outcome)
+        return replace(
+            outcome, value=value, error=raised if outcome.error is None else outcome.error
+        )
+
+    @contextmanager
+    def isolated(self, seed: int | None) -> Iterator[None]:
+        with self._connection.during("isolated", self, seed) as reply, fixed_chance(seed):
+            yield
+        self._ran, self.before_each_run = self._connection.expect(reply.value, tuple[str, ...]), []
+
+    def examine(self, question: Callable[[Work, BaseException], Any], error: BaseException) -> Any:
+        """An error of the check's own, such as a failed `assert`, is kept from the runner."""
+        if is_remote(error):
+            return question(self, error)
+        answer = inspect.unwrap(question)(self, error)
+        return answer or (self._connection.codec.has_lent(error) and question(self, error))
+
+
+class _Names(Mapping[str, Any]):
+    def __init__(self, student: Student) -> None:
+        self._student = student
+
+    def __getitem__(self, name: str) -> Any:
+        return self._student.global_named(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._student.global_names())
+
+    def __len__(self) -> int:
+        return len(self._student.global_names())

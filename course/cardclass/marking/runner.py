@@ -1,0 +1,208 @@
+"""The part of marking that runs beside the student's code: loading it, and trying edits of it.
+
+In grading it is another process, which the student's code may have taken over. So it has only the
+visible checks, and nothing that it returns earns a point by itself.
+"""
+
+import linecache
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+
+from cardclass.checking.student import Student
+from cardclass.diagnosis.causes import Cause
+from cardclass.diagnosis.errors import last_lines, up_to_the_loop
+from cardclass.diagnosis.origins import first_wrong
+from cardclass.diagnosis.recording import Recording
+from cardclass.limits import Limits
+from cardclass.marking.accidents import accidents
+from cardclass.marking.judge import Judge
+from cardclass.marking.search.draft import Draft, Effort
+from cardclass.marking.search.one_check import recording_of, traceback_of
+from cardclass.marking.search.slips import find_slips
+from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.marking.students import load_student
+from cardclass.marking.suite import Suite
+from cardclass.marking.trying import Broken
+from cardclass.results import Failure, Finding, Result, SourceLine
+from cardclass.runtime.excerpt import excerpt
+from cardclass.runtime.guard import Stopped
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.loaded import Loaded, finding_for
+from cardclass.runtime.loading import Watch
+from cardclass.runtime.remote import in_runner
+from cardclass.runtime.writing import in_a_scratch_folder
+
+
+@dataclass
+class LoadedFile:
+    student: Student
+    #: The statements that changed what the answers rely on, by their numbers, each with what.
+    overwrites: dict[int, str]
+    #: Why each missing name is missing.
+    unloaded: list[Finding]
+    #: Whether a step that looks unwritten may hold work that Python cannot find or read.
+    may_hide_work: bool
+
+
+@dataclass
+class FoundSlip:
+    #: Up to three lines on which an edit mends it, the likeliest first, and that edit's kind.
+    lines: list[SourceLine]
+    cause: Cause
+    #: How often such an edit is the right one, and whether the line looks wrong by itself.
+    weight: float
+    is_striking: bool
+    #: Whether the edit may only hide the slip, so that its kind says nothing.
+    is_doubtful: bool
+    #: Whether a probe found it.
+    is_misconception: bool
+    is_syntax: bool
+    #: The id of the check that led to it, and how that failed, or else the syntax error.
+    target: str | None
+    finding: Finding | None
+
+    @property
+    def is_proved(self) -> bool:
+        """Only such a slip has its cost limited."""
+        return (self.is_striking or not self.is_doubtful) and not self.is_misconception
+
+
+@dataclass
+class SearchResult:
+    slips: list[FoundSlip]
+    #: The first one in an answer, whether or not a check has run into it.
+    syntax_error: Finding | None
+
+
+@dataclass
+class Runner:
+    #: Without hidden checks.
+    suite: Suite
+    limits: Limits | None = None
+    watch: Watch = field(default_factory=Watch)
+
+    def __post_init__(self) -> None:
+        #: The code with none of the slips mended, with the first, with the first two…
+        self._copies: list[Draft] = []
+
+    def take(self, handin: Handin, student: Student, loaded: Loaded) -> LoadedFile:
+        """Work on code that is loaded already, such as a running notebook's."""
+        self.handin, self.student, self._loaded = handin, student, loaded
+        code, overwrites = loaded.code, loaded.overwrites(self.suite.assignment.names)
+        may_hide_work = code.may_look_unwritten or any(part.binds for part in code.unparsed)
+        return LoadedFile(student, overwrites, [*student.unloaded.values()], may_hide_work)
+
+    @in_runner
+    def load(self, handin: Handin, left_out: Mapping[int, str]) -> LoadedFile:
+        """Run the file, without the statements that overwrite these things."""
+        reasons = {f"load:{i}": Finding(f"it overwrites {what}") for i, what in left_out.items()}
+        given_up = self.watch.given_up
+        watch = replace(self.watch, given_up=lambda task: reasons.get(task) or given_up(task))
+        suite = self.suite
+        return self.take(
+            handin, *load_student(handin, suite.assignment, self.limits, watch, suite.lesson)
+        )
+
+    @in_runner
+    def notes(self) -> list[str]:
+        """What was repaired or stopped in the file that was loaded last."""
+        return [*accidents(self.handin, self._loaded.code, self.suite), *self._loaded.notes]
+
+    @in_runner
+    def search(
+        self,
+        failed: list[str],
+        results: dict[str, Result],
+        first_tries: dict[str, Failure | Broken | None],
+        ran: dict[str, frozenset[str]],
+    ) -> SearchResult | None:
+        """The slips behind these checks. The rest is a `Judge`'s. None if the search broke off."""
+        student, code = self.student, self._loaded.code
+        judge = Judge(self.suite, student, self.watch.as_one_task(SEARCH))
+        judge.results.update(results)
+        judge.first_tries.update(first_tries)
+        judge.ran.update(ran)
+
+        def search() -> SearchResult:
+            needed = excerpt(self.handin, code, self.suite.assignment.names)
+            original = Draft(needed, self.suite.assignment, student.guard.limits, Effort(), code)
+            checks = [self.suite.by_id[check_id] for check_id in failed]
+            verifier = Verifier(original, judge, self.watch)
+            outcome = original.student.call(lambda: find_slips(checks, verifier))
+            if outcome.error:
+                raise outcome.error
+            slips, mended = outcome.value
+            self._copies = [*(slip.draft for slip in slips), mended]
+            for copy in self._copies:
+                copy.stop_counting()
+            original.register()
+            unparsed = (part for part in original.code.unparsed if part.binds)
+            syntax_error = next(map(finding_for, unparsed), None)
+            return SearchResult([_found(slip, original) for slip in slips], syntax_error)
+
+        self.watch.progress(SEARCH)
+        with self.apart():
+            # Under the guard, so that no oddity of the code can end the marking.
+            result: SearchResult | None = student.call(search).value
+        return result
+
+    @contextmanager
+    def apart(self, is_confined: bool = False) -> Iterator[None]:
+        """While copies run. Edited code may do what the student's never would."""
+        lines = dict(linecache.cache)
+        folder = nullcontext() if is_confined else in_a_scratch_folder()
+        try:
+            with folder, warnings.catch_warnings(action="ignore"):
+                yield
+        finally:
+            linecache.cache.update(lines)
+
+    @in_runner
+    def copy(self, mended: int) -> Student:
+        """The code with so many of the slips mended. Errors now show its lines."""
+        self._copy = self._copies[mended]
+        self._copy.register()
+        return self._copy.student
+
+    @in_runner
+    def as_written(self, lines: list[SourceLine]) -> list[SourceLine]:
+        """Lines of the last `copy`, as they stand in the student's file."""
+        return [self._copies[0].as_written(line, self._copy) for line in lines]
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        """Note what the last `copy` does meanwhile, for `origin`."""
+        with recording_of(self._copy) as recording:
+            self._recording: Recording = recording
+            yield
+
+    @in_runner
+    def origin(self, failure: Failure, cleared: list[str]) -> Finding:
+        """The lines that led to a recorded failure, if they show. `cleared` is not at fault."""
+        found, traceback = Finding(""), traceback_of(failure, self._recording, self._copy)
+        if isinstance(failure.__cause__, Stopped):
+            found.lines = last_lines(up_to_the_loop(traceback))
+        elif origin := first_wrong(failure, self._recording, traceback, cleared):
+            found.lines, found.about_lines = last_lines(origin.stack), origin.words
+            found.advise(origin.advice)
+        return found
+
+
+def _found(slip: Slip, original: Draft) -> FoundSlip:
+    edit, draft = slip.edits[0], slip.draft
+    lines = [original.line_of(each.filename, each.line, draft) for each in slip.edits]
+    unparsed = (part for part in draft.code.unparsed if part.filename == edit.filename)
+    target, failure = slip.target or (None, None)
+    return FoundSlip(
+        lines,
+        edit.cause,
+        edit.weight,
+        edit.is_striking,
+        slip.is_doubtful,
+        is_misconception=bool(failure and failure.is_misconception),
+        is_syntax=slip.is_syntax,
+        target=target,
+        finding=failure.finding if failure else next(map(finding_for, unparsed), None),
+    )
