@@ -198,5 +198,5 @@ def test_pytest_runs_hidden_and_private_checks_with_its_own_options(course, tmp_
         "refusal_pays_nobody": ["skipped"],
         "ours": ["error"],
     }
-    assert "This is not so: 1 == 0" in said
+    assert "gave 1, expected 0" in said
     assert list(run(everything, "-x")[0]) == ["new_account", "deposit", "withdraw"]

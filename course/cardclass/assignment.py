@@ -104,6 +104,10 @@ class Assignment:
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for step in self.steps for name in step.names))
 
+    @property
+    def module_name(self) -> str:
+        return self.id.replace("-", "_")
+
     def step(self, step_id: str) -> Step:
         for step in self.steps:
             if step.id == step_id:

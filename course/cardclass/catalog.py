@@ -5,7 +5,7 @@ in it and in its module `table`. What is heavy is imported only where it is need
 """
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
@@ -49,8 +49,9 @@ def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignmen
 
 def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
     """The checks that students have, as their course weights them."""
-    scheme = find_scheme(assignment_id, folder)
-    suite = declared_suite(assignment_id, folder).adjusted(scheme.points, scheme.off)
+    scheme, home = _scheme_and_home(assignment_id, folder)
+    suite = declared_suite(assignment_id, folder, [home / name for name in scheme.tests])
+    suite = suite.adjusted(scheme.points, scheme.off)
     if scheme.only_for:
         steps = list(suite.assignment.steps)
         for at, step in enumerate(steps):
@@ -63,11 +64,15 @@ def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
 
 
 def find_scheme(assignment_id: str, folder: Path | None) -> Scheme:
+    return _scheme_and_home(assignment_id, folder)[0]
+
+
+def _scheme_and_home(assignment_id: str, folder: Path | None) -> tuple[Scheme, Path]:
     """The one that came with the notebook, through nbgrader's exchange, or else the bundle's."""
     for home in filter(None, (folder, BUNDLED / lesson_folder(assignment_id))):
         if (file := home / f"{assignment_id}{SUFFIX}").is_file():
-            return read_scheme(file)
-    return Scheme()
+            return read_scheme(file), home
+    return Scheme(), Path()
 
 
 def lesson_folder(assignment_id: str) -> Path:
@@ -75,13 +80,17 @@ def lesson_folder(assignment_id: str) -> Path:
     return Path() if assignment_id in LESSONS else Path(assignment_id)
 
 
-def declared_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
-    """The checks that students have, as they are written."""
-    from cardclass.marking.suite import Suite, checks_in
+def declared_suite(
+    assignment_id: str, folder: Path | None = None, tests: Sequence[Path] = ()
+) -> "Suite":
+    """The checks that students have, as they are written. `tests` are files of further ones."""
+    from cardclass.marking.suite import Suite
+    from cardclass.plain_tests import checks_of
 
     others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment_id)
     suite = Suite(find_assignment(assignment_id, folder), other_assignments=others)
-    return suite.with_checks(checks_in(modules_of(_home(assignment_id, folder), "test_")))
+    modules = modules_of(_home(assignment_id, folder), "test_")
+    return suite.with_checks(checks_of([*modules, *tests], suite.assignment, hidden=False))
 
 
 def suite_for(assignment_id: str, file: Path, course: Path | None) -> "Suite":
@@ -163,7 +172,11 @@ def _home(assignment_id: str, folder: Path | None) -> ModuleType:
             path = (file if file.is_file() else home / name).resolve()
             content = tuple(map(Path.read_bytes, [path] if path.is_file() else path.rglob("*.py")))
             return _import_own(path, python_name(name), content)
-    own = f" An assignment of your own needs {folder / name}.py." if folder else ""
+    own = (
+        f" One of your own needs {folder / name}.py, or tests and `cardclass init`."
+        if folder
+        else ""
+    )
     raise CardclassError(
         f"There is no assignment {assignment_id!r}. The kit's are: {', '.join(ASSIGNMENTS)}.{own}"
     )

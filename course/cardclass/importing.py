@@ -4,6 +4,7 @@ import ast
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.machinery import FileFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -54,7 +55,7 @@ class _ChecksLoader(SourceFileLoader):
         return code
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)[_SHOWN] = _failed_comparison
+        vars(module)[_SHOWN] = Comparison
         super().exec_module(module)
 
 
@@ -66,13 +67,28 @@ class _ShowValues(ast.NodeTransformer):
         if not isinstance(test, ast.Compare) or len(test.ops) > 1:
             return node
         operator = ast.unparse(ast.Compare(ast.Name("_"), test.ops, [ast.Name("_")]))[2:-2]
+        texts = [ast.Constant(ast.unparse(test.left)), ast.Constant(operator)]
         test.left = ast.NamedExpr(ast.Name(_LEFT, ast.Store()), test.left)
         test.comparators = [ast.NamedExpr(ast.Name(_RIGHT, ast.Store()), test.comparators[0])]
         left, right, function = (ast.Name(name, ast.Load()) for name in (_LEFT, _RIGHT, _SHOWN))
         message = node.msg or ast.Constant("")
-        node.msg = ast.Call(function, [left, ast.Constant(operator), right, message], [])
+        node.msg = ast.Call(function, [*texts, left, right, message], [])
         return node
 
 
-def _failed_comparison(left: object, operator: str, right: object, message: object) -> str:
-    return f"{message}\nThis is not so: {shown(left)} {operator} {shown(right)}".lstrip()
+@dataclass
+class Comparison:
+    """The message of an `assert` that has failed."""
+
+    #: The code of its left side.
+    left: str
+    operator: str
+    got: object
+    expected: object
+    message: object
+
+    def __str__(self) -> str:
+        got, expected = shown(self.got), shown(self.expected)
+        if self.operator in ("==", "is"):
+            return f"{self.message}\ngave {got}, expected {expected}".lstrip()
+        return f"{self.message}\nThis is not so: {got} {self.operator} {expected}".lstrip()

@@ -11,6 +11,7 @@ from cardclass.text_files import read_text
 
 SUFFIX = ".marking.json"
 _FORMAT = 1
+_ALWAYS = ("points", "off", "limits")
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,14 @@ class Scheme:
     limits: Mapping[str, float] = field(default_factory=dict)
     #: The cohorts for whom a step counts, by its id, where it does not for all.
     only_for: Mapping[str, str] = field(default_factory=dict)
+    #: The files of visible plain tests, which lie beside this one.
+    tests: Sequence[str] = ()
 
     def all_limits(self) -> Limits:
         return replace(Limits(), **self.limits)  # type: ignore[arg-type]
 
     def to_json(self) -> str:
-        data = {name: each for name, each in vars(self).items() if each or name != "only_for"}
+        data = {name: each for name, each in vars(self).items() if each or name in _ALWAYS}
         return json.dumps({"format": _FORMAT, **data}, indent=1) + "\n"
 
 
@@ -38,7 +41,9 @@ def read_scheme(path: Path) -> Scheme:
         if data["format"] > _FORMAT:
             raise CardclassError(f"{path} comes from a newer cardclass. Install your course's.")
         scheme = Scheme(_numbers(data["points"]), [*data["off"]], _numbers(data["limits"]))
-        scheme = replace(scheme, only_for={**data.get("only_for", {})})
+        scheme = replace(
+            scheme, only_for={**data.get("only_for", {})}, tests=[*data.get("tests", ())]
+        )
         scheme.all_limits()
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CardclassError(

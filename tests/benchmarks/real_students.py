@@ -1,4 +1,4 @@
-"""For how many wrong programs by real students the search finds an edit.
+"""Whether plain tests grade real students' programs as labelled, and how often an edit is found.
 
     python -m tests.benchmarks.real_students FOLDER [--every N]
 
@@ -7,29 +7,37 @@ ASE 2019), each with `functions`, `given`, `cases` (a call and its value), `righ
 """
 
 import argparse
-import ast
 import json
+import tempfile
 from collections import Counter
 from pathlib import Path
 
-from cardclass.checking import Assignment, Step, check, expect
-from cardclass.marking.suite import Suite
-from tests.marking import lost, mark
+from cardclass.limits import Limits
+from cardclass_grader.sandbox import mark_each
+from tests.marking import lost
+
+DECLARATION = """
+from cardclass.checking import Assignment, Step
+ASSIGNMENT = Assignment("question", "Question", [Step("all", "All", {})])
+"""
 
 
-def suite_for(question):
-    """An assignment of one step, with a check for each case, as an instructor would write it."""
+def write_course(course, question):
+    """A plain test for each case, as an instructor would write it."""
+    (folder := course / "source" / "question").mkdir(parents=True)
+    tests = [f"from question import {', '.join(question['functions'])}"]
+    for number, (call, value) in enumerate(question["cases"]):
+        tests.append(f"def test_case_{number}():\n    assert {call} == {value}")
+    (folder / "test_cases.py").write_text("\n".join([*tests[:1], question["given"], *tests[1:]]))
+    (folder / "question_checks.py").write_text(DECLARATION.format(question["functions"]))
 
-    def check_of(number, call, value):
-        def test(student):
-            """The call gives its value."""
-            expect(student.run(call), ast.literal_eval(value), strict=True)
 
-        test.__name__ = f"test_{number}"
-        return check("all")(test)
-
-    assignment = Assignment("question", "Question", [Step("all", "All", question["functions"])])
-    return Suite(assignment).with_checks(check_of(n, *c) for n, c in enumerate(question["cases"]))
+def write_programs(folder, question, every):
+    for label in ("right", "wrong"):
+        for number, code in enumerate(question[label][:: every if label == "wrong" else 1]):
+            (path := folder / f"{label} {number}" / "work.py").parent.mkdir()
+            path.write_text(f"{question['given']}\n{code}", encoding="utf-8")
+            yield path.parent.name, path
 
 
 def main():
@@ -39,10 +47,13 @@ def main():
     options = parser.parse_args()
     for file in sorted(options.folder.glob("*.json")):
         question, counts = json.loads(file.read_text(encoding="utf-8")), Counter()
-        suite = suite_for(question)
-        for label in ("right", "wrong"):
-            for code in question[label][:: options.every if label == "wrong" else 1]:
-                failed = lost(mark(suite, f"{question['given']}\n{code}"))
+        with tempfile.TemporaryDirectory() as name:
+            write_course(course := Path(name, "course"), question)
+            files = list(write_programs(Path(name), question, options.every))
+            for program, report in mark_each("question", course, files, limits=Limits(), jobs=2):
+                label, failed = program.split()[0], lost(report)
+                if bool(failed) != (label == "wrong"):
+                    print(file.stem, program, "is not graded as it is labelled")
                 counts[label] += 1
                 counts[f"{label}, fails a case"] += bool(failed)
                 counts[f"{label}, an edit found"] += any(r.finding.slip for r in failed)

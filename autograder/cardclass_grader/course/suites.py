@@ -1,5 +1,6 @@
 """All the checks that count in a course: visible, hidden, and the course's own."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -12,9 +13,9 @@ from cardclass.checking import Student, expect_run, runs_in
 from cardclass.checking.declare import Check
 from cardclass.diagnosis.names import lookalike
 from cardclass.errors import CardclassError
-from cardclass.importing import import_path
 from cardclass.marking.games import with_games
 from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
+from cardclass.plain_tests import checks_of
 from cardclass.transcripts.runs import Run
 
 if TYPE_CHECKING:
@@ -61,14 +62,30 @@ def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
     return with_games(suite, recorded_games(suite, course))
 
 
+def declared_suite(assignment_id: str, course: Path | None) -> Suite:
+    if course is None:
+        return catalog.declared_suite(assignment_id)
+    folder = course / "source" / assignment_id
+    return catalog.declared_suite(assignment_id, folder, plain_tests_in(folder))
+
+
+def plain_tests_in(folder: Path) -> list[Path]:
+    """Its files `test_*.py` that import a module of the folder's name, as `from garage import`."""
+    module = catalog.python_name(folder.name)
+    imports = re.compile(rf"^\s*(from|import) +{re.escape(module)}\b".encode(), re.MULTILINE)
+    files = [] if (folder / f"{module}.py").exists() else sorted(folder.glob("test_*.py"))
+    shared = [file.read_bytes() for file in folder.glob("conftest.py")]
+    return [file for file in files if any(map(imports.search, [file.read_bytes(), *shared]))]
+
+
 def visible_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
     """For a process that must not import a hidden check. Its points mean nothing."""
-    suite = catalog.declared_suite(assignment_id, course and course / "source" / assignment_id)
+    suite = declared_suite(assignment_id, course)
     return suite.adjusted({}, weights.all_off(suite.assignment))
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
-    suite = catalog.declared_suite(assignment_id, course and course / "source" / assignment_id)
+    suite = declared_suite(assignment_id, course)
     if assignment_id in catalog.ASSIGNMENTS:
         home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
         suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
@@ -76,10 +93,9 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     if course is None:
         return suite
     private = course / "checks" / assignment_id
-    files = sorted(private.glob("[!.]*.py"))
-    modules = [import_path(file, f"private checks {number}") for number, file in enumerate(files)]
+    files = sorted(file for file in private.glob("[!.]*.py") if file.name != "conftest.py")
     deals = _deal_checks(private / "sample_io", suite.assignment)
-    suite = suite.with_checks([*checks_in(modules, hidden=True), *deals])
+    suite = suite.with_checks([*checks_of(files, suite.assignment, hidden=True), *deals])
 
     checks, steps = list(suite.by_id), [step.id for step in suite.assignment.steps]
     _require_known(weights.steps, steps, f"steps of {assignment_id}")

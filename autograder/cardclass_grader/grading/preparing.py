@@ -25,8 +25,10 @@ from cardclass_grader.course.notebooks import (
     role_of,
     write_lesson,
 )
+from cardclass_grader.course.plain_tests import declare
 from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE, load_settings
+from cardclass_grader.course.suites import declared_suite, plain_tests_in
 from cardclass_grader.grading.trial import try_source
 
 _CONFIG = Template((resources.files(__package__) / f"{CONFIG_NAME}.txt").read_text("utf-8"))
@@ -36,6 +38,8 @@ _ROUTE = list(re.finditer(r'^c\.(\w+)\.exporter_class = "(.+)"$', _CONFIG.templa
 def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
     """Make the course or complete it. Returns the assignments in it, each with any warnings."""
     course, ready = open_course(course_dir), {}
+    for folder in course.root.glob("source/[!.]*/"):
+        declare(course, folder.name)
     for assignment_id in only:
         require_assignment(course, assignment_id)
     with changing(course):
@@ -58,6 +62,7 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
 
 def require_assignment(course: Course, assignment_id: str) -> None:
     settings = load_settings(course.root)
+    declare(course, assignment_id)
     if not is_plain(course, assignment_id):
         lesson = settings.lesson_of(assignment_id)
         try:
@@ -166,7 +171,7 @@ def _save_scheme(context: AssignmentContext) -> None:
     variants = [each for a in assignments for each in (*a.cohorts.values(),) or (a,)]
     checks = {c.id: c for each in variants[::-1] for c in each.suite.checks}
     checks |= {c.id: c for c in assignments[0].suite.checks if c.id in checks}
-    declared = catalog.declared_suite(lesson, course.folder("source", lesson))
+    declared = declared_suite(lesson, course.root)
     only_for = {}
     for step in declared.assignment.steps:
         counts = [(each.cohort, each.suite.points(step.id) > 0) for each in variants]
@@ -187,6 +192,7 @@ def _save_scheme(context: AssignmentContext) -> None:
         ),
         limits=settings.changed_limits,
         only_for=only_for,
+        tests=[file.name for file in plain_tests_in(course.folder("source", lesson))],
     )
     path, content = course.folder("source", lesson) / f"{lesson}{SUFFIX}", scheme.to_json().encode()
     if content != (path.read_bytes() if path.exists() else Scheme().to_json().encode()):

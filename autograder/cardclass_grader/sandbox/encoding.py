@@ -45,7 +45,7 @@ _ALWAYS_SHORT = frozenset({NoneType, bool, float})
 _SCALARS = _ALWAYS_SHORT | {int, str}
 _CONTAINERS = {kind.__name__: kind for kind in (list, dict, set, deque)}
 _HAVE_NAMES = (type, FunctionType, BuiltinFunctionType, ModuleType, Enum)
-_PRIVATE = ("cardclass_grader", "cardclass_solutions", "private checks", "__main__")
+_PRIVATE = ("cardclass_grader", "cardclass_solutions", "private checks", "conftest", "__main__")
 #: Each of these leads to all of the checker's memory.
 _NEVER_LENT = (FrameType, TracebackType, CodeType, ModuleType)
 #: A handle to one of these passes for one in `isinstance`.

@@ -11,6 +11,7 @@ from types import MethodType
 from typing import Any, NamedTuple, Protocol
 
 from cardclass.checking.values import built_in
+from cardclass.errors import CardclassError
 from cardclass.runtime.remote import Remote, is_remote
 
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
@@ -129,6 +130,10 @@ def _is_the_students(handle: Any) -> bool:
 
 class Mirror(type):
     """The type of the classes that stand for those of the other process."""
+
+    def __init__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> None:
+        if "_link" not in members and any(map(link_of, bases)):
+            raise CardclassError(f"{name} can inherit from a student's class only in student.run")
 
     def __getattribute__(cls, name: str) -> Any:
         if name in _OF_A_CLASS or link_of(cls) is None:

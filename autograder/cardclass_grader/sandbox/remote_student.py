@@ -3,6 +3,7 @@
 import builtins
 import inspect
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -37,9 +38,24 @@ class CheckersEnd(Connection):
         }
         super().__init__(reader, writer, stubs)
         self._end, self._screen = end, _Screen(self)
+        self._usual = {"stdout": sys.stdout, "input": builtins.input}
+        #: Whether each of those is replaced, and the current folder, as the runner knows them.
+        self._told: tuple[object, ...] | None = None
 
     def give_up(self, is_garbled: bool) -> NoReturn:
         self._end(is_garbled)
+
+    def request(self, operation: str, *arguments: Any) -> Any:
+        self._tell_of_changes()
+        return super().request(operation, *arguments)
+
+    def _tell_of_changes(self) -> None:
+        """So that `capsys`, a patched `input` and a change of folder reach the student's code."""
+        screen = None if sys.stdout in (self._usual["stdout"], self._screen) else _write
+        keyboard = None if builtins.input in (self._usual["input"], self._screen.input) else _input
+        before, self._told = self._told, (screen, keyboard, os.getcwd())  # noqa: PTH109
+        if before not in (None, self._told):
+            super().request("redirect", *self._told)
 
     def call_there(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if name.startswith("private checks"):
@@ -62,9 +78,16 @@ class CheckersEnd(Connection):
 
     def on_the_students_screen(self) -> AbstractContextManager[None]:
         """For code that stands in for theirs. What a check itself prints is not for a runner."""
-        return swapped(
-            [(vars(sys), "stdout", self._screen), (vars(builtins), "input", self._screen.input)]
-        )
+        swaps = [(vars(sys), "stdout", self._screen), (vars(builtins), "input", self._screen.input)]
+        return swapped([swap for swap in swaps if swap[0][swap[1]] is self._usual[swap[1]]])
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text)
+
+
+def _input(*prompt: object) -> str:
+    return builtins.input(*prompt)
 
 
 def _require_open(target: Any, name: Any, is_read: bool) -> None:
@@ -149,7 +172,8 @@ class RemoteStudent(_Stub, Student):
         if is_remote(error):
             return question(self, error)
         answer = inspect.unwrap(question)(self, error)
-        return answer or (self._connection.codec.has_lent(error) and question(self, error))
+        may_ask = not answer and self._connection.codec.has_lent(error)
+        return question(self, error) if may_ask else answer
 
 
 class _Names(Mapping[str, Any]):

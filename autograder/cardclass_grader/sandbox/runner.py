@@ -24,6 +24,7 @@ from cardclass.marking.suite import Suite
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.loading import Watch
 from cardclass.runtime.remote import IN_RUNNER
+from cardclass.runtime.surroundings import Streams
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter
@@ -60,8 +61,9 @@ class RunnersEnd(Connection):
             "isolated": self._isolated,
             "guarded": self._guarded,
             "within": self._within,
-            "print": lambda text: sys.stdout.write(text),
-            "input": lambda prompt: builtins.input(prompt),
+            "redirect": self._redirect,
+            "print": lambda text: self._students[-1].guard.write(text),
+            "input": lambda prompt: self._students[-1].guard.input(prompt),
         }
 
     def perform(self, operation: str, *arguments: Any) -> Any:
@@ -99,6 +101,14 @@ class RunnersEnd(Connection):
         outcome = student.call(self.wait, answers)
         self._students.pop()
         return outcome
+
+    def _redirect(self, write: Any, ask: Any, folder: str) -> None:
+        """The guard puts its own back when the check ends."""
+        os.chdir(folder)
+        if self._students:
+            guard = self._students[-1].guard
+            sys.stdout = Streams(write, ask) if write else guard.streams
+            builtins.input = ask or guard.input
 
     def _within(self, method: str, *arguments: Any) -> None:
         with getattr(self._runner, method)(*arguments):

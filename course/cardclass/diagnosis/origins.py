@@ -70,7 +70,8 @@ def without_the_answer(failure: Failure) -> Failure:
         return expected and " ".join(word if word in came else "?" for word in words)
 
     summary = "".join(part for part in _TELLING_WORDS if part in finding.summary)
-    told = Failure(Finding(summary, finding.tried, error=finding.error, missing=finding.missing))
+    asked = _asked_for(finding.tried)
+    told = Failure(Finding(summary, asked, error=finding.error, missing=finding.missing))
     told.__cause__ = failure.__cause__
     if failure.texts:
         told.texts = masked(*failure.texts), failure.texts[1]

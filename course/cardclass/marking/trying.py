@@ -1,5 +1,6 @@
 """One try of one check: whether it passes, and if not, whose fault that is."""
 
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,8 @@ def try_check(
         elif isinstance(error, Failure) or student.examine(is_students, error):
             return student.failure(error)
         message = student.examine(message_of, error)
-    if isinstance(error, AssertionError):
+    # `pytest.raises` fails with an error of its own.
+    if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
         return Failure(Finding(message or "This is not so."))
     return Broken(f"{type(error).__name__}: {message} ({_place(error, check)}).", is_certain)
 
@@ -59,7 +61,7 @@ def _put_in(stand_ins: StandIns, check: Check, student: Student) -> None:
 
 def _place(error: BaseException, check: Check) -> str:
     """The last line that ran in the check's own file."""
-    code = check.function.__code__
+    code = inspect.unwrap(check.function).__code__
     frames = walk_tb(error.__traceback__)
     lines = [number for frame, number in frames if frame.f_code.co_filename == code.co_filename]
     return f"{Path(code.co_filename).name}, line {lines[-1] if lines else code.co_firstlineno}"

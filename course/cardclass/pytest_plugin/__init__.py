@@ -23,6 +23,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "points(points): what cardclass gives for this test")
+    config.addinivalue_line("markers", "step(id): the step of a cardclass lesson that it counts in")
     request = config.getoption("--cardclass")
     if request is None:
         return

@@ -18,6 +18,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import files_in
 from cardclass_grader.course.notebooks import text_of
 from cardclass_grader.course.settings import SETTINGS_FILE
+from cardclass_grader.course.suites import plain_tests_in
 from cardclass_grader.sandbox import mark_each
 
 _MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
@@ -82,7 +83,8 @@ def _checks_and_runs(work: AssignmentContext) -> list[Path]:
     """An own assignment's visible checks and sample runs, without which it does not work."""
     needed = rf"{re.escape(work.id + catalog.OWN)}(/.*)?\.py|sample_io/.*\.(txt|json)"
     files = files_in(work.folder("release")).items()
-    return [path for name, path in files if re.fullmatch(needed, name)]
+    tests = plain_tests_in(work.folder("release"))
+    return [*tests, *(path for name, path in files if re.fullmatch(needed, name))]
 
 
 def _lines(paths: Iterable[Path]) -> set[str]:
