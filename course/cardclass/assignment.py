@@ -1,5 +1,6 @@
 """What an assignment is made of: steps, predictions and console programs."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -89,6 +90,34 @@ class Program:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """A number of a game that a course may change: `Rule(20, range(20, 24), "a bust is above")`."""
+
+    usual: int
+    #: Any other would spoil the game, or a check.
+    allowed: range
+    #: What stands before the number in a sentence.
+    label: str
+    #: A regular expression for the lines of the lesson that may state it.
+    stated_near: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """What a course has changed in one of the kit's lessons. `cardclass init` records it."""
+
+    rules: Mapping[str, int] = field(default_factory=dict)
+    #: Pairs such as ("{0} wins", "{0} gagne"). Empty if the words are the kit's.
+    wording: Sequence[Sequence[str]] = ()
+    prompts: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: For each of the kit's runs, a deal and the fields of each `Line`, with the kit's text last.
+    runs: Mapping[str, Any] = field(default_factory=dict)
+
+
+_AS_IN_THE_KIT = Edition()
+
+
+@dataclass(frozen=True)
 class Assignment:
     """Assignment("tally", "A tally counter", [Step("counter", "The counter", ["Tally"])])"""
 
@@ -96,9 +125,25 @@ class Assignment:
     title: str
     steps: Sequence[Step]
     programs: Sequence[Program] = ()
-    predictions: Mapping[str, Prediction] = field(default_factory=dict)
+    #: Or a function that makes them of the `numbers`.
+    predictions: Mapping[str, Prediction] | Callable[..., Mapping[str, Prediction]] = field(
+        default_factory=dict
+    )
     #: Unmarked parts. Their checks run in their own check cells, and nowhere else.
     further: Sequence[Step] = ()
+    rules: Mapping[str, Rule] = field(default_factory=dict)
+    edition: Edition = _AS_IN_THE_KIT
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: self.edition.rules.get(name, rule.usual) for name, rule in self.rules.items()}
+
+    def prediction(self, name: str) -> Prediction:
+        given = self.predictions
+        predictions = given(**self.numbers) if callable(given) else given
+        if name not in predictions:
+            raise CardclassError(f"{self.id} has no prediction {name!r}.")
+        return predictions[name]
 
     @cached_property
     def names(self) -> list[str]:
@@ -121,8 +166,11 @@ class Assignment:
     def heading(self, step_id: str) -> str:
         return f"Step {self.number(step_id)}: {self.step(step_id).title}"
 
-    def with_step_numbers(self, text: str) -> str:
-        """`text` with "step 4" for "{step:total}", and "Step 4" for "{Step:total}"."""
+    def filled_in(self, text: str) -> str:
+        """`text` with "step 4" for "{step:total}", and "21" for "{rule:bust_above+1}"."""
+        for field_, name, more in re.findall(r"(\{rule:(\w+)([-+]\d+)?\})", text):
+            if name in self.numbers:
+                text = text.replace(field_, str(self.numbers[name] + int(more or 0)))
         for number, step in enumerate(self.steps if "{" in text else (), start=1):
             for word in ("step", "Step"):
                 text = text.replace(f"{{{word}:{step.id}}}", f"{word} {number}")

@@ -4,6 +4,7 @@ Each is one module or package. Its checks stand in it and in its modules `test_*
 in it and in its module `table`. What is heavy is imported only where it is needed.
 """
 
+import json
 import pkgutil
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
-from cardclass.assignment import Assignment, Program
+from cardclass.assignment import Assignment, Edition, Program
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.scheme import SUFFIX, Scheme, read_scheme
@@ -47,10 +48,24 @@ def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignmen
     return assignment
 
 
+def course_assignment(assignment_id: str, folder: Path | None) -> Assignment:
+    """With the numbers and the wording of the course that it came from."""
+    edition = _edition_of(json.dumps(find_scheme(assignment_id, folder).edition))
+    return replace(find_assignment(assignment_id, folder), edition=edition)
+
+
+@lru_cache(maxsize=4)
+def _edition_of(text: str) -> Edition:
+    """The same one each time, since what is worked out from it is kept."""
+    return Edition(**json.loads(text))
+
+
 def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
     """The checks that students have, as their course weights them."""
     scheme, home = _scheme_and_home(assignment_id, folder)
-    suite = declared_suite(assignment_id, folder, [home / name for name in scheme.tests])
+    suite = declared_suite(
+        course_assignment(assignment_id, folder), folder, [home / name for name in scheme.tests]
+    )
     suite = suite.adjusted(scheme.points, scheme.off)
     if scheme.only_for:
         steps = list(suite.assignment.steps)
@@ -81,15 +96,15 @@ def lesson_folder(assignment_id: str) -> Path:
 
 
 def declared_suite(
-    assignment_id: str, folder: Path | None = None, tests: Sequence[Path] = ()
+    assignment: Assignment, folder: Path | None = None, tests: Sequence[Path] = ()
 ) -> "Suite":
     """The checks that students have, as they are written. `tests` are files of further ones."""
     from cardclass.marking.suite import Suite
     from cardclass.plain_tests import checks_of
 
-    others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment_id)
-    suite = Suite(find_assignment(assignment_id, folder), other_assignments=others)
-    modules = modules_of(_home(assignment_id, folder), "test_")
+    others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment.id)
+    suite = Suite(assignment, other_assignments=others)
+    modules = modules_of(_home(assignment.id, folder), "test_")
     return suite.with_checks(checks_of([*modules, *tests], suite.assignment, hidden=False))
 
 
@@ -128,8 +143,9 @@ def find_game(name: str, folder: Path | None = None) -> "Game":
     from cardclass.tables import Game
     from cardclass.tables.console import ConsoleGame
 
-    assignment, program, folder = find_program(name, [folder] if folder else [])
-    for module in modules_of(_home(assignment.id, folder), "table"):
+    assignment, program, home = find_program(name, [folder] if folder else [])
+    assignment = course_assignment(assignment.id, home or folder)
+    for module in modules_of(_home(assignment.id, home), "table"):
         for game in vars(module).values():
             is_game = isinstance(game, type) and issubclass(game, Game)
             if is_game and getattr(game, "program", None) is program:

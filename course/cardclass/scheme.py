@@ -4,7 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from cardclass.assignment import Edition
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass.text_files import read_text
@@ -26,13 +28,15 @@ class Scheme:
     only_for: Mapping[str, str] = field(default_factory=dict)
     #: The files of visible plain tests, which lie beside this one.
     tests: Sequence[str] = ()
+    #: The fields of an `Edition`.
+    edition: Mapping[str, Any] = field(default_factory=dict)
 
     def all_limits(self) -> Limits:
         return replace(Limits(), **self.limits)  # type: ignore[arg-type]
 
     def to_json(self) -> str:
         data = {name: each for name, each in vars(self).items() if each or name in _ALWAYS}
-        return json.dumps({"format": _FORMAT, **data}, indent=1) + "\n"
+        return json.dumps({"format": _FORMAT, **data}, indent=None if self.edition else 1) + "\n"
 
 
 def read_scheme(path: Path) -> Scheme:
@@ -44,7 +48,8 @@ def read_scheme(path: Path) -> Scheme:
         scheme = replace(
             scheme, only_for={**data.get("only_for", {})}, tests=[*data.get("tests", ())]
         )
-        scheme.all_limits()
+        scheme = replace(scheme, edition=data.get("edition", {}))
+        scheme.all_limits(), Edition(**scheme.edition)
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CardclassError(
             f"{path}, which holds your course's weights, is damaged. Get a new copy of it."

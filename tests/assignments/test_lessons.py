@@ -61,7 +61,9 @@ def test_lesson_has_every_part(assignment):
     assert text.count("<details>") >= 2 * len(steps)
     assert "glossary" in text.lower()
     asked = re.findall(r'cardclass\.predict\(\s*"[\w-]+",\s*"([\w-]+)"', code)
-    assert asked and sorted(asked) == sorted(suite.assignment.predictions)
+    given = suite.assignment.predictions
+    predictions = given(**suite.assignment.numbers) if callable(given) else given
+    assert asked and sorted(asked) == sorted(predictions)
     assert "cardclass.summary(" in code and "cardclass.table(" in code
     assert "cardclass.experiment(" in code or assignment == "playlist"
     [question] = [cell for cell in notebook.cells if cell.id == "question"]

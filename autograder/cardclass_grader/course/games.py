@@ -1,14 +1,13 @@
 """A course's own whole games: dealt from its seed, and played by its source notebook."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-from cardclass.errors import Unreadable
 from cardclass.marking.games import record_games
 from cardclass.marking.suite import Suite
-from cardclass.runtime.reading import read_handin
 from cardclass_grader.course.connection import PATIENCE_SECONDS, explaining
+from cardclass_grader.course.editions import kits_answers, own_answers
 from cardclass_grader.course.layout import Course
 from cardclass_grader.course.lessons import source_notebook
 
@@ -23,13 +22,10 @@ def recorded_games(suite: Suite, root: Path | None) -> str:
         return "{}"
     if root and (root / RECORDED).is_file():
         return (root / RECORDED).read_text(encoding="utf-8")
-    own = [root / "source" / name / f"{name}.ipynb"] if root else []
-    answers = []
+    answers = [own_answers(root, name)] if root else []
     # The kit's own lesson serves a course whose source notebook holds no answers.
-    for notebook in (*own, source_notebook(name)):
-        with suppress(Unreadable):
-            answers += [read_handin(notebook)] if notebook.is_file() else []
-    return record_games(suite, answers, _seed_of(root))
+    answers += [kits_answers(suite.assignment)] if source_notebook(name).is_file() else []
+    return record_games(suite, list(filter(None, answers)), _seed_of(root))
 
 
 def _seed_of(root: Path | None) -> str:

@@ -96,7 +96,7 @@ class Course:
 
     @property
     def work_folder(self) -> Path:
-        """For the lock and for scratch files. No grade depends on it."""
+        """For the lock, and for files that are made again if they are lost."""
         return self.root / ".cardclass"
 
 

@@ -222,6 +222,7 @@ class AssignmentSettings(BaseModel, frozen=True):
     off: _Names = []
     points: _Points = {}
     most_per_slip: Annotated[float | None, PlainValidator(_most_per_slip)] = None
+    rules: dict[str, _Whole] = {}
     cohorts: Annotated[dict[str, Cohort], BeforeValidator(_cohorts)] = {}
 
     @model_validator(mode="before")

@@ -16,7 +16,9 @@ from cardclass.errors import CardclassError
 from cardclass.marking.games import with_games
 from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.plain_tests import checks_of
+from cardclass.transcripts.editions import course_program
 from cardclass.transcripts.runs import Run
+from cardclass_grader.course.editions import read_edition, record_edition
 
 if TYPE_CHECKING:
     from cardclass_grader.course.settings import Settings
@@ -39,12 +41,15 @@ class Weights:
     most_per_slip: float | None = None
     #: The only steps that count, unless all do.
     steps: list[str] = field(default_factory=list)
+    #: The numbers of the lesson's game.
+    rules: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, settings: "Settings", assignment_id: str, cohort: str = "") -> "Weights":
         rules = settings.assignment(assignment_id).of_cohort(cohort)
         points = {name: worth for name, worth in rules.points.items() if name != QUESTION}
-        return cls(points, rules.off, rules.most_per_slip, rules.steps)
+        numbers = settings.assignment(settings.lesson_of(assignment_id)).rules
+        return cls(points, rules.off, rules.most_per_slip, rules.steps, numbers)
 
     def all_off(self, assignment: Assignment) -> list[str]:
         others = [step.id for step in assignment.steps if self.steps and step.id not in self.steps]
@@ -58,15 +63,39 @@ def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
 
     settings = load_settings(course)
     weights = Weights.of(settings, assignment_id)
-    suite = weighted_suite(settings.lesson_of(assignment_id), course, weights)
+    suite = recorded_suite(settings.lesson_of(assignment_id), course, weights)
     return with_games(suite, recorded_games(suite, course))
 
 
-def declared_suite(assignment_id: str, course: Path | None) -> Suite:
+def recorded_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
+    """With the course's edition brought up to date, which runs the source notebook's answers."""
+    if course:
+        record_edition(with_rules(assignment_id, course, weights.rules), course)
+    return weighted_suite(assignment_id, course, weights)
+
+
+def with_rules(assignment_id: str, course: Path | None, rules: dict[str, int]) -> Assignment:
+    assignment = catalog.find_assignment(
+        assignment_id, course and course / "source" / assignment_id
+    )
+    _require_known(list(rules), list(assignment.rules), f"rules of {assignment_id}")
+    for name, number in rules.items():
+        if number not in (allowed := assignment.rules[name].allowed):
+            raise CardclassError(
+                f"cardclass.toml, rules of {assignment_id}: {name} must be from {allowed[0]} to "
+                f"{allowed[-1]}. The manual's page on the rules says why."
+            )
+    changed = {name: n for name, n in rules.items() if n != assignment.rules[name].usual}
     if course is None:
-        return catalog.declared_suite(assignment_id)
-    folder = course / "source" / assignment_id
-    return catalog.declared_suite(assignment_id, folder, plain_tests_in(folder))
+        return assignment
+    return replace(assignment, edition=read_edition(course, assignment_id, changed))
+
+
+def declared_suite(assignment: Assignment, course: Path | None) -> Suite:
+    if course is None:
+        return catalog.declared_suite(assignment)
+    folder = course / "source" / assignment.id
+    return catalog.declared_suite(assignment, folder, plain_tests_in(folder))
 
 
 def plain_tests_in(folder: Path) -> list[Path]:
@@ -80,12 +109,13 @@ def plain_tests_in(folder: Path) -> list[Path]:
 
 def visible_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
     """For a process that must not import a hidden check. Its points mean nothing."""
-    suite = declared_suite(assignment_id, course)
+    folder = course and course / "source" / assignment_id
+    suite = declared_suite(catalog.course_assignment(assignment_id, folder), course)
     return suite.adjusted({}, weights.all_off(suite.assignment))
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
-    suite = declared_suite(assignment_id, course)
+    suite = declared_suite(with_rules(assignment_id, course, weights.rules), course)
     if assignment_id in catalog.ASSIGNMENTS:
         home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
         suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
@@ -127,7 +157,7 @@ def _deal_checks(sample_io: Path, assignment: Assignment) -> Iterator[Check]:
         if folder.name not in programs:
             known = ", ".join(programs)
             raise CardclassError(f"{folder} is not named after a program ({known}). Rename it.")
-        program = programs[folder.name]
+        program = course_program(programs[folder.name], assignment.edition)
         steps = [step for step in assignment.steps if program.function in step.names]
         for run in runs_in(sample_io, program).values():
             yield _deal_check(run, (steps or assignment.steps)[-1].id)
@@ -148,5 +178,5 @@ def _require_known(given: list[str], known: list[str], setting: str) -> None:
         if name not in known:
             meant = lookalike(name, known)
             some = ", ".join(known[:_MOST_NAMED]) + (", …" if known[_MOST_NAMED:] else "")
-            advice = f"Did you mean {meant}?" if meant else f"There are: {some}."
+            advice = f"Did you mean {meant}?" if meant else f"There are: {some or 'none'}."
             raise CardclassError(f"cardclass.toml, {setting}: {name!r} is unknown. {advice}")

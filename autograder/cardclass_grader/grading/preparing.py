@@ -14,6 +14,7 @@ from cardclass.scheme import SUFFIX, Scheme
 from cardclass_grader.course.configuration import CONFIG_NAME, config_files, read_config
 from cardclass_grader.course.context import AssignmentContext, is_plain
 from cardclass_grader.course.database import Database
+from cardclass_grader.course.editions import for_students, record_edition, stale_cells
 from cardclass_grader.course.files import digest_files, files_in, write_whole
 from cardclass_grader.course.layout import Course, open_course
 from cardclass_grader.course.lessons import source_notebook
@@ -55,7 +56,10 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
             context = AssignmentContext.load(course, name).require_checks()
             with open_database(course, name, create=True) as db:
                 prepare(context, db)
-                ready[name] = try_source(context, db).warnings
+                ready[name] = [
+                    *try_source(context, db).warnings,
+                    *stale_cells(context.suite.assignment, course.root),
+                ]
         _complete_config(course)
     return ready
 
@@ -171,7 +175,8 @@ def _save_scheme(context: AssignmentContext) -> None:
     variants = [each for a in assignments for each in (*a.cohorts.values(),) or (a,)]
     checks = {c.id: c for each in variants[::-1] for c in each.suite.checks}
     checks |= {c.id: c for c in assignments[0].suite.checks if c.id in checks}
-    declared = declared_suite(lesson, course.root)
+    declared = declared_suite(context.suite.assignment, course.root)
+    edition = for_students(record_edition(declared.assignment, course.root), declared.assignment)
     only_for = {}
     for step in declared.assignment.steps:
         counts = [(each.cohort, each.suite.points(step.id) > 0) for each in variants]
@@ -192,6 +197,7 @@ def _save_scheme(context: AssignmentContext) -> None:
         ),
         limits=settings.changed_limits,
         only_for=only_for,
+        edition={name: part for name, part in vars(edition).items() if part},
         tests=[file.name for file in plain_tests_in(course.folder("source", lesson))],
     )
     path, content = course.folder("source", lesson) / f"{lesson}{SUFFIX}", scheme.to_json().encode()

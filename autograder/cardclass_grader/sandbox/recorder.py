@@ -1,4 +1,4 @@
-"""Records a course's whole games, in a process of its own.
+"""Records a course's edition and its whole games, in a process of its own.
 
 Running the right answers changes a process's folder and streams, and no worker may hold them.
 """
@@ -34,10 +34,12 @@ def record(orders: Orders) -> str:
 if __name__ == "__main__":
     # Not at the top, since workers import this module too.
     from cardclass_grader.course.games import recorded_games
+    from cardclass_grader.course.suites import recorded_suite
 
     given = Orders.from_text(sys.argv[1])
     try:
-        Path(_FILE).write_text(recorded_games(given.suite(), given.course_dir), encoding="utf-8")
+        suite = recorded_suite(given.assignment_id, given.course_dir, given.weights)
+        Path(_FILE).write_text(recorded_games(suite, given.course_dir), encoding="utf-8")
     except CardclassError as error:
         print(*str(error).split(), file=sys.stderr)
         sys.exit(_TOLD)

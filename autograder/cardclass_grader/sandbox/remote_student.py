@@ -21,6 +21,7 @@ from cardclass.runtime.guard import Outcome
 from cardclass.runtime.remote import Remote, is_remote
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
+from cardclass.transcripts.editions import following
 from cardclass_grader.sandbox.handles import Link
 from cardclass_grader.sandbox.protocol import OPERATIONS, Connection
 
@@ -163,7 +164,8 @@ class RemoteStudent(_Stub, Student):
 
     @contextmanager
     def isolated(self, seed: int | None) -> Iterator[None]:
-        with self._connection.during("isolated", self, seed) as reply, fixed_chance(seed):
+        there = self._connection.during("isolated", self, seed)
+        with there as reply, fixed_chance(seed), following(self.assignment):
             yield
         self._ran, self.before_each_run = self._connection.expect(reply.value, tuple[str, ...]), []
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from cardclass.checking.programs import expect_run, play
 from cardclass.checking.student import Student
 from cardclass.results import Mistake
+from cardclass.transcripts.editions import course_run
 from cardclass.transcripts.runs import Run
 
 _OUT_OF_PLACE = Mistake(
@@ -18,7 +19,7 @@ def expect_no_extra_lines(student: Student, runs: Iterable[Run]) -> None:
 
     Checks that read only the lines they are `about` cannot see this, nor can `expect_wording`.
     """
-    for run in sorted(runs, key=lambda run: len(run.lines)):
+    for run in sorted(map(course_run, runs), key=lambda run: len(run.lines)):
         said = play(student, run)
         extra, rest = len(said.lines) - len(run.lines), iter(said.lines)
         asks_alike = sum(line.asked for line in said.lines) == sum(line.asked for line in run.lines)

@@ -15,6 +15,7 @@ from cardclass.runtime.console import Line
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.remote import in_runner
 from cardclass.transcripts import compare
+from cardclass.transcripts.editions import course_run
 from cardclass.transcripts.runs import Run
 
 #: Makes a program's arguments in place of the usual ones: a deck of stand-in cards, say.
@@ -43,6 +44,7 @@ class Conversation:
 
 def play(student: Student, run: Run, arguments: Arguments | None = None) -> Conversation:
     """Run the student's program on the deal and the answers of `run`."""
+    run = course_run(run)
     if not run.lines:
         raise CardclassError(f"The run {run.name} is not recorded: its stdout.txt is empty.")
     program = replace(run.program, arguments=arguments) if arguments else run.program
@@ -150,7 +152,9 @@ def _line_at_fault(failure: Failure) -> str | None:
 def _shortest_first(runs: Run | Iterable[Run]) -> list[Run]:
     if isinstance(runs, dict):
         runs = runs.values()
-    ordered = sorted([runs] if isinstance(runs, Run) else runs, key=lambda run: len(run.lines))
+    ordered = sorted(
+        map(course_run, [runs] if isinstance(runs, Run) else runs), key=lambda run: len(run.lines)
+    )
     if not ordered:
         raise ValueError("The check was given no runs to compare with.")
     return ordered

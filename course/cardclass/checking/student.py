@@ -25,6 +25,7 @@ from cardclass.runtime.sharing import init_with_copies, refill, shared_by
 from cardclass.runtime.source import walk
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
+from cardclass.transcripts.editions import following, in_usual_words
 from cardclass.transcripts.runs import Run
 
 _ABSENT = object()
@@ -70,6 +71,10 @@ class Student(Work):
     @in_runner
     def _explain(self, error: BaseException) -> Failure:
         return explain(error, self)
+
+    def in_usual_words(self, text: str) -> str:
+        """For a table that takes the program's lines apart, in a course that has reworded them."""
+        return in_usual_words(text, self.assignment)
 
     def will_play(self, run: Run) -> None:
         """For a subclass that follows the calls: the next one plays this run."""
@@ -187,7 +192,7 @@ class Student(Work):
         kinds = (k for k in map(self.names.get, self.assignment.names) if isinstance(k, type))
         contents = [(shared, shared.copy()) for kind in kinds for shared in shared_by(kind)]
         try:
-            with fixed_chance(seed), self._undo:
+            with fixed_chance(seed), following(self.assignment), self._undo:
                 yield
         finally:
             for shared, content in contents:

@@ -12,6 +12,7 @@ from cardclass.diagnosis import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
 from cardclass.runtime.remote import in_runner
+from cardclass.transcripts.editions import worded
 
 Advice = Mistake | str | None
 #: Advice for known wrong values: a mapping, or pairs where the values are lists.
@@ -48,6 +49,7 @@ def expect(
     `hints` name known wrong values; `hint` is for the rest. A float may be off by rounding.
     A tuple passes for a list, and a list for a tuple, unless the check is `strict`.
     """
+    expected = worded(expected) if type(expected) is str else expected
     if same(tried.value, expected, strict=strict):
         return
     finding = Finding(f"gave {shown(tried.value)}, expected {shown(expected)}", tried.code)
@@ -59,7 +61,7 @@ def expect(
 
 def expect_printed(tried: Tried, expected: str, *, hints: Hints = (), hint: Advice = None) -> None:
     """Expect printed text, forgiving what a conversation forgives."""
-    printed, expected = ("\n".join(tidy_lines(text)) for text in (tried.printed, expected))
+    printed, expected = ("\n".join(tidy_lines(text)) for text in (tried.printed, worded(expected)))
     if printed == expected:
         return
     finding = Finding(f"printed {_block(printed)}expected {_block(expected)}".strip(), tried.code)
@@ -154,7 +156,7 @@ def expect_text(tried: Tried, expected: str, *, hint: Advice = None) -> None:
     """Expect exactly this text as the value. The characters that differ are marked."""
     if type(text := _plain(tried.value)) is not str:
         expect(tried, expected, hint=hint)
-    elif text != expected:
+    elif text != (expected := worded(expected)):
         # In quotes, so that a stray space or line break at the end shows.
         difference = Difference([], repr(expected), shown(text))
         finding = Finding("gave a different text", tried.code, difference=difference)

@@ -55,7 +55,7 @@ def _options_of(programs: Iterable[Program]) -> list[click.Parameter]:
     "--course",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     default=".",
-    help="Where a course's own assignment is.  [default: this folder]",
+    help="The course whose answers are played.  [default: this folder]",
 )
 def play(
     name: str,
@@ -84,7 +84,12 @@ def play(
     text, label = (read_text(deck), str(deck)) if deck else (deal or "", "--deal")
     setup = program.setup(text, off, seed, source=label)
     setup = replace(setup, files={n: chosen.get(n) or usual for n, usual in setup.files.items()})
-    # The reference of a course's own assignment is its source notebook.
+    # A course's reference is its source notebook.
+    if (
+        not source
+        and (lesson := course / "source" / assignment.id / f"{assignment.id}.ipynb").is_file()
+    ):
+        source = lesson
     if folder and not source:
         source = (course if folder.parent == catalog.BUNDLED else folder) / f"{assignment.id}.ipynb"
         if not source.is_file():

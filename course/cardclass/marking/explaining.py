@@ -181,8 +181,8 @@ def _as_caused_by(slip: FoundSlip, result: Result, before: Judge) -> Finding:
         own = slip.finding
     if own is None or symptom(own) == symptom(finding):
         return finding
-    hint = before.suite.assignment.with_step_numbers(own.hint)
-    return replace(own, summary=_LATER + own.summary, hint=hint)
+    hint, mistake = map(before.suite.assignment.filled_in, (own.hint, own.mistake))
+    return replace(own, summary=_LATER + own.summary, hint=hint, mistake=mistake)
 
 
 def _name_the_cause(finding: Finding, slip: FoundSlip) -> None:

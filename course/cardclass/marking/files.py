@@ -8,6 +8,7 @@ from cardclass.marking.explaining import Explainer, needs_explaining
 from cardclass.marking.overwrites import judge_file
 from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
+from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.results import Report, nothing_begun
 from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.loading import Watch
@@ -30,6 +31,7 @@ def mark(suite: Suite, handin: Handin, runner: Runner, watch: Watch) -> Report:
     explainer = Explainer(judge, runner, watch)
     if needs_explaining(visible, loaded.may_hide_work):
         explainer.explain(visible)
+    note_usual_rules(visible, judge, watch)
 
     report = judge.report()
     report.flags += doubts(handin, report, loaded.unloaded)

@@ -2,12 +2,13 @@
 
 import json
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from cardclass.assignment import Assignment
 from cardclass.cards import Deal
-from cardclass.checking.declare import Check, Games, Player
+from cardclass.checking.declare import Check, Games
 from cardclass.checking.games import with_runs
 from cardclass.checking.student import Student
 from cardclass.marking.students import load_student
@@ -17,24 +18,55 @@ from cardclass.runtime.excerpt import excerpt
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.writing import in_a_scratch_folder
+from cardclass.transcripts.editions import course_program
 from cardclass.transcripts.library import phrasebook
 from cardclass.transcripts.runs import Run
 
 _MOST_ANSWERS = 500
+#: Is given a conversation up to a prompt, and gives what to type there, or None to leave.
+_Typist = Callable[[list[Line]], str | None]
+
+
+def answers_of(handin: Handin, assignment: Assignment) -> Student:
+    """Only what the assignment's classes and functions need is run."""
+    needed = excerpt(handin, parse_code(handin), assignment.names)
+    return load_student(needed, assignment)[0]
+
+
+def converse(student: Student, run: Run, player: _Typist) -> list[Line] | None:
+    """The program's lines on the run's deal and files. None if it crashes."""
+    with student.isolated(seed=0):
+        files = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
+        for name, content in run.files.items():
+            files[name].write_text(content, encoding="utf-8")
+        start = partial(run.program.start, student, replace(run.setup, files=files))
+        outcome = student.call(start, _PlayedConsole(player))
+    has_crashed = outcome.error and not (outcome.waiting or isinstance(outcome.error, SystemExit))
+    return None if has_crashed else outcome.console.lines()
+
+
+def as_in(lines: Iterable[Line]) -> _Typist:
+    answers = (line.answer for line in lines if line.asked)
+    return lambda lines: next(answers, None)
 
 
 def record_games(suite: Suite, answers: Sequence[Handin], seed: str) -> str:
-    """As JSON. Each check's games come from the first of `answers` that can play them all."""
+    """As JSON. Each check's games come from the first of `answers` that can play them all.
+
+    The players read the kit's words. So if those are changed, they play with the last of `answers`.
+    """
     recorded: dict[str, object] = {}
     with in_a_scratch_folder():
+        guide = (
+            answers_of(answers[-1], suite.assignment) if suite.assignment.edition.wording else None
+        )
         for handin in answers:
             if not (waiting := [c for c in suite.checks if c.games and c.id not in recorded]):
                 break
-            needed = excerpt(handin, parse_code(handin), suite.assignment.names)
-            student, _ = load_student(needed, suite.assignment)
+            student = answers_of(handin, suite.assignment)
             for check in waiting:
                 assert check.games
-                played = list(_play(check.games, student, f"{seed} {check.id}"))
+                played = list(_play(check.games, student, guide, f"{seed} {check.id}"))
                 if len(played) == check.games.count:
                     recorded[check.id] = played
     return json.dumps(recorded)
@@ -47,7 +79,7 @@ def with_games(suite: Suite, recording: str) -> Suite:
     def completed(check: Check) -> Check:
         if check.games is None:
             return check
-        program, runs = check.games.program, []
+        program, runs = course_program(check.games.program, suite.assignment.edition), []
         for number, (deal, lines) in enumerate(recorded.get(check.id, ()), start=1):
             setup = program.setup(deal, off=(), seed=0)
             runs.append(Run(f"game {number}", program, tuple(map(Line._make, lines)), setup, {}))
@@ -57,28 +89,28 @@ def with_games(suite: Suite, recording: str) -> Suite:
     return replace(suite, checks=tuple(map(completed, suite.checks)))
 
 
-def _play(games: Games, student: Student, seed: str) -> Iterator[tuple[str, list[Line]]]:
+def _play(
+    games: Games, student: Student, guide: Student | None, seed: str
+) -> Iterator[tuple[str, list[Line]]]:
     for number in range(games.count):
         chance = random.Random(f"{seed} {number}")
         orders = Deal(seed=chance.getrandbits(64), jokers=games.program.jokers).orders()
         deal = " / ".join(" ".join(map(str, next(orders)[:size])) for size in games.decks)
-        setup = games.program.setup(deal, off=(), seed=0)
-        with student.isolated(seed=0):
-            files = {name: student.new_path(path.name) for name, path in setup.files.items()}
-            start = partial(games.program.start, student, replace(setup, files=files))
-            outcome = student.call(start, _PlayedConsole(games.player, chance))
-        if outcome.error and not (outcome.waiting or isinstance(outcome.error, SystemExit)):
+        run = Run("", games.program, (), games.program.setup(deal, off=(), seed=0), {})
+        lines = converse(guide or student, run, lambda lines: games.player(lines, chance))  # noqa: B023
+        if guide and lines:
+            lines = converse(student, run, as_in(lines))
+        if lines is None:
             return
-        yield deal, outcome.console.lines()
+        yield deal, lines
 
 
 class _PlayedConsole(Console):
-    def __init__(self, player: Player, chance: random.Random) -> None:
+    def __init__(self, player: _Typist) -> None:
         super().__init__()
-        self._player, self._chance = player, chance
+        self._player = player
 
     def answer(self) -> str | None:
-        is_over = len(self._turns) >= _MOST_ANSWERS
-        typed = None if is_over else self._player(self.lines(), self._chance)
+        typed = None if len(self._turns) >= _MOST_ANSWERS else self._player(self.lines())
         self.unused = [] if typed is None else [typed]
         return super().answer()

@@ -92,7 +92,8 @@ class Judge:
         rivals = (other for other in others if self._stock_hint(other) not in (None, stock))
         if not (finding.error or any(self.may_spoil(rival, check) for rival in rivals)):
             finding.advise(stock)
-        finding.hint = self.suite.assignment.with_step_numbers(finding.hint)
+        finding.hint = self.suite.assignment.filled_in(finding.hint)
+        finding.mistake = self.suite.assignment.filled_in(finding.mistake)
         return finding
 
     def _stock_hint(self, check: Check) -> Advice:

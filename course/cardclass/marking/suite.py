@@ -59,10 +59,12 @@ class Suite:
     def with_checks(self, checks: Iterable[Check]) -> "Suite":
         by_id: dict[str, Check] = {}
         for check in (*self.checks, *self.further, *checks):
-            check = replace(check, claim=self.assignment.with_step_numbers(check.claim))
-            words = self.assignment.with_step_numbers(f"{check.claim} {check.hint}")
-            if named := re.search(r"\{[Ss]tep:.*?\}", words):
-                raise CardclassError(f"The check {check.id} has {named[0]}, which is no step's id.")
+            check = replace(check, claim=self.assignment.filled_in(check.claim))
+            words = self.assignment.filled_in(f"{check.claim} {check.hint}")
+            if named := re.search(r"\{([Ss]tep|rule):.*?\}", words):
+                raise CardclassError(
+                    f"The check {check.id} has {named[0]}, which is no step's id or rule's name."
+                )
             if by_id.setdefault(check.id, check).function is not check.function:
                 raise CardclassError(f"Two checks are called {check.id}. Rename one of them.")
         for check in by_id.values():

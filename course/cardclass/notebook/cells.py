@@ -83,10 +83,7 @@ def summary(assignment_id: str) -> Shown:
 
 
 def predict(assignment_id: str, question: str, guess: object) -> Shown:
-    predictions = catalog.find_assignment(assignment_id, Path.cwd()).predictions
-    if question not in predictions:
-        raise CardclassError(f"{assignment_id} has no prediction {question!r}.")
-    prediction = predictions[question]
+    prediction = catalog.course_assignment(assignment_id, Path.cwd()).prediction(question)
     if guess is ... or guess is None:
         advice = (
             "Put your guess in place of the three dots, and run the cell. No marks are at stake."

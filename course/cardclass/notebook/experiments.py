@@ -25,8 +25,8 @@ def experiment(
     if is_grading():
         return _notice("Experiments are not run during grading.")
     # It needs a step's code even if the course does not mark that step.
-    report = live_report(catalog.declared_suite(assignment_id, Path.cwd()), needs)
     student = live_student(assignment_id)
+    report = live_report(catalog.declared_suite(student.assignment, Path.cwd()), needs)
     for result in report.results:
         if result.status == "not started":
             return _notice(f"Finish step {student.assignment.number(result.step)} first.")

@@ -10,6 +10,7 @@ from cardclass.marking.judge import Judge
 from cardclass.marking.runner import Runner
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
+from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.notebook.history import handin_of
 from cardclass.notebook.shell import cells_run, live_student
 from cardclass.results import Report
@@ -42,6 +43,7 @@ def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = F
     if explained and handin.cells and needs_explaining(report, may_hide_work):
         with _meanwhile("".join(step_html(report, step) for step in report.steps)):
             Explainer(judge, runner, Watch()).explain(report)
+    note_usual_rules(report, judge, Watch())
     if explained and suite.gives_design_notes:
         add_design_notes(report, student)
     return report

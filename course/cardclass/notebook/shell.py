@@ -29,7 +29,7 @@ def live_student(assignment_id: str) -> Student:
     """The classes and functions as the cells that have been run have left them."""
     names = with_own_modules(live_names(), Path.cwd())
     limits = catalog.find_scheme(assignment_id, Path.cwd()).all_limits()
-    return Student(catalog.find_assignment(assignment_id, Path.cwd()), names, limits)
+    return Student(catalog.course_assignment(assignment_id, Path.cwd()), names, limits)
 
 
 def live_names() -> dict[str, Any]:

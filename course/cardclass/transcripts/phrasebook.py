@@ -33,11 +33,17 @@ class Phrasebook:
         self.program = program
         #: Every wording, of prompts (True) and of other lines (False), with lines that have it.
         self._examples: dict[bool, dict[str, set[str]]] = {True: {}, False: {}}
+        #: The same lines in the kit's words too, by which its checks name them.
+        self._called: dict[str, set[str]] = {}
         self._learnt: dict[Run, tuple[tuple[str, ...], list[Phrase]]] = {}
         self._nearest: dict[tuple[str, bool], str | None] = {}
         self._holding: dict[str, set[str]] = {}
         #: The wordings that every sample run shows, such as a welcome.
         self.constant: set[str | None] = set()
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self._learnt)
 
     def learn_all(self, runs: Iterable[Run]) -> None:
         is_first = not self._learnt
@@ -48,10 +54,11 @@ class Phrasebook:
     def learn(self, run: Run) -> tuple[tuple[str, ...], list[Phrase]]:
         """Take in a run's wordings. Returns the names typed in it, and its lines as phrases."""
         if run not in self._learnt:
-            names, phrases = _typed_names(run.lines), []
-            for line in run.lines:
+            names, phrases = typed_names(run.lines), []
+            for line, usual in zip(run.lines, run.usual_lines, strict=True):
                 wording, facts = self.split(line.text, names)
                 self._examples[line.asked].setdefault(wording, set()).add(line.text)
+                self._called.setdefault(wording, set()).update([line.text, usual.text])
                 phrases.append(Phrase(wording, facts))
             self._learnt[run] = names, phrases
             self._nearest.clear()
@@ -82,14 +89,18 @@ class Phrasebook:
         for fragment in set(fragments) - self._holding.keys():
             self._holding[fragment] = {
                 wording
-                for examples in self._examples.values()
-                for wording, texts in examples.items()
+                for wording, texts in self._called.items()
                 if any(fragment in text for text in texts)
             }
         return {wording for fragment in fragments for wording in self._holding[fragment]}
 
 
-def _typed_names(lines: Sequence[Line]) -> tuple[str, ...]:
+def wording_of(text: str, names: tuple[str, ...]) -> str:
+    """With a mark for each card, number and name, or for a row of them."""
+    return _split(text, names, "")[0]
+
+
+def typed_names(lines: Sequence[Line]) -> tuple[str, ...]:
     """The answers that the program says back, and had not said before they were typed."""
     names: dict[str, None] = {}
     for index, line in enumerate(lines):

@@ -30,6 +30,14 @@ class Run:
     #: What the program's files held before the run, for those that were there.
     files: Mapping[str, str]
     _whole: "Run | None" = None
+    #: In a course's edition of one of the kit's runs, the kit's words for each line.
+    usual_texts: tuple[str, ...] = ()
+
+    @property
+    def usual_lines(self) -> tuple[Line, ...]:
+        """For code that takes the lines apart."""
+        pairs = zip(self.lines, self.usual_texts, strict=False)
+        return tuple(line._replace(text=text) for line, text in pairs) or self.lines
 
     @property
     def uncut(self) -> "Run":

@@ -6,7 +6,7 @@ from random import Random
 from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS, games, mistakes
 from cardclass.assignments.blackjoker.games import expect_dealers_hand, expect_game, expect_turn
 from cardclass.assignments.blackjoker.stand_ins import class_check, game_check
-from cardclass.checking import Line, Mistake, Student, expect_run, play, runs_in, whole_games
+from cardclass.checking import Line, Mistake, Student, expect_run, play, rule, runs_in, whole_games
 
 ONE = runs_in(Path(__file__).with_name("sample_io"), ONE_PLAYER)
 SEVERAL = runs_in(Path(__file__).with_name("sample_io"), SEVERAL_PLAYERS)
@@ -87,7 +87,7 @@ def _answer(lines: list[Line], chance: Random) -> str:
     if "name?" in lines[-1].text:
         return _NAMES[sum("name?" in line.text for line in lines) - 1]
     total = int(games.facts(lines[-2])[-1])
-    return "h" if total < chance.randint(11, 18) else "s"
+    return "h" if total < chance.randint(11, 18) + rule("bust_above") - 20 else "s"
 
 
 @whole_games("ending", ONE_PLAYER, points=14, about=games.RESULTS, decks=[12])

@@ -15,7 +15,7 @@ from cardclass.assignments.house_of_cards.consoles import (
     expect_console,
     turns_of,
 )
-from cardclass.checking import Line, Student, runs_in, whole_games
+from cardclass.checking import Line, Student, rule, runs_in, whole_games
 
 RUNS = runs_in(Path(__file__).parent / "sample_io", HOUSE_OF_CARDS)
 _POINTS = {"A": 11, "J": 10, "Q": 10, "K": 10}
@@ -70,14 +70,18 @@ def test_whole_games(lines: list[Line], chance: Random) -> str:
     """Whole games have the right ending and score, on your own code alone."""
     if "name?" in lines[-1].text:
         return "Ida"
+    return fair_move(lines, chance)
+
+
+def fair_move(lines: list[Line], chance: Random) -> str:
     card = lines[-2].text.split()[1]
     rank, suit = card[:-1], card[-1]
     shown = re.findall(r"(\w)\w+: (\d+) \|", lines[-3].text)
     totals: dict[str, int] = {initial.lower(): int(total) for initial, total in shown}
     if rank == "*":
         return suit if suit in totals else chance.choice([*totals])
-    # A fair player, who takes a 31 and closes no house needlessly.
-    needed = 31 - (_POINTS.get(rank) or int(rank))
+    # A fair player, who takes a bonus and closes no house needlessly.
+    needed = rule("target") - (_POINTS.get(rank) or int(rank))
     exact = [house for house, total in totals.items() if total == needed]
     safe = [house for house, total in totals.items() if total < needed]
     return chance.choice(exact or safe or [*totals])

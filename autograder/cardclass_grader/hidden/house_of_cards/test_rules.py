@@ -2,16 +2,16 @@
 
 from cardclass.assignments.house_of_cards import mistakes
 from cardclass.assignments.house_of_cards.games import (
-    CLOSING_CARDS,
     CLOSING_MOVES,
     cards_in,
+    closing_cards,
     expect_ending,
     expect_refused,
     game_check,
     own_score,
 )
 from cardclass.assignments.house_of_cards.test_own_test import purse
-from cardclass.assignments.house_of_cards.trying import ask, game_code, house_with
+from cardclass.assignments.house_of_cards.trying import ask, at_target, game_code, house_with
 from cardclass.checking import Deck, Student, check, expect, expect_catches
 
 
@@ -50,12 +50,17 @@ def test_game_of_one_card(student: Student) -> None:
 
 @game_check("bonuses", points=0.5, hint=mistakes.RULE_ORDER)
 def test_sixth_card_meets_other_rules(student: Student) -> None:
-    """A sixth card that makes 31 or more earns no six-cards bonus, and one that makes 30 does."""
+    """A sixth card that makes {rule:target} or more earns no six-cards bonus, and one that makes
+    {rule:target-1} does.
+    """
     # Each is held to what the student's own game pays for fewer cards, or for a lower total.
     for six, usual in [
-        ("2s 3s 4h 5h 7d 10d", own_score(student, "10s 9s 2s 10d", "c")),
-        ("2s 3s 4h 5h 8d 10d", own_score(student, "10s 9s 3s 10d", "c")),
-        ("2s 3s 4h 5h 6d 10d", own_score(student, "2s 3s 4h 5h 2d 3d", "c", expect_some=True)),
+        (at_target("2s 3s 4h 5h 7d 10d"), own_score(student, at_target("10s 9s 2s 10d"), "c")),
+        (at_target("2s 3s 4h 5h 8d 10d"), own_score(student, at_target("10s 9s 3s 10d"), "c")),
+        (
+            at_target("2s 3s 4h 5h 6d 10d"),
+            own_score(student, "2s 3s 4h 5h 2d 3d", "c", expect_some=True),
+        ),
     ]:
         expect(ask(student, game_code(f"{six} 9c 8c", "c" * 6), "game.score"), usual)
 
@@ -67,7 +72,7 @@ def test_sixth_card_meets_other_rules(student: Student) -> None:
 )
 def test_last_card_pays(student: Student) -> None:
     """The last card earns its bonus and its line."""
-    cards = "10s 9s 2s 10d"
+    cards = at_target("10s 9s 2s 10d")
     bonus = own_score(student, cards, "d", expect_some=True)
     line = ask(student, game_code(f"{cards} 5c 6c", "dddd"), "line").value
     expect(ask(student, game_code(cards, "dddd"), "game.score"), bonus)
@@ -78,7 +83,7 @@ def test_last_card_pays(student: Student) -> None:
 def test_last_card_can_lose(student: Student) -> None:
     """A loss on the last card is still a loss."""
     expect_ending(student, game_code("8s *h", "cc"), "wrong joker", mistakes.LOSS_BECOMES_WIN)
-    game = game_code(CLOSING_CARDS, CLOSING_MOVES)
+    game = game_code(closing_cards(), CLOSING_MOVES)
     expect_ending(student, game, "all closed", mistakes.LOSS_BECOMES_WIN)
 
 
@@ -98,9 +103,9 @@ def test_loss_leaves_things_as_they_are(student: Student) -> None:
     expect(ask(student, game, "len(game.deck.cards)"), 2)
     stays = "Losing does not change the score."
     expect(ask(student, game, "game.score"), own_score(student, "*c", "c"), hint=stays)
-    game = game_code(f"{CLOSING_CARDS} 2s 3s", CLOSING_MOVES)
+    game = game_code(f"{closing_cards()} 2s 3s", CLOSING_MOVES)
     expect(ask(student, game, "len(game.deck.cards)"), 2)
-    line = ask(student, game_code("10h 9h 8h 7h 2s 3s", "hhhh"), "line").value
+    line = ask(student, game_code(f"{closing_cards('h')} 2s 3s", "hhhh"), "line").value
     expect(ask(student, game, "line"), line)
 
 
@@ -113,7 +118,7 @@ def test_no_move_after_a_loss(student: Student) -> None:
 @game_check("illegal", points=0.5)
 def test_joker_cannot_open_a_house(student: Student) -> None:
     """A closed house refuses even its own Joker."""
-    expect_refused(student, game_code("10s 9s 8s 7s *h 2c", "hhhh"), "h")
+    expect_refused(student, game_code(f"{closing_cards('s')} *h 2c", "hhhh"), "h")
 
 
 @check("own-test", needs="accepts_right_purse")

@@ -3,9 +3,9 @@
 from types import SimpleNamespace
 
 from cardclass.assignments.twentyone import mistakes
-from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, cards
+from cardclass.assignments.twentyone.scenes import BETS, CARDS, Scene, bank_card, cards
 from cardclass.assignments.twentyone.stand_ins import round_check
-from cardclass.checking import Deck, Student, expect
+from cardclass.checking import Deck, Student, expect, rule
 
 DEAL = "7s 8h 9c 10d 5s 6h 7c 8d 3c 10c 10s"
 WINNINGS = "[game.winnings(hand) for hand in game.hands]"
@@ -62,23 +62,28 @@ def test_turns_go_round(student: Student) -> None:
 @round_check("bank", points=0.5)
 def test_bust_beside_a_standing_hand(student: Student) -> None:
     """One standing hand makes the bank play, and a bust hand loses even if the bank busts."""
-    scene = Scene(student, "9s 2h 10d 6s 3h 5d 8c 9c 2c", 2, 10, 25).then("hit()", "stand()")
-    scene.expect("game.bank.cards", cards("10d 5d 9c"))
+    low = bank_card(short_by=2)
+    scene = Scene(student, f"9s 2h 10d 6s 3h {low} 8c 10c 2c", 2, 10, 25).then("hit()", "stand()")
+    scene.expect("game.bank.cards", cards(f"10d {low} 10c"))
     scene.expect("game.winnings(game.hands[0])", -10, mistakes.BUST_HAND_WINS)
-    scene = Scene(student, "2h 9s 10d 3h 6s 5d 8c 4c 2c", 2, 25, 10).then("stand()", "hit()")
-    scene.expect("game.bank.cards", cards("10d 5d 4c"))
+    scene = Scene(student, f"2h 9s 10d 3h 6s {low} 8c 4c 2c", 2, 25, 10).then("stand()", "hit()")
+    scene.expect("game.bank.cards", cards(f"10d {low} 4c"))
     scene.expect(WINNINGS, [-25, -10], mistakes.BUST_HAND_WINS)
 
 
 @round_check("bank", points=0.5)
 def test_bank_and_21(student: Student) -> None:
     """The bank goes by its best total alone, and 21 is a total like any other."""
-    for deal, held in [("10s Ad 9s 6d 2c", "Ad 6d"), ("9s Ad 6s 4d 10c 3c 2c", "Ad 4d 10c 3c")]:
+    enough = f"{rule('bank_stands_on') - 11}d"
+    for deal, held in [
+        (f"10s Ad 9s {enough} 2c", f"Ad {enough}"),
+        ("9s Ad 6s 2d 10c 5c 2c", "Ad 2d 10c 5c"),
+    ]:
         scene = Scene(student, deal, 1, 10).then("stand()")
         scene.expect("game.bank.cards", cards(held), mistakes.BANK_LIMIT)
     scene = Scene(student, "As 10d 10s 8d 10c", 1, 10).then("stand()")
     scene.expect(WINNINGS, [10], "21 is not a bust.", [([15], mistakes.BONUS_FOR_21)])
-    scene = Scene(student, "10s 10d 9s 5d 6c 10c", 1, 10).then("stand()")
+    scene = Scene(student, "10s 10d 9s 3d 8c 10c", 1, 10).then("stand()")
     scene.expect(WINNINGS, [-10], "A bank with 21 is not a bust.")
 
 
@@ -113,7 +118,7 @@ def test_when_a_split_is_allowed(student: Student) -> None:
 @round_check("split", points=0.5)
 def test_everyone_may_split_once(student: Student) -> None:
     """Each player may split once, even beside a namesake who has."""
-    deal = "8s 9s 10d 8h 9h 7d 2c 8c 3c 4c 10c"
+    deal = "8s 9s 10d 8h 9h 8d 2c 8c 3c 4c 10c"
     for players, hint in [
         (['"Ann"', '"Bob"'], mistakes.ONE_SPLIT_A_TABLE),
         (['"Sam"'] * 2, mistakes.NAMESAKES),

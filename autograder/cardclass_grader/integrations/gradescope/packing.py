@@ -16,6 +16,7 @@ import cardclass_grader
 from cardclass.errors import CardclassError
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.editions import edition_file
 from cardclass_grader.course.files import explaining_disk_errors, write_whole
 from cardclass_grader.course.games import RECORDED, recorded_games
 from cardclass_grader.course.layout import open_course
@@ -24,7 +25,7 @@ from cardclass_grader.course.lock import changing
 from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
 from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.course.suites import Weights
+from cardclass_grader.course.suites import Weights, recorded_suite
 from cardclass_grader.grading.overwriting import require_free
 from cardclass_grader.grading.trial import try_source
 
@@ -76,7 +77,10 @@ def _course(work: AssignmentContext) -> Iterator[tuple[str, bytes | str]]:
     assignment_id, course_dir = work.lesson, work.course.root
     yield "assignment.txt", assignment_id
     yield f"course/{SETTINGS_FILE}", _marking_settings(work)
-    yield f"course/{RECORDED}", recorded_games(work.suite, course_dir)
+    suite = recorded_suite(assignment_id, course_dir, Weights.of(work.settings, work.id))
+    yield f"course/{RECORDED}", recorded_games(suite, course_dir)
+    if (edition := edition_file(course_dir, assignment_id)).is_file():
+        yield f"course/{edition.relative_to(course_dir).as_posix()}", edition.read_bytes()
     not_checks = re.compile(r"\.ipynb$|(^|/)(\.|__pycache__/)")
     for folder in (f"checks/{assignment_id}", f"source/{assignment_id}"):
         yield from _files(course_dir / folder, f"course/{folder}", not_checks)
@@ -114,6 +118,7 @@ def _marking_settings(work: AssignmentContext) -> str:
             "most_per_slip": f"{work.suite.most_per_slip}%",
         },
         f"{heading}.points": weights.points,
+        f"{heading}.rules": weights.rules,
     }
     lines = ["format = 1"]
     for table, values in tables.items():

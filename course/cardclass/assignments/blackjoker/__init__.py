@@ -6,7 +6,7 @@ from itertools import starmap
 from operator import attrgetter
 from typing import Any
 
-from cardclass.checking import Assignment, Names, Prediction, Program, Setup, Step
+from cardclass.checking import Assignment, Names, Prediction, Program, Rule, Setup, Step
 
 RANK_AND_SUIT = attrgetter("rank", "suit")
 
@@ -46,6 +46,40 @@ SEVERAL_PLAYERS = Program(
     arguments=_own_deck,
 )
 
+RULES = {
+    "bust_above": Rule(20, range(20, 24), "a bust is a total above", "bust|over|above|more than"),
+    "dealer_stands_on": Rule(17, range(15, 20), "the dealer stands on", "dealer|draw"),
+}
+
+
+def _predictions(dealer_stands_on: int, **others: int) -> dict[str, Prediction]:
+    return {
+        "total": Prediction(
+            17,
+            why="The ace counts 10, always, and the 7 counts 7.",
+            hint="Look each card up in the points table, and add. Answer with a number.",
+            nudges={
+                18: "An ace counts 11 in Blackjack. Look it up in BlackJoker's points table.",
+                8: "An ace can count 1 in Blackjack. Look it up in BlackJoker's points table.",
+            },
+        ),
+        "pair": Prediction(
+            True,
+            why="Both count 10 and both are black. They need not share a suit or a rank.",
+            hint="Answer True or False. What does each card count, and what colour is it?",
+        ),
+        "tie": Prediction(
+            "player",
+            why=f"The dealer stops at {dealer_stands_on} or more, and the player wins a tie.",
+            hint='Answer "player", "dealer" or "nobody", in quotes.',
+            nudges={
+                "nobody": "That is how Blackjack ends a tie. Read the last rule again.",
+                "dealer": "Does the dealer draw on 18? Then read the last rule again.",
+            },
+        ),
+    }
+
+
 ASSIGNMENT = Assignment(
     id="blackjoker",
     title="BlackJoker",
@@ -67,29 +101,6 @@ ASSIGNMENT = Assignment(
         Step("eq", "Cards that are equal", ["Card"]),
         Step("dealer", "A dealer is a kind of player", ["Dealer"]),
     ],
-    predictions={
-        "total": Prediction(
-            17,
-            why="The ace counts 10, always, and the 7 counts 7.",
-            hint="Look each card up in the points table, and add. Answer with a number.",
-            nudges={
-                18: "An ace counts 11 in Blackjack. Look it up in BlackJoker's points table.",
-                8: "An ace can count 1 in Blackjack. Look it up in BlackJoker's points table.",
-            },
-        ),
-        "pair": Prediction(
-            True,
-            why="Both count 10 and both are black. They need not share a suit or a rank.",
-            hint="Answer True or False. What does each card count, and what colour is it?",
-        ),
-        "tie": Prediction(
-            "player",
-            why="The dealer stops at 17 or more, and the player wins a tie.",
-            hint='Answer "player", "dealer" or "nobody", in quotes.',
-            nudges={
-                "nobody": "That is how Blackjack ends a tie. Read the last rule again.",
-                "dealer": "Does the dealer draw on 18? Then read the last rule again.",
-            },
-        ),
-    },
+    predictions=_predictions,
+    rules=RULES,
 )

@@ -5,7 +5,7 @@ Each needs positive evidence: a game that is unfinished, crashes or is merely wr
 
 import re
 
-from cardclass.checking import CARD, Student, play
+from cardclass.checking import CARD, Student, play, rule
 
 from .games import ONE, facts
 from .stand_ins import POINTS, classes_and_opening
@@ -21,7 +21,7 @@ def signs_of_blackjack(student: Student) -> list[str]:
         signs.append("an ace worth 11 or 1")
     # The other two rules belong to the game, and must show even if a class is broken.
     classes_and_opening(student)
-    if _busts_only_above_21(student):
+    if rule("bust_above") != 21 and _busts_only_above_21(student):
         signs.append("a bust only above 21")
     if signs and _nobody_wins_a_tie(student):
         signs.append("a tie that nobody wins")

@@ -22,6 +22,7 @@ class Felt:
         said: Talk,
         moves: Sequence[Move],
         wording_of: Callable[[Line], str | None],
+        in_usual_words: Callable[[str], str],
         *,
         several: bool,
     ) -> None:
@@ -31,6 +32,7 @@ class Felt:
         #: How many answers seated people.
         self.seating_moves = 0
         self._said, self._wording_of, self._several = said, wording_of, several
+        self._in_usual_words = in_usual_words
         # The lines since the last hand or prompt, each with whether the sample runs have it.
         self._unplaced: list[tuple[str, bool]] = []
         # The prompt that came before those lines, or else _A_HAND.
@@ -58,21 +60,23 @@ class Felt:
 
     def _read(self, text: str) -> None:
         function = self._said.printed_by.get(text, "")
-        is_known = self._is_known(text)
+        is_known, usual = self._is_known(text), self._in_usual_words(text)
         # Hands in the student's own words are drawn, unless that function has the usual ones too.
         shows_hands = function in _SHOWING and (is_known or not self._has_known_lines(function))
         is_silent = function.startswith((*_SILENT, *_SHOWING)) and not shows_hands
-        if not re.search(CARD, self.seats.without_names(text)):
+        if not re.search(CARD, self.seats.without_names(usual)):
             if is_known or not is_silent:
                 self._unplaced.append((text, is_known))
-        elif not is_silent and (shows_hands or is_known or self.seats.adds_to_a_hand(text)):
+        elif not is_silent and (shows_hands or is_known or self.seats.adds_to_a_hand(usual)):
             # With several players, a result stands between one hand and the next.
             self._place_messages(is_due=self._several and self._latest == _A_HAND)
-            self.seats.read(text)
+            self.seats.read(usual)
             self._latest = _A_HAND
 
     def _is_known(self, text: str) -> bool:
-        return self._wording_of(Line(self.seats.without_names(text))) is not None
+        return (
+            self._wording_of(Line(self.seats.without_names(self._in_usual_words(text)))) is not None
+        )
 
     def _has_known_lines(self, function: str) -> bool:
         printed = self._said.printed_by.items()

@@ -14,6 +14,7 @@ from cardclass.checking import (
     Line,
     Run,
     Student,
+    course_run,
     expect_run,
     in_runner,
     sample_runs,
@@ -83,14 +84,14 @@ def expect_hands(
 def expect_dealers_hand(student: Student, runs: Iterable[Run], hint: Advice) -> None:
     """Expect the dealer's hand as in the sample, wherever it is printed after the last opening."""
 
-    for run in sorted(runs, key=lambda run: len(run.lines)):
+    for run in sorted(map(course_run, runs), key=lambda run: len(run.lines)):
         face_up = facts(_with_cards(run.lines)[0])
         openings = sum(facts(line) == face_up for line in run.lines)
-        expect_hands(student, run, partial(_dealers_hands_after, openings), hint)
+        expect_hands(student, run, partial(_dealers_hands_after, face_up[0], openings), hint)
 
 
-def _dealers_hands_after(openings: int, hands: Sequence[Line]) -> Sequence[Line]:
-    return [line for line in hands if "dealer" in line.text.casefold()][openings:]
+def _dealers_hands_after(face_up: str, openings: int, hands: Sequence[Line]) -> Sequence[Line]:
+    return [line for line in hands if face_up in facts(line)][openings:]
 
 
 def facts(line: Line) -> list[str]:

@@ -8,9 +8,9 @@ BLACKJACK_ACE = Mistake(
     "This is BlackJoker, not Blackjack. Look up the ace in the points table, under The rules.",
 )
 BLACKJACK_BUST = Mistake(
-    "Bust only above 21",
-    "This is BlackJoker, not Blackjack: more than 20 is a bust, so 21 is one. Look at each place "
-    "where you compare a total with the limit.",
+    "Bust only above {rule:bust_above+1}",
+    "This is BlackJoker, not Blackjack: more than {rule:bust_above} is a bust, so "
+    "{rule:bust_above+1} is one. Look at each place where you compare a total with the limit.",
 )
 TIE = Mistake(
     "A tie does not go to the player",
@@ -110,14 +110,15 @@ UNTIDY_ANSWER = Mistake(
     "Tidy the answer before you compare it: drop the spaces around it, and make it small letters.",
 )
 NOT_ASKED_AT_20 = Mistake(
-    "20 ends the turn",
-    "20 is not a bust, and the player is still asked there. Look at the turn's loop: is it < "
-    "where it should be <=, or >= for >?",
+    "{rule:bust_above} ends the turn",
+    "{rule:bust_above} is not a bust, and the player is still asked there. Look at the turn's "
+    "loop: is it < where it should be <=, or >= for >?",
 )
 DEALER_LIMIT = Mistake(
     "The dealer stops at the wrong total",
-    "The dealer draws again and again while below 17, whatever the player holds: on 16 it "
-    "draws, and on 17 it stops. Look at the loop in which it draws.",
+    "The dealer draws again and again while below {rule:dealer_stands_on}, whatever the player "
+    "holds: on {rule:dealer_stands_on-1} it draws, and on {rule:dealer_stands_on} it stops. "
+    "Look at the loop in which it draws.",
 )
 FINAL_HAND = Mistake(
     "The dealer's final hand is shown wrongly",

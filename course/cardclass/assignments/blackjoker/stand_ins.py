@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from cardclass.checking import RANKS, Deck, Setup, Student, check, in_runner
+from cardclass.checking import RANKS, Deck, Setup, Student, check, in_runner, worded
 
 from . import RANK_AND_SUIT, stack
 
@@ -56,7 +56,7 @@ def _take_a_card(player: Any, deck: Any) -> None:
 
 
 def _display(player: Any) -> None:
-    print(f"{player.name}'s hand:", text_of(player.cards), "Total:", _total(player))
+    print(worded(f"{player.name}'s hand: {text_of(player.cards)} Total: {_total(player)}"))
 
 
 def _wins_at_once(player: Any) -> bool:

@@ -50,7 +50,8 @@ class BlackJokerGame(Game):
                 student[self.program.function](deck)
 
         said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
-        felt = Felt(said, moves, sample_runs(self.program).wording_of, several=self.several)
+        wording_of = sample_runs(self.program).wording_of
+        felt = Felt(said, moves, wording_of, student.in_usual_words, several=self.several)
         seats = felt.seats
         turn = seats.latest if said.waiting else None
         return Screen(
@@ -61,7 +62,9 @@ class BlackJokerGame(Game):
                 turn=turn,
                 messages=felt.messages,
             ),
-            offered=self._offered(said.waiting, bool(turn)) if said.waiting else (),
+            offered=self._offered(student.in_usual_words(said.waiting.text), bool(turn))
+            if said.waiting
+            else (),
             question=said.waiting.text if said.waiting else "",
             turn=seats.number_of(turn) if self.several else None,
             conversation=said.lines,
@@ -70,8 +73,8 @@ class BlackJokerGame(Game):
             deal=" ".join(shuffled),
         )
 
-    def _offered(self, prompt: Line, is_dealt: bool) -> Sequence[str]:
-        wording = sample_runs(self.program).wording_of(prompt)
+    def _offered(self, prompt: str, is_dealt: bool) -> Sequence[str]:
+        wording = sample_runs(self.program).wording_of(Line(prompt, asked=True))
         if wording and "Hit(" in wording:
             return ("hit", "stand")
         # A question in the student's own words may want anything.

@@ -14,6 +14,7 @@ from cardclass.checking import (
     expect_wording,
     fail,
     play,
+    rule,
 )
 
 from . import games, mistakes
@@ -92,14 +93,14 @@ def test_stand(student: Student) -> None:
 
 @game_check("turn")
 def test_player_busts(student: Student) -> None:
-    """A hit that takes the hand over 20 is a bust."""
+    """A hit that takes the hand over {rule:bust_above} is a bust."""
     expect_turn(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
     expect_turn(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
 
 
 @game_check("turn")
 def test_asked_at_20(student: Student) -> None:
-    """The player is still asked at 20."""
+    """The player is still asked at {rule:bust_above}."""
     expect_turn(student, [ONE["asked-at-20"].first(2)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
@@ -139,20 +140,22 @@ def test_higher_hand_wins(student: Student) -> None:
 
 @game_check("ending")
 def test_dealer_draws_below_17(student: Student) -> None:
-    """The dealer draws while below 17, and no further."""
+    """The dealer draws while below {rule:dealer_stands_on}, and no further."""
     runs = ONE.named("dealer-draws", "dealer-draws-on-16", "dealer-stands-on-17")
     expect_game(student, runs, games.RESULTS, mistakes.DEALER_LIMIT)
+    if rule("dealer_stands_on") != 17:  # On other deals, one card more may change no result.
+        games.expect_dealers_hand(student, runs, mistakes.DEALER_LIMIT)
 
 
 @game_check("ending")
 def test_dealer_busts(student: Student) -> None:
-    """A dealer who goes over 20 busts."""
+    """A dealer who goes over {rule:bust_above} busts."""
     expect_game(student, [ONE["dealer-busts-at-24"]], games.RESULTS, _DEALERS_BUST)
 
 
 @game_check("ending")
 def test_21_is_a_bust(student: Student) -> None:
-    """21 is a bust, for the player and for the dealer."""
+    """{rule:bust_above+1} is a bust, for the player and for the dealer."""
     expect_game(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
     expect_game(student, [ONE["dealer-busts-at-21"]], ["Dealer busts!"], mistakes.BLACKJACK_BUST)
 

@@ -7,6 +7,7 @@ from cardclass.checking import (
     Names,
     Prediction,
     Program,
+    Rule,
     Setup,
     Step,
 )
@@ -36,6 +37,49 @@ HOUSE_OF_CARDS = Program(
     files={"hall": "hall_of_fame.json"},
 )
 
+_BONUSES = range(1, 1001)
+RULES = {
+    "target": Rule(31, range(28, 37), "a house pays at"),
+    "spades_bonus": Rule(10, _BONUSES, "Spades pays", r'spades.*(\+|\||pay)|"s":'),
+    "clubs_bonus": Rule(20, _BONUSES, "Clubs pays", r'clubs.*(\+|\||pay)|"c":'),
+    "diamonds_bonus": Rule(30, _BONUSES, "Diamonds pays", r'diamonds.*(\+|\||pay)|"d":'),
+    "hearts_bonus": Rule(40, _BONUSES, "Hearts pays", r'hearts.*(\+|\||pay)|"h":'),
+    "joker_bonus": Rule(100, _BONUSES, "a Joker pays", "joker"),
+    "six_cards_bonus": Rule(50, _BONUSES, "six cards pay", "six"),
+}
+
+
+def _predictions(
+    target: int, clubs_bonus: int, six_cards_bonus: int, **others: int
+) -> dict[str, Prediction]:
+    return {
+        "six-cards-make-31": Prediction(
+            clubs_bonus,
+            why=f"The row for exactly {target} comes before the row for six cards, and Clubs "
+            f"pays {clubs_bonus}.",
+            hint="Add up the six cards. Then read the table from the top, and stop at the "
+            "first row that fits.",
+            nudges={
+                six_cards_bonus: f"Add up the six cards. Is the total under {target}?",
+                six_cards_bonus + clubs_bonus: "Only one row applies: the first that fits.",
+                others[
+                    "hearts_bonus"
+                ]: "The bonus goes by the suit of the house, not by the suit of the card.",
+            },
+        ),
+        "last-card-closes": Prediction(
+            "all closed",
+            why="Four closed houses lose, even on the last card.",
+            hint='Answer "won", "wrong joker" or "all closed", with the quotes.',
+            nudges={
+                "won": "Every card is placed, true. But look at what the rules say about "
+                "four closed houses.",
+                "wrong joker": "No Joker was placed. What happens to a house at 35?",
+            },
+        ),
+    }
+
+
 ASSIGNMENT = Assignment(
     id="house-of-cards",
     title="House of Cards",
@@ -54,27 +98,6 @@ ASSIGNMENT = Assignment(
         Step("endings", "Bad answers, and the ending", ["play_house_of_cards"]),
     ],
     programs=[HOUSE_OF_CARDS],
-    predictions={
-        "six-cards-make-31": Prediction(
-            20,
-            why="The row for exactly 31 comes before the row for six cards, and Clubs pays 20.",
-            hint="Add up the six cards. Then read the table from the top, and stop at the "
-            "first row that fits.",
-            nudges={
-                50: "Add up the six cards. Is the total under 31?",
-                70: "Only one row applies: the first that fits.",
-                40: "The bonus goes by the suit of the house, not by the suit of the card.",
-            },
-        ),
-        "last-card-closes": Prediction(
-            "all closed",
-            why="Four closed houses lose, even on the last card.",
-            hint='Answer "won", "wrong joker" or "all closed", with the quotes.',
-            nudges={
-                "won": "Every card is placed, true. But look at what the rules say about "
-                "four closed houses.",
-                "wrong joker": "No Joker was placed. What happens to a house at 35?",
-            },
-        ),
-    },
+    predictions=_predictions,
+    rules=RULES,
 )

@@ -1,9 +1,10 @@
 """What the checks of the console share."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
-from cardclass.checking import Advice, Line, Run, Student, check, expect_run, play
+from cardclass.checking import CARD, Advice, Line, Run, Student, check, course_run, expect_run, play
 
 from . import mistakes
 from .stand_ins import recorded
@@ -44,7 +45,7 @@ def expect_console(
 
     student.before_each_run.append(lambda run: fresh_houses(student))
     expect_run(student, runs, about=about, hint=hint)
-    for run in runs if spare_state else ():
+    for run in map(course_run, runs) if spare_state else ():
         shown = _shows_state(play(student, run).lines)
         if any(a > b for a, b in zip(shown, _shows_state(run.lines), strict=False)):
             expect_run(student, run, about=STATE, hint=mistakes.SPARE_STATE)
@@ -56,6 +57,6 @@ def _shows_state(lines: Sequence[Line]) -> list[bool]:
     for line in lines:
         if line.asked:
             stretches.append(False)
-        elif "|" in line.text or line.text.startswith("Card"):
+        elif "|" in line.text or re.search(CARD, line.text):
             stretches[-1] = True
     return stretches

@@ -6,13 +6,17 @@ from cardclass.checking import Deck, Mistake, Student, check, expect, fail
 
 from . import mistakes
 from .stand_ins import House
-from .trying import ask, expect_value_error, fresh_houses, game_code, texts
+from .trying import ask, at_target, expect_value_error, fresh_houses, game_code, texts
 
-#: Sixteen number cards, and the moves with which they close every house.
-CLOSING_CARDS = "10s 9s 8s 7s 10c 9c 8c 7c 10d 9d 8d 7d 10h 9h 8h 7h"
+#: The moves with which `closing_cards` close every house.
 CLOSING_MOVES = "ssssccccddddhhhh"
 
 game_check = partial(check, subject="HouseOfCards", stand_ins={"House": House})
+
+
+def closing_cards(suits: str = "scdh") -> str:
+    """Four number cards of each suit, of which the last closes a house."""
+    return " ".join(at_target(f"10{s} 9{s} 8{s} 7{s}") for s in suits)
 
 
 def cards_in(suit: str) -> str:

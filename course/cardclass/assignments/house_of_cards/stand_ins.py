@@ -11,7 +11,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from cardclass.checking import Run, Student
+from cardclass.checking import Run, Student, rule
 
 _ENDINGS = {"Wrong": "wrong joker", "All": "all closed", "You": "won"}
 
@@ -39,7 +39,7 @@ class House:
 
     @property
     def closed(self) -> bool:
-        return self.total in (32, 34)
+        return self.total in (rule("target") + 1, rule("target") + 3)
 
 
 @dataclass
@@ -55,7 +55,7 @@ class _Turn:
 @functools.cache
 def _turns(run: Run) -> list[_Turn]:
     turns: list[_Turn] = []
-    for line in run.lines[1:]:
+    for line, own in zip(run.usual_lines[1:], run.lines[1:], strict=True):
         if "Score:" in line.text:
             ending = _ENDINGS.get(line.text.split()[0])
             turns.append(_Turn(line.text, ending=ending))
@@ -64,7 +64,7 @@ def _turns(run: Run) -> list[_Turn]:
         elif line.asked:
             turns[-1].replies.append((line.answer and line.answer.strip().lower(), ""))
         elif replies := turns[-1].replies:
-            replies[-1] = replies[-1][0], line.text
+            replies[-1] = replies[-1][0], own.text
     return turns
 
 
@@ -94,7 +94,7 @@ class _Game:
         self.cards_left = len(self.deck.cards)
         for initial, shown in re.findall(r"(\w)\w*: (\w+) \|", self._turn.state):
             suit, closed = initial.lower(), not shown.isdecimal()
-            total = 34 if closed else int(shown)
+            total = 99 if closed else int(shown)
             self.houses[suit] = SimpleNamespace(suit=suit, total=total, closed=closed)
 
 
@@ -109,5 +109,7 @@ class _Hall:
     def add(self, name: str, score: int) -> None:
         ending = _turns(self._run)[-1].state
         if name == self._run.answers[-1].strip() and ending.endswith(f" {score}"):
-            listed = (re.fullmatch(r"\d+\. (.+) (\d+)", line.text) for line in self._run.lines)
+            listed = (
+                re.fullmatch(r"\d+\. (.+) (\d+)", line.text) for line in self._run.usual_lines
+            )
             self.entries = [{"name": row[1], "score": int(row[2])} for row in listed if row]

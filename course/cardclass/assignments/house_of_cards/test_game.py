@@ -1,12 +1,12 @@
 """HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
 
-from cardclass.checking import Deck, Student, expect, expect_same_twice
+from cardclass.checking import Deck, Student, expect, expect_same_twice, rule
 
 from . import mistakes
 from .games import (
-    CLOSING_CARDS,
     CLOSING_MOVES,
     cards_in,
+    closing_cards,
     expect_ending,
     expect_line,
     expect_paid,
@@ -14,10 +14,13 @@ from .games import (
     game_check,
     own_score,
 )
-from .trying import ask, game_code, texts
+from .trying import ask, at_target, game_code, texts
 
 NEW = game_code("8s 5h 9d 2c")
-SPADES_CLOSED = game_code("10s 10h 10d 2c 5h 6h", "ssss")
+
+
+def spades_closed() -> str:
+    return game_code(f"{at_target('10s 10h 10d 2c')} 5h 6h", "ssss")
 
 
 @game_check(
@@ -98,39 +101,50 @@ def test_last_card_wins(student: Student) -> None:
 
 @game_check("bonuses", points=2)
 def test_thirty_one(student: Student) -> None:
-    """Exactly 31 pays the bonus of the house's suit, and empties the house."""
-    paid = [("s", "Spades", 10), ("c", "Clubs", 20), ("d", "Diamonds", 30), ("h", "Hearts", 40)]
+    """Exactly {rule:target} pays the bonus of the house's suit, and empties the house."""
     # A wrong table of bonuses can pay the same amounts, but not vary with the cards' suits.
-    by_card = own_score(student, "10h 9h 2h 10d", "s") != own_score(student, "10h 9h 2h 10c", "s")
-    hints = {30: mistakes.HOUSE_BY_CARD} if by_card else {}
-    for suit, name, bonus in paid:
-        game = game_code("10h 9h 2h 10d 5c 6c", suit * 4)
-        line = f"31 in {name}! +{bonus}"
+    red, black = at_target("10h 9h 2h 10d"), at_target("10h 9h 2h 10c")
+    by_card = own_score(student, red, "s") != own_score(student, black, "s")
+    hints = {rule("diamonds_bonus"): mistakes.HOUSE_BY_CARD} if by_card else {}
+    for name in ("Spades", "Clubs", "Diamonds", "Hearts"):
+        suit, bonus = name[0].lower(), rule(f"{name.lower()}_bonus")
+        game = game_code(f"{red} 5c 6c", suit * 4)
+        line = f"{rule('target')} in {name}! +{bonus}"
         expect_paid(student, game, suit, bonus, line, hints)
 
 
 @game_check("bonuses")
 def test_closing(student: Student) -> None:
-    """A house above 31 keeps its cards and pays nothing, and the line says that it is closed."""
-    exactly = "Only exactly 31 pays. Look at the comparison in that rule."
-    expect(ask(student, SPADES_CLOSED, "game.score"), 0, hint=exactly)
+    """A house above {rule:target} keeps its cards and pays nothing, and the line says that it
+    is closed.
+    """
+    exactly = "Only exactly {rule:target} pays. Look at the comparison in that rule."
+    expect(ask(student, spades_closed(), "game.score"), 0, hint=exactly)
     keeps = "A closed house keeps its cards. Emptying it would open it again."
-    expect(ask(student, SPADES_CLOSED, cards_in("s")), ["10s", "10h", "10d", "2c"], hint=keeps)
-    expect_line(student, SPADES_CLOSED, "Spades is closed.")
-    expect_line(student, game_code("10s 10h 10d 2c 5h", "dddd"), "Diamonds is closed.")
+    expect(
+        ask(student, spades_closed(), cards_in("s")),
+        at_target("10s 10h 10d 2c").split(),
+        hint=keeps,
+    )
+    expect_line(student, spades_closed(), "Spades is closed.")
+    expect_line(
+        student, game_code(f"{at_target('10s 10h 10d 2c')} 5h", "dddd"), "Diamonds is closed."
+    )
 
 
 @game_check("bonuses", points=2)
 def test_six_cards(student: Student) -> None:
-    """Six cards under 31 pay 50 and empty the house, unless the rule is switched off."""
+    """Six cards under {rule:target} pay {rule:six_cards_bonus} and empty the house, unless the rule
+    is switched off.
+    """
     cards = "2s 3s 2h 3h 4s 4h 9d 8d"
     expect(ask(student, game_code(cards, "c" * 5), "game.score"), 0, hint=mistakes.SIX_COUNT)
     for suit, name in [("c", "Clubs"), ("h", "Hearts")]:
-        line = f"Six cards in {name}! +50"
-        expect_paid(student, game_code(cards, suit * 6), suit, 50, line, {0: mistakes.SIX_COUNT})
-    makes_31 = game_code("2s 3s 4h 5h 7d 10d 9c 8c", "c" * 6)
-    usual = own_score(student, "10s 9s 2s 10d", "c")
-    expect(ask(student, makes_31, "game.score"), usual, hint=mistakes.RULE_ORDER)
+        line = f"Six cards in {name}! +{(bonus := rule('six_cards_bonus'))}"
+        expect_paid(student, game_code(cards, suit * 6), suit, bonus, line, {0: mistakes.SIX_COUNT})
+    at_once = game_code(f"{at_target('2s 3s 4h 5h 7d 10d')} 9c 8c", "c" * 6)
+    usual = own_score(student, at_target("10s 9s 2s 10d"), "c")
+    expect(ask(student, at_once, "game.score"), usual, hint=mistakes.RULE_ORDER)
     off = game_code(cards, "c" * 6, six_cards=False)
     expect(ask(student, off, "game.score"), 0, hint=mistakes.SWITCH_IGNORED)
     expect(ask(student, off, 'len(game.houses["c"].cards)'), 6, hint=mistakes.SWITCH_IGNORED)
@@ -139,18 +153,22 @@ def test_six_cards(student: Student) -> None:
 @game_check("bonuses")
 def test_bonuses_add_up(student: Student) -> None:
     """Bonuses add up, with the six-cards rule on or off."""
-    once = own_score(student, "10s 9s 2s 10d", "d", expect_some=True)
+    first, second = at_target("10s 9s 2s 10d"), at_target("10h 8h 3h 10c")
+    once = own_score(student, first, "d", expect_some=True)
     for six_cards in (True, False):
-        game = game_code("10s 9s 2s 10d 10h 8h 3h 10c 5c 6c", "ddddssss", six_cards=six_cards)
-        expect(ask(student, game, "game.score"), once + own_score(student, "10h 8h 3h 10c", "s"))
+        game = game_code(f"{first} {second} 5c 6c", "ddddssss", six_cards=six_cards)
+        expect(ask(student, game, "game.score"), once + own_score(student, second, "s"))
 
 
 @game_check("losing", points=2)
 def test_own_joker(student: Student) -> None:
-    """A Joker in the house of its own suit pays 100 and empties it, and the game goes on."""
+    """A Joker in the house of its own suit pays {rule:joker_bonus} and empties it, and the game
+    goes on.
+    """
     for suit, name in [("h", "Hearts"), ("c", "Clubs")]:
         game = game_code(f"7d *{suit} 4s 5s", suit * 2)
-        expect_paid(student, game, suit, 100, f"Joker in {name}! +100", {})
+        bonus = rule("joker_bonus")
+        expect_paid(student, game, suit, bonus, f"Joker in {name}! +{bonus}", {})
         expect(ask(student, game, "game.ending"), None, hint="Only a Joker of another suit loses.")
 
 
@@ -167,21 +185,21 @@ def test_wrong_joker(student: Student) -> None:
 @game_check("losing", hint=mistakes.ALL_CLOSED)
 def test_all_closed(student: Student) -> None:
     """Four closed houses lose the game, and three do not."""
-    cards = f"{CLOSING_CARDS} 2s 3s"
+    cards = f"{closing_cards()} 2s 3s"
     for moves in (CLOSING_MOVES[:4], CLOSING_MOVES[:12], CLOSING_MOVES[4:]):
         expect(ask(student, game_code(cards, moves), "game.ending"), None)
     game = game_code(cards, CLOSING_MOVES)
     expect_ending(student, game, "all closed", mistakes.ALL_CLOSED)
     expect(ask(student, game, "game.card"), None, hint=mistakes.HAND_NOT_EMPTIED)
-    on_the_last_card = game_code(CLOSING_CARDS, CLOSING_MOVES)
+    on_the_last_card = game_code(closing_cards(), CLOSING_MOVES)
     expect_ending(student, on_the_last_card, "all closed", mistakes.LOSS_BECOMES_WIN)
 
 
 @game_check("illegal")
 def test_closed_house_refused(student: Student) -> None:
     """A move into a closed house raises ValueError, and changes nothing."""
-    expect_refused(student, SPADES_CLOSED, "s")
-    refused = f'{SPADES_CLOSED}try:\n    game.place("s")\nexcept ValueError:\n    pass\n'
+    expect_refused(student, spades_closed(), "s")
+    refused = f'{spades_closed()}try:\n    game.place("s")\nexcept ValueError:\n    pass\n'
     count = ask(student, refused, 'len(game.houses["s"].cards)')
     expect(count, 4, hint=mistakes.CHANGED_FIRST)
     expect(ask(student, refused, "str(game.card)"), "5h", hint=mistakes.CHANGED_FIRST)

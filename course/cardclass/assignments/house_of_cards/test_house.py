@@ -3,7 +3,7 @@
 from cardclass.checking import Deck, Student, check, expect, expect_own_list, expect_same_twice
 
 from . import mistakes
-from .trying import house_with
+from .trying import at_target, house_with
 
 
 @check("house", hint="Look at what `__init__` stores on `self`.", subject="House")
@@ -66,9 +66,9 @@ def test_joker_counts_nothing(student: Student) -> None:
 
 @check("house", needs=test_total_of_numbers, hint=mistakes.CLOSING_POINT)
 def test_closed_above_31(student: Student) -> None:
-    """`closed` is a property: False up to 31, and True above."""
+    """`closed` is a property: False up to {rule:target}, and True above."""
     closed = house_with(student, "10s 10h 10d 10c", "house.closed")
     expect(closed, True, hints={False: mistakes.STALE_VALUE})
-    expect(house_with(student, "10s 10h 10d 2c", "house.closed"), True)
-    expect(house_with(student, "10s 10h 9d 2c", "house.closed"), False)
+    expect(house_with(student, at_target("10s 10h 10d 2c"), "house.closed"), True)
+    expect(house_with(student, at_target("10s 10h 9d 2c"), "house.closed"), False)
     expect(house_with(student, "4s", "house.closed"), False)

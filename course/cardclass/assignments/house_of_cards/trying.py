@@ -1,6 +1,15 @@
 """Short pieces of code that the checks try. A failure shows them, ready to paste into a cell."""
 
-from cardclass.checking import Deck, Failure, Mistake, Student, Tried, expect_raises, in_runner
+from cardclass.checking import (
+    Deck,
+    Failure,
+    Mistake,
+    Student,
+    Tried,
+    expect_raises,
+    in_runner,
+    rule,
+)
 
 _WENT_ON = ("KeyError", "IndexError", "TypeError", "AttributeError", "RecursionError")
 
@@ -9,6 +18,16 @@ def house_with(student: Student, cards: str, question: str) -> Tried:
     """Ask `question` of a `house` that holds `cards`."""
     code = f'house = House("s")\nhouse.cards += Deck("{cards}").cards\n{question}'
     return student.run(code, Deck=Deck)
+
+
+def at_target(cards: str) -> str:
+    """Number cards for one house, changed to be as far from the course's target as from 31."""
+    more, changed = rule("target") - 31, []
+    for card in cards.split():
+        number = min(max(int(card[:-1]) + more, 2), 10)
+        more -= number - int(card[:-1])
+        changed.append(f"{number}{card[-1]}")
+    return " ".join(changed)
 
 
 def game_code(cards: str, moves: str = "", *, six_cards: bool = True) -> str:

@@ -4,6 +4,8 @@ import re
 from operator import attrgetter
 from typing import Any
 
+from cardclass.checking import worded
+
 FACTS = ("title", "artist", "duration")
 CLOSER_LINE = "Title: Closer Artist: Chainsmokers Duration(seconds): 240"
 EMPTY_LINE = "The playlist is empty."
@@ -22,12 +24,12 @@ def _keep_facts(song: Any, title: str, artist: str, duration: int) -> None:
 
 SONG = {
     "Song.__init__": _keep_facts,
-    "Song.__str__": lambda song: line_for(*attrgetter(*FACTS)(song)),
+    "Song.__str__": lambda song: worded(line_for(*attrgetter(*FACTS)(song))),
 }
 CLASSES = {
     **SONG,
     "Playlist.__init__": lambda playlist: setattr(playlist, "songs", []),
     "Playlist.add_song": lambda playlist, song: setattr(playlist, "songs", [*playlist.songs, song]),
     "Playlist.total_play_time": lambda playlist: sum(map(attrgetter("duration"), playlist.songs)),
-    "Playlist.display": lambda playlist: print(*playlist.songs or [EMPTY_LINE], sep="\n"),
+    "Playlist.display": lambda playlist: print(*playlist.songs or [worded(EMPTY_LINE)], sep="\n"),
 }

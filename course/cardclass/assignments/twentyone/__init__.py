@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardclass.checking import Assignment, Deck, Names, Prediction, Program, Setup, Step
+from cardclass.checking import Assignment, Deck, Names, Prediction, Program, Rule, Setup, Step
 
 
 def deck_maker(names: Names, setup: Setup) -> Sequence[object]:
@@ -28,6 +28,40 @@ PROGRAM = Program(
     arguments=deck_maker,
 )
 
+RULES = {
+    "jack": Rule(1, range(1, 11), "J counts", r"\bJ\b|jack"),
+    "queen": Rule(2, range(1, 11), "Q counts", r"\bQ\b|queen"),
+    "king": Rule(3, range(1, 11), "K counts", r"\bK\b|king"),
+    "bank_stands_on": Rule(17, range(14, 19), "the bank stands on", "bank"),
+    "starting_chips": Rule(100, range(50, 100_001), "a gambler's chips start at", "chips|bet"),
+}
+
+
+def _predictions(king: int, starting_chips: int, **others: int) -> dict[str, Prediction]:
+    return {
+        "two-aces": Prediction(
+            answer=12 + king if king < 10 else 12,
+            why=f"The king counts {king}. One ace counts 11 if that fits, and the other 1.",
+            hint="Try each ace as 1 and as 11. Which total is the highest that is not above 21?",
+            nudges={
+                2 + king: "The hand can make 5, but it can make more and still not bust.",
+                12: "That is a king counted as 10. Look at the points table again.",
+                22 + king: "That is above 21. The hand can do better: an ace may also count 1.",
+            },
+        ),
+        "tie": Prediction(
+            answer=starting_chips - 10,
+            why="18 against 18 is a tie, and the bank wins a tie. Ann loses her 10 chips.",
+            hint="Work out both totals. Then read what the rules say about equal totals.",
+            nudges={
+                starting_chips: "In Blackjack a tie gives the bet back. In TwentyOne somebody wins it.",
+                starting_chips
+                + 10: "In BlackJoker the player wins a tie. Read TwentyOne's rule again.",
+            },
+        ),
+    }
+
+
 ASSIGNMENT = Assignment(
     id="twentyone",
     title="TwentyOne",
@@ -46,25 +80,6 @@ ASSIGNMENT = Assignment(
         Step("rounds", "Many tables, many rounds", ["play_twentyone"]),
     ],
     programs=[PROGRAM],
-    predictions={
-        "two-aces": Prediction(
-            answer=15,
-            why="One ace counts 11, the other 1, and the king 3. With both at 11 it would bust.",
-            hint="Try each ace as 1 and as 11. Which total is the highest that is not above 21?",
-            nudges={
-                5: "The hand can make 5, but it can make more and still not bust.",
-                12: "That is a king counted as 10. Look at the points table again.",
-                25: "That is above 21, and the hand can do better: an ace may also count 1.",
-            },
-        ),
-        "tie": Prediction(
-            answer=90,
-            why="18 against 18 is a tie, and the bank wins a tie. Ann loses her 10 chips.",
-            hint="Work out both totals. Then read what the rules say about equal totals.",
-            nudges={
-                100: "In Blackjack a tie gives the bet back. In TwentyOne somebody wins it.",
-                110: "In BlackJoker the player wins a tie. Read TwentyOne's rule again.",
-            },
-        ),
-    },
+    predictions=_predictions,
+    rules=RULES,
 )

@@ -87,8 +87,8 @@ STOPS_AT_21 = Mistake(
 )
 BANK_LIMIT = Mistake(
     "The bank stops at the wrong total",
-    "The bank hits on 16 and stands on 17, whatever the players hold. Look at the condition "
-    "of its loop.",
+    "The bank hits on {rule:bank_stands_on-1} and stands on {rule:bank_stands_on}, whatever the "
+    "players hold. Look at the condition of its loop.",
 )
 BANK_PLAYS_ALONE = Mistake(
     "The bank plays after everyone has bust",

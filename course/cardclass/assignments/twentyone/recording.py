@@ -32,8 +32,8 @@ class Recording:
     def __init__(self, run: Run, own_hand: object, own_round: object) -> None:
         self._hand = _with_extras(ShownHand, own_hand)
         self._round = _with_extras(RecordedRound, own_round)
-        starts = [at for at, line in enumerate(run.lines) if line.text.startswith("Table ")]
-        self._tables = [run.lines[start:end] for start, end in pairwise([*starts, None])]
+        starts = [at for at, line in enumerate(run.usual_lines) if line.text.startswith("Table ")]
+        self._tables = [run.usual_lines[start:end] for start, end in pairwise([*starts, None])]
         self._tops = list(run.deal.tops)
         self._gone: list[Any] = []
 
@@ -134,7 +134,7 @@ def recorded_totals(student: Student) -> None:
     totals: dict[str, int] = {}
 
     def learn(run: Run) -> None:
-        hands = (_HAND.fullmatch(line.text) for line in run.uncut.lines)
+        hands = (_HAND.fullmatch(line.text) for line in run.uncut.usual_lines)
         totals.update((re.sub("[shdc]", "", hand[2]), int(hand[3])) for hand in hands if hand)
 
     with_dealing_order(student, counting(totals))

@@ -15,6 +15,7 @@ from cardclass.checking import (
     expect_raises,
     expect_unchanged,
     fail,
+    rule,
     shown,
 )
 
@@ -39,6 +40,11 @@ def cards(text: str) -> list[object]:
     return list(Deck(text).cards)
 
 
+def bank_card(short_by: int, suit: str = "d") -> str:
+    """The card that leaves a bank with a 10 so far short of standing."""
+    return f"{rule('bank_stands_on') - short_by - 10}{suit}"
+
+
 def try_hand(student: Student, held: str, question: str) -> Tried:
     """Ask something of a hand that holds these cards."""
     code = f'hand = Hand()\nhand.cards.extend(Deck("{held}").cards)\n{question}'
@@ -57,6 +63,8 @@ class Scene:
         seats = [arguments.split('"')[1].lower() for arguments in players]
         if len(set(seats)) < len(seats):
             seats = [f"{name}{number}" for number, name in enumerate(seats, start=1)]
+        if rule("starting_chips") != 100:  # The scenes' bets are made for 100 chips.
+            players = [who if "," in who else f"{who}, 100" for who in players]
         self._student = student
         self._lines = [f"{seat} = Gambler({who})" for seat, who in zip(seats, players, strict=True)]
         self._lines += [f'deck = Deck("{deal}")', f"game = Round([{', '.join(seats)}], deck)"]

@@ -6,9 +6,9 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
-from cardclass.checking import Deck, Student, check, in_runner
+from cardclass.checking import Deck, Student, check, in_runner, rule
 
-_LISTED_TOTALS = {"A 10": 21, "A 6": 17, "A 4": 15, "A 4 10": 15, "A 4 10 3": 18}
+_LISTED_TOTALS = {f"A {n}": 11 + n for n in range(2, 11)} | {"A 2 10": 13, "A 2 10 5": 18}
 _BUST_TOTALS = range(22, 400)
 
 Phase = Enum("Phase", "BETTING PLAYING OVER")
@@ -17,7 +17,7 @@ Phase = Enum("Phase", "BETTING PLAYING OVER")
 @dataclass(eq=False)
 class Gambler:
     name: str
-    chips: int = 100
+    chips: int = field(default_factory=lambda: rule("starting_chips"))
 
 
 def counting(listed: Mapping[str, int]) -> dict[str, property]:

@@ -8,6 +8,7 @@ from cardclass.checking import (
     expect_own_list,
     expect_same_twice,
     expect_unchanged,
+    rule,
 )
 
 from . import mistakes
@@ -43,11 +44,10 @@ def test_number_cards(student: Student) -> None:
 
 @check("hand", points=2, hint=POINTS)
 def test_picture_cards(student: Student) -> None:
-    """J counts 1, Q counts 2 and K counts 3."""
-    for held, total in [("5s Jh", 6), ("5s Qh", 7), ("5s Kh", 8)]:
-        expect(
-            try_hand(student, held, "hand.total"), total, hints={15: mistakes.PICTURES_COUNT_TEN}
-        )
+    """J counts {rule:jack}, Q counts {rule:queen} and K counts {rule:king}."""
+    for name in ("jack", "queen", "king"):
+        tried = try_hand(student, f"5s {name[0].upper()}h", "hand.total")
+        expect(tried, 5 + rule(name), hints={15: mistakes.PICTURES_COUNT_TEN})
 
 
 @check("hand", points=2, hint="An ace counts 11 if the whole hand has room for that, or else 1.")
@@ -81,8 +81,11 @@ def test_seating(student: Student) -> None:
 
 @check("seating", points=2, hint="Keep the gamblers whose `chips` are above 0, in their order.")
 def test_still_playing(student: Student) -> None:
-    """A gambler starts with 100 chips, and only those who have some are still playing."""
-    expect(student.run('Gambler("Ann").chips'), 100, hint="Leave `Gambler` as it was given.")
+    """A gambler starts with {rule:starting_chips} chips, and only those who have some are still
+    playing.
+    """
+    chips = student.run('Gambler("Ann").chips')
+    expect(chips, rule("starting_chips"), hint="Leave `Gambler` as it was given.")
     code = (
         'players = [Gambler("Ann", 1), Gambler("Bob", 0), Gambler("Cy", 90)]\n'
         "[player.name for player in still_playing(players)]"

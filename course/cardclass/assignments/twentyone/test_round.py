@@ -2,10 +2,10 @@
 
 from enum import EnumType
 
-from cardclass.checking import Deck, Mistake, Student, check, expect, expect_own_list, fail
+from cardclass.checking import Deck, Mistake, Student, check, expect, expect_own_list, fail, rule
 
 from . import mistakes
-from .scenes import BETS, CARDS, Scene, cards
+from .scenes import BETS, CARDS, Scene, bank_card, cards
 from .stand_ins import ALL_BUT_ROUND, COUNTING, round_check
 
 DEAL = "7s 8h 10d 5s 6h 8d 3c 9c 10c 10s"
@@ -118,10 +118,13 @@ def test_no_play_before_bets(student: Student) -> None:
 
 @round_check("bank")
 def test_bank_draws(student: Student) -> None:
-    """The bank hits on 16 or less, and stands on 17 or more."""
+    """The bank hits on {rule:bank_stands_on-1} or less, and stands on {rule:bank_stands_on} or
+    more.
+    """
+    enough, one_short = bank_card(short_by=0), bank_card(short_by=1)
     for deal, held in [
-        ("9s 10d 6s 7d 2c 9c", "10d 7d"),
-        ("9s 10d 6s 6d 2c 9c", "10d 6d 2c"),
+        (f"9s 10d 6s {enough} 2c 9c", f"10d {enough}"),
+        (f"9s 10d 6s {one_short} 2c 9c", f"10d {one_short} 2c"),
         ("9s 2d 6s 3d 4c 9c 8c", "2d 3d 4c 9c"),
     ]:
         scene = Scene(student, deal, 1, 10).then("stand()")
@@ -151,7 +154,7 @@ def test_higher_hand_is_paid(student: Student) -> None:
 @round_check("bank")
 def test_bank_busts(student: Student) -> None:
     """When the bank busts, a standing hand wins."""
-    scene = Scene(student, "9s 10d 4s 5d 9c 2c", 1, 10).then("stand()")
+    scene = Scene(student, f"9s 10d 4s {bank_card(short_by=2)} 10c 2c", 1, 10).then("stand()")
     scene.expect(WINNINGS, 10, mistakes.BANK_BUST_IGNORED)
 
 
@@ -167,7 +170,7 @@ def test_tie(student: Student) -> None:
 def test_pairs(student: Student) -> None:
     """Two cards of one rank can be split. Other hands are refused."""
     Scene(student, PAIR, 2, 10, 20).expect("game.can_split", True, mistakes.PAIR_BY_POINTS)
-    for deal in (DEAL, "Qs 8h 10d 2s 6h 8d 3c"):
+    for deal in (DEAL, f"Qs 8h 10d {max(rule('queen'), 2)}s 6h 8d 3c"):
         scene = Scene(student, deal, 2, 10, 20)
         scene.expect("game.can_split", False, mistakes.PAIR_BY_POINTS)
     scene.expect_refused("split()", "`split` must refuse whenever `can_split` is False.")

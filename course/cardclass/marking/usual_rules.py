@@ -1,0 +1,40 @@
+"""Tells a student whose work follows the kit's lesson that their course has changed it."""
+
+from dataclasses import replace
+
+from cardclass.assignment import Assignment, Edition
+from cardclass.checking.declare import Check
+from cardclass.checking.student import Student
+from cardclass.marking.judge import Judge
+from cardclass.marking.trying import try_check
+from cardclass.results import Report
+from cardclass.runtime.loading import Watch
+from cardclass.transcripts.editions import following
+
+
+def note_usual_rules(report: Report, judge: Judge, watch: Watch) -> None:
+    """Add to each failed check that would pass with the kit's own numbers and words."""
+    assignment = judge.suite.assignment
+    edition, usual = assignment.edition, replace(assignment, edition=Edition())
+    changes = [
+        f"{assignment.rules[name].label} {number}, not {assignment.rules[name].usual}"
+        for name, number in edition.rules.items()
+    ]
+    changes += ["the lines are worded in another way"] * bool(edition.wording)
+    for result in report.results if changes else ():
+        if result.status == "failed" and result.finding and result.id in judge.ran:
+            check = judge.suite.by_id[result.id]
+            watch.progress(f"check:{check.id}")
+            if not try_check(_following(usual, check), judge.student):
+                result.finding.hint = (
+                    "This would be right in another version of the lesson. In yours, "
+                    f"{'; '.join(changes)}. {result.finding.hint}"
+                ).strip()
+
+
+def _following(assignment: Assignment, check: Check) -> Check:
+    def run(student: Student) -> None:
+        with following(assignment):
+            check.function(student)
+
+    return replace(check, function=run)
