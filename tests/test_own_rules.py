@@ -187,7 +187,7 @@ def test_other_words(tmp_path, lesson):
     assert not [result.id for result in lost(faulty) if "wording" in result.id]
     if lesson == "blackjoker":
         shown = at_the_table(change, "9c 8h Kh 6s 2d", ("answer", "Al"), "hit", "stand")
-        assert "Dealer [9 of Clubs] [8 of Hearts]" in shown and "Bravo, Al" in shown
+        assert "Dealer 17 [9 of Clubs] [8 of Hearts]" in shown and "Bravo, Al" in shown
         deal = ("--deal", "9c 8h Kh 6s", "--course", change.course)
         assert b"Le croupier gagne." in cardclass("play", lesson, *deal, stdin=b"Al\ns\n").stdout
 

@@ -1,11 +1,9 @@
 """The questions to ask in person, and that their answers are right."""
 
-import json
-
 import pytest
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass.limits import Limits
+from cardclass.marking.runner import Runner
 from cardclass.runtime.loading import Watch
 from cardclass_grader.comparing.quizzing import Question, quiz
 from cardclass_grader.course.suites import full_suite
@@ -34,8 +32,8 @@ class Playlist:
 
 
 def questions(assignment, code):
-    report = quiz(full_suite(assignment), handin_of(code), Limits(), Watch())
-    found = [Question(*json.loads(note)) for note in report.notes]
+    suite = full_suite(assignment)
+    found = [Question(*row) for row in quiz(suite, handin_of(code), Runner(suite.visible), Watch())]
     return {question.place.rpartition(" in ")[2]: question for question in found}
 
 

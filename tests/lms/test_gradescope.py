@@ -107,7 +107,7 @@ def test_the_cause_of_a_faulty_private_check_is_for_the_instructor_alone(
 def test_the_self_check_fails_where_no_file_can_be_marked(autograder, tmp_path):
     shutil.unpack_archive(autograder, tmp_path)
     marking.main(tmp_path)
-    breaks_a_child = "import faulthandler\nfaulthandler.enable = None"
+    breaks_a_child = "import sys\nsys.addaudithook = None"
     write_folder(tmp_path, {"course/checks/blackjoker/more.py": breaks_a_child})
     command = [sys.executable, "-m", marking.__name__, tmp_path]
     ran = subprocess.run(command, capture_output=True, text=True)

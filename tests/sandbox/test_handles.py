@@ -78,7 +78,7 @@ def caught(function):
 """
 HEAD = """
 import copy, io, random
-from collections import deque
+from collections import abc, deque
 from datetime import date
 from decimal import Decimal
 from types import SimpleNamespace
@@ -99,6 +99,8 @@ START = "Car, Van, Garage, Full = (student[name] for name in ('Car', 'Van', 'Gar
 PASSING = {
     "types": "assert type(Van('a')) is Van and isinstance(Van('a'), Car) and issubclass(Van, Car)"
     "; assert not isinstance(Car('a'), Van) and isinstance(Car, type) and Car.__name__ == 'Car'",
+    "its class": "p = student.run('Point(1, 2)').value; assert type(p)._fields[0] == 'x'"
+    "; assert isinstance(p, abc.Collection) and isinstance(iter(Garage()), abc.Iterator)",
     "identity": "g, c = Garage(), Car('a'); g.park(c); assert g.cars[0] is c and g.cars is g.cars",
     "a list of theirs": "g = Garage(); g.cars.append(Car('a')); g.cars += [Van('b')]"
     "; assert len(g) == 2 and g.takings == 4",

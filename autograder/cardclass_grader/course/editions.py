@@ -94,15 +94,17 @@ def for_students(edition: Edition, assignment: Assignment) -> Edition:
 
 def stale_cells(assignment: Assignment, root: Path) -> Iterator[str]:
     """A warning for each changed number that the lesson may still state as it was."""
-    lesson = own_answers(root, assignment.id)
-    for name, number in assignment.edition.rules.items() if lesson else ():
+    lesson = own_answers(root, assignment.id) if assignment.id in catalog.ASSIGNMENTS else None
+    if lesson is None or not assignment.edition.rules:
+        return
+    unedited = {cell.source for cell in read_handin(source_notebook(assignment.id)).cells}
+    for name, number in assignment.edition.rules.items():
         rule, stale = assignment.rules[name], []
-        for cell in lesson.cells if lesson else ():
-            lines = [
-                line for line in cell.source.split("\n") if re.search(rule.stated_near, line, re.I)
-            ]
-            stated = {int(each) for line in lines for each in re.findall(r"\b\d{1,9}\b", line)}
-            stale += [str(cell.number)] if rule.usual in stated and number not in stated else []
+        for cell in lesson.cells:
+            lines = [n for n in cell.source.split("\n") if re.search(rule.stated_near, n, re.I)]
+            stated = re.findall(r"\b\d+\b", " ".join(lines))
+            if str(rule.usual) in stated and (cell.source in unedited or str(number) not in stated):
+                stale.append(str(cell.number))
         if stale:
             yield (
                 f"{assignment.id}: {name} is {number}, but these cells of the lesson may still say "

@@ -76,7 +76,7 @@ class Codec:
         #: Our objects that the other side knows, by their numbers, and those numbers by their ids.
         self._objects: list[Any] = []
         self._numbers: dict[int, int] = {}
-        #: The numbers of those that it may use. The class of a lent object is not among them.
+        #: The numbers of those that a runner may use. The class of a lent object is not among them.
         self._lent: set[int] = set()
         self._handles: dict[int, Any] = {}
         #: What has gone to the runner by name.
@@ -229,7 +229,8 @@ class Codec:
             case ["tuple", *items]:
                 return tuple(self._decode_all(items))
             case ["yours", int(number)]:
-                return self._objects[number] if number in self._lent else None
+                is_open = number in self._lent or not self._is_checker
+                return self._objects[number] if is_open else None
             case ["built", str(name), *parts]:
                 return self._build(self._taken_copies[name], self._decode_all(parts))
             case ["copied", str(name), *items]:

@@ -54,7 +54,7 @@ def _predictions(king: int, starting_chips: int, **others: int) -> dict[str, Pre
             why="18 against 18 is a tie, and the bank wins a tie. Ann loses her 10 chips.",
             hint="Work out both totals. Then read what the rules say about equal totals.",
             nudges={
-                starting_chips: "In Blackjack a tie gives the bet back. In TwentyOne somebody wins it.",
+                starting_chips: "In Blackjack a tie gives the bet back. Here somebody wins it.",
                 starting_chips
                 + 10: "In BlackJoker the player wins a tie. Read TwentyOne's rule again.",
             },
