@@ -2,50 +2,35 @@
 
 import codecs
 import io
+import math
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from cardclass.errors import CardclassError
+from cardclass.errors import CardclassError, Unreadable
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose mark it begins with.
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+#: Bytes that are valid in several are read as the first.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _IN_ASCII = {"✓": "+", "✗": "x", "○": "o", "–": "-", "…": "...", "«": "<", "»": ">"}
 _IN_ASCII |= {"“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
-@dataclass(frozen=True)
-class Encoding:
-    name: str
-    byte_order_mark: bytes = b""
-
-    def decode(self, data: bytes, errors: str = "replace") -> str:
-        return data.removeprefix(self.byte_order_mark).decode(self.name, errors)
-
-    def encode(self, text: str) -> bytes:
-        return self.byte_order_mark + text.encode(self.name, errors="replace")
+class Text(NamedTuple):
+    content: str
+    encoding: str
+    has_mark: bool
 
 
-def encoding_of(data: bytes, *, final: bool = True) -> Encoding:
-    """Unless it is `final`, `data` may end in the middle of a character."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    if mark not in (b"", codecs.BOM_UTF8):
-        return Encoding(_MARKS[mark], mark)
-    # UTF-16 without a mark has a zero beside each Latin letter, and always on the same side.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if abs(even - odd) > len(data[:4096]) // 4:
-        return Encoding("utf-16-le" if odd > even else "utf-16-be")
-    for name in ("utf-8", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            codecs.getincrementaldecoder(name)().decode(data.removeprefix(mark), final)
-            return Encoding(name, mark)
-    # Latin-1 takes any bytes and gives them back, so a sheet in another code page survives.
-    return Encoding("latin-1", mark)
+def decode(data: bytes, name: object = "The file") -> Text:
+    # Not at the top, since most commands read no file of a user's.
+    from charset_normalizer import from_bytes
+
+    # No limit on how odd the text may look, or a name such as Nguyễn can make UTF-8 lose.
+    matches = from_bytes(data, 1, 1, math.inf, _ENCODINGS, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None:
+        raise Unreadable(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return Text(str(match), match.encoding, match.bom)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -56,8 +41,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
-    return encoding_of(data).decode(data)
+    return decode(read_bytes(path), path).content
 
 
 def forgive_encoding(stream: object) -> None:

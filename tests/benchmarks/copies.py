@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.copies [ARCHIVE] [--peer]
 
-written_class.py says what the archive holds. `--peer` needs `pip install copydetect`.
+written_class.py says what the archive holds. `--peer` needs `pip install copydetect compare50`.
 """
 
 import argparse
@@ -37,11 +37,42 @@ def found(pairs, copies, efforts):
     return sum({name, writer_of(name)} in pairs for name in planted), len(planted)
 
 
+def given_code(lesson):
+    cells = samples.untouched_notebook(lesson)["cells"]
+    return "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+
+
+def compare50s_ranking(lesson, works):
+    """By its pass `structure`, which its command ranks by."""
+    import compare50
+    from compare50._data import Preprocessor
+
+    compare50._api.Executor = compare50._api.FauxExecutor
+    structure, files = compare50.passes.structure, {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        for name, code in (works | {"given": given_code(lesson)}).items():
+            (path := Path(folder, name)).mkdir()
+            (path / "work.py").write_text(code, encoding="utf-8")
+            files[name] = compare50.Submission(
+                path, ["work.py"], preprocessor=Preprocessor(structure.preprocessors)
+            )
+        given = set(files.pop("given").files)
+        scores = compare50.rank(list(files.values()), [], given, structure, n=10**6)
+    return [(score.sub_a.path.name, score.sub_b.path.name) for score in scores]
+
+
+def up_to_one_independent(ranked):
+    while len(independent(ranked)) > 1:
+        ranked = ranked[:-1]
+    return ranked
+
+
 def peers_likeness(lesson, works):
     from copydetect import CopyDetector
 
-    cells = samples.untouched_notebook(lesson)["cells"]
-    given = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    given = given_code(lesson)
     with tempfile.TemporaryDirectory() as folder:
         detector = CopyDetector(silent=True)
         for name, code in (works | {"given": given}).items():
@@ -63,7 +94,7 @@ def show(label, pairs, copies):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("archive", nargs="?", default=written_class.ARCHIVE)
-    parser.add_argument("--peer", action="store_true", help="also run copydetect")
+    parser.add_argument("--peer", action="store_true", help="also run copydetect and compare50")
     options = parser.parse_args()
     for lesson in ASSIGNMENTS:
         answers = written_class.answers(lesson, options.archive)
@@ -75,9 +106,9 @@ def main():
             likeness = peers_likeness(lesson, answers | copies)
             ranked = sorted(likeness, key=likeness.get, reverse=True)
             show("copydetect", [pair for pair in ranked if likeness[pair] > PEERS_BAR], copies)
-            while len(independent(ranked)) > 1:
-                ranked.pop()
-            show("copydetect, up to one such pair", ranked, copies)
+            show("copydetect, up to one such pair", up_to_one_independent(ranked), copies)
+            ranked = compare50s_ranking(lesson, answers | copies)
+            show("compare50, up to one such pair", up_to_one_independent(ranked), copies)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,9 @@ from cardclass.limits import Limits
 from cardclass.marking.files import mark_handin
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
+from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import Cell, Handin, parse_handin, read_handin
+from cardclass.runtime.reading import parse_handin, read_handin
 from cardclass.runtime.swapping import recompiled, with_code
 from tests import samples
 from tests.marking import answer, lost, mark, suite_of

@@ -97,7 +97,7 @@ def test_a_hall_of_fame_keeps_its_entries(stored):
 def test_a_private_check_still_finds_the_kits_programs(stored):
     (stored / "course/checks/blackjoker/runs.py").write_text(
         "from cardclass.checking import check, expect_run, sample_runs\n"
-        "from cardclass.checks.blackjoker import ONE_PLAYER\n"
+        "from cardclass.assignments.blackjoker import ONE_PLAYER\n"
         "RUNS = sample_runs(ONE_PLAYER)\n"
         "@check('ending')\n"
         "def test_all_samples(student):\n"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cardclass.assignment import Assignment, Step
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
-from cardclass.runtime.reading import Cell, Handin
+from cardclass.runtime.handin import Cell, Handin
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cardclass.errors import Unreadable
-from cardclass.runtime.reading import Cell, Handin
+from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Statement, parse_code
 from cardclass_grader.comparing.lesson import Lesson

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass_grader.comparing.gathering import this_class
 from cardclass_grader.comparing.lesson import Lesson
 from cardclass_grader.course.context import AssignmentContext

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass.runtime.reading import Cell, Handin, read_handin
+from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.reading import read_handin
 from cardclass.runtime.source import defined_names
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import files_in

@@ -11,8 +11,8 @@ from cardclass.checking.student import Student
 from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
 from cardclass.runtime import source
+from cardclass.runtime.handin import Handin
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import Handin
 from cardclass.runtime.remote import in_runner
 from cardclass_grader.comparing.calls import CallCollector, RecordedCall, Rerun, follow
 from cardclass_grader.comparing.values import Indescribable, Keeps, described

@@ -11,7 +11,7 @@ from typing import Literal
 
 from cardclass.errors import Unreadable
 from cardclass.results import Report
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass.runtime.source import Function, walk
 from cardclass.runtime.statements import parse_code
 from cardclass_grader.comparing.answers import Passage, answers_in

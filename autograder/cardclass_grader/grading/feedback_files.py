@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest, write_whole

@@ -12,7 +12,7 @@ from itertools import islice
 from cardclass.assignment import check_cell_id
 from cardclass.diagnosis.errors import ran_away
 from cardclass.results import Report
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass_grader.course.context import AssignmentContext, kit_version
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import write_whole

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Sequence
 
 from cardclass.assignment import Assignment
-from cardclass.runtime.reading import Cell
+from cardclass.runtime.handin import Cell
 from cardclass.runtime.source import defined_names
 from cardclass_grader.course.notebooks import JsonCell, grade_id, role_of, text_of
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cardclass import catalog
 from cardclass.errors import CardclassError
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass_grader.course.configuration import config_files
 from cardclass_grader.course.context import AssignmentContext, is_plain
 from cardclass_grader.course.database import Database

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.html import step_html
 from cardclass.results import Report
-from cardclass.runtime.reading import Cell
+from cardclass.runtime.handin import Cell
 from cardclass_grader.course.notebooks import JsonCell, Notebook, grade_id, role_of, text_of
 from cardclass_grader.grading.matching import Matcher, Matches
 

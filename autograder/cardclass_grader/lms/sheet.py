@@ -7,14 +7,14 @@ An Excel workbook is read as if it had been saved as CSV.
 import io
 import re
 import warnings
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cardclass.errors import CardclassError
-from cardclass.text_files import Encoding, encoding_of
+from cardclass.text_files import decode
 
 _SEPARATORS = ",;\t|"
 
@@ -50,7 +50,7 @@ class Sheet:
     path: Path
     rows: list[Row]
     separator: str
-    encoding: Encoding
+    encoding: str
 
     def put(self, row: Row, column: int, text: str) -> None:
         row.raw.extend([""] * (column + 1 - len(row.raw)))
@@ -65,7 +65,8 @@ class Sheet:
 
     def to_bytes(self) -> bytes:
         lines = (self.separator.join(row.raw) + row.ending for row in self.rows)
-        return self.encoding.encode("".join(lines))
+        mark = "\ufeff" if self.encoding == "utf_16_be" else ""  # The other codecs add their own.
+        return (mark + "".join(lines)).encode(self.encoding, errors="replace")
 
 
 def readings(path: Path) -> Iterator[Sheet]:
@@ -118,7 +119,7 @@ def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:
         height = max((number for number, _ in texts), default=0)
         width = max((column for _, column in texts), default=0)
         rows = [Row([], "\r\n", number) for number in range(1, height + 1)]
-        sheet = Sheet(path, rows, ",", Encoding("utf-8", BOM_UTF8))
+        sheet = Sheet(path, rows, ",", "utf_8_sig")
         for (number, column), text in texts.items():
             row = rows[number - 1]
             row.raw = row.raw or [""] * width
@@ -140,16 +141,16 @@ def _text_of(cell: Any) -> str:
     return re.sub(r"\r\n?", "\n", text) if text.strip() else ""
 
 
-def _decode_reversibly(path: Path, data: bytes) -> tuple[str, Encoding]:
+def _decode_reversibly(path: Path, data: bytes) -> tuple[str, str]:
     """The file's text, and the encoding that turns it into the same bytes again."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise CardclassError(
             f"{path} is an old or a protected workbook. Save it as CSV or as .xlsx."
         )
-    encoding = encoding_of(data)
-    # A sheet that claims to be UTF-8 and is not would be uploaded with its names garbled.
-    claimed = Encoding("utf-8", encoding.byte_order_mark) if data.startswith(BOM_UTF8) else encoding
-    try:
-        return claimed.decode(data, "strict"), claimed
-    except UnicodeDecodeError:
-        raise CardclassError(f"{path} is damaged or cut off. Save or download it again.") from None
+    text, encoding, has_mark = decode(data, path)
+    # A sheet that claims to be Unicode and is not would be uploaded with its names garbled.
+    if encoding == "cp1252" and data.startswith((BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)):
+        raise CardclassError(f"{path} is damaged or cut off. Save or download it again.")
+    if data.startswith(BOM_UTF16_BE):
+        return text, "utf_16_be"
+    return text, "utf_8_sig" if has_mark and encoding == "utf_8" else encoding

@@ -1,1 +1,1 @@
-"""The module path that a course's nbgrader_config.py names. It never changes."""
+"""What `nbgrader autograde` runs. Courses name this package in their nbgrader_config.py."""

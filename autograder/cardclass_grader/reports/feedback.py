@@ -10,7 +10,7 @@ from markupsafe import Markup
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
-from cardclass.runtime.reading import Cell, Handin
+from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.source import defined_names
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports.highlight import highlighted_lines

@@ -16,8 +16,9 @@ from cardclass.limits import Limits
 from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
 from cardclass.runtime import source
+from cardclass.runtime.handin import Handin
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import Handin, read_handin
+from cardclass.runtime.reading import read_handin
 from cardclass_grader.course.files import files_in
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.journal import JournalWriter

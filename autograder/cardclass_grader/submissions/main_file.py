@@ -8,7 +8,8 @@ from pathlib import Path
 from cardclass.assignment import Assignment
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
-from cardclass.runtime.reading import Cell, Handin, read_handin
+from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.reading import read_handin
 from cardclass.runtime.source import definitions
 from cardclass_grader.course.notebooks import Notebook, role_of, text_of
 

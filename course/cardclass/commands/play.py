@@ -17,7 +17,7 @@ from cardclass.errors import CardclassError, Unreadable
 from cardclass.extensions import extension
 from cardclass.runtime import chance
 from cardclass.runtime.console import Terminal
-from cardclass.text_files import encoding_of, read_text
+from cardclass.text_files import decode, read_text
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -156,9 +156,8 @@ class _Answers(io.TextIOWrapper):
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         if not self._settled and isinstance(self.buffer, io.BufferedReader):
             self._settled = True
-            encoding = encoding_of(self.buffer.peek(), final=False)
-            self.buffer.read(len(encoding.byte_order_mark))
-            self.reconfigure(encoding=encoding.name, errors="replace")
+            encoding = decode(self.buffer.peek(), "The input").encoding
+            self.reconfigure(encoding=encoding.replace("utf_8", "utf_8_sig"), errors="replace")
         return super().readline(size)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.marking.suite import Suite
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.statements import Code, Statement
 

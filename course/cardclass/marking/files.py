@@ -11,8 +11,8 @@ from cardclass.marking.suite import Suite
 from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.results import Report, nothing_begun
 from cardclass.runtime.chance import fixed_chance
+from cardclass.runtime.handin import Handin
 from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import Handin
 
 
 def mark_handin(

@@ -6,8 +6,9 @@ from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
 from cardclass.results import Finding, Mistake
-from cardclass.runtime.loading import Loaded, Watch, empty_names, load
-from cardclass.runtime.reading import Handin
+from cardclass.runtime.handin import Handin
+from cardclass.runtime.loaded import Loaded
+from cardclass.runtime.loading import Watch, empty_names, load
 from cardclass.runtime.statements import Code
 
 _NOT_YET_A_CLASS = Mistake(

@@ -24,8 +24,6 @@ from cardclass.runtime.statements import LAZY_HINTS, Code, Statement, parse_code
 from cardclass.runtime.surroundings import do_nothing
 from cardclass.runtime.work import Work
 
-__all__ = ["Loaded", "Watch", "empty_names", "load"]
-
 #: From this version on, Python works a type hint out only when it is asked for.
 _LAZY_HINTS_SINCE = (3, 14)
 _HINT_PASSED_OVER = "has a type hint that needs Python 3.14, so Python {}.{} passed over it"

@@ -10,9 +10,7 @@ from cardclass.limits import Limits
 from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.own_files import add_own_files
 from cardclass.runtime.source import definitions
-from cardclass.text_files import encoding_of
-
-__all__ = ["Cell", "Handin", "parse_handin", "read_handin"]
+from cardclass.text_files import decode
 
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -49,8 +47,7 @@ def read_handin(path: Path, limits: Limits | None = None) -> Handin:
             raise Unreadable(f"{what} cannot be opened: {error.strerror}.") from None
 
     def read_code(file: Path) -> str:
-        data = read(file)
-        return _clean(encoding_of(data).decode(data))
+        return _clean(decode(read(file), file.name).content)
 
     handin = parse_handin(read(path), path.name)
     handin.home = path.absolute().parent
@@ -64,8 +61,7 @@ def parse_handin(data: bytes, filename: str) -> Handin:
     for signature, kind in _SIGNATURES.items():
         if data.lstrip()[:8].startswith(signature):
             raise Unreadable(f"The file is {kind}, not a notebook. {_NEXT_STEP}")
-    encoding = encoding_of(data)
-    text = encoding.decode(data)
+    text, encoding, has_mark = decode(data)
     start = text.lstrip(" \t\r\n\0")[:1000]
     if not start:
         raise Unreadable("The file is empty. Save the notebook, and hand it in again.")
@@ -79,11 +75,11 @@ def parse_handin(data: bytes, filename: str) -> Handin:
     else:
         raise Unreadable(f"The file is not a notebook, nor Python code. {_NEXT_STEP}")
     handin.name = _clean(filename)
-    if encoding.name.startswith(("utf-16", "utf-32")):
-        handin.notes.append(f"The file is {encoding.name[:6].upper()} text, and was read as such.")
-    elif encoding.name != "utf-8":
+    if encoding == "utf_16":
+        handin.notes.append("The file is UTF-16 text, and was read as such.")
+    elif encoding == "cp1252":
         handin.notes.append("The file is not UTF-8, and was read as Windows-1252 text.")
-    elif encoding.byte_order_mark:
+    elif has_mark:
         handin.notes.append("The file starts with a byte-order mark, which was ignored.")
     return handin
 

@@ -13,8 +13,8 @@ from cardclass_grader.integrations.bundle.folder import Files
 from cardclass_grader.integrations.bundle.lessons import Lessons
 
 #: What checking a file needs, and what only `cardclass lab` does.
-TO_CHECK = {"click", "jinja2", "markupsafe", "pyflakes", "pytest"}
-_FOR_LAB = {"ipywidgets", "jupyterlab", "matplotlib"}
+TO_CHECK = {"charset-normalizer", "click", "jinja2", "markupsafe", "pyflakes", "pytest"}
+_FOR_LAB = {"ipywidgets", "jupyterlab"}
 _PACKAGE_FILES = ("*.py", "*.html", "*.css", "*.svg", "*.js", "py.typed")
 _RUN_FILES = ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")
 

@@ -11,8 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardclass import catalog
+from cardclass.errors import Unreadable
 from cardclass.results import Report
-from cardclass.text_files import encoding_of
+from cardclass.text_files import decode
 from cardclass_grader import hidden
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import files_in
@@ -95,7 +96,10 @@ def _lines(paths: Iterable[Path]) -> set[str]:
 def _text(path: Path) -> str:
     """A file's text, or the text of its cells if it is a notebook."""
     data = path.read_bytes() if path.is_file() else b""
-    text = encoding_of(data).decode(data)
+    try:
+        text = decode(data).content
+    except Unreadable:
+        return "\0"
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         return "\n".join(map(text_of, json.loads(text)["cells"]))
     return text

@@ -1,1 +1,0 @@
-"""What nbgrader's own commands call."""
