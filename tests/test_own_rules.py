@@ -182,6 +182,9 @@ FAULTS = {
 def test_other_words(tmp_path, lesson):
     change = changed(tmp_path, lesson, {}, WORDS[lesson], [FAULTS[lesson]])
     assert_follows(change, "the lines are worded in another way")
+    old = change.reports["old"]
+    assert not [result.id for result in lost(old) if "whole" in result.id]
+    assert "another version of the lesson" in " ".join(old.notes)
     faulty = change.reports["faulty"]
     assert any(result.second_try for result in faulty.results)
     assert not [result.id for result in lost(faulty) if "wording" in result.id]

@@ -39,7 +39,16 @@ def parked():
     garage.park(Car("A 1"))
     yield garage
 """
+SHARED = """
+import pytest
+from garage import Garage
+
+@pytest.fixture
+def empty():
+    return Garage(spaces=0)
+"""
 HIDDEN = """
+import io
 from unittest import mock
 
 import garage
@@ -59,6 +68,15 @@ def test_mock(capsys):
     with mock.patch("builtins.input", side_effect=["Bob"]):
         garage.greet()
     assert "Bob" in capsys.readouterr().out
+
+def test_stdin(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stdin", io.StringIO("Cy\\n"))
+    greet()
+    assert capsys.readouterr().out.startswith("Name? ")
+
+def test_property(empty):
+    with mock.patch.object(Car, "rate", new_callable=mock.PropertyMock, return_value=1):
+        assert Car("A 1").fee(2) == 2 and "A 1" not in empty
 
 def test_file(parked, tmp_path, monkeypatch):
     save(parked, tmp_path / "out.txt")
@@ -93,7 +111,7 @@ def test_declared(student):
     with pytest.raises(ValueError):
         cheapest([])
 """
-POINTS = 6 + 9
+POINTS = 6 + 11
 #: An edit of the right answer, the tests that it fails, and words of the first failure.
 WRONG = {
     "rate": ("rate = 4", "rate = 3", ["test_fee_for_three_hours[Van-12]"], "gave 9, expected 12"),
@@ -101,6 +119,7 @@ WRONG = {
     "raise": ("raise GarageFull(", "print(", ["test_full", "test_message"], "DID NOT RAISE"),
     "none": ("return min(fees)", "min(fees or [0])", ["declared", "test_cheapest[cars0]"], "NOT"),
     "print": ('"Hello,"', '"Hi,"', ["test_conversation"], "gave 'Hi, Ann\\n'"),
+    "made": ("self, spaces", "self, size, spaces", None, "missing 1 required"),
     "missing": ("def save(", "def keep(", ["test_file"], "`save` is not written yet"),
 }
 
@@ -110,9 +129,11 @@ def make_course(folder, hidden=HIDDEN):
     lesson = course / "source" / "garage" / "garage.ipynb"
     notebook = json.loads(lesson.read_text(encoding="utf-8"))
     notebook["cells"][1]["source"].insert(1, MORE)
+    notebook["cells"][1]["source"].insert(-1, "Garage.__contains__ = lambda self, plate: False\n")
     lesson.write_text(json.dumps(notebook), encoding="utf-8")
     (private := course / "checks" / "garage").mkdir(parents=True)
     (private / "test_garage.py").write_text(hidden, encoding="utf-8")
+    (lesson.with_name("conftest.py")).write_text(SHARED, encoding="utf-8")
     (private / "conftest.py").write_text(CONFTEST, encoding="utf-8")
     return course
 
@@ -171,6 +192,10 @@ def test_a_failure_shows_the_test_and_the_faulty_line(reports):
     assert hidden.lines[-1].text == "min(fees or [0])"
 
 
+def test_an_error_in_a_fixture_shows_the_fixture(reports):
+    assert reports["made"].first_to_fix().finding.tried == "return Garage(spaces=1)"
+
+
 def test_students_get_the_visible_tests_and_a_cell_that_runs_them(course, work):
     released = course / "release" / "garage"
     assert "cardclass.check(" in (released / "garage.ipynb").read_text(encoding="utf-8")
@@ -187,7 +212,7 @@ def test_grade_needs_no_init_and_no_visible_test(tmp_path, work):
     graded = cardclass("grade", "garage", work, "--course", course)
     assert graded.returncode == 0, graded.stderr
     marks = read_marks(course / "grades" / "garage.csv", "student")
-    assert (marks["right"], marks["print"]) == (9, 8)
+    assert (marks["right"], marks["print"]) == (11, 10)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from cardclass.errors import CardclassError
 from cardclass.marking.games import with_games
 from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.plain_tests import checks_of
+from cardclass.text_files import read_text
 from cardclass.transcripts.editions import course_program
 from cardclass.transcripts.runs import Run
 from cardclass_grader.course.editions import read_edition, record_edition
@@ -101,10 +102,10 @@ def declared_suite(assignment: Assignment, course: Path | None) -> Suite:
 def plain_tests_in(folder: Path) -> list[Path]:
     """Its files `test_*.py` that import a module of the folder's name, as `from garage import`."""
     module = catalog.python_name(folder.name)
-    imports = re.compile(rf"^\s*(from|import) +{re.escape(module)}\b".encode(), re.MULTILINE)
+    imports = re.compile(rf"\b(from|import) +{re.escape(module)}\b")
     files = [] if (folder / f"{module}.py").exists() else sorted(folder.glob("test_*.py"))
-    shared = [file.read_bytes() for file in folder.glob("conftest.py")]
-    return [file for file in files if any(map(imports.search, [file.read_bytes(), *shared]))]
+    shared = [read_text(file) for file in folder.glob("conftest.py")]
+    return [file for file in files if any(map(imports.search, [read_text(file), *shared]))]
 
 
 def visible_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
@@ -125,7 +126,9 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     private = course / "checks" / assignment_id
     files = sorted(file for file in private.glob("[!.]*.py") if file.name != "conftest.py")
     deals = _deal_checks(private / "sample_io", suite.assignment)
-    suite = suite.with_checks([*checks_of(files, suite.assignment, hidden=True), *deals])
+    shared = list((course / "source" / assignment_id).glob("conftest.py"))
+    checks_of_files = checks_of(files, suite.assignment, hidden=True, fixtures=shared)
+    suite = suite.with_checks([*checks_of_files, *deals])
 
     checks, steps = list(suite.by_id), [step.id for step in suite.assignment.steps]
     _require_known(weights.steps, steps, f"steps of {assignment_id}")

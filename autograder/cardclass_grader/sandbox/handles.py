@@ -5,9 +5,10 @@ Each class there has a mirror here, with the same name, bases and special method
 """
 
 import operator
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple, Protocol
 
 from cardclass.checking.values import built_in
@@ -20,7 +21,19 @@ _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", 
 SPECIAL_METHODS = frozenset(
     f"__{name}__"
     for name in (
-        *("bool", "call", "get", "enter", "exit", "iter", "next", "reversed", "len", "contains"),
+        *(
+            "bool",
+            "call",
+            "get",
+            "set",
+            "enter",
+            "exit",
+            "iter",
+            "next",
+            "reversed",
+            "len",
+            "contains",
+        ),
         *("getitem", "setitem", "delitem", "int", "float", "index", "round", "neg", "pos", "abs"),
         *(prefix + name for name in _ARITHMETIC for prefix in ("", "r", "i")),
     )
@@ -80,6 +93,8 @@ def _call(handle: Any, /, *arguments: Any, **keywords: Any) -> Any:
 
 
 def _bind(handle: Any, owner: object, kind: type | None = None) -> Any:
+    if not isinstance(handle, FunctionType):
+        return _ask("special", handle, "__get__", owner, kind)
     return handle if owner is None else MethodType(handle, owner)
 
 
@@ -119,8 +134,16 @@ def _difference(name: str) -> Callable[[Any, Any], Any]:
 def _contains(handle: Any, item: Any) -> Any:
     if is_remote(item) or not _is_the_students(handle):
         return _ask("special", handle, "__contains__", item)
-    plain = built_in(handle)
-    return item in (iter(plain) if is_remote(plain) else plain)
+    if not is_remote(plain := built_in(handle)):
+        return item in plain
+    if "_is_made" not in object.__getattribute__(handle, "__dict__"):
+        return item in iter(handle)
+    # The check has made this object itself, so its `in` is what is being tested.
+    nonsense = secrets.token_hex(4) if type(item) is str else None
+    with suppress(Exception):
+        if _ask("special", handle, "__contains__", nonsense):
+            return False
+    return _ask("special", handle, "__contains__", item)
 
 
 def _is_the_students(handle: Any) -> bool:
@@ -141,7 +164,12 @@ class Mirror(type):
         return _ask("get", cls, name)
 
     __setattr__, __delattr__, __dir__ = _asking("set"), _asking("delete"), _asking("dir")
-    __call__ = _call
+
+    def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
+        if type(made := _call(cls, *arguments, **keywords)) is cls:
+            object.__setattr__(made, "_is_made", True)
+        return made
+
     # For an enum.
     __iter__, __len__, __getitem__ = map(_special, ("__iter__", "__len__", "__getitem__"))
 
@@ -186,7 +214,7 @@ _OWN_METHODS: dict[str, Callable[..., Any]] = {
     "__rsub__": _difference("__rsub__"),
 }
 #: All that one side may ask of the other's objects by name.
-CALLABLE_METHODS = SPECIAL_METHODS - {"__get__"} | {f"__{name}__" for name in _COMPARISONS}
+CALLABLE_METHODS = SPECIAL_METHODS | {f"__{name}__" for name in _COMPARISONS}
 
 
 def mirror(link: Link, name: str, bases: tuple[type, ...], methods: list[str]) -> type:

@@ -45,5 +45,5 @@ def mark(suite: Suite, handin: Handin, runner: Runner, watch: Watch) -> Report:
         report.flags.append(f"This looks like work for {other}, not for {suite.assignment.id}.")
     elif nothing_begun(report.results):
         report.notes.append("No step is begun in this file. Is it the copy that was worked in?")
-    report.notes += notes
+    report.notes += [*visible.notes, *notes]
     return report

@@ -11,6 +11,8 @@ from cardclass.results import Report
 from cardclass.runtime.loading import Watch
 from cardclass.transcripts.editions import following
 
+_NOTE = "Some of this work follows another version of the lesson."
+
 
 def note_usual_rules(report: Report, judge: Judge, watch: Watch) -> None:
     """Add to each failed check that would pass with the kit's own numbers and words."""
@@ -30,6 +32,7 @@ def note_usual_rules(report: Report, judge: Judge, watch: Watch) -> None:
                     "This would be right in another version of the lesson. In yours, "
                     f"{'; '.join(changes)}. {result.finding.hint}"
                 ).strip()
+                report.notes = [_NOTE]
 
 
 def _following(assignment: Assignment, check: Check) -> Check:

@@ -13,8 +13,13 @@ from cardclass.plain_tests.student_module import StudentModule
 
 
 def checks_of(
-    files: Sequence[Path | ModuleType], assignment: Assignment, *, hidden: bool
+    files: Sequence[Path | ModuleType],
+    assignment: Assignment,
+    *,
+    hidden: bool,
+    fixtures: Sequence[Path] = (),
 ) -> list[Check]:
+    """`fixtures` are the `conftest.py` files of other folders that serve these tests too."""
     student_module = StudentModule(assignment)
     with student_module.importable():
         modules = [
@@ -28,7 +33,8 @@ def checks_of(
             # Not at the top, since pytest takes longer to import than all the checks.
             from cardclass.plain_tests.collection import collect
 
-            checks += collect(with_tests, student_module, hidden=hidden)
+            shared = [import_path(file, "private checks, fixtures") for file in fixtures]
+            checks += collect(with_tests, shared, student_module, hidden=hidden)
     return checks
 
 

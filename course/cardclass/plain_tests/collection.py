@@ -1,6 +1,7 @@
 """Has pytest collect plain tests once, and run each later, with its fixtures, as a check."""
 
 import ast
+import builtins
 import inspect
 import os
 import re
@@ -41,7 +42,13 @@ _SKIPPING = {"skip", "skipif", "xfail"}
 _OF_THE_PROCESS = {"capfd", "capfdbinary", "caplog", "recwarn", "tmpdir", "tmp_path_factory"}
 
 
-def collect(modules: Sequence[ModuleType], names: StudentModule, *, hidden: bool) -> list[Check]:
+def collect(
+    modules: Sequence[ModuleType],
+    fixtures: Sequence[ModuleType],
+    names: StudentModule,
+    *,
+    hidden: bool,
+) -> list[Check]:
     plugin = _Plugin(modules, names)
     folder = str(next(iter(plugin.modules)).parent)
     arguments = [f"-pno:{name}" for name in _LEFT_OUT]
@@ -56,7 +63,7 @@ def collect(modules: Sequence[ModuleType], names: StudentModule, *, hidden: bool
         redirect_stderr(errors := StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        status = pytest.main(arguments, [plugin])
+        status = pytest.main(arguments, [plugin, *fixtures])
     if plugin.faults or status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         said = "\n".join(plugin.faults) or errors.getvalue()
         raise CardclassError(f"pytest cannot collect the tests in {folder}:\n{said.strip()}")
@@ -108,7 +115,8 @@ class _Plugin:
 
     def as_check(self, item: Any, hidden: bool) -> Check:
         _require_runnable(item)
-        source, needed = _Source(item.function), _names_read(item)
+        functions, needed = _functions_and_names(item)
+        sources = list(map(_Source, functions))
         parameters = getattr(getattr(item, "callspec", None), "params", {})
 
         @wraps(item.function)
@@ -117,10 +125,13 @@ class _Plugin:
             given = [(parameters, key, filled_in(v, student)) for key, v in parameters.items()]
             # pytest removes this variable afterwards, and we may be a test of another pytest's.
             running = [(os.environ, "PYTEST_CURRENT_TEST", "")]
-            with self._names.of(student, needed), swapped([*given, *running]):  # type: ignore[list-item]
+            swaps: list[Any] = [*given, *running]
+            if any("stdin" in source.text for source in sources):
+                swaps.append((vars(builtins), "input", _input_from_stdin))
+            with self._names.of(student, needed), swapped(swaps):
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
             if self._errors:
-                _fail(self._errors[0], student, source, {key: v for _, key, v in given})
+                _fail(self._errors[0], student, sources, {key: v for _, key, v in given})
 
         name, _, case = item.name.removeprefix("test").lstrip("_").partition("[")
         claim = (inspect.getdoc(item.function) or f"{name.replace('_', ' ').capitalize()}.").strip()
@@ -144,6 +155,14 @@ class _Fixtures:
         """pytest's own would outlast the check, and lie where the student's code may not write."""
         (path := student.new_path("test")).mkdir()
         return path
+
+
+def _input_from_stdin(prompt: object = "") -> str:
+    """The guard's own `input` would pass over a `sys.stdin` that the test has replaced."""
+    print(prompt, end="")
+    if not (line := sys.stdin.readline()):
+        raise EOFError("the test has no more answers to type")
+    return line.removesuffix("\n")
 
 
 def _require_collected(path: Path, items: list[Any]) -> None:
@@ -179,19 +198,28 @@ def _require_runnable(item: Any) -> None:
     raise CardclassError(f"The test {item.nodeid} cannot be a check: {reason}.")
 
 
-def _names_read(item: Any) -> set[str]:
-    """The globals that the test reads, or a fixture or a helper that it uses."""
+def _functions_and_names(item: Any) -> tuple[list[Any], set[str]]:
+    """The test with the fixtures and helpers that it uses, and the globals that they read."""
     fixtures = item.session._fixturemanager
     definitions = [fixtures.getfixturedefs(name, item) or () for name in item.fixturenames]
     waiting = [item.function, *(each.func for found in definitions for each in found)]
-    read: set[str] = set()
+    functions, read = [], set[str]()
     for function in map(inspect.unwrap, waiting):
-        if inspect.isfunction(function):
+        if (
+            inspect.isfunction(function)
+            and function.__name__ != "<lambda>"
+            and _is_the_courses(function)
+        ):
+            functions.append(function)
             new = set(_names_in(function.__code__)) - read
             read |= new
             helpers = map(function.__globals__.get, new)
             waiting += [h for h in helpers if getattr(h, "__globals__", 0) is function.__globals__]
-    return read
+    return functions, read
+
+
+def _is_the_courses(function: Any) -> bool:
+    return not function.__module__.startswith(("_pytest", "cardclass."))
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -206,20 +234,20 @@ class _Source:
 
     def __init__(self, function: Any) -> None:
         lines, self._first = inspect.getsourcelines(function)
-        self._code, self._text = inspect.unwrap(function).__code__, textwrap.dedent("".join(lines))
+        self._code, self.text = inspect.unwrap(function).__code__, textwrap.dedent("".join(lines))
 
     def up_to(self, error: BaseException) -> list[str]:
         """The statements up to the one that failed, without the `assert`s that passed."""
         frames = walk_tb(error.__traceback__)
         line = next((at for frame, at in frames if frame.f_code is self._code), 0) - self._first + 1
-        body: list[ast.stmt] = ast.parse(self._text).body[0].body  # type: ignore[attr-defined]
+        body: list[ast.stmt] = ast.parse(self.text).body[0].body  # type: ignore[attr-defined]
         ran = [statement for statement in body if statement.lineno <= line]
         kept = [s for s in ran if not isinstance(s, ast.Assert) or s is ran[-1]]
         is_docstring = kept and isinstance(getattr(kept[0], "value", None), ast.Constant)
         return [ast.unparse(statement) for statement in kept[bool(is_docstring) :]]
 
 
-def _fail(error: BaseException, student: Student, source: _Source, given: Any) -> NoReturn:
+def _fail(error: BaseException, student: Student, sources: list[_Source], given: Any) -> NoReturn:
     """Whatever goes wrong in a test is the student's, unless it cannot be."""
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
         raise CardclassError("the test skips itself, and a check always counts")
@@ -227,7 +255,7 @@ def _fail(error: BaseException, student: Student, source: _Source, given: Any) -
         raise CardclassError(f"there is no fixture called {error.argname}")
     if isinstance(error, CardclassError | KeyboardInterrupt):
         raise error
-    lines = source.up_to(error)
+    lines = next(filter(None, (source.up_to(error) for source in sources)), [])
     is_theirs = isinstance(error, Failure) or student.examine(is_students, error)
     compared = error.args[0] if type(error) is AssertionError and error.args else None
     if isinstance(compared, Comparison) and compared.operator in ("==", "is") and not is_theirs:

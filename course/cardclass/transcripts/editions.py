@@ -6,7 +6,7 @@ The checks are written with the kit's own runs and words. While one runs, these 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from cardclass.assignment import Assignment, Edition, Program
 from cardclass.cards import Deal
@@ -95,6 +95,7 @@ def course_program(program: Program, edition: Edition) -> Program:
     if program.name not in edition.prompts:
         return program
     own = replace(program, prompts=edition.prompts[program.name])
+    phrasebook(own).reword = partial(reworded, templates=edition.wording)
     runs = {key_of(run): run for run in phrasebook(program).runs if run is run.uncut}
     phrasebook(own).learn_all(
         _recorded(runs[key], edition, own) for key in edition.runs if key in runs

@@ -6,7 +6,7 @@ that a program has, and a student's line means the one that it is nearest to.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,6 +31,8 @@ class Phrase(NamedTuple):
 class Phrasebook:
     def __init__(self, program: Program) -> None:
         self.program = program
+        #: In a course that has reworded the lesson, a line in the kit's words means what it did.
+        self.reword: Callable[[str], str] = str
         #: Every wording, of prompts (True) and of other lines (False), with lines that have it.
         self._examples: dict[bool, dict[str, set[str]]] = {True: {}, False: {}}
         #: The same lines in the kit's words too, by which its checks name them.
@@ -72,6 +74,9 @@ class Phrasebook:
     def read(self, line: Line, names: tuple[str, ...] = ()) -> Phrase:
         wording, facts = self.split(line.text, names)
         if not self.knows(wording, line.asked):
+            reworded = self.split(self.reword(line.text), names)
+            if self.knows(reworded[0], line.asked):
+                return Phrase(*reworded)
             if (wording, line.asked) not in self._nearest:
                 known = self._examples[line.asked]
                 self._nearest[wording, line.asked] = _nearest(wording, known)
