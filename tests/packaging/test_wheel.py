@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from tests.marking import ROOT
+from tests.marking import ROOT, cardclass
 from tests.packaging.conftest import uv
 
 pytestmark = pytest.mark.installs
@@ -40,3 +40,24 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(install, awkward_folder):
     grades = (awkward_folder / "course" / "grades" / "playlist.csv").read_text(encoding="utf-8-sig")
     [row] = csv.DictReader(io.StringIO(grades))
     assert (row["status"], float(row["score"])) == ("review", 0)
+
+
+def test_the_bundle_and_the_kit_take_each_others_place(install, awkward_folder):
+    bundle = awkward_folder / "bundle"
+    assert cardclass("release", bundle).returncode == 0
+    run, home = install(ROOT), awkward_folder / "environment"
+
+    def ours():
+        return sorted(path.name.partition("-")[0] for path in home.glob("lib/*/*/cardclass*"))
+
+    assert run("play", "playlist", stdin=b"4\n").returncode == 0
+    uv("pip", "install", "--python", home, bundle)
+    assert ours() == ["cardclass", "cardclass"]  # the package, and its one record
+    assert list(home.rglob("cardclass.json")) == []
+    assert b"--from" in run("play", "playlist").stderr
+
+    uv("pip", "install", "--python", home, ROOT)
+    assert run("play", "playlist", stdin=b"4\n").returncode == 0
+    assert list(home.glob("lib/*/*/cardclass/lessons")) == []
+    uv("pip", "uninstall", "--python", home, "cardclass")
+    assert ours() == []
