@@ -1,8 +1,11 @@
 """The lessons' source notebooks, and the students' copies that nbgrader makes of them."""
 
 import copy
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from cardclass import catalog
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode
@@ -46,6 +49,22 @@ def student_copy(source: "NotebookNode") -> "NotebookNode":
 
 
 def student_copy_text(lesson: str) -> str:
+    """For a workbook, which has all of the kit's lessons."""
     import nbformat
 
-    return str(nbformat.writes(student_copy(read_source(lesson)))) + "\n"
+    notebook = student_copy(read_source(lesson))
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and "nbgrader" not in cell.metadata:
+            cell.source = with_links(cell.source)
+    return str(nbformat.writes(notebook)) + "\n"
+
+
+def with_links(text: str) -> str:
+    """Make a link of each lesson's title that stands in italics, as in *Playlist*.
+
+    The sources have no such links, since nbgrader's Fetch brings one lesson in a folder of its own.
+    """
+    for name in catalog.LESSONS:
+        title = catalog.find_assignment(name).title
+        text = re.sub(rf"(?<!\*)\*{title}\*(?!\*)", f"[{title}]({name}.ipynb)", text)
+    return text

@@ -13,7 +13,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import files_in
 from cardclass_grader.course.layout import Course, open_course
-from cardclass_grader.course.lessons import student_copy_text
+from cardclass_grader.course.lessons import student_copy_text, with_links
 from cardclass_grader.course.notebooks import Notebook, read_lesson, text_of
 from cardclass_grader.grading import preparing
 from cardclass_grader.integrations.bundle import leaks
@@ -70,7 +70,7 @@ def course_lessons(course_dir: Path) -> Lessons:
         _add_lesson(lessons, work, secrets)
     if _FIRST not in names:
         notebook = json.loads(student_copy_text(_FIRST))
-        lessons.add(_notebook(_FIRST), _for_students(notebook, lessons.assignments))
+        lessons.add(_notebook(_FIRST), _for_students(_FIRST, notebook, lessons.assignments))
     if others := _other_assignments(course):
         lessons.warnings.append(f"Left out, as not cardclass's: {', '.join(others)}.")
     return lessons
@@ -78,7 +78,7 @@ def course_lessons(course_dir: Path) -> Lessons:
 
 def _add_lesson(lessons: Lessons, work: AssignmentContext, secrets: leaks.Secrets) -> None:
     notebook = read_lesson(work.notebook("release"))
-    lessons.add(_notebook(work.id), _for_students(notebook, lessons.assignments))
+    lessons.add(_notebook(work.id), _for_students(work.id, notebook, lessons.assignments))
     lessons.warnings += leaks.marks_for_nothing(work)
     for name, path in files_in(work.folder("release")).items():
         if name in (f"{work.id}.ipynb", work.id + catalog.UNTOUCHED):
@@ -92,13 +92,14 @@ def _add_lesson(lessons: Lessons, work: AssignmentContext, secrets: leaks.Secret
             lessons.add(catalog.lesson_folder(work.id) / name, path.read_bytes())
 
 
-def _for_students(notebook: Notebook, published: list[Assignment]) -> bytes:
+def _for_students(name: str, notebook: Notebook, published: list[Assignment]) -> bytes:
     """With no link to a lesson that the course lacks, and one to each of its own."""
     absent = set(catalog.ASSIGNMENTS) - {assignment.id for assignment in published}
     own = [assignment for assignment in published if assignment.id not in catalog.LESSONS]
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown" and "nbgrader" not in cell["metadata"]:
-            cell["source"] = _relinked(text_of(cell), absent, own).splitlines(keepends=True)
+            text = with_links(text_of(cell)) if name in catalog.LESSONS else text_of(cell)
+            cell["source"] = _relinked(text, absent, own).splitlines(keepends=True)
     # JupyterLab can save the state of the instructor's tables here.
     notebook["metadata"].pop("widgets", None)
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
