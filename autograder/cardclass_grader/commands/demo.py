@@ -10,6 +10,8 @@ from pathlib import Path
 
 import click
 
+from cardclass.hub import on_a_hub
+
 
 @click.command()
 @click.argument(
@@ -55,10 +57,11 @@ def demo(folder: Path) -> None:
     compare_and_tell(lesson, folder)
 
     by_hand = f"Mark the other written answers, which are worth {sample.QUESTION_POINTS} here"
-    _step(f"{by_hand}, in Formgrader; then repeat step 2", "lab", folder)
     options = ("--to", "marking", "--out", folder / sample.MARKING_SHEET)
-    _step("Or mark them in a spreadsheet", "export", lesson, "--course", folder, *options)
-    _step("Open the lessons, as a student would", "lab")
+    _step(f"{by_hand}, in a spreadsheet", "export", lesson, "--course", folder, *options)
+    if not on_a_hub():
+        _step("Or mark them in Formgrader; then repeat step 2", "lab", folder)
+        _step("Open the lessons, as a student would", "lab")
     click.secho("\nSee the class report in your browser:", bold=True)
     click.echo(f"  {outcome.course.class_report(lesson)}")
 

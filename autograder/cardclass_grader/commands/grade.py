@@ -11,7 +11,7 @@ import click
 
 from cardclass.catalog import LESSONS
 from cardclass_grader.commands.options import assignment_argument, new_course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.terminal import echo_lines, way_to_formgrader
 
 if TYPE_CHECKING:
     from cardclass_grader.comparing.glance import Glance
@@ -149,7 +149,7 @@ def _summary(
     if not context.is_plain and (seen := glance.sentence(context)):
         yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
     if waiting := sum(grade.needs_hand_marking for grade in grades):
-        yield f"{waiting} still to be marked by hand. Formgrader: cardclass lab {course_dir}"
+        yield f"{waiting} still to be marked by hand. Formgrader: {way_to_formgrader(course_dir)}"
     if zeros := sum(grade.hold == "zero" for grade in grades):
         yield f"{zeros} with 0, which nobody has seen. `export` leaves them out until you confirm."
     for label, path in (

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from cardclass_grader.commands.terminal import way_to_formgrader
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
@@ -16,6 +18,7 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     check or a weight: it brings release/ and the gradebook up to date, and keeps your edits.
     It names each check that a source notebook fails.
     """
+    from cardclass_grader.course.access import describe_access
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.layout import open_course
     from cardclass_grader.grading import preparing
@@ -35,6 +38,8 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
             "commands to repair notebooks and confine students' code, it needs:"
         )
         click.echo("\n".join(f"  {line}" for line in lines))
+    for line in describe_access(opened, ready):
+        click.echo(line)
     course = shlex.quote(str(folder))
     click.echo(f"To grade:           cardclass grade ASSIGNMENT SUBMISSIONS --course {course}")
-    click.echo(f"To open Formgrader: cardclass lab {course}")
+    click.echo(f"To open Formgrader: {way_to_formgrader(folder)}")

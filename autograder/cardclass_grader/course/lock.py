@@ -4,16 +4,19 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.configuration import CONFIG_NAME
 from cardclass_grader.course.files import explaining_disk_errors
 from cardclass_grader.course.layout import Course
+from cardclass_grader.course.settings import SETTINGS_FILE
 
 PATIENCE_SECONDS = 30
+_IN_A_NEW_COURSE = {CONFIG_NAME, SETTINGS_FILE, ".git", ".ipynb_checkpoints", ".DS_Store"}
 
 
 @contextmanager
@@ -23,9 +26,7 @@ def changing(course: Course) -> Iterator[Path]:
     The system frees the lock when its process dies, so a killed run leaves none behind.
     """
     with explaining_disk_errors(course.root), shared_with_the_group(course):
-        # A new course is closed to other accounts, since it holds the answers.
-        mode = 0o770 if course.options.get("groupshared") else 0o700
-        course.root.mkdir(mode, parents=True, exist_ok=True)
+        _close_if_new(course)
         course.work_folder.mkdir(exist_ok=True)
         (course.work_folder / "lock").touch()
         lock = FileLock(course.work_folder / "lock")
@@ -38,6 +39,15 @@ def changing(course: Course) -> Iterator[Path]:
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
             lock.release()
+
+
+def _close_if_new(course: Course) -> None:
+    """It will hold the answers. A folder that is in use already keeps the mode that it has."""
+    course.root.mkdir(parents=True, exist_ok=True)
+    if _IN_A_NEW_COURSE.issuperset(path.name for path in course.root.iterdir()):
+        with suppress(PermissionError):  # It is another's folder. `init` says who can read it.
+            # With the 2, what a colleague adds belongs to the folder's group too.
+            course.root.chmod(0o2770 if course.options.get("groupshared") else 0o700)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import click
 
 from cardclass.commands import workbook
 from cardclass.errors import CardclassError
+from cardclass.hub import on_a_hub
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -21,10 +22,17 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
     """Open the lessons in JupyterLab.
 
     They are put in DIR ("workbook", or the workbook that you are in), never over your work. If
-    DIR is a course folder, Formgrader opens instead.
+    DIR is a course folder, Formgrader opens instead. On a JupyterHub, no server is started.
     """
     asked, options = _folder_and_options(words)
     folder = workbook.find(asked)
+    if on_a_hub() and _is_course(folder):
+        raise CardclassError("On a JupyterHub, choose Nbgrader > Formgrader in the menu.")
+    if on_a_hub() and not asked:
+        raise CardclassError(
+            "On a JupyterHub, get the lessons from Nbgrader > Assignment List, since Submit sends "
+            "no other copy. If your course has no such list, name a folder for them."
+        )
     if _is_course(folder):
         if fresh:
             raise click.UsageError("--fresh is for a workbook, and this is a course folder.")
@@ -34,6 +42,9 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
             click.echo(f"Added {added}")
         first = workbook.fresh_copy(folder, fresh) if fresh else folder / workbook.FIRST_LESSON
         page = f"/lab/tree/{quote(first.relative_to(folder).as_posix())}"
+        if on_a_hub():
+            click.echo(f"Open {first} from the list of files.")
+            return
     _run_jupyterlab(folder, [f"--LabApp.default_url={page}", *options])
 
 
