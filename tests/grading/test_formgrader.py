@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sqlite3
+import sys
 import zipfile
 from contextlib import closing
 
@@ -25,7 +26,7 @@ from tests.grading.support import (
     stripped,
     write_files,
 )
-from tests.grading.term import PENALTY, A, Term, canvas_sheet, reuse_reports, work
+from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reuse_reports, run, work
 from tests.marking import cardclass
 from tests.samples import worked_notebook
 
@@ -340,6 +341,32 @@ def test_a_name_in_the_class_report_opens_the_feedback_inside_jupyterlab(desk):
     for site, status in (("same-origin", 200), ("same-site", 403), ("cross-site", 403)):
         answer = page.request.get(reply.value.url, headers={"Sec-Fetch-Site": site})
         assert answer.status == status
+
+
+def test_the_terms_report_leads_through_the_class_report_to_the_feedback(desk):
+    desk.term.grade({"ann.ipynb": work(3)})
+    run("report", "--course", desk.term.course)
+    desk.page.goto(desk.lab.url("lab/tree/grades/course.html"))
+    report = desk.page.frame_locator(".jp-HTMLViewer iframe:visible")
+    report.locator("#plot").get_by_role("link", name=A).click()
+    report.locator("#students").get_by_role("link", name="ann").click()
+    expect(report.locator("header")).to_contain_text("Feedback for ann")
+
+
+def test_under_a_hubs_frame_policy_only_a_courses_pages_may_be_framed(tmp_path, browser):
+    Term(make_course(tmp_path / "course")).grade({"ann.ipynb": work(3)})
+    settings = {"headers": {"Content-Security-Policy": "frame-ancestors 'none'"}}
+    config = f"c.ServerApp.tornado_settings = {settings}"
+    write_files(tmp_path, {"other.html": "", "hub.py": config})
+    command = [sys.executable, "-m", "jupyterlab", f"--config={tmp_path / 'hub.py'}"]
+    with jupyter_lab(tmp_path, command) as lab, new_page(browser) as page:
+        page.goto(lab.url(f"lab/tree/course/grades/{A}.html"))
+        report = page.frame_locator(".jp-HTMLViewer iframe")
+        report.locator("#students").get_by_text("ann").click()
+        expect(report.locator("header")).to_contain_text("Feedback for ann")
+        for name, framers in ((f"course/grades/{A}.html", "'self'"), ("other.html", "'none'")):
+            policy = page.request.get(lab.url(f"files/{name}")).headers["content-security-policy"]
+            assert policy == f"frame-ancestors {framers}; sandbox allow-scripts"
 
 
 def test_a_comment_is_markdown_on_the_page_and_reads_as_typed_through_canvas(desk, browser):

@@ -23,6 +23,7 @@ from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
 
 #: The routes whose rows have a student's total or the class's average.
 _LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
+_NO_FRAMES = "frame-ancestors 'none'"
 
 
 def handlers(server: Any) -> list[tuple[Any, ...]]:
@@ -120,11 +121,24 @@ class _RollsBack(BaseApiHandler):  # type: ignore[misc]
 
 
 class _Feedback(AuthenticatedFileHandler):
-    """JupyterLab shows the class report from a blob, whose links carry no Referer."""
+    """JupyterLab shows the class report in a frame, from a blob, whose links carry no Referer."""
+
+    def set_extra_headers(self, path: str) -> None:
+        policy, folder = self.content_security_policy, Path(self.root, path).parent
+        if _NO_FRAMES in policy and self._is_in_a_course():
+            # A hub's default, since students' pages have its origin too. The sandbox stays, and
+            # keeps whoever frames this page from reading it.
+            policy = policy.replace(_NO_FRAMES, "frame-ancestors 'self'")
+        elif folder.name == "grades" and (folder.parent / SETTINGS_FILE).is_file():
+            # Else the links of a report that was itself reached by a link would carry no login.
+            policy = policy.replace("sandbox allow-scripts", "sandbox allow-same-origin")
+        self.set_header("Content-Security-Policy", policy)
 
     def check_referer(self) -> bool:
         # The browser itself vouches for this header, which says what the Referer would have.
         is_own_page = self.request.headers.get("Sec-Fetch-Site") == "same-origin"
+        return (is_own_page and self._is_in_a_course()) or super().check_referer()
+
+    def _is_in_a_course(self) -> bool:
         page = Path(self.root, self.path_args[0])
-        in_a_course = any((folder / SETTINGS_FILE).is_file() for folder in page.parents)
-        return (is_own_page and in_a_course) or super().check_referer()
+        return any((folder / SETTINGS_FILE).is_file() for folder in page.parents)
