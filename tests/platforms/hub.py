@@ -199,6 +199,10 @@ def readable_answers(hub, account):
     found = subprocess.run(search, input="\n".join(words), capture_output=True, text=True).stdout
     paths = [*found.splitlines(), *map(str, hub.top.glob("opt/**/cardclass_[sg]*/**/*.pyc"))]
     assert paths, "The search is blind: it finds not even the teacher's files."
+    # nbgrader guards classmates' work and feedback by secret names, in folders that none can list.
+    for folder in (hub.top / "srv/exchange/mycourse" / name for name in ("inbound", "feedback")):
+        if "Permission denied" in hub.as_user(account, f"ls {folder}", check=False):
+            paths = [path for path in paths if folder not in Path(path).parents]
     trial = 'while read -r path; do [ ! -r "$path" ] || echo "$path"; done < '
     (listed := hub.top / "paths.txt").write_text("\n".join([*paths, ""]))
     return hub.as_user(account, trial + str(listed)).splitlines()

@@ -35,6 +35,11 @@ def demo(tmp_path_factory):
     return folder, run([sys.executable, "-m", "cardclass", "demo", folder.name], folder.parent)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="has no modes")
+def test_it_is_closed_to_other_accounts_as_any_course_is(demo):
+    assert demo[0].stat().st_mode & 0o077 == 0
+
+
 def test_the_class_is_graded_and_exported(demo):
     folder, said = demo
     assert said.rstrip().endswith(str(folder / "grades" / "blackjoker.html"))

@@ -32,7 +32,7 @@ def describe_access(course: Course, assignment_ids: Iterable[str]) -> list[str]:
         else:
             whom = "o" if is_shared else "go"
             lines.append(f"! {readers} can read the course. To close it: chmod {whom}-rwx {root}")
-    modes = [path.stat().st_mode for path in (course.root, course.database)]
+    modes = [path.stat().st_mode for path in (course.root, course.database) if path.exists()]
     if is_shared and not all(mode & stat.S_IWGRP for mode in modes):
         lines.append(
             "! groupshared is set, but the group cannot change the course. To let your team in: "
@@ -65,6 +65,7 @@ def _other_accounts() -> dict[str, tuple[int, list[int]]]:
 
 def _readers(files: Sequence[Path], accounts: dict[str, tuple[int, list[int]]]) -> str:
     """Those who can read any of the files, in words."""
+    files = [file.resolve() for file in files if file.is_file()]
     # A hub's accounts are often made at their first login, so try one that is nobody yet.
     if any(_can_read(file, -1, []) for file in files):
         return _EVERYONE
@@ -73,7 +74,6 @@ def _readers(files: Sequence[Path], accounts: dict[str, tuple[int, list[int]]]) 
 
 
 def _can_read(file: Path, user: int, groups: list[int]) -> bool:
-    file = file.resolve()
     for path in (*reversed(file.parents), file):
         found = path.stat()
         shift = 6 if found.st_uid == user else 3 if found.st_gid in groups else 0

@@ -26,7 +26,7 @@ def changing(course: Course) -> Iterator[Path]:
     The system frees the lock when its process dies, so a killed run leaves none behind.
     """
     with explaining_disk_errors(course.root), shared_with_the_group(course):
-        _close_if_new(course)
+        close_if_new(course)
         course.work_folder.mkdir(exist_ok=True)
         (course.work_folder / "lock").touch()
         lock = FileLock(course.work_folder / "lock")
@@ -41,7 +41,7 @@ def changing(course: Course) -> Iterator[Path]:
             lock.release()
 
 
-def _close_if_new(course: Course) -> None:
+def close_if_new(course: Course) -> None:
     """It will hold the answers. A folder that is in use already keeps the mode that it has."""
     course.root.mkdir(parents=True, exist_ok=True)
     if _IN_A_NEW_COURSE.issuperset(path.name for path in course.root.iterdir()):

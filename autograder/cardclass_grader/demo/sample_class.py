@@ -10,6 +10,8 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.layout import open_course
+from cardclass_grader.course.lock import close_if_new
 from cardclass_grader.course.notebooks import Notebook
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.demo import samples
@@ -132,7 +134,7 @@ def claim(folder: Path) -> None:
         raise CardclassError(
             f"{folder} is already in use, and not by the demo. Name a new or empty folder."
         )
-    folder.mkdir(parents=True, exist_ok=True)
+    close_if_new(open_course(folder))
     (folder / _MARKER).touch()
 
 
