@@ -21,8 +21,9 @@ from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.sharing import init_with_copies, refill, shared_by
+from cardclass.runtime.sharing import init_with_copies
 from cardclass.runtime.source import walk
+from cardclass.runtime.state import SavedState
 from cardclass.runtime.surroundings import swapped
 from cardclass.runtime.work import Work
 from cardclass.transcripts.runs import Run
@@ -49,6 +50,7 @@ class Student(Work):
         #: The variables of the code that was last tried.
         self._scope: dict[str, object] = {}
         self._undo = ExitStack()
+        self._state: SavedState | None = None
         self._folder: Path | None = None
 
     @in_runner
@@ -182,16 +184,16 @@ class Student(Work):
 
     @contextmanager
     def isolated(self, seed: int | None) -> Iterator[None]:
-        """Chance is seeded. Afterwards it, the swaps and what objects share are as they were."""
+        """Chance is seeded. Afterwards it, the swaps and all that the code keeps are as before."""
         self.guard.ran.clear()
-        kinds = (k for k in map(self.names.get, self.assignment.names) if isinstance(k, type))
-        contents = [(shared, shared.copy()) for kind in kinds for shared in shared_by(kind)]
+        if not (self._state and self._state.is_current()):
+            self._state = SavedState(self.names)
+        state = self._state
         try:
             with fixed_chance(seed), self._undo:
                 yield
         finally:
-            for shared, content in contents:
-                refill(shared, content)
+            state.restore()
         self._folder, self.before_each_run = None, []
 
 

@@ -13,18 +13,6 @@ CONTAINERS = (list, dict, set)
 _EMPTY = ("[]", "{}", "list()", "dict()", "set()")
 
 
-def shared_by(kind: type) -> list[Any]:
-    """The containers among a class's attributes, and among its `__init__`'s defaults."""
-    members = vars(kind)
-    defaults = getattr(members.get("__init__"), "__defaults__", None) or ()
-    return [value for value in (*members.values(), *defaults) if type(value) in CONTAINERS]
-
-
-def refill(container: Any, content: Any) -> None:
-    container.clear()
-    (container.extend if isinstance(container, list) else container.update)(content)
-
-
 def init_with_copies(kind: Any, names: Mapping[str, Any]) -> Callable[..., None] | None:
     """An `__init__` that gives each object its own. None if the class shows no sharing."""
     init = kind.__init__

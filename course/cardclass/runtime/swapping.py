@@ -8,7 +8,6 @@ from typing import Any
 
 from cardclass.runtime.counting import add_counting
 from cardclass.runtime.namespaces import is_defined_in, parts_of
-from cardclass.runtime.sharing import CONTAINERS, refill
 
 
 def functions_in(names: Mapping[str, Any]) -> dict[tuple[str, int], FunctionType]:
@@ -53,25 +52,3 @@ def with_code(function: FunctionType, code: CodeType) -> Iterator[None]:
         yield
     finally:
         function.__code__ = before
-
-
-class Globals:
-    """What the student's code keeps between calls, so that one try leaves nothing to the next."""
-
-    def __init__(self, names: Mapping[str, Any]) -> None:
-        parts = parts_of(names)
-        values = [value for part in parts for name, value in part.items() if name[:2] != "__"]
-        own = [value for value in values if isinstance(value, type) and is_defined_in(value, names)]
-        self._classes = [(kind, dict(vars(kind))) for kind in own]
-        held = [*parts, *(value for value in values if type(value) in CONTAINERS)]
-        self._containers = [(container, container.copy()) for container in held]
-
-    def restore(self) -> None:
-        for container, content in self._containers:
-            refill(container, content)
-        for kind, members in self._classes:
-            for name in vars(kind).keys() - members.keys():
-                delattr(kind, name)
-            for name, member in members.items():
-                if vars(kind).get(name) is not member:
-                    setattr(kind, name, member)

@@ -1,10 +1,7 @@
 """Runs a student's code so that the same moves always lead to the same place."""
 
-import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from types import FunctionType
 from typing import Any
 
 from cardclass.assignment import Assignment, Setup
@@ -14,8 +11,6 @@ from cardclass.runtime.namespaces import is_defined_in
 
 _STEPS_A_MOVE = 2_000
 _OUTPUT_KB_A_MOVE = 2
-_NUMBERS = (int, float, bool, type(None))
-_PLAIN = (*_NUMBERS, str, tuple, list, dict, set)
 
 
 class CodeVersion:
@@ -25,7 +20,8 @@ class CodeVersion:
     """
 
     def __init__(self, names: dict[str, Any]) -> None:
-        scopes = [names, *map(vars, _classes(names))]
+        classes = (value for value in list(names.values()) if isinstance(value, type))
+        scopes = [names, *(vars(kind) for kind in classes if is_defined_in(kind, names))]
         # The values are kept, so that no other object can get one of their ids.
         self._values = [value for scope in scopes for value in list(scope.values())]
         self._ids = sorted(map(id, self._values))
@@ -46,34 +42,4 @@ def replaying(
     )
     student = Student(assignment, names, limits)
     with student.isolated(setup.deal.seed):
-        copied = student.call(partial(copy.deepcopy, _state(names)))
-        for name, value in (copied.value or {}).items():
-            student.swap(name, value)
         yield student
-
-
-def _state(names: dict[str, Any]) -> dict[str, Any]:
-    """The globals, and the counters of classes, in which the student's code may keep a game."""
-    classes = _classes(names)
-    scopes = [names, *map(vars, classes)]
-    values = [value for scope in scopes for value in list(scope.values())]
-    functions = [f for f in values if type(f) is FunctionType and is_defined_in(f, names)]
-    used = {name for function in functions for name in function.__code__.co_names}
-    variables = {
-        name: names[name]
-        for name in used & names.keys()
-        if type(names[name]) in _PLAIN or is_defined_in(type(names[name]), names)
-    }
-    counters = {
-        f"{kind.__name__}.{name}": value
-        for kind in classes
-        if type(kind) is type and names.get(kind.__name__) is kind
-        for name, value in vars(kind).items()
-        if name in used and type(value) in _NUMBERS
-    }
-    return variables | counters
-
-
-def _classes(names: dict[str, Any]) -> list[type]:
-    classes = (value for value in list(names.values()) if isinstance(value, type))
-    return [kind for kind in classes if is_defined_in(kind, names)]

@@ -21,8 +21,9 @@ from cardclass.runtime import source
 from cardclass.runtime.counting import COMPILING
 from cardclass.runtime.handin import Handin
 from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.state import SavedState
 from cardclass.runtime.statements import Code
-from cardclass.runtime.swapping import Globals, functions_in, recompiled, with_code
+from cardclass.runtime.swapping import functions_in, recompiled, with_code
 
 #: What takes about as long as one try: calls and turns of loops, and characters to load again.
 _COUNTS_IN_A_TRY, _CHARACTERS_IN_A_TRY = 600, 1_500
@@ -78,7 +79,7 @@ class Draft:
         }
         self.student.guard.is_exhausted = effort.is_exhausted
         self.student.guard.is_swollen = _holds_a_huge_value
-        self._globals = Globals(self.student.names)
+        self._state = SavedState(self.student.names)
         effort.tries += 2 + len(handin.all_code) / _CHARACTERS_IN_A_TRY
 
     def register(self) -> list[str]:
@@ -134,7 +135,7 @@ class Draft:
         """The code with this edit, for a while. None if that is not valid Python."""
         self.effort.tries += 1
         with ExitStack() as undo:
-            undo.callback(self._globals.restore)
+            undo.callback(self._state.restore)
             try:
                 student = self.student if self._swap_in(edit, undo) else self.edited(edit).student
             except (SyntaxError, ValueError):
