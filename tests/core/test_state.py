@@ -26,6 +26,8 @@ KEEPERS = {
     "deque": "import collections\nq = collections.deque()\n" + GROWS.format("q"),
     "Counter": "import collections\nc = collections.Counter(a=2)\n"
     "def count(): c['a'] += 1; return c['a']",
+    "own OrderedDict": "import collections\nclass Log(collections.OrderedDict): pass\n"
+    "log = Log(a=1)\ndef count(): log[len(log)] = 1; return len(list(log))",
     "chance": "import random\nr = random.Random(1)\ndef count(): return r.random()",
     "in a property": "log = []\nclass A:\n    @property\n"
     "    def n(self): [log.append(1) for _ in 'a']; return len([1 for _ in 'a' for _ in log])\n"

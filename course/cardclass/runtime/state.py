@@ -1,6 +1,6 @@
 """Puts back what a student's code keeps between calls, after a check, a replay or a tried edit."""
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -17,7 +17,7 @@ _Items = list[Any]
 
 _ABSENT = object()
 _UNCHANGING = frozenset({str, int, float, bool, type(None)})
-_COLLECTIONS = (list, dict, set, deque, tuple)
+_COLLECTIONS = (list, dict, OrderedDict, set, deque, tuple)
 #: What lies beyond so many objects is not saved, so that a huge table does not slow every check.
 _MOST_OBJECTS = 5000
 
@@ -25,8 +25,7 @@ _MOST_OBJECTS = 5000
 class SavedState:
     """The globals, the classes, and whatever the student's functions can reach from them.
 
-    Objects are put back in place and never copied, so two names for one list stay so, and none of
-    the student's code runs.
+    Objects are put back in place and never copied, so two names for one list stay so.
     """
 
     def __init__(self, names: Mapping[str, Any]) -> None:
@@ -50,7 +49,8 @@ class SavedState:
         return all(_same(read(), items) for read, _, items in self._saved)
 
     def restore(self) -> None:
-        for read, write, items in self._saved:
+        # Inner objects first, since a set or a dict may hash them by what they hold.
+        for read, write, items in reversed(self._saved):
             if not _same(read(), items):
                 write(items)
 
@@ -80,8 +80,9 @@ class SavedState:
             self._keep(lambda: [value.getstate()], lambda items: value.setstate(*items))
         elif kind.__module__ in self._modules or kind is SimpleNamespace or kind is Deck:
             self._save_object(value, kind)
-        elif kind.__module__ in ("builtins", "collections") and issubclass(kind, _COLLECTIONS):
-            self._save_items(value, kind)
+        if issubclass(kind, _COLLECTIONS):
+            base = next(base for base in kind.__mro__ if base in _COLLECTIONS)
+            self._reach(self._keep(partial(_items, value, base), partial(_set_items, value, base)))
 
     def _save_function(self, function: FunctionType) -> None:
         if not is_own(function.__globals__, self._names):
@@ -96,9 +97,7 @@ class SavedState:
         with suppress(AttributeError):
             self._reach([kind, object.__getattribute__(value, "__dict__")])
         for base in kind.__mro__:
-            if base in _COLLECTIONS:
-                self._save_items(value, base)
-            elif "__slots__" in vars(base):
+            if "__slots__" in vars(base):
                 for member in vars(base).values():
                     if type(member) is MemberDescriptorType:
                         self._save_slot(value, member)
@@ -113,9 +112,6 @@ class SavedState:
             return slot.__set__(owner, *items) if items else slot.__delete__(owner)
 
         self._reach(self._keep(read, write))
-
-    def _save_items(self, value: Any, kind: type) -> None:
-        self._reach(self._keep(partial(_items, value, kind), partial(_set_items, value, kind)))
 
 
 def _items(container: Any, kind: Any) -> _Items:
