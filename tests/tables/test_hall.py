@@ -8,7 +8,7 @@ import pytest
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.transcripts.library import sample_runs
 from tests.tables.support import mendable, play, shown
-from tests.tables.wrong_rules import NO_SAVING
+from tests.tables.wrong_rules import NO_SAVING, WRONG_SCORE
 
 HALL, DEALS = Path("hall_of_fame.json"), Path("hall_of_fame.deals.json")
 WIN = sample_runs(HOUSE_OF_CARDS)["first-win"]
@@ -140,3 +140,16 @@ def test_a_list_of_deals_that_cannot_be_read_is_named_and_left_alone(content):
     DEALS.unlink()
     table.try_again()
     assert "1. Al" in play(table, ("sign", "Al"))
+
+
+@pytest.mark.parametrize("scores", [(), (7,)], ids=["no hall yet", "an earlier entry"])
+def test_a_wrong_score_is_not_left_in_the_hall(scores):
+    if scores:
+        write_hall(*scores)
+    table, mend = won_and_mendable(WRONG_SCORE)
+    play(table, ("sign", "Al"))
+    table.try_again()
+    assert shown(table).count("Al 0") == 1 and "not entered yet" in shown(table)
+    mend()
+    table.try_again()
+    assert names_in_the_hall() == ["Al", *["Cy"] * len(scores)]

@@ -9,7 +9,14 @@ from playwright.sync_api import expect
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.transcripts.library import sample_runs
 from tests.tables.visitor import HOUSES, Visitor
-from tests.tables.wrong_rules import ASKS_FOR_A_PIN, NEVER_CLOSED, TIES_WIN
+from tests.tables.wrong_rules import (
+    ALWAYS_EMPTY,
+    ASKS_FOR_A_PIN,
+    HOUSES_IN_THE_CLASS,
+    NEVER_CLOSED,
+    TIES_WIN,
+    WRONG_SCORE,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -130,6 +137,44 @@ def test_a_rule_is_mended_in_the_middle_of_a_game(notebook):
     visitor.write("twentyone")
     visitor.click("Another round")
     visitor.sees("60 chips")
+
+
+def test_houses_in_the_class_body_get_each_card_once(notebook):
+    visitor = Visitor(notebook, "house-of-cards", *HOUSES_IN_THE_CLASS, deal="2s 3s 4s")
+    visitor.click("Spades", "Spades", "Hearts")
+    expect(visitor.table.locator(".cc-total")).to_have_text(["5", "0", "0", "4"])
+
+
+def test_try_again_leaves_no_wrong_score_in_the_hall(notebook, folder):
+    (hall := folder / "hall_of_fame.json").unlink(missing_ok=True)
+    win = sample_runs(HOUSE_OF_CARDS)["first-win"]
+    deal = {"deal": str(win.deal), "jokers": win.deal.jokers}
+    visitor = Visitor(notebook, "house-of-cards", WRONG_SCORE, **deal)
+    visitor.place(win.answers[:-1])
+    visitor.type("Your name", "Al")
+    visitor.click("Try again", "Try again")
+    visitor.sees("It holds Al 0. The table has put the file back", ".cc-fault")
+    visitor.write("house-of-cards")
+    visitor.click("Try again")
+    visitor.sees("This deal has been entered.", ".cc-hall")
+    assert len(json.loads(hall.read_bytes())["entries"]) == 1
+    hall.unlink()
+
+
+@pytest.mark.parametrize("line", ["print(song)", "self.songs.append(song)"])
+def test_a_song_that_try_again_adds_is_no_longer_in_the_form(notebook, line):
+    visitor = Visitor(notebook, "playlist")
+    visitor.start_typing("Title", "Closer\nChainsmokers\n240")
+    visitor.sees("Total play time: 240")
+    visitor.write("playlist", (line, "1 / 0"))
+    visitor.start_typing("Title", "Hello\nAdele\n295")
+    visitor.sees("ZeroDivisionError", ".cc-fault")
+    visitor.write("playlist", ALWAYS_EMPTY)
+    visitor.click("Try again")
+    visitor.sees("Total play time: 535")
+    visitor.sees("The playlist is empty.")
+    for label in ("Title", "Artist", "Seconds"):
+        expect(visitor.table.get_by_label(label)).to_have_value("")
 
 
 def test_an_instructors_own_table_follows_the_code_too(notebook):
@@ -311,30 +356,36 @@ def test_cards_and_buttons_are_in_sight_in_a_narrow_window_and_a_low_one(noteboo
     visitor.sees_all_of_it()
 
 
-NAVIGATION = "ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown Escape Delete"
+NAVIGATION = (
+    "Backspace ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown Escape Delete"
+)
 _STATE = """() => {
     const { widgets, activeCellIndex } = jupyterapp.shell.currentWidget.content
     return [activeCellIndex, ...widgets.map(cell => [cell.model.id, cell.model.executionCount])]
 }"""
 
 
-@pytest.mark.parametrize(
-    "program", ["playlist", "blackjoker", "blackjoker-multi", "house-of-cards", "twentyone"]
-)
+@pytest.mark.parametrize("program", CROWDED)
 def test_no_key_on_any_control_reaches_the_notebook(notebook, program):
     visitor = Visitor(notebook, program)
-    controls = visitor.table.locator(":is(button:enabled, input:enabled):visible")
-    controls.first.focus()
+    table = visitor.table.element_handle()
+    # Also the controls of later turns, of a fault and of the drawers.
+    shown = notebook.page.add_style_tag(
+        content=".cc-live :is(.cc-row, .cc-row > *, .cc-on-felt > *) { display: flex !important }"
+    )
+    controls = visitor.table.locator("button:enabled, input:enabled, [role=group]:visible").all()
+    controls[0].focus()
     before = notebook.page.evaluate(_STATE)
-    for control in controls.all():
+    for control in controls:
         control.focus()
-        for key in [*NAVIGATION.split(), "Shift+ArrowDown", "Control+Enter", "d", "d"]:
-            if key != "Control+Enter" or control.get_attribute("type") == "text":
-                visitor.keyboard.press(key)
+        for key in [*NAVIGATION.split(), "Shift+ArrowDown", "d", "d"]:
+            visitor.keyboard.press(key)
         expect(control).to_be_focused()
-    controls.last.press("Shift+Enter")
-    expect(visitor.table.locator(".cc-felt")).to_be_visible()
-    assert notebook.page.evaluate(_STATE) == before
+    for control in controls:
+        for key in ("Control+Enter", "Alt+Enter", "Shift+Enter"):
+            control.press(key)
+    shown.evaluate("style => style.remove()")
+    assert table.is_visible() and notebook.page.evaluate(_STATE) == before
 
 
 def test_dollars_in_a_tables_picture_are_not_mathematics(notebook):

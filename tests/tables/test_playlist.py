@@ -1,6 +1,7 @@
 import pytest
 
 from tests.tables.support import drawer, play, shown, table_of
+from tests.tables.wrong_rules import ALWAYS_EMPTY
 
 CLOSER = ("add", "Closer", "Chainsmokers", "240")
 HELLO = ("add", "Hello", "Adele", "295")
@@ -118,3 +119,9 @@ def test_a_debugging_line_shows_in_the_drawer_only(line):
     table = table_of("playlist", (line, f'{line}; print("got to", 7)'))
     assert play(table, CLOSER) == play(table_of("playlist"), CLOSER)
     assert "got to 7" in drawer(table)
+
+
+@pytest.mark.parametrize("words", ["The playlist is empty.", "Playlist is empty"])
+def test_a_line_that_display_should_not_print_shows(words):
+    table = table_of("playlist", ALWAYS_EMPTY, ("The playlist is empty.", words))
+    assert f"1 Closer Chainsmokers 4:00 {words}" in play(table, CLOSER)

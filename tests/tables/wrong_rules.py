@@ -55,3 +55,10 @@ WRONG_RULES = {
         ("account.balance:.2f", "account.balanse:.2f"),
     ],
 }
+WRONG_SCORE = ('"score": score}', '"score": 0}')
+ALWAYS_EMPTY = ("if len(self.songs) == 0:", "if len(self.songs) >= 0:")
+HOUSES_IN_THE_CLASS = (
+    ("        self.houses: dict[str, House] = {}\n", ""),
+    ("        for suit in SUIT_NAMES:\n            self.houses[suit] = House(suit)\n", ""),
+    ('never reads."""\n', 'never reads."""\n    houses = {s: House(s) for s in "scdh"}\n'),
+)

@@ -50,7 +50,7 @@ class Table:
         return str(deal) or self.screen.deal or str(Deal(tuple(first)))
 
     def move(self, kind: str, *typed: str) -> bool:
-        """Returns whether the move was made. One not on offer, such as a late click, is not."""
+        """Returns whether the move was made, or set aside for Try again. A late click is not."""
         if kind not in self.screen.offered:
             return False
         click = move_on(self.screen, kind, typed)
@@ -62,7 +62,7 @@ class Table:
             self.screen = replace(self.screen, fault=refusal.finding, conversation=conversation)
         else:
             self._show(followed)
-        return made
+        return made or (not refusal and bool(self._set_aside))
 
     def undo(self) -> None:
         self._go_to(self.moves[:-1])

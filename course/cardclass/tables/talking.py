@@ -1,8 +1,8 @@
 """Runs a console program on the answers so far, up to its next question."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from traceback import walk_stack
@@ -64,7 +64,10 @@ def talk(
             game.program.start(student, setup)
 
     console = _Listening(answers, student.names)
-    with _left_as_found(setup.files.values()):
+    with ExitStack() as undo:
+        # Or a program that keeps a file would add to it on every replay.
+        for path in setup.files.values():
+            undo.callback(file_restorer(path))
         outcome = student.call(run, console)
     said = Talk(console.lines(), None, None, console.printed_by)
     if outcome.waiting:
@@ -100,19 +103,18 @@ class _Listening(Console):
         return super().answer()
 
 
-@contextmanager
-def _left_as_found(files: Iterable[Path]) -> Iterator[None]:
-    """Or a program that keeps a file would add to it on every replay."""
-    before: dict[Path, bytes | None] = {}
-    for path in files:
-        with suppress(OSError):  # The program meets this too, and its own error is shown.
-            before[path] = path.read_bytes() if path.exists() else None
+def file_restorer(path: Path) -> Callable[[], None]:
+    """A function that makes the file again what it is now, or removes it if there is none."""
     try:
-        yield
-    finally:
-        for path, content in before.items():
-            if content is None:
-                if path.is_file():
-                    path.unlink()
-            elif not path.is_file() or path.read_bytes() != content:
-                path.write_bytes(content)
+        content = path.read_bytes() if path.exists() else None
+    except OSError:  # The student's code meets this too, and its own error is shown.
+        return lambda: None
+
+    def restore() -> None:
+        if content is None:
+            if path.is_file():
+                path.unlink()
+        elif not path.is_file() or path.read_bytes() != content:
+            path.write_bytes(content)
+
+    return restore

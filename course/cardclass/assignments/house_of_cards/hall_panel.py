@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from cardclass.checking import CardclassError, Finding, Line, Setup, Student
-from cardclass.tables import Game, Refused, Screen
+from cardclass.tables import Game, Refused, Screen, file_restorer
 
 from .entered_deals import Entered, EnteredDeals
 
@@ -60,6 +60,7 @@ class HallPanel:
         entered = Entered(str(score), _count(str(score), before) + 1)
         # Noted first: it counts only while the hall bears it out, whatever happens to `add`.
         self._deals.note(entered)
+        restore_hall = file_restorer(self._path)
         adding = self._student.call(lambda: self._new_hall().add(name, score))
         self._printed += adding.console.lines()
         entries, fault = self._open()
@@ -67,15 +68,18 @@ class HallPanel:
         if note := _standing(entered, entries):
             screen = self._with_hall(screen, entries, note=note)
             return replace(screen, fault=fault, keeps_move=False)
-        # The move stays, so that Try again enters the same name.
-        screen = self._with_hall(screen, entries, note=_NOT_ENTERED)
-        return replace(screen, fault=fault or self._not_saved(name, score))
+        # The move stays, so that Try again enters the same name, in the hall as it was.
+        restore_hall()
+        screen = self._with_hall(screen, before, note=_NOT_ENTERED)
+        return replace(screen, fault=fault or self._not_saved(name, score, entries))
 
-    def _not_saved(self, name: str, score: object) -> Finding:
+    def _not_saved(self, name: str, score: object, entries: Entries) -> Finding:
+        held = ", ".join(map(" ".join, entries[:_PLACES])) or "nobody"
         assignment = self._game.assignment
         return Finding(
             f"Your win is not saved: after `add({name!r}, {score!r})`, a new `HallOfFame` on "
-            f"{self._path} does not hold that score.",
+            f"{self._path} does not hold that score. It holds {held}. "
+            "The table has put the file back as it was.",
             hint=f"Saving and loading are step {assignment.number('saving')}. "
             "Once its checks pass, press Try again.",
         )

@@ -69,10 +69,11 @@ class PlaylistGame(Game):
         # Anything else that was printed beside the list or the total stays in the drawer.
         listing = [line for line in listing if _is_listed(said, line)] or listing
         total = _usual(total)
+        tracks, others = tracks_of(listing, songs) if songs else ([], listing)
         picture = self.draw(
             "playlist",
-            tracks=tracks_of(listing, songs) if songs else [],
-            blank=[] if songs else _usual(listing),
+            tracks=tracks,
+            others=_like_the_samples(others) if songs else _usual(others),
             total=" ".join(total),
             seconds=_last_number(" ".join(total)),
             messages=_usual(farewell) or ([] if songs else _usual(opening)[:1]),
@@ -93,8 +94,12 @@ def _replies(said: Talk) -> list[list[str]]:
 
 def _usual(lines: list[str]) -> list[str]:
     """Those like a line of the sample runs, or all of them if none is."""
+    return _like_the_samples(lines) or lines
+
+
+def _like_the_samples(lines: list[str]) -> list[str]:
     runs = sample_runs(PLAYLIST)
-    return [line for line in lines if runs.wording_of(Line(line))] or lines
+    return [line for line in lines if runs.wording_of(Line(line))]
 
 
 def _is_listed(said: Talk, line: str) -> bool:

@@ -21,7 +21,8 @@ class Track:
     seconds: int | None = None
 
 
-def tracks_of(listing: Sequence[str], songs: Sequence[Song]) -> list[Track]:
+def tracks_of(listing: Sequence[str], songs: Sequence[Song]) -> tuple[list[Track], list[str]]:
+    """The tracks, and the lines that are none."""
     tracks = []
     for at, line in enumerate(listing):
         # The song at the same place first, which it is unless the listing is wrong.
@@ -29,7 +30,9 @@ def tracks_of(listing: Sequence[str], songs: Sequence[Song]) -> list[Track]:
         tracks.append(next(filter(None, found), Track(line)))
     # Once every song is there, any other line is no track.
     whole = [track for track in tracks if track.seconds is not None]
-    return whole if len(whole) >= len(songs) else tracks
+    if len(whole) < len(songs):
+        return tracks, []
+    return whole, [track.title for track in tracks if track.seconds is None]
 
 
 def _track(line: str, song: Song) -> Track | None:

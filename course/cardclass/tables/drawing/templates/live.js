@@ -111,6 +111,7 @@ function fit() {
   }
   // What still does not fit scrolls, with the seat whose turn it is in sight.
   view.style.maxHeight = `${room}px`
+  view.tabIndex = view.scrollHeight > view.clientHeight + 1 ? 0 : -1
   const turn = part("turn")?.getBoundingClientRect()
   if (turn) view.scrollTop += turn.bottom + 16 - view.getBoundingClientRect().bottom
 }
