@@ -142,3 +142,9 @@ def test_a_list_in_the_class_is_drawn_although_no_line_ran():
 
 def test_nothing_is_offered_where_there_is_nothing_to_see():
     assert opening_of_first_failure("playlist", "def run_playlist", "def run_play_list") is None
+
+
+def test_variables_in_capitals_are_shown():
+    seen = pages("A = 1\nadd(A)", cell="DECK = []\ndef add(card):\n    DECK.append(card)")
+    assert "A = 1; DECK → #1" in described(seen[2].objects)
+    assert "A = 1" in described(seen[-1].objects)

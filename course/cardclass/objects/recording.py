@@ -147,11 +147,11 @@ def variables_named(code: CodeType, names: Namespace) -> dict[str, object]:
 
 
 def only_variables(names: Namespace) -> dict[str, object]:
-    """Without definitions, CONSTANTS, and what Python or IPython has put there."""
+    """Without definitions, and what Python or IPython has put there."""
     return {
         name: value
         for name, value in names.items()
-        if not (name.isupper() or name.startswith("__"))
+        if not name.startswith("__")
         and not issubclass(type(value), type | FunctionType | ModuleType)
         and not (name in vars(builtins) and callable(value))
     }
