@@ -11,8 +11,10 @@ import pytest
 from nbclient import NotebookClient
 
 from cardclass.catalog import ASSIGNMENTS
+from cardclass.notebook.saved import saved_notebook
 from cardclass_grader.grading.pipeline import grade
-from tests.marking import ROOT
+from tests.marking import ROOT, answer
+from tests.samples import notebook_bytes, worked_notebook
 
 RESET = "%reset -f"
 #: What the check cells find, for all steps at once.
@@ -71,3 +73,41 @@ def test_a_kernel_and_grade_agree(assignment, tmp_path):
             "graded",
             100,
         )
+
+
+#: For each way to hold on to the console: the line before the menu, and its parameters.
+KEPT_CONSOLES = {
+    "defaults": ("", "input=input, print=print"),
+    "streams": (
+        "from sys import stdin, stdout",
+        "input=lambda p: (stdout.write(p), stdin.readline())[1], "
+        "print=lambda text: stdout.write(text + '\\n')",
+    ),
+    "method": ("import sys", "print=lambda text, say=sys.stdout.write: say(text + '\\n')"),
+}
+
+
+def test_code_that_keeps_the_kernels_console_is_checked_at_the_checks_own(tmp_path):
+    cells, cases = [], ["defaults", "streams", "streams", *KEPT_CONSOLES]
+    for number, case in enumerate(cases):
+        line, parameters = KEPT_CONSOLES[case]
+        code = answer("playlist", ("def run_playlist()", f"{line}\ndef run_playlist({parameters})"))
+        # The first two go without the lesson's first cell, and the third runs it after its code.
+        start = ["import cardclass\ncardclass.start('playlist')"] * (number == 2)
+        cells += [
+            code,
+            *start,
+            REPORT.format(assignment="playlist", out=str(tmp_path / f"{number}.json")),
+        ]
+    run_in_a_kernel(tmp_path, cells)
+    for number, case in enumerate(cases):
+        statuses = json.loads((tmp_path / f"{number}.json").read_bytes()).values()
+        assert set(statuses) == {"passed"}, (number, case)
+
+
+def test_a_kernel_that_is_not_told_its_notebook_does_not_guess(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
+    for name, is_known in [("playlist (1).ipynb", True), ("playlist.ipynb", False)]:
+        (tmp_path / name).write_bytes(notebook_bytes(worked_notebook("playlist")))
+        assert (saved_notebook("playlist") is not None) == is_known

@@ -9,6 +9,7 @@ import time
 from typing import Any
 
 from cardclass.limits import Limits
+from cardclass.runtime.surroundings import Streams
 
 _MOST_LINES, _TIMES_AS_MUCH = 1000, 100
 #: After such a pause, as when a person types an answer, a new burst begins.
@@ -25,27 +26,30 @@ class KeptPrinting(BaseException):
 
 class LimitedStream:
     def __init__(self, stream: Any) -> None:
-        self._stream = stream
+        self.__wrapped__, self._is_stdout = stream, stream is sys.stdout
         self.begin_burst()
 
     def begin_burst(self, *event: object) -> None:
         self._used, self._last_write = 0.0, time.monotonic()
 
     def write(self, text: str) -> int:
+        # A check is under way, and the student's code has kept this stream or this method.
+        if self._is_stdout and isinstance(sys.stdout, Streams):
+            return sys.stdout.write(text)
         if time.monotonic() - self._last_write > _PAUSE_SECONDS:
             self.begin_burst()
         self._last_write, before = time.monotonic(), self._used
         if before < 1:
-            self._stream.write(text[: Limits.output_kb * 1000])
+            self.__wrapped__.write(text[: Limits.output_kb * 1000])
         self._used += max(text.count("\n") / _MOST_LINES, len(text) / (Limits.output_kb * 1000))
         if before < 1 <= self._used:
-            self._stream.write(_HIDDEN)
+            self.__wrapped__.write(_HIDDEN)
         if before > _TIMES_AS_MUCH:
             raise KeptPrinting
         return len(text)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+        return getattr(self.__wrapped__, name)
 
 
 def limit_output(shell: Any) -> None:

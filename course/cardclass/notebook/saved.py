@@ -14,12 +14,13 @@ from cardclass.runtime.reading import read_handin
 
 
 def saved_notebook(assignment_id: str) -> Handin | None:
-    """JupyterLab and VS Code name the file. Elsewhere it is taken to have the lesson's name."""
+    """JupyterLab and VS Code name the file. Elsewhere only one may have the lesson's name."""
     names = live_names()
     told = names.get("__vsc_ipynb_file__") or names.get("__session__")
     name = Path(str(told or os.environ.get("JPY_SESSION_NAME") or "")).name
+    files = [Path(name)] if name.endswith(".ipynb") else [*Path().glob(f"*{assignment_id}*.ipynb")]
     with suppress(Unreadable):
-        return read_handin(Path(name if name.endswith(".ipynb") else f"{assignment_id}.ipynb"))
+        return read_handin(files[0]) if len(files) == 1 else None
     return None
 
 

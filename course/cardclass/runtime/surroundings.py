@@ -86,7 +86,22 @@ def surrounded(namespace: dict[str, Any], streams: Streams) -> "swapped":
             swaps.append((parts[0], name, stand_in))
     swaps += [(part, "sleep", streams.sleep) for part in parts if part.get("sleep") is _REAL_SLEEP]
     streams.set_threads_aside()
-    return swapped(swaps)
+    return swapped(swaps + _kernel_swaps(streams))
+
+
+def _kernel_swaps(streams: Streams) -> list[tuple[dict[str, Any], str, object]]:
+    """A cell may have kept the kernel's console, by `read=input` or `from sys import stdout`."""
+    ipython = sys.modules.get("IPython")
+    kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
+    if kernel is None or isinstance(sys.stdout, Streams):
+        return []
+    screen = getattr(sys.stdout, "__wrapped__", sys.stdout)
+    return [
+        (getattr(screen, "__dict__", {}), "write", streams.write),
+        (getattr(sys.stdin, "__dict__", {}), "readline", streams.readline),
+        (getattr(kernel, "_trait_values", {}), "_allow_stdin", True),
+        (vars(kernel), "_input_request", lambda prompt, *_, **__: streams.ask(prompt)),
+    ]
 
 
 class swapped:
