@@ -14,9 +14,9 @@ from tests.packaging.site import serve
 NAMES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", pyodide.LOCK)
 
 
-def archive(version=pyodide.PYODIDE_VERSION, names=NAMES):
+def archive(version=pyodide.PYODIDE_VERSION, names=NAMES, packing="bz2"):
     packed, content = io.BytesIO(), f'version = "{version}"'.encode()
-    with tarfile.open(fileobj=packed, mode="w:bz2") as tar:
+    with tarfile.open(fileobj=packed, mode=f"w:{packing}") as tar:
         for name in (*names, "../other"):
             member = tarfile.TarInfo(f"pyodide/{name}")
             member.size = len(content)
@@ -44,12 +44,17 @@ def test_without_npm_it_comes_from_the_release_once(release):
     assert pyodide.pyodide_core(None, said.append) == core
 
 
-def test_a_damaged_cache_is_replaced(release, tmp_path):
+@pytest.mark.parametrize(
+    "damaged",
+    [archive()[:60], archive(f'{pyodide.PYODIDE_VERSION}" and other code')],
+    ids=["cut", "changed"],
+)
+def test_a_damaged_cache_is_replaced(damaged, release, tmp_path):
     release.write_bytes(archive())
     core = pyodide.pyodide_core(release, print)
-    [cached] = (tmp_path / "cache").iterdir()
-    cached.write_bytes(cached.read_bytes()[:60])
-    assert pyodide.pyodide_core(None, print) == core and cached.stat().st_size > 60
+    [cached] = (tmp_path / "cache").glob("*.gz")
+    cached.write_bytes(damaged)
+    assert pyodide.pyodide_core(None, print) == core and cached.read_bytes() != damaged
 
 
 @pytest.mark.skipif(os.name != "posix", reason="npm's stand-in is a shell script")
@@ -66,10 +71,12 @@ def test_with_no_network_it_says_what_is_missing(tmp_path):
         (archive("0.27.0"), "another version"),
         (archive(names=NAMES[1:]), "holds no pyodide.mjs"),
         (archive()[:-40], "not a whole"),
+        (archive(packing="gz")[:-4], "not a whole"),
+        (archive(packing="gz")[:-8] + bytes(8), "not a whole"),
         (b"<html>Sign in</html>", "not a whole"),
         (b"", "not a whole"),
     ],
-    ids=["old", "lacking", "cut", "page", "empty"],
+    ids=["old", "lacking", "cut", "cut at the end", "wrong checksum", "page", "empty"],
 )
 def test_a_wrong_file_is_refused(content, says, release):
     release.write_bytes(content)

@@ -1,5 +1,6 @@
 """Gets the core of Pyodide, the Python that runs in a browser, and keeps it for the next time."""
 
+import hashlib
 import io
 import shutil
 import subprocess
@@ -38,7 +39,7 @@ def pyodide_core(named: Path | None, say: Say) -> Files:
         sources[str(named)] = named.read_bytes
     else:
         if cached.is_file():
-            sources[str(cached)] = cached.read_bytes
+            sources[str(cached)] = lambda: _from_cache(cached)
         if npm := shutil.which("npm"):
             sources["npm"] = lambda: _from_npm(npm)
         sources[RELEASE] = lambda: _download(say)
@@ -58,6 +59,17 @@ def pyodide_core(named: Path | None, say: Say) -> Files:
         f"On a computer with a network, download {RELEASE} or run "
         f"`npm pack pyodide@{PYODIDE_VERSION}`. Then name that file with --pyodide."
     )
+
+
+def _from_cache(cached: Path) -> bytes:
+    archive = cached.read_bytes()
+    if _digest(archive) != cached.with_suffix(".sha256").read_bytes():
+        raise ValueError("it has changed since it was kept")
+    return archive
+
+
+def _digest(archive: bytes) -> bytes:
+    return hashlib.sha256(archive).hexdigest().encode()
 
 
 def _from_npm(npm: str) -> bytes:
@@ -89,7 +101,10 @@ def _unpack(archive: bytes) -> Files:
                 name = PurePosixPath(member.name).name
                 if name in _CORE and member.isfile() and (file := tar.extractfile(member)):
                     core[name] = file.read()
-    except (tarfile.TarError, EOFError, zlib.error):
+            # The archive's checksum is tested only at its very end, where tarfile never gets.
+            while tar.fileobj and tar.fileobj.read(1_000_000):
+                pass
+    except (tarfile.TarError, EOFError, OSError, zlib.error):
         raise ValueError("this is not a whole .tgz or .tar.bz2 archive") from None
     if missing := set(_CORE) - core.keys():
         raise ValueError(f"it holds no {min(missing)}")
@@ -107,5 +122,6 @@ def _keep(core: Files, cached: Path, say: Say) -> None:
             tar.addfile(member, io.BytesIO(content))
     try:
         write_whole(cached, archive.getvalue())
+        write_whole(cached.with_suffix(".sha256"), _digest(archive.getvalue()))
     except OSError as error:
         say(f"Pyodide cannot be kept in {cached.parent} for the next time: {error.strerror}.")
