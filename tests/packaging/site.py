@@ -31,6 +31,11 @@ class Host:
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        """As an old nginx, which has no type for these."""
+        is_unknown = path.endswith((".mjs", ".wasm"))
+        return "application/octet-stream" if is_unknown else super().guess_type(path)
+
     def translate_path(self, path):
         inside = path.startswith(SUB_PATH)
         return super().translate_path(path.removeprefix(SUB_PATH[:-1]) if inside else "/absent")

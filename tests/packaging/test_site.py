@@ -2,14 +2,17 @@
 
 import copy
 import json
+import os
 import re
 import shutil
+import time
 
 import pytest
 from playwright.sync_api import expect
 
+from cardclass_grader.demo.samples import worked_notebook
 from tests import samples
-from tests.browser import chromium
+from tests.browser import PATIENCE_SECONDS, chromium
 from tests.grading.support import starting_with, write_files
 from tests.marking import ROOT, cardclass
 from tests.packaging.course import (
@@ -172,3 +175,93 @@ def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
     assert "12" in [f"{result['points']:g}" for result in results]
     assert b"Before you hand in" not in cardclass("check", "blackjoker", download).stdout
     assert json.loads(download.read_bytes())["metadata"]["kernelspec"]["name"] == "python"
+
+
+@pytest.fixture(scope="module")
+def kits_site(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    assert cardclass("release", site, "--site").returncode == 0
+    with chromium(ONLY_LOOPBACK) as browser, serve(site) as host:
+        yield site, browser, host
+
+
+@pytest.fixture
+def student(kits_site):
+    visitor = Visitor(*kits_site[1:])
+    yield visitor
+    visitor.page.context.close()
+
+
+def test_python_waits_for_a_site_that_is_being_published(kits_site, student):
+    [wheel] = kits_site[0].glob("static/pyodide/cardclass-*.whl")
+    whole = wheel.read_bytes()
+    notice = student.page.locator(".jp-toast-message", has_text="Python starts as soon as")
+    try:
+        wheel.unlink()
+        student.host.sent.clear()
+        student.page.goto(student.host.url)
+        expect(notice).to_be_visible()
+        wheel.write_bytes(whole[:1000])
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while wheel not in student.host.sent:
+            assert time.monotonic() < deadline
+            student.page.wait_for_timeout(200)
+    finally:
+        wheel.write_bytes(whole)
+        # A host's dates count whole seconds.
+        os.utime(wheel, (time.time() + 2,) * 2)
+    notebook = student.ready("start-here.ipynb")
+    notebook.run("start")
+    expect(notebook.output("start")).to_contain_text("is ready")
+    expect(notice).to_be_hidden()
+
+
+def test_a_student_is_reminded_of_work_that_is_newer_than_the_download(student, tmp_path):
+    page = student.page
+    page.add_init_script("navigator.storage.persist = () => { window.askedToKeep = true }")
+    notebook = student.arrive()
+    assert page.evaluate("window.askedToKeep")
+    marked = page.locator("[data-jp-item-name=download]:visible").get_by_text("Download")
+    is_marked = "node => getComputedStyle(node, '::after').content.includes('new work')"
+    reminder = page.locator(".jp-toast-message", has_text="only in this browser")
+    page.wait_for_function("() => Object.keys(localStorage).some(key => key.endsWith('.ipynb'))")
+    assert not marked.evaluate(is_marked)
+
+    notebook.write("start", "# my work")
+    page.wait_for_function(is_marked, arg=marked.element_handle())
+    assert not reminder.count()
+    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 21 * 60 * 1000 }")
+    expect(reminder).to_be_visible()
+    notebook.save()
+    page.reload()
+    expect(reminder).to_be_visible()
+    page.evaluate(f"() => {PANEL}.context.rename('mine.ipynb')")
+    reminder = reminder.filter(has_text="mine.ipynb")
+    expect(reminder).to_be_visible()
+    student.download(tmp_path)
+    expect(reminder).to_be_hidden()
+    assert not marked.evaluate(is_marked)
+
+
+def test_a_second_copy_of_a_lesson_is_checked_as_itself(student, tmp_path):
+    student.arrive()
+    kept = "from sys import stdout\n"
+    kept += "def run_playlist(input=input, print=lambda text: stdout.write(text + '\\n'))"
+    lesson = worked_notebook("playlist", [("def run_playlist()", kept)])
+    (path := tmp_path / "playlist (1).ipynb").write_bytes(samples.notebook_bytes(lesson))
+    student.upload(path)
+    notebook = student.open(path.name)
+    notebook.run(*answers_of(lesson), "summary")
+    expect(notebook.output("summary")).to_contain_text("Every check passes")
+    expect(notebook.output("summary")).to_contain_text("A written question has no answer")
+    notebook.write("question", "Each playlist makes its own list.")
+    notebook.save()
+    notebook.run("summary")
+    expect(notebook.output("summary")).to_contain_text("Every check passes")
+    expect(notebook.output("summary")).not_to_contain_text("written question")
+
+    notebook.write("summary", "input('Who? ') * 2")
+    notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-cell') }")
+    notebook.output("summary").locator("input").fill("Ann")
+    notebook.page.keyboard.press("Enter")
+    expect(notebook.output("summary")).to_contain_text("AnnAnn")

@@ -1,10 +1,12 @@
 """What differs in the site, where the kernel is Pyodide and runs inside the student's browser."""
 
+import builtins
 import json
 import sys
 import time
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from cardclass.notebook.shell import prepare_shell
 
@@ -23,8 +25,10 @@ def prepare() -> None:
     time.process_time = lambda: time.monotonic() / _SLOWNESS
     # Each look into the student's folder is a round trip to the page, so imports go there last.
     sys.path[:] = sorted(sys.path, key=lambda folder: not folder)
+    shell = import_module("IPython").get_ipython()
     # Even without a lesson's first cell: a flooded page cannot take the click on Restart.
-    import_module("IPython").get_ipython().events.register("pre_execute", prepare_shell)
+    shell.events.register("pre_execute", prepare_shell)
+    shell.events.register("pre_execute", lambda: _do_as_ipykernel(shell))
 
 
 def where_work_lives() -> str:
@@ -39,6 +43,14 @@ def where_work_lives() -> str:
             "in an ordinary window, at an address that starts with https."
         )
     return said
+
+
+def _do_as_ipykernel(shell: Any) -> None:
+    """Name the notebook's file, as the page has told it, and ask by way of the kernel."""
+    kernel = shell.kernel
+    shell.user_ns["__session__"] = kernel.get_parent().get("metadata", {}).get("notebook")
+    kernel._input_request = shell.input
+    builtins.input = lambda prompt="": kernel._input_request(str(prompt))
 
 
 def _limit_stack() -> None:

@@ -24,8 +24,10 @@ def site_files(lessons: Lessons, pyodide: Path | None, say: Say) -> Files:
     say("Building the pages")
     shown = {name: data for name, data in lessons.files.items() if workbook.belongs(Path(name))}
     site = lite.build_pages(shown, list(json.loads(python[LOCK])["packages"]))
-    site |= {f"static/pyodide/{name}": content for name, content in python.items()}
-    changing = [f"static/pyodide/{LOCK}", "api/contents/all.json"]
+    python["loader.js"] = _page("loader.js").encode()
+    # A browser runs a script only if the host gives its type, and many know none for .mjs.
+    site |= {f"static/pyodide/{n.replace('.mjs', '.js')}": data for n, data in python.items()}
+    changing = ["api/contents/all.json"]
     changing += [f"files/{quote(name)}" for name in shown if name.endswith(".ipynb")]
     script = Template(_page("visit.html")).substitute(changing=json.dumps(changing))
     site["lab/index.html"] = site["lab/index.html"].replace(b"</head>", f"{script}</head>".encode())

@@ -67,7 +67,7 @@ def _extension(distribution: str) -> Path:
 
 def _configuration(packages: list[str]) -> dict[str, object]:
     kernel = {
-        "pyodideUrl": "./static/pyodide/pyodide.mjs",
+        "pyodideUrl": "./static/pyodide/loader.js",
         "disablePyPIFallback": True,
         "loadPyodideOptions": {
             "packages": packages,
