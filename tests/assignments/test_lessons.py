@@ -58,7 +58,7 @@ def test_lesson_has_every_part(assignment):
     headings = re.findall(r"^## (Step \d+: .*)$", text, re.MULTILINE)
     assert headings == [suite.assignment.heading(step.id) for step in steps]
     assert {check.step for check in suite.checks if not check.hidden} == {s.id for s in steps}
-    assert text.count("<details>") >= 2 * len(steps)
+    assert text.count("<details>") > 2 * len(steps)
     assert "glossary" in text.lower()
     asked = re.findall(r'cardclass\.predict\(\s*"[\w-]+",\s*"([\w-]+)"', code)
     assert asked and sorted(asked) == sorted(suite.assignment.predictions)
@@ -97,6 +97,10 @@ def test_class_diagram_shows_the_reference(assignment):
     written = set(classes) & set(catalog.find_assignment(assignment).names)
 
     assert written and written <= set(drawn)
+    assert text.count("```mermaid") == text.count("accTitle:")
+    in_words = text.partition("The diagram in words")[2].partition("</details>")[0]
+    said = re.findall(r"- `(\w+)` has (.*)", in_words)
+    assert {name: set(re.findall(r"`([A-Za-z]\w*)", rest)) for name, rest in said} == drawn
     for name in set(drawn) & set(Reference.of(assignment).definitions) & set(classes):
         assert drawn[name] == members_of(classes[name]), name
 
