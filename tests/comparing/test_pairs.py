@@ -107,6 +107,8 @@ def test_identical_work_is_listed_pair_by_pair_and_with_the_reference():
     [
         ("    def display(", "    # mine\n    def display("),
         ("            print(song)", "        print(song)"),
+        ("if len(self.songs) == 0:", "while len(self.songs) == 0:"),
+        ("int(answer) > 0", "int(answer) > 1"),
     ],
 )
 def test_identical_means_identical(edit):

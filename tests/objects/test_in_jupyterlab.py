@@ -50,6 +50,12 @@ def test_stepping_and_what_is_left_of_it_in_an_untrusted_copy(open_lesson):
         expect(watch).to_contain_text(caption)
     watch.get_by_role("slider").press("ArrowLeft")
     expect(watch).to_contain_text("Playlist.total_play_time returns 450.")
+    notebook.write("dog-init-use", 'cardclass.watch("A = [1]\\nB = A")')
+    notebook.run("dog-init-use")
+    notebook.output("dog-init-use").get_by_role("slider").press("End")
+    expect(
+        notebook.output("dog-init-use").get_by_alt_text("A → #1 list of 1; B → #1")
+    ).to_be_visible()
     assert is_drawn(watch) and is_drawn(notebook.output("dog-two"))
     notebook.save()
     saved = json.loads(path.read_bytes())
