@@ -8,8 +8,8 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from cardclass.marking.files import mark_handin
-from cardclass.runtime.reading import parse_handin
+from cardclass.marking.files import mark_submission
+from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.suites import full_suite
 from tests.samples import answer_code, notebook_bytes, worked_notebook
 
@@ -30,11 +30,11 @@ def answer(assignment, *edits):
 def mark(assignment, work):
     """The report, hidden checks included, on a notebook (a dict) or on Python code (a str)."""
     if isinstance(work, str):
-        handin = parse_handin(work.encode(), "work.py")
+        submission = parse_submission(work.encode(), "work.py")
     else:
-        handin = parse_handin(notebook_bytes(work), "work.ipynb")
+        submission = parse_submission(notebook_bytes(work), "work.ipynb")
     suite = suite_of(assignment) if isinstance(assignment, str) else assignment
-    return mark_handin(suite, handin)
+    return mark_submission(suite, submission)
 
 
 def lost(report):

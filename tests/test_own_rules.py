@@ -12,7 +12,7 @@ from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass.tables.table import Table
 from cardclass_grader.course.lessons import source_notebook
-from cardclass_grader.grading import preparing
+from cardclass_grader.grading import prepare
 from cardclass_grader.sandbox import mark_each
 from tests.marking import cardclass, lost
 from tests.samples import answer_code
@@ -113,7 +113,7 @@ class Changed:
 
 def changed(folder, lesson, rules, edits, faults=()):
     source = make_course(course := folder / "course", lesson, rules, edits)
-    warnings = preparing.init(course, [lesson])[lesson]
+    warnings = prepare.init(course, [lesson])[lesson]
     work = {"new": source.read_text(encoding="utf-8")}
     work["old"] = source_notebook(lesson).read_text(encoding="utf-8")
     for old, new in faults:
@@ -206,7 +206,7 @@ def test_other_words(tmp_path, lesson):
 def test_a_number_that_spoils_the_game_is_refused(tmp_path, rules, words):
     make_course(tmp_path, "blackjoker", rules, {})
     with pytest.raises(CardclassError, match=words):
-        preparing.init(tmp_path, ["blackjoker"])
+        prepare.init(tmp_path, ["blackjoker"])
 
 
 def test_a_right_answer_that_busts_above_21_is_not_taken_for_blackjack(tmp_path):
@@ -219,5 +219,5 @@ def test_a_right_answer_that_busts_above_21_is_not_taken_for_blackjack(tmp_path)
 @pytest.mark.parametrize("edits", [{"> 20": "> 22"}, {">= dealer": "> dealer"}])
 def test_a_notebook_that_plays_by_other_rules_than_the_settings_is_named(tmp_path, edits):
     make_course(tmp_path, "blackjoker", {}, edits | PLEASE)
-    warnings = preparing.init(tmp_path, ["blackjoker"])["blackjoker"]
+    warnings = prepare.init(tmp_path, ["blackjoker"])["blackjoker"]
     assert any("the source notebook fails" in warning for warning in warnings)

@@ -8,10 +8,10 @@ import pytest
 from cardclass.display.text import result_text
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass.marking.files import mark_handin
-from cardclass.runtime.reading import read_handin
+from cardclass.marking.files import mark_submission
+from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.suites import full_suite
-from cardclass_grader.grading import preparing
+from cardclass_grader.grading import prepare
 from cardclass_grader.sandbox import mark_each
 from tests.benchmarks.grading import read_marks
 from tests.marking import ROOT, cardclass
@@ -141,7 +141,7 @@ def make_course(folder, hidden=HIDDEN):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("plain"))
-    assert preparing.init(course, ["garage"]) == {"garage": []}
+    assert prepare.init(course, ["garage"]) == {"garage": []}
     return course
 
 
@@ -180,7 +180,9 @@ def test_wrong_work_fails_the_same_in_one_process_and_in_two(course, work, repor
     lost = [result for result in reports[name].results if result.status != "passed"]
     assert words in result_text(reports[name].first_to_fix()) and not reports[name].flags
     assert failing in (None, [result.id.rpartition("::")[2] for result in lost])
-    together = mark_handin(full_suite("garage", course), read_handin(work / f"{name}.ipynb"))
+    together = mark_submission(
+        full_suite("garage", course), read_submission(work / f"{name}.ipynb")
+    )
     assert together == reports[name]
 
 
@@ -232,7 +234,7 @@ def test_grade_needs_no_init_and_no_visible_test(tmp_path, work):
 def test_what_cannot_be_a_check_is_refused_by_name(tmp_path, test, words):
     course = make_course(tmp_path, f"import pytest\nfrom garage import Car\n{test}")
     with pytest.raises(CardclassError, match=words):
-        preparing.init(course, ["garage"])
+        prepare.init(course, ["garage"])
 
 
 def test_a_test_that_turns_out_not_to_run_is_named(tmp_path):
@@ -247,7 +249,7 @@ def test_inherits():
     class Fake(Car):
         pass
 """
-    warnings = preparing.init(make_course(tmp_path, tests), ["garage"])["garage"]
+    warnings = prepare.init(make_course(tmp_path, tests), ["garage"])["garage"]
     words = ["skips itself", "no fixture called nowhere", "Fake can inherit"]
     assert [said in warning for said, warning in zip(words, warnings, strict=True)] == [True] * 3
 
@@ -255,5 +257,5 @@ def test_inherits():
 def test_a_plain_nbgrader_assignment_with_tests_of_its_own_is_left_alone(tmp_path):
     course = shutil.copytree(EXAMPLE, tmp_path / "course")
     (course / "source" / "garage" / "garage.py").touch()
-    assert "garage" not in preparing.init(course, ["playlist"])
+    assert "garage" not in prepare.init(course, ["playlist"])
     assert not list(course.glob("source/garage/*_checks.py"))

@@ -6,7 +6,7 @@ from cardclass import catalog
 from cardclass.design.notes import design_notes
 from cardclass.display.text import report_text
 from cardclass.marking.students import load_student
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from cardclass_grader.demo.samples import notebook_bytes, worked_notebook
 from tests.grading.support import feedback
 from tests.marking import cardclass, mark
@@ -29,8 +29,8 @@ def chain(first, later, indent=""):
 
 
 def notes(assignment, *edits, steps=None):
-    handin = parse_handin(notebook_bytes(worked_notebook(assignment, edits)), "work.ipynb")
-    student, _ = load_student(handin, catalog.find_assignment(assignment))
+    submission = parse_submission(notebook_bytes(worked_notebook(assignment, edits)), "work.ipynb")
+    student, _ = load_student(submission, catalog.find_assignment(assignment))
     return design_notes(student, steps or [step.id for step in student.assignment.steps])
 
 

@@ -12,7 +12,7 @@ from cardclass.checking import Assignment, Program, Step, whole_games
 from cardclass.display.text import report_text
 from cardclass.marking.games import record_games, with_games
 from cardclass.marking.suite import Suite
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.suites import full_suite
 from tests.assignments.test_misconceptions import OWN_DECK, RUNNING_TOTAL, WINNINGS_PAY
 from tests.marking import ROOT, answer, cardclass, mark, suite_of
@@ -36,7 +36,7 @@ def test_they_are_about_a_fifth_of_the_points_and_have_no_help(assignment):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 @pytest.mark.parametrize("seed", ["a", "b", "c"])
 def test_right_answers_play_the_games_of_any_seed(assignment, seed):
-    suite, right = suite_of(assignment), parse_handin(answer(assignment).encode(), "a.py")
+    suite, right = suite_of(assignment), parse_submission(answer(assignment).encode(), "a.py")
     suite = with_games(suite, record_games(suite, [right], seed))
     for path in ROOT.glob(f"tests/answers/{assignment}/*.py"):
         assert mark(suite, path.read_text(encoding="utf-8")).score() == 100, path
@@ -81,8 +81,8 @@ OWN = OWN.with_checks([test_numbers])
 
 
 def recorded(*answers):
-    handins = [parse_handin(code.encode(), "a.py") for code in answers]
-    return with_games(OWN, record_games(OWN, handins, "seed"))
+    submissions = [parse_submission(code.encode(), "a.py") for code in answers]
+    return with_games(OWN, record_games(OWN, submissions, "seed"))
 
 
 @pytest.mark.parametrize("wrong", [0, 1, 5, 10, 20])

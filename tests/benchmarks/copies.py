@@ -13,7 +13,7 @@ from pathlib import Path
 from cardclass.catalog import ASSIGNMENTS
 from tests import samples
 from tests.benchmarks import written_class
-from tests.comparing.support import listed
+from tests.similarity.support import listed
 
 EFFORTS = ("light", "medium", "heavy")
 #: The share of a file's tokens above which copydetect reports a pair, unless told otherwise.
@@ -55,7 +55,7 @@ def compare50s_ranking(lesson, works):
         for name, code in (works | {"given": given_code(lesson)}).items():
             (path := Path(folder, name)).mkdir()
             (path / "work.py").write_text(code, encoding="utf-8")
-            files[name] = compare50.Submission(
+            files[name] = compare50.Entry(
                 path, ["work.py"], preprocessor=Preprocessor(structure.preprocessors)
             )
         given = set(files.pop("given").files)

@@ -16,7 +16,7 @@ from jupyter_client.manager import run_kernel
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.cards import RANKS, SUITS
-from cardclass.notebook.showing import show_live
+from cardclass.notebook.table_view import show_live
 from cardclass.transcripts.library import sample_runs
 from tests.tables.support import mendable, play, usable
 

@@ -10,8 +10,8 @@ from cardclass.assignment import Assignment
 from cardclass.limits import Limits
 from cardclass.runtime.console import Line
 from cardclass.runtime.guard import Guard
-from cardclass.runtime.loading import Watch, load
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.loader import Watch, load
+from cardclass.runtime.reader import parse_submission
 from cardclass.runtime.work import Work
 
 
@@ -25,7 +25,7 @@ def attempt(request):
         if request.param == "live":
             exec(code, work.names)
         else:
-            load(parse_handin(code.encode(), "work.py"), work, Watch())
+            load(parse_submission(code.encode(), "work.py"), work, Watch())
         return work.call(work.names["f"], answers)
 
     return call

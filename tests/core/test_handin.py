@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
-from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.reader import parse_submission, read_submission
 from tests import samples
 from tests.marking import mark
 
@@ -122,9 +122,9 @@ def test_another_assignments_notebook_is_flagged_even_without_its_check_cells():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings_and_line_endings(encoding):
     text = json.dumps({"cells": [code_cell("é = 1\r\ny = 2")]}, ensure_ascii=False, indent=1)
-    handin = parse_handin(text.replace("\n", "\r\n").encode(encoding), "a.ipynb")
-    assert handin.cells[0].source == "é = 1\ny = 2"
-    assert bool(handin.notes) == (encoding != "utf-8")
+    submission = parse_submission(text.replace("\n", "\r\n").encode(encoding), "a.ipynb")
+    assert submission.cells[0].source == "é = 1\ny = 2"
+    assert bool(submission.notes) == (encoding != "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -145,18 +145,18 @@ def test_encodings_and_line_endings(encoding):
 )
 def test_an_unreadable_file_is_said_to_be_what_it_is(data, says):
     with pytest.raises(Unreadable, match=says):
-        parse_handin(data, "work.ipynb")
+        parse_submission(data, "work.ipynb")
 
 
 def test_a_file_over_the_limit_is_refused(tmp_path):
     path = tmp_path / "big.py"
     path.write_bytes(b"#" * 1_000_001)
     with pytest.raises(Unreadable, match="limit of 1 MB"):
-        read_handin(path, Limits(file_mb=1))
+        read_submission(path, Limits(file_mb=1))
 
 
 @given(st.recursive(st.none() | st.integers() | st.text(), st.lists, max_leaves=4))
 def test_cells_of_any_shape_are_read(junk):
     cell = {"cell_type": junk, "source": junk, "metadata": {"nbgrader": junk}, "id": junk}
     data = json.dumps({"cells": [junk, cell], "metadata": junk}).encode()
-    assert [type(cell.source) for cell in parse_handin(data, "a.ipynb").cells] == [str, str]
+    assert [type(cell.source) for cell in parse_submission(data, "a.ipynb").cells] == [str, str]

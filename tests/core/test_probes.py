@@ -14,9 +14,9 @@ from cardclass.checking import (
 )
 from cardclass.display.text import report_text
 from cardclass.limits import Limits
-from cardclass.marking.files import mark_handin
+from cardclass.marking.files import mark_submission
 from cardclass.marking.suite import Suite
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from tests.marking import lost
 
 GARAGE = """
@@ -87,7 +87,9 @@ SUITE = Suite(Assignment("garage", "Garage", [STEP]), most_per_slip=1).with_chec
 
 def marked(old="", new="", limits=None):
     assert old in GARAGE
-    return mark_handin(SUITE, parse_handin(GARAGE.replace(old, new).encode(), "a.py"), limits)
+    return mark_submission(
+        SUITE, parse_submission(GARAGE.replace(old, new).encode(), "a.py"), limits
+    )
 
 
 def test_right_code_passes_every_probe():

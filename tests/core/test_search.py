@@ -9,13 +9,13 @@ import pytest
 from cardclass.checking import Assignment, Mistake, Step, check, expect
 from cardclass.display.text import report_text, result_text
 from cardclass.limits import Limits
-from cardclass.marking.files import mark_handin
+from cardclass.marking.files import mark_submission
+from cardclass.marking.repair.hot_patch import recompiled, with_code
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
-from cardclass.runtime.handin import Cell, Handin
-from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import parse_handin, read_handin
-from cardclass.runtime.swapping import recompiled, with_code
+from cardclass.runtime.loader import Watch
+from cardclass.runtime.reader import parse_submission, read_submission
+from cardclass.runtime.submission import Cell, Submission
 from tests import samples
 from tests.marking import answer, lost, mark, suite_of
 
@@ -91,8 +91,10 @@ def test_an_edit_that_only_fits_one_case_earns_nothing_back():
 
 
 def test_a_killed_search_leaves_the_marks_of_the_checks_and_asks_for_a_look():
-    handin = parse_handin(answer("blackjoker", COLON).encode(), "a.py")
-    report = mark_handin(suite_of("blackjoker"), handin, watch=Watch(given_up="search".__eq__))
+    submission = parse_submission(answer("blackjoker", COLON).encode(), "a.py")
+    report = mark_submission(
+        suite_of("blackjoker"), submission, watch=Watch(given_up="search".__eq__)
+    )
     assert report.score() < 85 and "had to be stopped" in report.flags[0]
 
 
@@ -103,8 +105,8 @@ def test_the_same_work_gets_the_same_report():
 
 
 def without_edits(assignment, *edits):
-    handin = parse_handin(answer(assignment, *edits).encode(), "a.py")
-    return mark_handin(suite_of(assignment), handin, Limits(search_tries=1))
+    submission = parse_submission(answer(assignment, *edits).encode(), "a.py")
+    return mark_submission(suite_of(assignment), submission, Limits(search_tries=1))
 
 
 @pytest.mark.parametrize(
@@ -200,7 +202,7 @@ def test_a_slip_is_found_in_another_file(tmp_path):
     song, rest = code.split("class Playlist")
     (tmp_path / "song.py").write_text(song, encoding="utf-8")
     (tmp_path / "main.py").write_text(f"from song import *\nclass Playlist{rest}", encoding="utf-8")
-    report = mark_handin(suite_of("playlist"), read_handin(tmp_path / "main.py"))
+    report = mark_submission(suite_of("playlist"), read_submission(tmp_path / "main.py"))
     [line] = report.first_to_fix().finding.lines
     assert line.place.startswith("song.py, line") and line.text == "title = title"
 
@@ -226,8 +228,10 @@ def test_an_edit_that_only_hides_a_crash_is_not_blamed():
 
 
 def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
-    handin = parse_handin(b"def f():\n    return 1\n\ndef g():\n    return f()\n", "work.py")
-    student, _ = load_student(handin, Assignment("own", "Own", []))
+    submission = parse_submission(
+        b"def f():\n    return 1\n\ndef g():\n    return f()\n", "work.py"
+    )
+    student, _ = load_student(submission, Assignment("own", "Own", []))
     with with_code(g := student["g"], recompiled(g, "def g():\n    return f() + 1\n")):
         assert student.call(g).value == 2
     assert student.guard.ran == {"f", "g"}
@@ -235,8 +239,10 @@ def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
 
 def test_a_cell_that_was_compiled_without_counting_is_stopped_when_it_is_used_again():
     def loaded(*cells, earlier=None):
-        handin = Handin([Cell("code", code, number) for number, code in enumerate(cells, 1)])
-        return load_student(handin, Assignment("own", "Own", []), earlier=earlier)
+        submission = Submission(
+            [Cell("code", code, number) for number, code in enumerate(cells, 1)]
+        )
+        return load_student(submission, Assignment("own", "Own", []), earlier=earlier)
 
     long_loop = "def f():\n    for _ in range(10**7):\n        pass\n"
     _, first = loaded(long_loop, "eval('1')")

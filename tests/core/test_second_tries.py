@@ -10,10 +10,10 @@ from cardclass.checking import Assignment, Step, check, expect, expect_own_list
 from cardclass.display.parts import overall
 from cardclass.display.text import report_text
 from cardclass.errors import CardclassError
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.marking import lost, mark, suite_of
 
@@ -133,12 +133,12 @@ def test_stand_ins_forgive_only_the_fault_of_other_code():
 
 
 def loaded(code):
-    return load_student(parse_handin(code.encode(), "a.py"), ASSIGNMENT)[0]
+    return load_student(parse_submission(code.encode(), "a.py"), ASSIGNMENT)[0]
 
 
 def test_the_failure_that_is_reported_is_that_of_the_students_own_code():
     code = SHOP.replace("* 2", "* 3").replace("return sum", "return 1 + sum")
-    report = Judge(shop(basket=TAXED), loaded(code)).report()
+    report = Checker(shop(basket=TAXED), loaded(code)).report()
     assert report.results[-2].finding.summary == "gave 10, expected 6"
 
 
@@ -147,7 +147,7 @@ def test_a_check_that_needs_stand_ins_has_no_tick_and_names_the_fault_that_it_wa
     before = dict(vars(student["Item"]))
     suite = shop(basket=TAXED)
     suite = replace(suite, checks=tuple(replace(c, claim=f"{c.id}.") for c in suite.checks))
-    report = Judge(suite, student).report()
+    report = Checker(suite, student).report()
     text = report_text(report)
     assert "◐ total." in text and "◐ twice." in text and report.score("basket") == 4
     assert text.count("waits for: “tax.” (step 1)") == 1
@@ -177,9 +177,11 @@ def test_a_step_checked_alone_gets_the_marks_that_it_gets_among_all(assignment):
     slip = wrong.get("init-misspelt") or wrong["round-init-misspelt"]
     notebook = samples.worked_notebook(assignment, slip)
     whole = {result.id: result.status for result in mark(assignment, notebook).results}
-    student, _ = load_student(parse_handin(samples.notebook_bytes(notebook), "a"), suite.assignment)
+    student, _ = load_student(
+        parse_submission(samples.notebook_bytes(notebook), "a"), suite.assignment
+    )
     for step in suite.assignment.steps:
-        alone = Judge(suite, student).report([c for c in suite.checks if c.step == step.id])
+        alone = Checker(suite, student).report([c for c in suite.checks if c.step == step.id])
         assert [r.status for r in alone.results] == [whole[r.id] for r in alone.results]
 
 

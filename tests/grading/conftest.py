@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from cardclass_grader.grading.preparing import init
+from cardclass_grader.grading.prepare import init
 from tests.grading.term import Term, make_course, reports_of, reuse_reports
 from tests.marking import use_the_public_seed
 

@@ -18,7 +18,7 @@ from cardclass.cli import cardclass
 from cardclass.errors import Unreadable
 from cardclass_grader.course.files import files_in
 from cardclass_grader.grading import marking
-from cardclass_grader.grading.preparing import init
+from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     code_cell,
     feedback,

@@ -7,7 +7,7 @@ import pytest
 from cardclass import catalog
 from cardclass.errors import CardclassError
 from cardclass_grader.course.suites import Weights, weighted_suite
-from cardclass_grader.grading.preparing import init
+from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     as_bytes,
     gradebook,

@@ -13,7 +13,7 @@ from cardclass_grader.course.files import files_in
 from cardclass_grader.course.notebooks import points_of, read_lesson
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
-from cardclass_grader.grading.preparing import init
+from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     cells_of,
     code_cell,

@@ -7,7 +7,7 @@ import pytest
 from cardclass.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
-from cardclass_grader.grading.preparing import init
+from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     code_cell,
     exported,

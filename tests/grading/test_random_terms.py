@@ -23,7 +23,7 @@ SYSTEMS = ["canvas", "moodle", "blackboard", "brightspace"]
 
 
 @dataclass(frozen=True)
-class Handin:
+class Submission:
     name: str
     #: It rises with time.
     day: int
@@ -45,8 +45,8 @@ def number_of(name):
     return 4020 + NAMES.index(name)
 
 
-def file_name(system, handin):
-    name, number, day = handin.name, number_of(handin.name), handin.day
+def file_name(system, submission):
+    name, number, day = submission.name, number_of(submission.name), submission.day
     late = "_LATE" * (day > DUE_DAY)
     return {
         "canvas": f"sample{name.lower()}{late}_{number}_{9000 + day}_sums-{day}.ipynb",
@@ -59,8 +59,8 @@ def file_name(system, handin):
 def download_of(system, uploads):
     """Canvas and Moodle give each student's current attempt, and the others give all."""
     if system in ("canvas", "moodle"):
-        uploads = {handin.name: handin for handin in uploads}.values()
-    return {file_name(system, handin): handin.content for handin in uploads}
+        uploads = {submission.name: submission for submission in uploads}.values()
+    return {file_name(system, submission): submission.content for submission in uploads}
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -74,9 +74,9 @@ def test_each_mark_is_that_of_the_latest_work_or_is_reviewed(term, seed):
     def teammates(name):
         return PAIR if name in PAIR else [name]
 
-    def give(download, handins):
+    def give(download, submissions):
         term.grade(download)
-        given.extend(handins)
+        given.extend(submissions)
         rows = {row["name"]: row for row in sheet(term.course, A).values()}
         assert len(rows) == len(sheet(term.course, A)) == len(NAMES)
         for name in NAMES:
@@ -84,20 +84,22 @@ def test_each_mark_is_that_of_the_latest_work_or_is_reviewed(term, seed):
             if not own:
                 assert row["status"] == "missing"
             elif row["status"] != "review":
-                assert int(row["score"]) == max(own, key=lambda handin: handin.day).points
+                assert int(row["score"]) == max(own, key=lambda submission: submission.day).points
             else:
                 # One student's attempts in one LMS always have an order.
                 assert name in mailed or name in PAIR
 
     for day in range(1, 29):
-        handin = Handin(chance.choice(NAMES), day, chance.randrange(4))
+        submission = Submission(chance.choice(NAMES), day, chance.randrange(4))
         if chance.random() < 0.15:
-            mailed.add(handin.name)
-            mail = term.zipped({f"{chance.choice(ids[handin.name])}.ipynb": handin.content}, day)
-            downloads.append((mail, [handin]))
-            give(mail, [handin])
+            mailed.add(submission.name)
+            mail = term.zipped(
+                {f"{chance.choice(ids[submission.name])}.ipynb": submission.content}, day
+            )
+            downloads.append((mail, [submission]))
+            give(mail, [submission])
         else:
-            uploads.append(handin)
+            uploads.append(submission)
         if uploads and chance.random() < 0.3:
             files = download_of(system, uploads)
             held = [each for each in uploads if each.content in files.values()]
@@ -106,7 +108,7 @@ def test_each_mark_is_that_of_the_latest_work_or_is_reviewed(term, seed):
             give(*chance.choice(downloads))
     for download in chance.sample(downloads, min(4, len(downloads))):
         give(*download)
-    assert {handin.content for handin in given} <= term.kept()
+    assert {submission.content for submission in given} <= term.kept()
     assert len(term.in_gradebook()) <= len(NAMES)
 
 
@@ -179,7 +181,7 @@ class RandomTerm:
     def hand_in(self, day):
         marks = self.chance.randrange(4), self.chance.randrange(8)
         overruled = self.chance.choice([None, None, 0, 3])
-        self.uploads.append(Handin(self.chance.choice(NAMES), day, *marks, overruled))
+        self.uploads.append(Submission(self.chance.choice(NAMES), day, *marks, overruled))
 
     def grade(self):
         """A download of today, or of an earlier day."""
@@ -216,9 +218,9 @@ class RandomTerm:
             who: by_answer[text] for who, text in answers.items() if self.chance.random() < share
         }
         for row in (each for each in rows if each[0].value in marked):
-            handin = marked[row[0].value]
-            step = "clear" if handin.overruled is None else handin.overruled
-            row[6].value = handin.written if row[5].value == 7 else step
+            submission = marked[row[0].value]
+            step = "clear" if submission.overruled is None else submission.overruled
+            row[6].value = submission.written if row[5].value == 7 else step
         book.save(path)
         self.sheets.append(path)
         self.import_a_sheet(path)

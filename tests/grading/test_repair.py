@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from cardclass.catalog import find_assignment
 from cardclass.limits import Limits
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.notebooks import grade_id, read_lesson, text_of
-from cardclass_grader.grading.matching import Matcher
+from cardclass_grader.grading.match_cells import Matcher
 from cardclass_grader.grading.repair import Repairer
 from cardclass_grader.submissions.main_file import Chooser
 from tests.grading.support import answered, cells_of, code_cell, question_of, stripped, write_files
@@ -24,9 +24,9 @@ EDITS = ["move", "copy", "strip", "delete", "add", "retype", "relabel"]
 
 
 def repair(notebook):
-    handin = parse_handin(notebook_bytes(notebook), "work.ipynb")
+    submission = parse_submission(notebook_bytes(notebook), "work.ipynb")
     return Repairer(find_assignment(A), untouched_notebook(A)).repair(
-        handin.cells, None, ["A note"]
+        submission.cells, None, ["A note"]
     )
 
 
@@ -104,9 +104,9 @@ def test_a_written_answer_is_found_wherever_it_was_typed(place, save):
         cell = code_cell(answer) if place == "code cell" else new | {"source": answer}
         cells.insert(len(cells) if place == "the end" else at + 1, cell)
     cells.insert(at + 1, code_cell("print('an experiment')"))
-    handin = parse_handin(notebook_bytes(save(notebook)), "work.ipynb")
+    submission = parse_submission(notebook_bytes(save(notebook)), "work.ipynb")
     matcher = Matcher(find_assignment(A), untouched_notebook(A)["cells"])
-    assert matcher.written_answers(handin.cells)["question"] == answer
+    assert matcher.written_answers(submission.cells)["question"] == answer
     assert answer in labelled(repair(save(notebook)).notebook)["question"]["source"]
 
 

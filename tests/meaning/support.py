@@ -2,8 +2,8 @@
 
 import ast
 
-from cardclass.marking.files import mark_handin
-from cardclass.runtime.reading import read_handin
+from cardclass.marking.files import mark_submission
+from cardclass.runtime.reader import read_submission
 from tests.grading.support import code_cell, write_files
 from tests.marking import suite_of
 from tests.samples import answer_code, worked_notebook
@@ -42,7 +42,7 @@ FOUR_FILES = {
 def mark_files(folder, files):
     """The report on the first of these files, with the others beside it."""
     write_files(folder, files)
-    return mark_handin(suite_of("blackjoker"), read_handin(folder / next(iter(files))))
+    return mark_submission(suite_of("blackjoker"), read_submission(folder / next(iter(files))))
 
 
 def failures(report):

@@ -9,9 +9,9 @@ import pytest
 
 from cardclass.checking import Student
 from cardclass.display.text import report_text
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.marking.students import load_student
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from tests.marking import mark, suite_of
 from tests.meaning.support import CODE, edited, notebook
 
@@ -70,7 +70,7 @@ def test_a_running_notebook_that_overwrote_the_seed_is_still_checked(monkeypatch
     suite, names = suite_of("blackjoker"), {"__name__": "__main__"}
     exec(compile(CODE, "<cell>", "exec"), names)
     monkeypatch.setattr(random, "seed", 42)
-    assert Judge(suite, Student(suite.assignment, names)).report().score() == 100
+    assert Checker(suite, Student(suite.assignment, names)).report().score() == 100
 
 
 def test_a_timer_from_a_spare_cell_takes_no_part_in_a_conversation(monkeypatch):
@@ -92,14 +92,14 @@ def test_a_timer_from_a_spare_cell_takes_no_part_in_a_conversation(monkeypatch):
 
 def test_a_function_that_another_thread_calls_just_after_a_check_does_no_harm(monkeypatch):
     suite = suite_of("blackjoker")
-    student, _ = load_student(parse_handin(CODE.encode(), "a.py"), suite.assignment)
+    student, _ = load_student(parse_submission(CODE.encode(), "a.py"), suite.assignment)
 
     def interrupted(name):
         student.guard.count(f"spare_{len(student.guard.ran)}")
         return name
 
-    monkeypatch.setattr("cardclass.marking.judge.function_name", interrupted)
-    assert Judge(suite, student).report().score() == 100
+    monkeypatch.setattr("cardclass.marking.checker.function_name", interrupted)
+    assert Checker(suite, student).report().score() == 100
 
 
 @pytest.mark.parametrize(

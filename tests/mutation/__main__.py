@@ -12,9 +12,9 @@ from pathlib import Path
 import click
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.marking.students import load_student
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.marking import suite_of
 from tests.mutation.mutants import mutants_of
@@ -22,9 +22,9 @@ from tests.mutation.mutants import mutants_of
 
 def survives(assignment, code):
     suite = suite_of(assignment)
-    student, _ = load_student(parse_handin(code.encode(), "mutant.py"), suite.assignment)
-    judge = Judge(suite, student)
-    return all(judge.report([check]).all_passed for check in suite.checks)
+    student, _ = load_student(parse_submission(code.encode(), "mutant.py"), suite.assignment)
+    checker = Checker(suite, student)
+    return all(checker.report([check]).all_passed for check in suite.checks)
 
 
 def explanations(assignment):

@@ -13,9 +13,9 @@ import click
 
 from cardclass import catalog
 from cardclass.checking import expect_run, sample_runs
+from cardclass.marking.one_try import try_check
 from cardclass.marking.students import load_student
-from cardclass.marking.trying import try_check
-from cardclass.runtime.reading import parse_handin
+from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.marking import suite_of
 
@@ -60,7 +60,7 @@ def mutants_of(assignment):
 
 def verdict(assignment, code):
     suite = suite_of(assignment)
-    student, _ = load_student(parse_handin(code.encode(), "mutant.py"), suite.assignment)
+    student, _ = load_student(parse_submission(code.encode(), "mutant.py"), suite.assignment)
     if any(try_check(check, student) for check in suite.checks if not check.hidden):
         return "caught"
     if any(try_check(check, student) for check in suite.checks if check.hidden):

@@ -4,7 +4,7 @@ import pytest
 
 from cardclass import catalog
 from cardclass.checking.student import Student
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.objects.failed_call import watch_check
 from cardclass.objects.picture import described
 from cardclass.objects.stepper import pages_of, stepper_html
@@ -101,7 +101,7 @@ def opening_of_first_failure(assignment, *edit):
     suite = catalog.visible_suite(assignment)
     names = names_after(answer_code(worked_notebook(assignment, [edit])))
     student = Student(suite.assignment, names)
-    failed = Judge(suite, student).report().first_to_fix()
+    failed = Checker(suite, student).report().first_to_fix()
     watched = watch_check(suite.by_id[failed.id], student, failed.finding)
     return watched and list(pages_of(watched))[watched.opening]
 

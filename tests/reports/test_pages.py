@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from cardclass.assignment import Assignment, Step
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
-from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.submission import Cell, Submission
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines
@@ -113,7 +113,9 @@ def test_a_feedback_page():
         Cell("code", ASSIGNMENT.check_cell_source("die"), 3),
         Cell("markdown", "Because it is fair.", 4, "question"),
     ]
-    page = parsed(feedback_page(standing, ASSIGNMENT, Handin(cells), {"question": cells[3].source}))
+    page = parsed(
+        feedback_page(standing, ASSIGNMENT, Submission(cells), {"question": cells[3].source})
+    )
 
     assert "Claim 0." in text(page.select_one("#first"))
     assert [text(each) for each in page.select("#steps summary")] == [
@@ -140,9 +142,9 @@ def test_a_students_text_stays_text_and_nothing_comes_from_the_network():
         lines=[SourceLine(MARKUP, MARKUP)],
         difference=Difference([(MARKUP, MARKUP)], *[MARKUP] * 5),
     )
-    handin = Handin([Cell("code", MARKUP, 1), Cell("markdown", MARKUP, 2, "question")])
+    submission = Submission([Cell("code", MARKUP, 1), Cell("markdown", MARKUP, 2, "question")])
     for page in (
-        parsed(feedback_page(standing, ASSIGNMENT, handin, {"question": MARKUP})),
+        parsed(feedback_page(standing, ASSIGNMENT, submission, {"question": MARKUP})),
         parsed(report_of([standing], confinement=MARKUP, strays=[MARKUP])),
     ):
         assert MARKUP in page.main.text

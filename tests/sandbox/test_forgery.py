@@ -66,9 +66,9 @@ WRONG = "def double(n):\n    return 0\ndef square(n):\n    return 0"
 NOTHING = "def password(oracle):\n    return ''\ndef save(path):\n    open(path, 'w')"
 PATCH = """
 import sys
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.results import Report, Result
-Judge._judge = lambda self, check: check.result("passed")
+Checker._judge = lambda self, check: check.result("passed")
 Result.earned = Result.score = property(lambda self: self.points)
 Report.score = lambda self, step=None: 43
 sys.modules["cardclass.checking.values"].same = lambda *anything, **more: True

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from cardclass.limits import Limits
-from cardclass.marking.files import mark_handin
-from cardclass.runtime.reading import read_handin
+from cardclass.marking.files import mark_submission
+from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.sandbox import mark_each
 from tests import samples
@@ -178,7 +178,7 @@ def both(tmp_path_factory):
     (course / "checks" / "sums" / "live.py").write_text(HEAD + checks, encoding="utf-8")
     name, path = hand_in(course, "ann", CODE)
     ((_, apart),) = mark_each("sums", course, [(name, path)], limits=Limits(), jobs=1)
-    together = mark_handin(full_suite("sums", course), read_handin(path))
+    together = mark_submission(full_suite("sums", course), read_submission(path))
     return {a.claim: (a, b) for a, b in zip(together.results, apart.results, strict=True)}
 
 
@@ -217,4 +217,6 @@ def test_every_sample_gets_the_visible_results_of_a_check_cell(tmp_path, assignm
         return re.sub(r"'/[^']*/hall", "", json.dumps(shown, default=vars))
 
     for name, report in mark_each(assignment, None, files.items(), limits=Limits(), jobs=1):
-        assert visible(report) == visible(mark_handin(suite, read_handin(files[name]))), name
+        assert visible(report) == visible(mark_submission(suite, read_submission(files[name]))), (
+            name
+        )

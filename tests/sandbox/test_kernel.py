@@ -11,8 +11,8 @@ import pytest
 
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.sandbox import confinement
+from cardclass_grader.sandbox.path_policy import Access, PathPolicy
 from cardclass_grader.sandbox.system import PORTABLE
-from cardclass_grader.sandbox.territory import Access, Territory
 from tests.sandbox.support import needs_landlock
 
 PROBE = """
@@ -20,11 +20,11 @@ import json, os, resource, socket, subprocess, sys
 from pathlib import Path
 from cardclass.limits import Limits
 from cardclass_grader.sandbox.os_limits import OsLimits
-from cardclass_grader.sandbox.territory import Territory
+from cardclass_grader.sandbox.path_policy import PathPolicy
 
 course, scratch, libraries, attempts = json.loads(sys.argv[1])
 sys.path.append(libraries)
-kernel = OsLimits(Territory.survey(Path(course)), Path(scratch), Limits(memory_mb=100))
+kernel = OsLimits(PathPolicy.survey(Path(course)), Path(scratch), Limits(memory_mb=100))
 if os.fork() == 0:
     kernel.bound()
     kernel.confine()
@@ -99,16 +99,16 @@ def test_the_kernel_alone_keeps_a_child_in_its_place(tmp_path, course, libraries
 
 def test_a_work_folder_on_the_import_path_is_not_opened(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
-    territory = Territory.survey(None)
-    assert territory.access(tmp_path.resolve() / "classmate.py") is Access.CLOSED
-    assert str(tmp_path) not in territory.import_path
+    path_policy = PathPolicy.survey(None)
+    assert path_policy.access(tmp_path.resolve() / "classmate.py") is Access.CLOSED
+    assert str(tmp_path) not in path_policy.import_path
 
 
 def test_a_course_at_the_top_of_the_checkout_leaves_the_kit_readable():
     kit = Path(find_spec("cardclass").origin).resolve()
-    territory = Territory.survey(kit.parents[2])
-    assert territory.access(kit) is Access.OPEN
-    assert territory.access(kit.parents[2] / "gradebook.db") is Access.SECRET
+    path_policy = PathPolicy.survey(kit.parents[2])
+    assert path_policy.access(kit) is Access.OPEN
+    assert path_policy.access(kit.parents[2] / "gradebook.db") is Access.SECRET
 
 
 def test_partial_confinement_is_owned_up_to(monkeypatch):

@@ -4,7 +4,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
-from cardclass.notebook.showing import show_table
+from cardclass.notebook.table_view import show_table
 from tests.tables.support import GAMES, source_of
 
 

@@ -55,7 +55,7 @@ def compare_and_tell(
 
 
 def _summary(work: "AssignmentContext", terms: Sequence[Path], course_dir: Path) -> Iterator[str]:
-    from cardclass_grader.comparing import run
+    from cardclass_grader.similarity import run
 
     compared = run.compare(work, terms)
     earlier = f", {compared.earlier} from earlier terms" if terms else ""
@@ -71,11 +71,11 @@ def _summary(work: "AssignmentContext", terms: Sequence[Path], course_dir: Path)
 
 
 def _questions(work: "AssignmentContext", students: Sequence[str]) -> Iterator[str]:
-    from cardclass_grader.comparing import run
-    from cardclass_grader.comparing.questions import NO_QUESTION
+    from cardclass_grader.similarity import run
+    from cardclass_grader.similarity.questions import NO_QUESTION
 
-    for submission, questions in run.ask(work, students):
-        yield f"To ask {submission.label}:"
+    for entry, questions in run.ask(work, students):
+        yield f"To ask {entry.label}:"
         if not questions:
             yield f"  {NO_QUESTION}"
         for number, each in enumerate(questions, start=1):

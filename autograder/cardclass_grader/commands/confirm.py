@@ -24,7 +24,7 @@ def confirm(
     A STUDENT is any id of theirs. It does what "Mark as seen" does in Formgrader.
     """
     from cardclass_grader.course.student_grade import listed
-    from cardclass_grader.grading.exporting import not_final
+    from cardclass_grader.grading.export import not_final
     from cardclass_grader.grading.pipeline import open_graded
 
     if not (students or zeros or everyone):

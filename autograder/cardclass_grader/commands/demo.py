@@ -26,7 +26,7 @@ def demo(folder: Path) -> None:
     from cardclass_grader.commands.compare import compare_and_tell
     from cardclass_grader.commands.grade import grade_and_tell
     from cardclass_grader.demo import sample_class as sample
-    from cardclass_grader.grading.exporting import export_marks
+    from cardclass_grader.grading.export import export_marks
 
     lesson, download = sample.ASSIGNMENT, folder / sample.DOWNLOAD
     sheet, upload = folder / sample.SHEET, folder / sample.UPLOAD

@@ -46,7 +46,7 @@ def export(
 
     Only final grades and their feedback go out. Everyone else is named, with what to do.
     """
-    from cardclass_grader.grading import exporting
+    from cardclass_grader.grading import export
     from cardclass_grader.integrations.gradescope.packing import write_autograder
 
     if markers and to != "marking":
@@ -64,9 +64,9 @@ def export(
         names = [name.strip() for name in (markers or "").split(",") if name.strip()]
         lines = export_sheets(assignment, course_dir, out, names)
     elif to == "feedback":
-        lines = exporting.export_feedback(assignment, course_dir, out, provisional)
+        lines = export.export_feedback(assignment, course_dir, out, provisional)
     else:
-        lines = exporting.export_marks(
+        lines = export.export_marks(
             assignment, course_dir, to, out, sheet, column, out_of, provisional
         )
     echo_lines(lines)

@@ -14,8 +14,8 @@ from cardclass_grader.commands.options import assignment_argument, new_course_op
 from cardclass_grader.commands.terminal import echo_lines, way_to_formgrader
 
 if TYPE_CHECKING:
-    from cardclass_grader.comparing.glance import Glance
     from cardclass_grader.grading.pipeline import Graded, Progress
+    from cardclass_grader.similarity.quick_scan import Glance
 
 _MOST_LINES = 10
 _STATUSES = {
@@ -61,9 +61,9 @@ def grade_and_tell(
     jobs: int | None = None,
     force: bool = False,
 ) -> "Graded":
-    from cardclass_grader.comparing.glance import Glance
     from cardclass_grader.grading import pipeline
     from cardclass_grader.sandbox import confinement
+    from cardclass_grader.similarity.quick_scan import Glance
 
     is_new, glance = not course_dir.exists(), Glance()
     with _progress_bar(assignment_id) as progress:
@@ -112,7 +112,7 @@ def _summary(
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.student_grade import listed
     from cardclass_grader.grading.grades import NOT_ON_ROSTER
-    from cardclass_grader.grading.publishing import lateness_in_all
+    from cardclass_grader.grading.publish import lateness_in_all
 
     grades, course = outcome.grades, outcome.course
     context = AssignmentContext.load(course, assignment_id)

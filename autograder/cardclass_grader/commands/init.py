@@ -21,9 +21,9 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
     from cardclass_grader.course.access import describe_access
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.layout import open_course
-    from cardclass_grader.grading import preparing
+    from cardclass_grader.grading import prepare
 
-    ready = preparing.init(folder, assignments)
+    ready = prepare.init(folder, assignments)
     click.echo(f"The course in {folder} is ready, with {', '.join(ready)}.")
     opened = open_course(folder)
     for name, warnings in ready.items():
@@ -32,7 +32,7 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
         click.echo(f"  {name} is worth {context.max_score:g}{''.join(cohorts)}")
         for warning in warnings:
             click.echo(f"  ! {warning}")
-    if lines := preparing.missing_config(folder):
+    if lines := prepare.missing_config(folder):
         click.echo(
             "Your nbgrader_config.py names another exporter, which was left. For nbgrader's own "
             "commands to repair notebooks and confine students' code, it needs:"

@@ -17,7 +17,7 @@ def undo(assignment: str, course_dir: Path) -> None:
     Run it again for the one before. To have a download after all, give it to `grade` again.
     """
     from cardclass_grader.course.layout import existing_course
-    from cardclass_grader.grading.exporting import not_final
+    from cardclass_grader.grading.export import not_final
     from cardclass_grader.grading.pipeline import open_pipeline
 
     with open_pipeline(existing_course(course_dir), assignment) as pipeline:

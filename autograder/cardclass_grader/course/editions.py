@@ -19,9 +19,9 @@ from cardclass.assignment import Assignment, Edition
 from cardclass.errors import Unreadable
 from cardclass.marking.games import answers_of, as_in, converse
 from cardclass.runtime.console import Line
-from cardclass.runtime.handin import Handin
-from cardclass.runtime.reading import read_handin
-from cardclass.runtime.writing import in_a_scratch_folder
+from cardclass.runtime.reader import read_submission
+from cardclass.runtime.submission import Submission
+from cardclass.runtime.write_guard import in_a_scratch_folder
 from cardclass.transcripts.editions import key_of, reworded
 from cardclass.transcripts.library import phrasebook, runs_in, sample_runs
 from cardclass.transcripts.phrasebook import FACT, typed_names, wording_of
@@ -52,19 +52,19 @@ def _stored(root: Path, lesson: str) -> dict[str, Any]:
     return {}
 
 
-def kits_answers(assignment: Assignment) -> Handin:
+def kits_answers(assignment: Assignment) -> Submission:
     """With the course's numbers."""
-    handin = read_handin(source_notebook(assignment.id))
+    submission = read_submission(source_notebook(assignment.id))
     numbers = _variation(assignment).IN_ANSWERS if assignment.edition.rules else {}
-    for cell in handin.code_cells:
+    for cell in submission.code_cells:
         for usual, general in numbers.items():
             cell.source = cell.source.replace(usual, assignment.filled_in(general))
-    return handin
+    return submission
 
 
-def own_answers(root: Path, lesson: str) -> Handin | None:
+def own_answers(root: Path, lesson: str) -> Submission | None:
     with suppress(Unreadable):
-        return read_handin(root / "source" / lesson / f"{lesson}.ipynb")
+        return read_submission(root / "source" / lesson / f"{lesson}.ipynb")
     return None
 
 
@@ -97,7 +97,7 @@ def stale_cells(assignment: Assignment, root: Path) -> Iterator[str]:
     lesson = own_answers(root, assignment.id) if assignment.id in catalog.ASSIGNMENTS else None
     if lesson is None or not assignment.edition.rules:
         return
-    unedited = {cell.source for cell in read_handin(source_notebook(assignment.id)).cells}
+    unedited = {cell.source for cell in read_submission(source_notebook(assignment.id)).cells}
     for name, number in assignment.edition.rules.items():
         rule, stale = assignment.rules[name], []
         for cell in lesson.cells:
@@ -120,7 +120,9 @@ def _variation(assignment: Assignment) -> Any:
     return import_module(f"{_hidden(assignment)}.rules")
 
 
-def _recorded(lesson: str, rules: Mapping[str, int], kits: Handin, own: Handin | None) -> Edition:
+def _recorded(
+    lesson: str, rules: Mapping[str, int], kits: Submission, own: Submission | None
+) -> Edition:
     assignment = replace(catalog.find_assignment(lesson), edition=Edition(rules))
     hidden = Path(import_module(_hidden(assignment)).__path__[0], "sample_io")
     usual = [

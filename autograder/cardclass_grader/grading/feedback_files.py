@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from cardclass.runtime.handin import Handin
+from cardclass.runtime.submission import Submission
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest, write_whole
 from cardclass_grader.course.layout import SECRET_NAME
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading.matching import Matcher
+from cardclass_grader.grading.match_cells import Matcher
 from cardclass_grader.reports import feedback_page
 from cardclass_grader.submissions.main_file import read_if_possible
 
@@ -20,8 +20,8 @@ class FeedbackFiles:
     def __init__(self, context: AssignmentContext) -> None:
         self._context = context
 
-    def write(self, grade: StudentGrade, handin: Handin | None = None) -> str:
-        """Returns the page. `handin` saves reading the student's file again."""
+    def write(self, grade: StudentGrade, submission: Submission | None = None) -> str:
+        """Returns the page. `submission` saves reading the student's file again."""
         context = self._context
         path = context.course.feedback_page(context.id, grade.student)
         autograded = context.notebook("autograded", grade.student)
@@ -33,10 +33,10 @@ class FeedbackFiles:
         for name in (TIMESTAMP_NAME, SECRET_NAME):
             if (original := autograded.with_name(name)).is_file():
                 write_whole(path.with_name(name), original.read_bytes())
-        handin = handin or read_if_possible(grade.file, context.settings.limits)
+        submission = submission or read_if_possible(grade.file, context.settings.limits)
         # Its check cells name the lesson.
         assignment = replace(context.assignment, id=context.lesson)
-        text = feedback_page(grade, assignment, handin, self.written(handin)) + ending
+        text = feedback_page(grade, assignment, submission, self.written(submission)) + ending
         self._write_copies(grade.student, text)
         write_whole(path, text)
         return text
@@ -46,8 +46,8 @@ class FeedbackFiles:
         page = self._context.course.feedback_page(self._context.id, student)
         return sorted(page.parent.glob("*.html")) if self._context.is_plain else [page]
 
-    def written(self, handin: Handin | None) -> dict[str, str]:
-        return self._matcher.written_answers(handin.cells) if handin else {}
+    def written(self, submission: Submission | None) -> dict[str, str]:
+        return self._matcher.written_answers(submission.cells) if submission else {}
 
     @cached_property
     def _matcher(self) -> Matcher:

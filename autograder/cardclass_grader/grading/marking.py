@@ -12,7 +12,7 @@ from itertools import islice
 from cardclass.assignment import check_cell_id
 from cardclass.diagnosis.errors import ran_away
 from cardclass.results import Report
-from cardclass.runtime.handin import Handin
+from cardclass.runtime.submission import Submission
 from cardclass_grader.course.context import AssignmentContext, kit_version
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import write_whole
@@ -21,7 +21,7 @@ from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import Owner, StoredResult
 from cardclass_grader.grading.repair import Repairer
-from cardclass_grader.grading.trial import Trial
+from cardclass_grader.grading.validate_solution import Trial
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.submissions.main_file import Chooser, read_if_possible
 
@@ -80,7 +80,7 @@ def save_results(
     db: Database,
     results: Iterator[StoredResult],
     owners: Mapping[str, Owner],
-) -> Iterator[tuple[str, Handin | None]]:
+) -> Iterator[tuple[str, Submission | None]]:
     """Yields each of `owners` as soon as their result is saved, with what their file holds."""
     students, repairer = defaultdict(list), None
     for student, owner in owners.items():
@@ -109,23 +109,23 @@ def save_results(
                 db.owners.write({student: replace(owners[student], result=key, is_saved=True)})
                 # The lowered flag of a new entry would end any review that is open.
                 db.set_reviews(student, db.reviews.get(student) or [])
-        yield from ((student, handin) for student, (_, handin, _) in saved.items())
+        yield from ((student, submission) for student, (_, submission, _) in saved.items())
 
 
 def _write_autograded(
     context: AssignmentContext, student: str, result: StoredResult, repairer: Repairer
-) -> tuple[Handin | None, frozenset[str]]:
+) -> tuple[Submission | None, frozenset[str]]:
     """Returns what the marked file holds, and the cells that are not answered."""
     folder, path = context.folder("submitted", student), context.notebook("autograded", student)
-    handin = read_if_possible(folder / result.file, context.settings.limits)
+    submission = read_if_possible(folder / result.file, context.settings.limits)
     report = result.report
     notes = [*report.flags, *report.notes] if report else [result.unreadable]
-    repaired = repairer.repair(handin.cells if handin else [], report, notes)
+    repaired = repairer.repair(submission.cells if submission else [], report, notes)
     write_whole(path, json.dumps(repaired.notebook, ensure_ascii=False))
     # `nbgrader release_feedback` fails without these two, which only the exchange provides.
     write_timestamp(path.parent, context.time_handed_in(student) or datetime.now(UTC))
     write_whole(path.parent / SECRET_NAME, read_note(folder, SECRET_NAME) or secrets.token_hex(32))
-    return handin, repaired.unanswered if report else frozenset()
+    return submission, repaired.unanswered if report else frozenset()
 
 
 def _runaways(report: Report) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cardclass import catalog
 from cardclass.errors import CardclassError
-from cardclass.runtime.handin import Handin
+from cardclass.runtime.submission import Submission
 from cardclass_grader.course.configuration import config_files
 from cardclass_grader.course.context import AssignmentContext, is_plain
 from cardclass_grader.course.database import Database
@@ -18,20 +18,20 @@ from cardclass_grader.course.lock import changing
 from cardclass_grader.course.reconcile import open_database, reconcile
 from cardclass_grader.course.records import Owner
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading import preparing
+from cardclass_grader.grading import prepare
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.marking import is_shown, results_for, save_results
 from cardclass_grader.grading.policies import Policies
-from cardclass_grader.grading.publishing import Published, publish
-from cardclass_grader.grading.trial import Trial, try_source
+from cardclass_grader.grading.publish import Published, publish
+from cardclass_grader.grading.validate_solution import Trial, try_source
 from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.sync import Submissions
 
 #: Called with how many submissions are saved, and how many there are to mark.
 Progress = Callable[[int, int], None]
 #: Is shown each file that was marked, with what it holds if it could be read.
-Reader = Callable[[AssignmentContext, Path | None, Handin | None], None]
+Reader = Callable[[AssignmentContext, Path | None, Submission | None], None]
 
 
 class Pipeline:
@@ -57,7 +57,7 @@ class Pipeline:
         context, db, ownership = self.context, self.db, self.submissions.ownership()
         policies = Policies(context, db, ownership)
         if not context.is_plain:
-            preparing.set_points(context)
+            prepare.set_points(context)
             if force:
                 self._drop_results(only)
             self._mark_compared(policies, ownership)
@@ -74,7 +74,7 @@ class Pipeline:
 
     def mark(
         self, grades: Grades, students: list[str], jobs: int
-    ) -> Iterator[tuple[str, Handin | None]]:
+    ) -> Iterator[tuple[str, Submission | None]]:
         """Yields each student as soon as their result is saved, with what their file holds."""
         by_cohort: dict[str, dict[str, Owner]] = defaultdict(dict)
         for student in students:
@@ -86,7 +86,7 @@ class Pipeline:
 
     def _mark(
         self, cohort: str, files: list[str], owners: dict[str, Owner], jobs: int
-    ) -> Iterator[tuple[str, Handin | None]]:
+    ) -> Iterator[tuple[str, Submission | None]]:
         context = self.context.cohorts.get(cohort, self.context)
         results = results_for(context, self.db, dict.fromkeys(files), jobs, self._prepare)
         with closing(results):
@@ -94,7 +94,7 @@ class Pipeline:
 
     def _prepare(self) -> Trial:
         trial = try_source(self.context, self.db)
-        preparing.release(self.context, self.db)
+        prepare.release(self.context, self.db)
         return trial
 
     def _mark_compared(self, policies: Policies, ownership: Ownership) -> None:
@@ -181,27 +181,25 @@ def grade(
     jobs: int | None = None,
     force: bool = False,
     progress: Progress = lambda done, total: None,
-    reader: Reader = lambda context, file, handin: None,
+    reader: Reader = lambda context, file, submission: None,
 ) -> Graded:
     course = open_course(course_dir)
-    preparing.require_assignment(course, assignment_id)
+    prepare.require_assignment(course, assignment_id)
     download = _download(course, assignment_id, submissions)
     with changing(course):
         is_new = not config_files(course.root) and not course.gradebook.exists()
-        course = preparing.lay_out(
-            course, [assignment_id, *(catalog.ASSIGNMENTS if is_new else ())]
-        )
+        course = prepare.lay_out(course, [assignment_id, *(catalog.ASSIGNMENTS if is_new else ())])
     with open_pipeline(course, assignment_id, create=True) as pipeline:
         context, db = pipeline.context, pipeline.db
         strays = pipeline.submissions.add(download) if download else []
         (grades, students), feedback = pipeline.to_mark(force), FeedbackFiles(context)
         progress(0, len(students))
         marked = pipeline.mark(grades, students, jobs or cores())
-        for done, (student, handin) in enumerate(marked, start=1):
+        for done, (student, submission) in enumerate(marked, start=1):
             # The feedback is written while the workers are busy, and the file is at hand.
             grades.owners[student] = db.owners.get(student) or grades.owners[student]
-            feedback.write(each := grades.of(student), handin)
-            reader(context, each.file, handin)
+            feedback.write(each := grades.of(student), submission)
+            reader(context, each.file, submission)
             progress(done, len(students))
         _release_the_others(context)
         published = pipeline.publish()
@@ -212,9 +210,9 @@ def _release_the_others(context: AssignmentContext) -> None:
     """A new course gets all the kit's assignments, also if its first run was cut off."""
     course = context.course
     for name in catalog.ASSIGNMENTS:
-        if not course.notebook("release", name).exists() and preparing.is_ours(course, name):
+        if not course.notebook("release", name).exists() and prepare.is_ours(course, name):
             with open_database(course, name) as db:
-                preparing.prepare(AssignmentContext.load(course, name), db)
+                prepare.prepare(AssignmentContext.load(course, name), db)
 
 
 def _download(course: Course, assignment_id: str, submissions: Path | None) -> Path | None:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.html import step_html
 from cardclass.results import Report
-from cardclass.runtime.handin import Cell
+from cardclass.runtime.submission import Cell
 from cardclass_grader.course.notebooks import JsonCell, Notebook, grade_id, role_of, text_of
-from cardclass_grader.grading.matching import Matcher, Matches
+from cardclass_grader.grading.match_cells import Matcher, Matches
 
 _NOT_FOUND = "The submission has no cell of its own for this answer."
 

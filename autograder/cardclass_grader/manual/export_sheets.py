@@ -125,8 +125,8 @@ def _written(context: AssignmentContext, items: Sequence[Item]) -> list[_Task]:
         if context.is_plain:
             text = _cell_text(context, item)
         else:
-            handin = read_if_possible(item.grade.file, context.settings.limits)
-            text = feedback.written(handin).get(item.cell, "")
+            submission = read_if_possible(item.grade.file, context.settings.limits)
+            text = feedback.written(submission).get(item.cell, "")
         if text or (item.marks.max_score and item.marks.auto is None):
             by_question[item.cell].append((item, text or "(No answer could be read.)"))
     return [

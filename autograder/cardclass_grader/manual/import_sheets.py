@@ -16,7 +16,7 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.records import ImportedValue
 from cardclass_grader.course.spelling import id_key, squashed
 from cardclass_grader.course.student_grade import listed
-from cardclass_grader.grading.exporting import not_final
+from cardclass_grader.grading.export import not_final
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.pipeline import open_graded
 from cardclass_grader.lms.headings import column_named

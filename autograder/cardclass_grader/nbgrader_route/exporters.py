@@ -14,7 +14,7 @@ from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.pipeline import open_pipeline
-from cardclass_grader.grading.preparing import is_ours
+from cardclass_grader.grading.prepare import is_ours
 
 Resources = dict[str, Any]
 

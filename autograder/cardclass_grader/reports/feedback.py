@@ -10,8 +10,8 @@ from markupsafe import Markup
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
-from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.source import defined_names
+from cardclass.runtime.submission import Cell, Submission
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports.highlight import highlighted_lines
 from cardclass_grader.reports.templating import render
@@ -42,12 +42,12 @@ class _Listing:
 def feedback_page(
     grade: StudentGrade,
     assignment: Assignment,
-    handin: Handin | None,
+    submission: Submission | None,
     written: Mapping[str, str] | None = None,
 ) -> str:
     """`written` has the student's answer to each written question."""
     report = grade.report or Report(assignment.id)
-    listings = list(_listings(handin, assignment, report)) if handin else []
+    listings = list(_listings(submission, assignment, report)) if submission else []
     parts = list(_parts(grade, report, written or {}))
     overruled = [part for part in parts if part.overruled is not None]
     # Where the instructor has given every point, nothing is left to fix.
@@ -82,14 +82,14 @@ def _parts(grade: StudentGrade, report: Report, written: Mapping[str, str]) -> I
             yield _Part(mark, [], written.get(mark.cell, ""))
 
 
-def _listings(handin: Handin, assignment: Assignment, report: Report) -> Iterator[_Listing]:
+def _listings(submission: Submission, assignment: Assignment, report: Report) -> Iterator[_Listing]:
     findings = [result.finding for result in report.results if result.finding]
     places = [line.place for finding in findings for line in finding.lines]
     named = {found.groups() for place in places if (found := re.match(r"(.+?), line (\d+)", place))}
     checks = {assignment.check_cell_source(step.id) for step in assignment.steps}
-    for cell in handin.code_cells:
+    for cell in submission.code_cells:
         if cell.source.strip() and cell.source.strip() not in checks:
-            label = handin.label(cell)
+            label = submission.label(cell)
             lines = {int(number) for where, number in named if where == label}
             code = _code(cell.source[: _LONGEST_CELL + 1], frozenset(lines))
             yield _Listing(label, code, bool(lines) or _is_answer(cell, assignment))

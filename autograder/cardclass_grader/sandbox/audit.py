@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from cardclass_grader.sandbox.territory import SECRET_PACKAGES, Access, Territory
+from cardclass_grader.sandbox.path_policy import SECRET_PACKAGES, Access, PathPolicy
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
@@ -48,8 +48,8 @@ _COURSE_NAMES = {"source", "submitted", "autograded", "feedback", "gradebook.db"
 
 
 class Auditor:
-    def __init__(self, territory: Territory, folder: Path, flag: Callable[[str], None]) -> None:
-        self._territory = territory
+    def __init__(self, path_policy: PathPolicy, folder: Path, flag: Callable[[str], None]) -> None:
+        self._path_policy = path_policy
         self._folder = folder
         self._flag = flag
 
@@ -73,7 +73,7 @@ class Auditor:
             if event in handlers:
                 handlers[event](event, arguments)
 
-        sys.path[:] = self._territory.import_path
+        sys.path[:] = self._path_policy.import_path
         sys.meta_path.insert(0, self)
         for name in [name for name in sys.modules if name.startswith(SECRET_PACKAGES)]:
             del sys.modules[name]
@@ -112,7 +112,7 @@ class Auditor:
 
     def _read(self, name: Any) -> None:
         path = self._elsewhere(name)
-        if path is None or (access := self._territory.access(path)) is Access.OPEN:
+        if path is None or (access := self._path_policy.access(path)) is Access.OPEN:
             return
         asked = Path(os.fsdecode(name))
         prying = (

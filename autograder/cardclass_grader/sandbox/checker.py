@@ -16,9 +16,9 @@ from cardclass.limits import Limits
 from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
 from cardclass.runtime import source
-from cardclass.runtime.handin import Handin
-from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import read_handin
+from cardclass.runtime.loader import Watch
+from cardclass.runtime.reader import read_submission
+from cardclass.runtime.submission import Submission
 from cardclass_grader.course.files import files_in
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.journal import JournalWriter
@@ -60,17 +60,17 @@ def check_and_exit(
         # A hidden check's id says something of its answer, and a stack may hold anything.
         hidden = {f"check:{c.id}" for c in (*suite.checks, *suite.turned_off) if c.hidden}
         stops = {task: stop.excess.name for task, stop in job.stops.items() if task not in hidden}
-        handin = read_handin(job.file, limits)
-        _bring_data_files(handin, job.folder, limits)
+        submission = read_submission(job.file, limits)
+        _bring_data_files(submission, job.folder, limits)
         runner = connection.expect(
             connection.request("start", job.folder, job.journal, stops), Runner
         )
         walls.enter(job.folder, journal.flag)
-        for cell in handin.code_cells if job.stops else ():
-            source.register(handin.label(cell), cell.source)
+        for cell in submission.code_cells if job.stops else ():
+            source.register(submission.label(cell), cell.source)
         given_up = partial(finding_for, job.stops, limits)
         watch = Watch(lambda task: journal.write(task=task), given_up)
-        end(result=as_json(examine(suite, handin, runner, watch)))
+        end(result=as_json(examine(suite, submission, runner, watch)))
     except Unreadable as error:
         end(unreadable=as_json(str(error)))
     except MemoryError:
@@ -79,13 +79,13 @@ def check_and_exit(
         end(error=as_json(f"{type(error).__name__}: {error}"))
 
 
-def _bring_data_files(handin: Handin, folder: Path, limits: Limits) -> None:
+def _bring_data_files(submission: Submission, folder: Path, limits: Limits) -> None:
     """Copy the files that were handed in beside the code, and that it names."""
-    code, room = handin.all_code, limits.file_mb * MB // 2
-    for name, path in files_in(handin.home).items():
+    code, room = submission.all_code, limits.file_mb * MB // 2
+    for name, path in files_in(submission.home).items():
         is_named = f'{path.name}"' in code or f"{path.name}'" in code
         if is_named and path.suffix != ".ipynb" and (size := path.stat().st_size) <= room:
             room -= size
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(path.read_bytes())
-    handin.home = folder
+    submission.home = folder

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from cardclass_grader.sandbox.audit import Auditor
 from cardclass_grader.sandbox.launch import own_folder_variables
-from cardclass_grader.sandbox.territory import Territory
+from cardclass_grader.sandbox.path_policy import PathPolicy
 
 
 @dataclass(frozen=True)
 class Walls:
-    territory: Territory
+    path_policy: PathPolicy
     #: These add the kernel's limits and its guards, where there are any.
     bound: Callable[[], None] = lambda: None
     confine: Callable[[], None] = lambda: None
@@ -27,4 +27,4 @@ class Walls:
         sys.argv[:] = [""]
         sys.dont_write_bytecode = True
         self.confine()
-        Auditor(self.territory, folder, flag).install()
+        Auditor(self.path_policy, folder, flag).install()

@@ -16,12 +16,12 @@ from cardclass.cards import Card, Deal
 from cardclass.checking.student import Tried
 from cardclass.checking.values import Verdict
 from cardclass.diagnosis.causes import Cause
+from cardclass.marking.one_try import Broken
 from cardclass.marking.runner import FoundSlip, LoadedFile, SearchResult
-from cardclass.marking.trying import Broken
 from cardclass.results import DesignNote, Difference, Failure, Finding, Mistake, Result, SourceLine
 from cardclass.runtime.console import Console, Line
 from cardclass.runtime.guard import Outcome
-from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.submission import Cell, Submission
 from cardclass.transcripts.runs import Run
 
 
@@ -104,7 +104,7 @@ BOTH_WAYS: dict[type, Copy] = {
 KEPT = (Run, Program, Setup)
 TO_THE_RUNNER: dict[type, Copy] = {
     **BOTH_WAYS,
-    **{kind: _record(kind) for kind in (*KEPT, Handin, Cell, Result)},
+    **{kind: _record(kind) for kind in (*KEPT, Submission, Cell, Result)},
     Deal: Copy(
         lambda deal: (str(deal), deal.seed, deal.jokers),
         lambda text, seed, jokers: Deal.parse(text, seed=seed, jokers=jokers),

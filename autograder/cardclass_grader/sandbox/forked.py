@@ -18,19 +18,19 @@ from pkgutil import resolve_name
 from typing import IO
 
 from cardclass.errors import Unreadable
-from cardclass.marking.files import mark_handin
+from cardclass.marking.files import mark_submission
 from cardclass.marking.suite import Suite
 from cardclass.results import Finding
-from cardclass.runtime.loading import Watch
-from cardclass.runtime.reading import parse_handin, read_handin
+from cardclass.runtime.loader import Watch
+from cardclass.runtime.reader import parse_submission, read_submission
 from cardclass.runtime.remote import IN_RUNNER
 from cardclass.runtime.statements import Code, compiled_ahead
 from cardclass_grader.sandbox.checker import Job, check_and_exit
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.launch import Orders, end_descendants
 from cardclass_grader.sandbox.os_limits import OsLimits
+from cardclass_grader.sandbox.path_policy import PathPolicy
 from cardclass_grader.sandbox.runner import RunnersEnd
-from cardclass_grader.sandbox.territory import Territory
 from cardclass_grader.sandbox.validation import result_type, test_for
 
 #: A child is short-lived, and Python's own threshold would cost it a twentieth of its time.
@@ -47,7 +47,7 @@ class Forker:
         visible = orders.visible_suite()
         _rehearse(visible)
         resolve_name(orders.examiner)  # Imported once, and not by each child.
-        self._territory = Territory.survey(orders.course_dir)
+        self._path_policy = PathPolicy.survey(orders.course_dir)
         self._nursery, nurserys_end = socket.socketpair()
         self._private = [*private_descriptors, self._nursery.fileno()]
         _fork(self._private, lambda: self._nurse(nurserys_end, visible))
@@ -58,8 +58,8 @@ class Forker:
         self._prepare_to_fork()
 
     def _prepare_to_fork(self) -> None:
-        kernel = OsLimits(self._territory, self._folders, self._orders.limits)
-        self._walls = Walls(self._territory, kernel.bound, kernel.confine)
+        kernel = OsLimits(self._path_policy, self._folders, self._orders.limits)
+        self._walls = Walls(self._path_policy, kernel.bound, kernel.confine)
         # A child's collector then leaves these objects alone, and copies fewer pages.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -134,7 +134,7 @@ def _end_with_descendants(pid: int) -> None:
 def _compiled(released: Path | None) -> Code | None:
     """Most of a notebook's cells are as they were released."""
     try:
-        return compiled_ahead(read_handin(released)) if released else None
+        return compiled_ahead(read_submission(released)) if released else None
     except Unreadable:  # It may be in the making.
         return None
 
@@ -143,8 +143,8 @@ def _rehearse(suite: Suite) -> None:
     """Mark an empty file without running a check, so that no child pays for being the first."""
     for module in _USED_IN_LESSONS:
         import_module(module)
-    mark_handin(
-        suite, parse_handin(b"pass", "empty.py"), watch=Watch(given_up=lambda _: Finding(""))
+    mark_submission(
+        suite, parse_submission(b"pass", "empty.py"), watch=Watch(given_up=lambda _: Finding(""))
     )
 
 

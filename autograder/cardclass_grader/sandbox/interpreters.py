@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
-from cardclass.runtime.handin import Version
-from cardclass.runtime.reading import read_handin
+from cardclass.runtime.reader import read_submission
+from cardclass.runtime.submission import Version
 
 _OLDEST = (3, 11)
 _INTRODUCE = (
@@ -61,7 +61,7 @@ def find_interpreter(command: str) -> Interpreter:
 def interpreter_for(file: Path, others: Sequence[Interpreter], limits: Limits) -> Interpreter:
     """The oldest that is as new as the notebook's own. Else, or if it names none, the newest."""
     try:
-        wanted = read_handin(file, limits).python if others else None
+        wanted = read_submission(file, limits).python if others else None
     except Unreadable:
         return THIS_PYTHON
     known, by_version = [THIS_PYTHON, *others], attrgetter("version")

@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 
 from cardclass.limits import Limits
+from cardclass_grader.sandbox.path_policy import PathPolicy
 from cardclass_grader.sandbox.scratch import MB
 from cardclass_grader.sandbox.system import landlock_version
-from cardclass_grader.sandbox.territory import Territory
 
 #: A Python that was built for an old Linux, as some of conda-forge's are, lacks the name.
 _O_PATH = getattr(os, "O_PATH", 0o10000000)
@@ -30,9 +30,9 @@ _libc = ctypes.CDLL(None)
 class OsLimits:
     """Prepared once in a worker, so that each child has only to step inside."""
 
-    def __init__(self, territory: Territory, scratch: Path, limits: Limits) -> None:
+    def __init__(self, path_policy: PathPolicy, scratch: Path, limits: Limits) -> None:
         self._limits = limits
-        self._ruleset = _landlock_ruleset(territory, scratch) if landlock_version() else None
+        self._ruleset = _landlock_ruleset(path_policy, scratch) if landlock_version() else None
         self._worker = os.getpid()
         if sys.platform == "linux":
             # Whatever a child leaves running falls to the worker, which can then end it.
@@ -54,7 +54,7 @@ class OsLimits:
             os._exit(1)
 
     def confine(self) -> None:
-        """Give up, for good, all but the territory and the scratch folder."""
+        """Give up, for good, all but the open paths and the scratch folder."""
         if sys.platform == "linux" and os.geteuid() == 0:
             header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
             _libc.capset(header, (ctypes.c_uint32 * 6)(_CAP_DAC_OVERRIDE, _CAP_DAC_OVERRIDE))
@@ -74,7 +74,7 @@ def _lower(kind: int, value: int) -> None:
     resource.setrlimit(kind, (int(value), int(value)))
 
 
-def _landlock_ruleset(territory: Territory, scratch: Path) -> int:
+def _landlock_ruleset(path_policy: PathPolicy, scratch: Path) -> int:
     """A ruleset that refuses all that Landlock can, apart from the files listed here."""
     import py_landlock
     from py_landlock import AccessFs, abi
@@ -94,9 +94,9 @@ def _landlock_ruleset(territory: Territory, scratch: Path) -> int:
             os.close(place)
 
     read = AccessFs.READ_FILE | AccessFs.READ_DIR
-    for tree in territory.open_trees():
+    for tree in path_policy.open_trees():
         allow(tree, read if os.path.isdir(tree) else AccessFs.READ_FILE)  # noqa: PTH112
-    for folder in map(Path, territory.import_path):
+    for folder in map(Path, path_policy.import_path):
         if folder.is_dir():
             allow(folder, AccessFs.READ_DIR)
     allow(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)

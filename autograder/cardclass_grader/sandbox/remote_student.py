@@ -15,11 +15,11 @@ from cardclass.checking.student import Student
 from cardclass.errors import CardclassError
 from cardclass.marking.runner import Runner
 from cardclass.marking.suite import Suite
-from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.remote import Remote, is_remote
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.stdio import swapped
 from cardclass.runtime.work import Work
 from cardclass.transcripts.editions import following
 from cardclass_grader.sandbox.handles import Link

@@ -18,13 +18,13 @@ from typing import IO, Any, NoReturn
 
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
+from cardclass.marking.repair.verifier import SEARCH
 from cardclass.marking.runner import Runner
-from cardclass.marking.search.verifying import SEARCH
 from cardclass.marking.suite import Suite
 from cardclass.runtime.guard import Outcome
-from cardclass.runtime.loading import Watch
+from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import IN_RUNNER
-from cardclass.runtime.surroundings import Streams
+from cardclass.runtime.stdio import Streams
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.harmless import skip_harmless_commands
 from cardclass_grader.sandbox.journal import JournalWriter

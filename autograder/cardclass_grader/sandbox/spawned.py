@@ -11,8 +11,8 @@ from pkgutil import resolve_name
 from cardclass_grader.sandbox.checker import Job, check_and_exit
 from cardclass_grader.sandbox.child import Walls
 from cardclass_grader.sandbox.launch import Orders, end_descendants, launch, take_standard_streams
+from cardclass_grader.sandbox.path_policy import PathPolicy
 from cardclass_grader.sandbox.runner import RunnersEnd
-from cardclass_grader.sandbox.territory import Territory
 
 #: The worker writes it, beside the journal, before the runner has any code to run.
 _JOB = "job"
@@ -48,7 +48,7 @@ class SpawnedPair:
 
 def main(orders: Orders, role: str) -> None:
     reader, writer = take_standard_streams()
-    walls = Walls(Territory.survey(orders.course_dir))
+    walls = Walls(PathPolicy.survey(orders.course_dir))
     resolve_name(orders.examiner)
     suite = orders.suite() if role == "checker" else orders.visible_suite()
     os.dup2(1, 2)

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
-from cardclass.marking.search.verifying import SEARCH
+from cardclass.marking.repair.verifier import SEARCH
 from cardclass.marking.suite import Suite
 from cardclass_grader.sandbox.checker import Job
 from cardclass_grader.sandbox.journal import Journal

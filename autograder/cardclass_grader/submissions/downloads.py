@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass.marking.accidents import other_assignment
+from cardclass.marking.warnings import other_assignment
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.layout import keep_files
@@ -48,8 +48,8 @@ def _mostly_for_another(deliveries: list[Delivery], context: AssignmentContext) 
     """The wrong download would replace every good attempt. One wrong notebook is only flagged."""
     votes: Counter[str | None] = Counter()
     for delivery in deliveries[:: len(deliveries) // _MOST_SAMPLED + 1]:
-        handins = (read_if_possible(file, context.settings.limits) for file in delivery.files)
-        if others := [other_assignment(each, context.suite) for each in handins if each]:
+        submissions = (read_if_possible(file, context.settings.limits) for file in delivery.files)
+        if others := [other_assignment(each, context.suite) for each in submissions if each]:
             votes[others[0] if all(others) else None] += 1
     if votes.total() < _FEWEST_FOR_A_CLASS or 2 * votes[None] >= votes.total():
         return None

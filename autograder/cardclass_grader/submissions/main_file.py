@@ -8,9 +8,9 @@ from pathlib import Path
 from cardclass.assignment import Assignment
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
-from cardclass.runtime.handin import Cell, Handin
-from cardclass.runtime.reading import read_handin
+from cardclass.runtime.reader import read_submission
 from cardclass.runtime.source import definitions
+from cardclass.runtime.submission import Cell, Submission
 from cardclass_grader.course.notebooks import Notebook, role_of, text_of
 
 _SOLUTION_REGION = re.compile(r"BEGIN SOLUTION.*?END SOLUTION", re.DOTALL)
@@ -83,7 +83,7 @@ class Chooser:
 
     def _work_in(self, path: Path) -> _Written | None:
         try:
-            cells = read_handin(path, self._limits).cells
+            cells = read_submission(path, self._limits).cells
         except Unreadable:
             return None
         names: set[str] = set()
@@ -107,9 +107,9 @@ class Chooser:
         return found
 
 
-def read_if_possible(path: Path | None, limits: Limits) -> Handin | None:
+def read_if_possible(path: Path | None, limits: Limits) -> Submission | None:
     try:
-        return read_handin(path, limits) if path else None
+        return read_submission(path, limits) if path else None
     except Unreadable:
         return None
 

@@ -5,8 +5,8 @@ from typing import NoReturn
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, shown
 from cardclass.results import Failure, Finding, Mistake
-from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.remote import in_runner
+from cardclass.runtime.seeding import fixed_chance
 
 _NOT_AGAIN = Mistake(
     "Gives another answer the second time",

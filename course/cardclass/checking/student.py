@@ -17,14 +17,14 @@ from typing import Any
 from cardclass.diagnosis.errors import explain
 from cardclass.diagnosis.names import explain_missing
 from cardclass.results import Failure
-from cardclass.runtime.chance import fixed_chance
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.sharing import init_with_copies
+from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.shared_values import init_with_copies
 from cardclass.runtime.source import walk
 from cardclass.runtime.state import SavedState
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.stdio import swapped
 from cardclass.runtime.work import Work
 from cardclass.transcripts.editions import following, in_usual_words
 from cardclass.transcripts.runs import Run

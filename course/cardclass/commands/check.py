@@ -32,18 +32,18 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     """
     from cardclass.display.replay import offer_replays
     from cardclass.display.text import report_text
-    from cardclass.marking.files import mark_handin
-    from cardclass.runtime.reading import read_handin
+    from cardclass.marking.files import mark_submission
+    from cardclass.runtime.reader import read_submission
 
     suite = catalog.suite_for(assignment, file, course)
     try:
-        handin = read_handin(file)
+        submission = read_submission(file)
     except Unreadable as error:
         raise CardclassError(f"{file}: {error}") from None
     click.echo(f"Running {file} unconfined: its code can do whatever you can.\n", err=True)
     # A kernel runs in its notebook's folder. The student's code may change it, too.
-    with chdir(handin.home if handin.is_notebook else Path.cwd()):
-        report = mark_handin(suite, handin)
+    with chdir(submission.home if submission.is_notebook else Path.cwd()):
+        report = mark_submission(suite, submission)
     offer_replays(report, file, course)
     if junit:
         from cardclass.pytest_plugin.items import write_junit
@@ -55,9 +55,11 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
             result.claim += f" [{result.id}]"
     # The total stays the last line of the marks, where scripts look for it.
     steps, _, total = report_text(report).rpartition("\n")
-    blank = [f"The written question in cell {c.number} has no answer.\n" for c in handin.unanswered]
+    blank = [
+        f"The written question in cell {c.number} has no answer.\n" for c in submission.unanswered
+    ]
     click.echo("\n".join([steps, *blank, total]))
-    if handin.is_notebook and file.name != f"{assignment}.ipynb":
+    if submission.is_notebook and file.name != f"{assignment}.ipynb":
         report.notes.append(f"The file is renamed; nbgrader looks for {assignment}.ipynb.")
     if warnings := [*report.flags, *report.notes]:
         click.echo("\nBefore you hand in:")

@@ -15,7 +15,7 @@ from cardclass import catalog
 from cardclass.assignment import Assignment, Program, Setup, flag_of
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.extensions import extension
-from cardclass.runtime import chance
+from cardclass.runtime import seeding
 from cardclass.runtime.console import Terminal
 from cardclass.text_files import decode, read_text
 
@@ -121,13 +121,13 @@ def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> N
 def _play_file(path: Path, assignment: Assignment, program: Program, setup: Setup) -> None:
     from cardclass.display.text import finding_text
     from cardclass.marking.students import load_student
-    from cardclass.runtime.reading import read_handin
+    from cardclass.runtime.reader import read_submission
 
     try:
-        student, _ = load_student(read_handin(path), assignment)
+        student, _ = load_student(read_submission(path), assignment)
     except Unreadable as error:
         raise CardclassError(f"{path}: {error}") from None
-    chance.restart(setup.deal.seed)
+    seeding.restart(setup.deal.seed)
     terminal = Terminal(sys.stdin, sys.stdout)
     signal.signal(signal.SIGINT, terminal.interrupt)
     outcome = student.call(lambda: program.start(student, setup), terminal)

@@ -14,10 +14,10 @@ from cardclass.checking.student import Student
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.runtime.console import Console, Line
-from cardclass.runtime.excerpt import excerpt
-from cardclass.runtime.handin import Handin
+from cardclass.runtime.slice import excerpt
 from cardclass.runtime.statements import parse_code
-from cardclass.runtime.writing import in_a_scratch_folder
+from cardclass.runtime.submission import Submission
+from cardclass.runtime.write_guard import in_a_scratch_folder
 from cardclass.transcripts.editions import course_program
 from cardclass.transcripts.library import phrasebook
 from cardclass.transcripts.runs import Run
@@ -27,9 +27,9 @@ _MOST_ANSWERS = 500
 _Typist = Callable[[list[Line]], str | None]
 
 
-def answers_of(handin: Handin, assignment: Assignment) -> Student:
+def answers_of(submission: Submission, assignment: Assignment) -> Student:
     """Only what the assignment's classes and functions need is run."""
-    needed = excerpt(handin, parse_code(handin), assignment.names)
+    needed = excerpt(submission, parse_code(submission), assignment.names)
     return load_student(needed, assignment)[0]
 
 
@@ -50,7 +50,7 @@ def as_in(lines: Iterable[Line]) -> _Typist:
     return lambda lines: next(answers, None)
 
 
-def record_games(suite: Suite, answers: Sequence[Handin], seed: str) -> str:
+def record_games(suite: Suite, answers: Sequence[Submission], seed: str) -> str:
     """As JSON. Each check's games come from the first of `answers` that can play them all.
 
     The players read the kit's words. So if those are changed, they play with the last of `answers`.
@@ -60,10 +60,10 @@ def record_games(suite: Suite, answers: Sequence[Handin], seed: str) -> str:
         guide = (
             answers_of(answers[-1], suite.assignment) if suite.assignment.edition.wording else None
         )
-        for handin in answers:
+        for submission in answers:
             if not (waiting := [c for c in suite.checks if c.games and c.id not in recorded]):
                 break
-            student = answers_of(handin, suite.assignment)
+            student = answers_of(submission, suite.assignment)
             for check in waiting:
                 assert check.games
                 played = list(_play(check.games, student, guide, f"{seed} {check.id}"))

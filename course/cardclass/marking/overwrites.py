@@ -6,32 +6,32 @@ marked with such a line and without it, and the line is left out only if that ea
 
 from collections.abc import Callable, Mapping
 
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
 from cardclass.marking.runner import LoadedFile, Runner
 from cardclass.marking.suite import Suite
-from cardclass.runtime.handin import Handin
-from cardclass.runtime.loading import Watch
+from cardclass.runtime.loader import Watch
+from cardclass.runtime.submission import Submission
 
 #: Each costs one more marking.
 _MOST_TRIED_ALONE = 6
 
 
-def judge_file(
-    suite: Suite, handin: Handin, runner: Runner, watch: Watch
-) -> tuple[LoadedFile, Judge]:
+def check_file(
+    suite: Suite, submission: Submission, runner: Runner, watch: Watch
+) -> tuple[LoadedFile, Checker]:
     """Load the file, without the lines that spoil its answers to the visible checks."""
 
-    def without(statements: Mapping[int, str]) -> tuple[LoadedFile, Judge]:
-        loaded = runner.load(handin, statements)
-        return loaded, Judge(suite, loaded.student, watch)
+    def without(statements: Mapping[int, str]) -> tuple[LoadedFile, Checker]:
+        loaded = runner.load(submission, statements)
+        return loaded, Checker(suite, loaded.student, watch)
 
     def score_without(statements: Mapping[int, str]) -> float:
         return without(statements)[1].report(suite.visible.checks).score()
 
-    loaded, judge = without({})
-    report = judge.report(suite.visible.checks)
+    loaded, checker = without({})
+    report = checker.report(suite.visible.checks)
     if report.all_passed or not loaded.overwrites:
-        return loaded, judge
+        return loaded, checker
     return without(_spoilers(loaded.overwrites, report.score(), score_without))
 
 

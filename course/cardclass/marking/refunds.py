@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
+from cardclass.marking.repair.verifier import failed_in
 from cardclass.marking.runner import FoundSlip
-from cardclass.marking.search.verifying import failed_in
 from cardclass.results import Report
 
 #: Times the limit on a slip: the least that is lost with spoilt games, unless by one slip alone.
 _FOR_SPOILT_GAMES = 1.5
 
 
-def refund(report: Report, slips: Sequence[FoundSlip], judges: Sequence[Judge]) -> None:
+def refund(report: Report, slips: Sequence[FoundSlip], checkers: Sequence[Checker]) -> None:
     """A slip costs what its edit gains. The first checks pay for it, and always something.
 
-    `judges` mark the code before the first edit, and after each. Two edits of a line are one slip.
+    `checkers` mark the code before the first edit and after each. Two edits of a line are one slip.
     """
-    suite = judges[0].suite
+    suite = checkers[0].suite
     most = max(round(suite.most_per_slip * suite.points() / 100, 2), 0.01)
     if report.vetoed or not slips or report.score() >= suite.points() - most:
         return
     places = [slip.lines[0].place for slip in slips]
     to_pay, given = dict.fromkeys(places, most), dict.fromkeys(places, 0.0)
-    all_proved, highest = True, _highest(report, judges[-1], len(to_pay), most)
-    for slip, place, (before, after) in zip(slips, places, pairwise(judges), strict=True):
+    all_proved, highest = True, _highest(report, checkers[-1], len(to_pay), most)
+    for slip, place, (before, after) in zip(slips, places, pairwise(checkers), strict=True):
         all_proved = all_proved and slip.is_proved
         for result in sorted(report.results, key=lambda result: result.hidden):
             check = suite.by_id[result.id]
@@ -45,7 +45,7 @@ def refund(report: Report, slips: Sequence[FoundSlip], judges: Sequence[Judge]) 
     ]
 
 
-def _highest(report: Report, mended: Judge, count: int, most: float) -> float:
+def _highest(report: Report, mended: Checker, count: int, most: float) -> float:
     """The score that points given back may reach."""
     suite = mended.suite
     games = (result for result in report.results if suite.by_id[result.id].games)

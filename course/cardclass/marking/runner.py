@@ -13,26 +13,26 @@ from dataclasses import dataclass, field, replace
 from cardclass.checking.student import Student
 from cardclass.diagnosis.causes import Cause
 from cardclass.diagnosis.errors import last_lines, up_to_the_loop
-from cardclass.diagnosis.origins import first_wrong
+from cardclass.diagnosis.provenance import first_wrong
 from cardclass.diagnosis.recording import Recording
 from cardclass.limits import Limits
-from cardclass.marking.accidents import accidents
-from cardclass.marking.judge import Judge
-from cardclass.marking.search.draft import Draft, Effort
-from cardclass.marking.search.one_check import recording_of, traceback_of
-from cardclass.marking.search.slips import find_slips
-from cardclass.marking.search.verifying import SEARCH, Slip, Verifier
+from cardclass.marking.checker import Checker
+from cardclass.marking.one_try import Broken
+from cardclass.marking.repair.draft import Draft, Effort
+from cardclass.marking.repair.one_check import recording_of, traceback_of
+from cardclass.marking.repair.slips import find_slips
+from cardclass.marking.repair.verifier import SEARCH, Slip, Verifier
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
-from cardclass.marking.trying import Broken
+from cardclass.marking.warnings import accidents
 from cardclass.results import Failure, Finding, Result, SourceLine
-from cardclass.runtime.excerpt import excerpt
 from cardclass.runtime.guard import Stopped
-from cardclass.runtime.handin import Handin
 from cardclass.runtime.loaded import Loaded, finding_for
-from cardclass.runtime.loading import Watch
+from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.writing import in_a_scratch_folder
+from cardclass.runtime.slice import excerpt
+from cardclass.runtime.submission import Submission
+from cardclass.runtime.write_guard import in_a_scratch_folder
 
 
 @dataclass
@@ -87,28 +87,29 @@ class Runner:
         #: The code with none of the slips mended, with the first, with the first two…
         self._copies: list[Draft] = []
 
-    def take(self, handin: Handin, student: Student, loaded: Loaded) -> LoadedFile:
+    def take(self, submission: Submission, student: Student, loaded: Loaded) -> LoadedFile:
         """Work on code that is loaded already, such as a running notebook's."""
-        self.handin, self.student, self._loaded = handin, student, loaded
+        self.submission, self.student, self._loaded = submission, student, loaded
         code, overwrites = loaded.code, loaded.overwrites(self.suite.assignment.names)
         may_hide_work = code.may_look_unwritten or any(part.binds for part in code.unparsed)
         return LoadedFile(student, overwrites, [*student.unloaded.values()], may_hide_work)
 
     @in_runner
-    def load(self, handin: Handin, left_out: Mapping[int, str]) -> LoadedFile:
+    def load(self, submission: Submission, left_out: Mapping[int, str]) -> LoadedFile:
         """Run the file, without the statements that overwrite these things."""
         reasons = {f"load:{i}": Finding(f"it overwrites {what}") for i, what in left_out.items()}
         given_up = self.watch.given_up
         watch = replace(self.watch, given_up=lambda task: reasons.get(task) or given_up(task))
         suite = self.suite
         return self.take(
-            handin, *load_student(handin, suite.assignment, self.limits, watch, suite.lesson)
+            submission,
+            *load_student(submission, suite.assignment, self.limits, watch, suite.lesson),
         )
 
     @in_runner
     def notes(self) -> list[str]:
         """What was repaired or stopped in the file that was loaded last."""
-        return [*accidents(self.handin, self._loaded.code, self.suite), *self._loaded.notes]
+        return [*accidents(self.submission, self._loaded.code, self.suite), *self._loaded.notes]
 
     @in_runner
     def search(
@@ -118,18 +119,18 @@ class Runner:
         first_tries: dict[str, Failure | Broken | None],
         ran: dict[str, frozenset[str]],
     ) -> SearchResult | None:
-        """The slips behind these checks. The rest is a `Judge`'s. None if the search broke off."""
+        """The slips behind these checks, or None if the search broke off."""
         student, code = self.student, self._loaded.code
-        judge = Judge(self.suite, student, self.watch.as_one_task(SEARCH))
-        judge.results.update(results)
-        judge.first_tries.update(first_tries)
-        judge.ran.update(ran)
+        checker = Checker(self.suite, student, self.watch.as_one_task(SEARCH))
+        checker.results.update(results)
+        checker.first_tries.update(first_tries)
+        checker.ran.update(ran)
 
         def search() -> SearchResult:
-            needed = excerpt(self.handin, code, self.suite.assignment.names)
+            needed = excerpt(self.submission, code, self.suite.assignment.names)
             original = Draft(needed, self.suite.assignment, student.guard.limits, Effort(), code)
             checks = [self.suite.by_id[check_id] for check_id in failed]
-            verifier = Verifier(original, judge, self.watch)
+            verifier = Verifier(original, checker, self.watch)
             outcome = original.student.call(lambda: find_slips(checks, verifier))
             if outcome.error:
                 raise outcome.error

@@ -6,10 +6,10 @@ from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
 from cardclass.limits import Limits
 from cardclass.results import Finding, Mistake
-from cardclass.runtime.handin import Handin
 from cardclass.runtime.loaded import Loaded
-from cardclass.runtime.loading import Watch, empty_names, load
+from cardclass.runtime.loader import Watch, empty_names, load
 from cardclass.runtime.statements import Code
+from cardclass.runtime.submission import Submission
 
 _NOT_YET_A_CLASS = Mistake(
     "A class named inside itself",
@@ -18,15 +18,15 @@ _NOT_YET_A_CLASS = Mistake(
 
 
 def load_student(
-    handin: Handin,
+    submission: Submission,
     assignment: Assignment,
     limits: Limits | None = None,
     watch: Watch | None = None,
     earlier: Code | None = None,
 ) -> tuple[Student, Loaded]:
     """Run the file's code in this process. `earlier` is that of a file much like it."""
-    student = Student(assignment, empty_names(handin), limits)
-    loaded = load(handin, student, watch or Watch(), earlier)
+    student = Student(assignment, empty_names(submission), limits)
+    loaded = load(submission, student, watch or Watch(), earlier)
     for name, cause in loaded.causes.items():
         finding = cause if isinstance(cause, Finding) else student.failure(cause).advised()
         if isinstance(cause, NameError) and cause.name == name and name in assignment.names:

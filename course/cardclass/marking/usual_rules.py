@@ -5,18 +5,18 @@ from dataclasses import replace
 from cardclass.assignment import Assignment, Edition
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
-from cardclass.marking.judge import Judge
-from cardclass.marking.trying import try_check
+from cardclass.marking.checker import Checker
+from cardclass.marking.one_try import try_check
 from cardclass.results import Report
-from cardclass.runtime.loading import Watch
+from cardclass.runtime.loader import Watch
 from cardclass.transcripts.editions import following
 
 _NOTE = "Some of this work follows another version of the lesson."
 
 
-def note_usual_rules(report: Report, judge: Judge, watch: Watch) -> None:
+def note_usual_rules(report: Report, checker: Checker, watch: Watch) -> None:
     """Add to each failed check that would pass with the kit's own numbers and words."""
-    assignment = judge.suite.assignment
+    assignment = checker.suite.assignment
     edition, usual = assignment.edition, replace(assignment, edition=Edition())
     changes = [
         f"{assignment.rules[name].label} {number}, not {assignment.rules[name].usual}"
@@ -24,10 +24,10 @@ def note_usual_rules(report: Report, judge: Judge, watch: Watch) -> None:
     ]
     changes += ["the lines are worded in another way"] * bool(edition.wording)
     for result in report.results if changes else ():
-        if result.status == "failed" and result.finding and result.id in judge.ran:
-            check = judge.suite.by_id[result.id]
+        if result.status == "failed" and result.finding and result.id in checker.ran:
+            check = checker.suite.by_id[result.id]
             watch.progress(f"check:{check.id}")
-            if not try_check(_following(usual, check), judge.student):
+            if not try_check(_following(usual, check), checker.student):
                 result.finding.hint = (
                     "This would be right in another version of the lesson. In yours, "
                     f"{'; '.join(changes)}. {result.finding.hint}"

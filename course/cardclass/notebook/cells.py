@@ -15,7 +15,7 @@ from cardclass.notebook.live import live_report
 from cardclass.notebook.offers import offers_to_watch
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
 from cardclass.notebook.shell import Shown, is_grading, prepare_shell
-from cardclass.notebook.validating import is_validating, validated
+from cardclass.notebook.validate import is_validating, validated
 from cardclass.results import Report, Status
 from cardclass.runtime.console import tidy
 
@@ -74,7 +74,7 @@ def _check_further(assignment_id: str, part: str) -> Shown:
 def summary(assignment_id: str) -> Shown:
     report = _report(assignment_id, None)
     shown = Shown(report_text(report), summary_html(report))
-    if not is_grading() and (handin := saved_notebook(assignment_id)) and handin.unanswered:
+    if not is_grading() and (submission := saved_notebook(assignment_id)) and submission.unanswered:
         title = "A written question has no answer in the notebook as it was last saved."
         advice = "Double-click its cell, write your answer, save, and run this cell again."
         notice = _notice("not started", title, advice)

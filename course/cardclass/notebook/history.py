@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from cardclass.runtime.handin import Cell, Handin
 from cardclass.runtime.own_files import add_own_files
 from cardclass.runtime.source import defined_names
+from cardclass.runtime.submission import Cell, Submission
 from cardclass.text_files import read_text
 
 
-def handin_of(history: list[str]) -> Handin:
+def submission_of(history: list[str]) -> Submission:
     """`history` has the text of each run of a cell, at the number that stood beside it."""
     cells: list[Cell] = []
     later_texts: set[str] = set()
@@ -23,6 +23,6 @@ def handin_of(history: list[str]) -> Handin:
         later_texts.add(text)
     for position, cell in enumerate(cells, start=1):
         cell.number = position
-    handin = Handin(cells)
-    add_own_files(handin, Path.cwd() / "notebook.ipynb", read_text)
-    return handin
+    submission = Submission(cells)
+    add_own_files(submission, Path.cwd() / "notebook.ipynb", read_text)
+    return submission

@@ -5,20 +5,20 @@ from contextlib import contextmanager
 
 from cardclass.design.notes import add_design_notes
 from cardclass.display.html import notice_html, step_html
-from cardclass.marking.explaining import Explainer, needs_explaining
-from cardclass.marking.judge import Judge
+from cardclass.marking.checker import Checker
+from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.runner import Runner
 from cardclass.marking.students import load_student
 from cardclass.marking.suite import Suite
 from cardclass.marking.usual_rules import note_usual_rules
-from cardclass.notebook.history import handin_of
+from cardclass.notebook.history import submission_of
 from cardclass.notebook.shell import cells_run, live_student
 from cardclass.results import Report
-from cardclass.runtime.excerpt import excerpt
 from cardclass.runtime.loaded import Loaded
-from cardclass.runtime.loading import Watch
+from cardclass.runtime.loader import Watch
+from cardclass.runtime.slice import excerpt
 from cardclass.runtime.statements import parse_code
-from cardclass.runtime.writing import in_a_scratch_folder
+from cardclass.runtime.write_guard import in_a_scratch_folder
 
 _SEARCHING = "Looking for the line to change…"
 
@@ -26,8 +26,8 @@ _SEARCHING = "Looking for the line to change…"
 def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = False) -> Report:
     """With `explained`, a step's result is shown at once, while its faulty line is searched for."""
     checks = None if steps is None else [check for check in suite.checks if check.step in steps]
-    handin, wanted = handin_of(cells_run()), suite.assignment.names
-    code = parse_code(handin)
+    submission, wanted = submission_of(cells_run()), suite.assignment.names
+    code = parse_code(submission)
     student = live_student(suite.assignment.id)
     student.assignment = suite.assignment
     defined_in = {statement.defines: statement.cell.number for statement in code.statements}
@@ -35,15 +35,17 @@ def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = F
     if any(name in wanted and defined_in.get(name, 0) <= cell for name, cell in broken):
         # The kernel still has what that cell held before, which is not what would be handed in.
         with in_a_scratch_folder():
-            student, _ = load_student(excerpt(handin, code, wanted), suite.assignment, suite.limits)
-    judge = Judge(suite, student)
-    report = judge.report(checks)
+            student, _ = load_student(
+                excerpt(submission, code, wanted), suite.assignment, suite.limits
+            )
+    checker = Checker(suite, student)
+    report = checker.report(checks)
     runner = Runner(suite)
-    may_hide_work = runner.take(handin, student, Loaded(code)).may_hide_work
-    if explained and handin.cells and needs_explaining(report, may_hide_work):
+    may_hide_work = runner.take(submission, student, Loaded(code)).may_hide_work
+    if explained and submission.cells and needs_explaining(report, may_hide_work):
         with _meanwhile("".join(step_html(report, step) for step in report.steps)):
-            Explainer(judge, runner, Watch()).explain(report)
-    note_usual_rules(report, judge, Watch())
+            Explainer(checker, runner, Watch()).explain(report)
+    note_usual_rules(report, checker, Watch())
     if explained and suite.gives_design_notes:
         add_design_notes(report, student)
     return report

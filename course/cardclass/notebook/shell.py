@@ -7,7 +7,7 @@ from typing import Any
 
 from cardclass import catalog
 from cardclass.checking.student import Student
-from cardclass.notebook.flooding import limit_output
+from cardclass.notebook.output_limit import limit_output
 from cardclass.runtime.namespaces import with_own_modules
 from cardclass.runtime.source import SkipPlaceholders
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
-from cardclass.marking.trying import try_check
+from cardclass.marking.one_try import try_check
 from cardclass.objects.recording import CallRecording, ShownConsole, only_variables
 from cardclass.objects.watching import HowItEnded, Watched, how_it_ended
 from cardclass.results import Failure, Finding

@@ -30,7 +30,7 @@ from cardclass.importing import Comparison
 from cardclass.plain_tests.student_module import StudentModule, filled_in
 from cardclass.results import Failure, Finding
 from cardclass.runtime.source import Function, first_line
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.stdio import swapped
 
 #: pytest's plugins that would print, write files, or change the whole process.
 _LEFT_OUT = (

@@ -16,7 +16,7 @@ from cardclass.assignment import Assignment
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
 from cardclass.errors import CardclassError
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.stdio import swapped
 
 
 class Placeholder:

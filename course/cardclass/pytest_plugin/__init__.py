@@ -31,16 +31,16 @@ def pytest_configure(config: pytest.Config) -> None:
     from cardclass import catalog
     from cardclass.display.replay import offer_replays
     from cardclass.errors import CardclassError
-    from cardclass.marking.files import mark_handin
+    from cardclass.marking.files import mark_submission
     from cardclass.pytest_plugin.items import Collector
-    from cardclass.runtime.reading import read_handin
+    from cardclass.runtime.reader import read_submission
 
     assignment_id, _, filename = request.partition("=")
     path = Path(filename or f"{assignment_id}.ipynb")
     course = config.getoption("--cardclass-course")
     try:
         suite = catalog.suite_for(assignment_id, path, course)
-        report = mark_handin(suite, read_handin(path))
+        report = mark_submission(suite, read_submission(path))
     except CardclassError as error:
         raise pytest.UsageError(f"{path}: {error}") from None
     offer_replays(report, path, course)

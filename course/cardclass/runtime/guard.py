@@ -20,7 +20,7 @@ from cardclass.limits import Limits
 from cardclass.runtime.clock import cpu_seconds
 from cardclass.runtime.console import Console
 from cardclass.runtime.namespaces import Joined, is_own
-from cardclass.runtime.surroundings import Streams, surrounded
+from cardclass.runtime.stdio import Streams, surrounded
 
 Reason = Literal["steps", "time", "output", "input"]
 #: Is called as a function for `sys.settrace` is, with a frame, an event and its argument.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from cardclass.results import Finding, Mistake
 from cardclass.runtime import source
 from cardclass.runtime.guard import Stopped
-from cardclass.runtime.handin import Cell
 from cardclass.runtime.names_used import globals_read
 from cardclass.runtime.statements import Code, Statement, Unparsed
+from cardclass.runtime.submission import Cell
 
 _SYNTAX = Mistake(
     "A syntax error", "Python cannot read this line, so none of that class or function exists."

@@ -1,4 +1,4 @@
-"""Notices what a student's code overwrites: in a library, which the judge shares, or of its own."""
+"""Notices what a student's code overwrites: in a library, which the checks share, or its own."""
 
 import builtins
 import re
@@ -11,8 +11,8 @@ from typing import Any
 
 from cardclass.runtime.namespaces import Namespace, is_defined_in, is_own, parts_of
 from cardclass.runtime.own_files import imported_words
-from cardclass.runtime.sharing import CONTAINERS
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.shared_values import CONTAINERS
+from cardclass.runtime.stdio import swapped
 
 #: Each module or class, with a copy of its members.
 _Saved = list[tuple[Any, dict[str, Any]]]
@@ -78,7 +78,7 @@ class Libraries:
                 self._undone.append(f"{owner.__name__}.{name}")
 
     def _set_recursion_limit(self, limit: int) -> None:
-        """The code may raise it. The judge's own calls would use up a lower one."""
+        """The code may raise it. The checker's own calls would use up a lower one."""
         if limit < sys.getrecursionlimit():
             self._undone.append("Python's recursion limit")
         else:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.submission import Cell, Submission
 
 #: No student has more; a folder of downloads may.
 _MOST_FILES = 60
@@ -26,31 +26,31 @@ def imported_words(code: str) -> set[str]:
     return set(re.findall(r"\w+", " ".join(imports)))
 
 
-def add_own_files(handin: Handin, path: Path, read: Callable[[Path], str]) -> None:
+def add_own_files(submission: Submission, path: Path, read: Callable[[Path], str]) -> None:
     """Add a cell for each file that the work at `path` imports, or that imports one of those."""
-    words = imported_words(handin.all_code)
+    words = imported_words(submission.all_code)
     seen = {path}
 
     def add(file: Path, module: str, code: str, is_imported: bool) -> None:
-        name, number = file.relative_to(path.parent).as_posix(), len(handin.cells) + 1
-        handin.cells.append(Cell("code", code, number, None, None, module, name, is_imported))
+        name, number = file.relative_to(path.parent).as_posix(), len(submission.cells) + 1
+        submission.cells.append(Cell("code", code, number, None, None, module, name, is_imported))
         words.update(imported_words(code))
         seen.add(file)
 
     def add_imported(is_imported: bool) -> None:
         while len(seen) < _MOST_FILES:
-            taken = {cell.module for cell in handin.cells}
+            taken = {cell.module for cell in submission.cells}
             for file, module in _candidates(path.parent, words):
                 wanted = file not in seen and module.rpartition(".")[2] in words
-                if wanted and module not in taken and not _is_hidden(module, handin):
+                if wanted and module not in taken and not _is_hidden(module, submission):
                     add(file, module, read(file), is_imported)
                     break
             else:
                 return
 
     add_imported(True)
-    own = {cell.module for cell in handin.cells if cell.module}
-    own |= set() if handin.is_notebook else {_module_name(path)}
+    own = {cell.module for cell in submission.cells if cell.module}
+    own |= set() if submission.is_notebook else {_module_name(path)}
     for file, module in list(_candidates(path.parent, set()))[:_MOST_FILES] if own else ():
         if file not in seen and not own.isdisjoint(imported_words(code := read(file))):
             add(file, module, code, False)
@@ -76,8 +76,8 @@ def _module_name(file: Path) -> str:
     return _COPY_NUMBER.sub("", file.stem)
 
 
-def _is_hidden(module: str, handin: Handin) -> bool:
+def _is_hidden(module: str, submission: Submission) -> bool:
     """A kernel has Python's own `random` loaded before it could see a student's random.py."""
     top = module.partition(".")[0]
-    loaded = sys.stdlib_module_names if handin.is_notebook else sys.builtin_module_names
+    loaded = sys.stdlib_module_names if submission.is_notebook else sys.builtin_module_names
     return top in loaded or top.startswith("cardclass")

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from cardclass.runtime.handin import Handin
 from cardclass.runtime.namespaces import Namespace
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.stdio import swapped
+from cardclass.runtime.submission import Submission
 
 
 class _Main:
@@ -24,12 +24,12 @@ class OwnModules:
     """A finder and a loader for Python's import system. `run` runs a module's statements."""
 
     def __init__(
-        self, handin: Handin, main: Namespace, run: Callable[[str, Namespace], None]
+        self, submission: Submission, main: Namespace, run: Callable[[str, Namespace], None]
     ) -> None:
-        self._handin, self._run = handin, run
-        self._files = {cell.module: cell.file for cell in handin.cells if cell.module}
+        self._submission, self._run = submission, run
+        self._files = {cell.module: cell.file for cell in submission.cells if cell.module}
         #: The name by which another file imports the script.
-        self._script = "" if handin.is_notebook else Path(handin.name).stem
+        self._script = "" if submission.is_notebook else Path(submission.name).stem
         self._loaded: dict[str, Any] = {"__main__": _Main(main)}
         #: Whether the main file has run to its end.
         self.main_is_loaded = False
@@ -41,7 +41,7 @@ class OwnModules:
         sys.modules.update(self._loaded)
         sys.meta_path.insert(0, self)
         try:
-            with swapped([(vars(sys), "argv", [self._handin.name])]):
+            with swapped([(vars(sys), "argv", [self._submission.name])]):
                 yield
         finally:
             sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
@@ -54,7 +54,7 @@ class OwnModules:
             return None
         own = self._own_name(name)
         is_package = any(module.startswith(f"{own}.") for module in self._files)
-        is_package |= own == self._handin.folder and own not in (*self._files, self._script)
+        is_package |= own == self._submission.folder and own not in (*self._files, self._script)
         if not (own in self._files or own == self._script or is_package):
             return None
         return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
@@ -64,7 +64,7 @@ class OwnModules:
         if name in self._files or name in sys.stdlib_module_names:
             return name
         inner = (module for module in self._files if module.endswith(f".{name}"))
-        return next(inner, name.removeprefix(f"{self._handin.folder}."))
+        return next(inner, name.removeprefix(f"{self._submission.folder}."))
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Python makes an ordinary one."""
@@ -77,6 +77,6 @@ class OwnModules:
             return
         self._loaded[name] = module
         if own in self._files or own == self._script:
-            file = self._handin.home / (self._files.get(own) or f"{own}.py")
+            file = self._submission.home / (self._files.get(own) or f"{own}.py")
             module.__file__ = str(file.absolute())
             self._run(own if own in self._files else "", vars(module))

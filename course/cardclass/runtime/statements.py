@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from types import CodeType
 
 from cardclass.runtime import source
-from cardclass.runtime.counting import add_counting
-from cardclass.runtime.handin import Cell, Handin
+from cardclass.runtime.step_counter import add_counting
+from cardclass.runtime.submission import Cell, Submission
 
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 # IPython's own lines: %magic, !shell, name = !shell, and name? for help.
@@ -120,12 +120,12 @@ class Code:
         return any(source.takes_self(node) or source.is_bare_class(node) for node in nodes)
 
 
-def parse_code(handin: Handin, earlier: Code | None = None) -> Code:
+def parse_code(submission: Submission, earlier: Code | None = None) -> Code:
     """The cells that are as they were in `earlier` are not parsed or compiled again."""
     code, known = Code(), earlier.cells if earlier else {}
     with warnings.catch_warnings(action="ignore"):
-        for cell in handin.code_cells:
-            filename = source.register(handin.label(cell), cell.source)
+        for cell in submission.code_cells:
+            filename = source.register(submission.label(cell), cell.source)
             key = filename, cell.source.removesuffix("\n")
             code.cells[key] = own = known.get(key) or _parse_cell(cell, filename)
             code.statements += own.statements
@@ -140,9 +140,9 @@ def parse_code(handin: Handin, earlier: Code | None = None) -> Code:
     return code
 
 
-def compiled_ahead(handin: Handin) -> Code:
+def compiled_ahead(submission: Submission) -> Code:
     """For `parse_code`'s `earlier`. None of it is run."""
-    code = parse_code(handin)
+    code = parse_code(submission)
     with warnings.catch_warnings(action="ignore"):
         for statement in code.statements:
             statement.make_it_count()

@@ -6,8 +6,8 @@ See docs/own-assignment.md.
 """
 
 from cardclass.tables.attributes import attribute, attribute_text, cards_of
+from cardclass.tables.console_run import Talk, file_restorer, talk
 from cardclass.tables.game import Control, Field, Game, Move, Refused, Screen
-from cardclass.tables.talking import Talk, file_restorer, talk
 
 __all__ = [
     "Control", "Field", "Game", "Move", "Refused", "Screen", "Talk", "attribute", "attribute_text",

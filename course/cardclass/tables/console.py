@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cardclass.assignment import Setup
 from cardclass.checking.student import Student
+from cardclass.tables.console_run import talk
 from cardclass.tables.game import Control, Field, Game, Move, Screen
-from cardclass.tables.talking import talk
 
 
 class ConsoleGame(Game):

@@ -11,7 +11,7 @@ from functools import cache, partial
 from cardclass.assignment import Assignment, Edition, Program
 from cardclass.cards import Deal
 from cardclass.runtime.console import Line
-from cardclass.runtime.surroundings import swapped
+from cardclass.runtime.stdio import swapped
 from cardclass.transcripts.library import phrasebook
 from cardclass.transcripts.runs import Run
 

@@ -15,7 +15,7 @@ from cardclass_grader.course.files import files_in
 from cardclass_grader.course.layout import Course, open_course
 from cardclass_grader.course.lessons import student_copy_text, with_links
 from cardclass_grader.course.notebooks import Notebook, read_lesson, text_of
-from cardclass_grader.grading import preparing
+from cardclass_grader.grading import prepare
 from cardclass_grader.integrations.bundle import leaks
 from cardclass_grader.integrations.bundle.folder import Files
 
@@ -57,11 +57,11 @@ def kit_lessons() -> Lessons:
 def course_lessons(course_dir: Path) -> Lessons:
     """They come from release/, so that the bundle and nbgrader's exchange hand out the same."""
     course, lessons = open_course(course_dir), Lessons()
-    if not (names := preparing.assignments_in(course)):
+    if not (names := prepare.assignments_in(course)):
         raise CardclassError(
             f"{course_dir} has no cardclass lesson in source/. Make a course with `cardclass init`."
         )
-    for warnings in preparing.init(course_dir, names).values():
+    for warnings in prepare.init(course_dir, names).values():
         lessons.warnings += warnings
     works = [AssignmentContext.load(course, name) for name in names]
     lessons.assignments = [work.assignment for work in works]
@@ -123,4 +123,4 @@ def _notebook(assignment_id: str) -> Path:
 
 def _other_assignments(course: Course) -> list[str]:
     folders = course.root.glob("source/[!.]*/")
-    return sorted(folder.name for folder in folders if not preparing.is_ours(course, folder.name))
+    return sorted(folder.name for folder in folders if not prepare.is_ours(course, folder.name))

@@ -14,7 +14,7 @@ from cardclass_grader.course.notebooks import grade_id, marking_guides, read_les
 from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.grades import Grades
-from cardclass_grader.grading.preparing import is_ours
+from cardclass_grader.grading.prepare import is_ours
 from cardclass_grader.reports.comments import comment_html
 from cardclass_grader.reports.notes import note_html
 

@@ -26,8 +26,8 @@ from cardclass_grader.course.notebooks import read_lesson, role_of, text_of
 from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.suites import Weights, recorded_suite
-from cardclass_grader.grading.overwriting import require_free
-from cardclass_grader.grading.trial import try_source
+from cardclass_grader.grading.overwrite_guard import require_free
+from cardclass_grader.grading.validate_solution import try_source
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 #: The lessons and the sample answers give the answers away, and the rest is a tool's leavings.

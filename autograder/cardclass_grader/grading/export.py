@@ -1,0 +1,193 @@
+"""Writes what goes back to the LMS, and says what the instructor should know before uploading."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from html import escape
+from pathlib import Path
+
+from cardclass.errors import CardclassError
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import digest, write_whole
+from cardclass_grader.course.layout import existing_course
+from cardclass_grader.course.records import PLAIN, Enrolment, Identity
+from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
+from cardclass_grader.grading.feedback_files import FeedbackFiles
+from cardclass_grader.grading.overwrite_guard import require_free
+from cardclass_grader.grading.pipeline import Pipeline, open_graded
+from cardclass_grader.grading.publish import Published, lateness_in_all
+from cardclass_grader.lms.enrolments import enrolments
+from cardclass_grader.lms.feedback_zip import feedback_zip, is_delivered
+from cardclass_grader.lms.upload import fill_sheet, read_sheet
+from cardclass_grader.submissions.roster import match_rows
+
+_SHEETS = {
+    "canvas": "Grades > Export",
+    "moodle": "the assignment's Download grading worksheet",
+    "blackboard": "the gradebook's Download",
+    "brightspace": "Grades > Enter Grades > Export",
+}
+_FEEDBACK_GOES = {
+    "canvas": "the assignment's Re-Upload Submissions",
+    "moodle": "the assignment's Upload multiple feedback files in a zip. Upload the worksheet "
+    "first, or Moodle takes its grades for outdated",
+    "brightspace": "the assignment's Add Feedback Files",
+}
+#: What holds a grade back, and what to do about it.
+_HOLDS: dict[Hold, tuple[str, str]] = {
+    "review": ("In review", "The class report says why. To agree: {confirm} STUDENT..., or --all"),
+    "zero": ("A 0 that nobody has seen", "Look at the work. To agree: {confirm} --zeros"),
+    "unmarked": (
+        "A written answer still to mark",
+        "Mark it in Formgrader, or in a sheet from export --to marking.",
+    ),
+    "unreadable": ("Unreadable", "Grade a good file, or mark every step by hand."),
+    "ungraded": ("Handed in, but not graded", "Run nbgrader autograde {assignment} in the course."),
+    "missing": ("Missing", "Grade their work when it comes, or enter a mark in the LMS."),
+}
+
+
+def export_marks(
+    assignment_id: str,
+    course_dir: Path,
+    system: str,
+    out: Path,
+    sheet: Path | None = None,
+    column_name: str | None = None,
+    out_of: float | None = None,
+    provisional: bool = False,
+) -> list[str]:
+    """Write the filled sheet and the feedback zip. Returns the lines to show."""
+    path = _sheet_to_fill(
+        AssignmentContext.load(existing_course(course_dir), assignment_id), system, sheet
+    )
+    with open_graded(course_dir, assignment_id) as pipeline:
+        context, zip_path = pipeline.context, out.with_name(f"{out.stem}-feedback.zip")
+        require_free(out, context, path)
+        require_free(zip_path, context)
+        filled, column = read_sheet(path, system, context.assignment, column_name, out_of)
+        rows = enrolments(filled, context.assignment, column_name)
+        _note_the_sheet(pipeline, path, rows, is_roster=sheet is None)
+        pipeline.update()
+        published = pipeline.publish()
+        grades = published.grades
+        identities = [Identity(each.lms_ids or {PLAIN: each.student}, each.name) for each in grades]
+        places = list(zip(grades, match_rows(rows, identities), strict=True))
+        upload = fill_sheet(
+            filled,
+            column,
+            system,
+            context.assignment,
+            places,
+            out_of=out_of,
+            provisional=provisional,
+        )
+        write_whole(out, upload.content)
+        marks = f"{upload.marks} mark{'s' * (upload.marks != 1)} out of {upload.maximum:g}"
+        return [
+            f'Wrote {out}: {marks}, under "{upload.heading}".',
+            *_write_feedback(context, system, grades, zip_path, provisional),
+            *upload.warnings,
+            *lateness_in_all(grades),
+            *_news(published, context, course_dir, provisional),
+        ]
+
+
+def export_feedback(
+    assignment_id: str, course_dir: Path, out: Path, provisional: bool = False
+) -> list[str]:
+    """Write the feedback zip alone, a folder a student. Returns the lines to show."""
+    with open_graded(course_dir, assignment_id) as pipeline:
+        require_free(out, pipeline.context)
+        pipeline.update()
+        published = pipeline.publish()
+        wrote = _write_feedback(pipeline.context, PLAIN, published.grades, out, provisional)
+        return [*wrote, *_news(published, pipeline.context, course_dir, provisional)]
+
+
+def not_final(
+    grades: Sequence[StudentGrade], assignment_id: str, course_dir: Path
+) -> Iterator[tuple[Hold, str]]:
+    """A line for each thing that holds grades back: whose they are, and what to do."""
+    confirm = f"cardclass confirm {assignment_id} --course {shlex.quote(str(course_dir))}"
+    for hold, (what, advice) in _HOLDS.items():
+        if held := [grade for grade in grades if grade.hold == hold]:
+            remedy = advice.format(confirm=confirm, assignment=assignment_id)
+            yield hold, f"  {what}: {listed(held)}. {remedy}"
+
+
+def _sheet_to_fill(context: AssignmentContext, system: str, sheet: Path | None) -> Path:
+    if (sheet := sheet or context.rules.roster) is None:
+        raise CardclassError(
+            f"The marks go into {system.capitalize()}'s own sheet. "
+            f"Get it from {_SHEETS[system]}, and name it with --sheet."
+        )
+    if sheet.resolve() == context.course.grade_sheet(context.id).resolve():
+        raise CardclassError(
+            f"{sheet} is cardclass's own sheet. Get {system.capitalize()}'s from {_SHEETS[system]}."
+        )
+    return sheet
+
+
+def _note_the_sheet(pipeline: Pipeline, path: Path, rows: list[Enrolment], is_roster: bool) -> None:
+    """Refuse one that does not fit. Keep what a fresh one says, also for the exports after this."""
+    db = pipeline.db
+    with db.transaction():
+        state = db.state()
+        if not is_roster:
+            # A sheet may have only one section of the class.
+            ids, kinds = {row.chief_id for row in rows}, {row.kind for row in rows}
+            others = [r for r in state.sheet if r.kind in kinds and r.chief_id not in ids]
+            db.set_state(sheet=[*rows, *others], roster_then=digest(pipeline.submissions.roster))
+        pipeline.submissions.ownership().require_fit(path, rows)
+
+
+def _news(
+    published: Published, context: AssignmentContext, course_dir: Path, provisional: bool
+) -> Iterator[str]:
+    held = list(not_final(published.grades, context.id, course_dir))
+    included = [
+        line
+        for hold, line in held
+        if provisional and hold not in ("missing", "ungraded", "unreadable")
+    ]
+    if included:
+        yield from ("Included, though not final:", *included)
+    if left_out := [line for _, line in held if line not in included]:
+        yield from ("Left out:", *left_out)
+    yield from published.warnings
+    yield from (f"Changed: {change}" for change in published.changes)
+
+
+def _write_feedback(
+    context: AssignmentContext,
+    system: str,
+    grades: Sequence[StudentGrade],
+    out: Path,
+    provisional: bool,
+) -> list[str]:
+    feedback = FeedbackFiles(context)
+    paths = {each.student: feedback.pages(each.student) for each in grades}
+    final = [each for each in grades if each.file and (provisional or not each.hold)]
+    ready = [each for each in final if paths[each.student]]
+    pages = (_page(context, each, paths[each.student]) for each in ready)
+    write_whole(out, feedback_zip(system, context.id, zip(ready, pages, strict=True)))
+    wrote = f"Wrote {out}: feedback for {len(ready)}"
+    if len(ready) < len(final):
+        return [f"{wrote}. For the others, run `nbgrader generate_feedback {context.id}` first."]
+    by_hand = [each for each in ready if not is_delivered(system, each)]
+    if len(by_hand) == len(ready):
+        return [f"{wrote}, a folder a student, to send." if ready else f"{wrote}."]
+    lines = [f"{wrote}, for {_FEEDBACK_GOES[system]}."]
+    if by_hand:
+        lines.append(f"The LMS cannot place this feedback, so send it yourself: {listed(by_hand)}.")
+    return lines
+
+
+def _page(context: AssignmentContext, grade: StudentGrade, paths: Sequence[Path]) -> str:
+    """nbgrader's own pages do not say why work is late, and may be older than a mark by hand."""
+    page = "".join(path.read_text(encoding="utf-8") for path in paths)
+    if not context.is_plain:
+        return page
+    said = " ".join([f"Your grade: {grade.score:g} of {grade.max_score:g}.", *grade.feedback_notes])
+    start = "<main>" if "<main>" in page else "<body>"
+    return page.replace(start, f"{start}<p><b>{escape(said)}</b></p>", 1)

@@ -1,0 +1,140 @@
+"""Finds the answers in a file: what the checks ask for, and all that this uses.
+
+The lesson's examples, spare cells and code that nothing calls stay out, wherever they stand.
+"""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cardclass.errors import Unreadable
+from cardclass.runtime.source import Function, first_line, walk
+from cardclass.runtime.statements import Statement, parse_code
+from cardclass.runtime.submission import Cell, Submission
+from cardclass_grader.similarity.lesson import Lesson
+
+_MOST_CHARACTERS = 300_000
+_MOST_SYNTAX_ERRORS = 5
+_MOST_COMMENT_LINES_ABOVE = 6
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A function, the head of a class, another statement, or a written answer."""
+
+    #: Such as "cell 7".
+    place: str
+    first_line: int
+    text: str
+    is_code: bool = True
+
+    @property
+    def name(self) -> str:
+        """That of the function or class, if it is one."""
+        found = re.search(r"^\s*(?:def|class) +(\w+)", self.text, re.MULTILINE)
+        return found[1] if found else ""
+
+
+def answers_in(submission: Submission, lesson: Lesson) -> list[tuple[Passage, Sequence[ast.stmt]]]:
+    """Each passage, with its statements."""
+    cells = lesson.changed_cells(submission)
+    written = [cell for cell in lesson.written_answers(submission) if cell in cells]
+    code = [cell for cell in cells if cell.kind == "code"]
+    if sum(len(cell.source) for cell in (*code, *written)) > _MOST_CHARACTERS:
+        raise Unreadable("There is too much code to compare.")
+    lines = {cell.number: cell.source.split("\n") for cell in code}
+    found: list[tuple[Passage, Sequence[ast.stmt]]] = []
+    for statement in _used(_statements(submission, code), lesson):
+        place, source = submission.label(statement.cell), lines[statement.cell.number]
+        found += [(_passage(place, source, *span), nodes) for span, nodes in _cut(statement.node)]
+    return [*found, *((Passage(submission.label(c), 1, c.source, False), ()) for c in written)]
+
+
+def _statements(submission: Submission, cells: list[Cell]) -> list[Statement]:
+    """A line that is not Python is passed over, so that it does not hide its whole class."""
+    for _ in range(_MOST_SYNTAX_ERRORS + 1):
+        code = parse_code(replace(submission, cells=cells))
+        if not code.unparsed:
+            break
+        broken = {part.cell.number: part.line for part in code.unparsed}
+        cells = [_without_line(c, broken[c.number]) if c.number in broken else c for c in cells]
+    return code.statements
+
+
+def _without_line(cell: Cell, number: int) -> Cell:
+    lines = cell.source.split("\n")
+    at = min(number, len(lines)) - 1
+    below = next((line for line in lines[at + 1 :] if line.strip()), "")
+    indent = lines[at][: _indent(lines[at])]
+    if header := re.match(r"\s*(?:def|class) +\w+", lines[at]):
+        lines[at] = f"{header[0]}():"
+    else:
+        lines[at] = indent + ("if ...:" if _indent(below) > len(indent) else "pass")
+    return replace(cell, source="\n".join(lines))
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _used(statements: list[Statement], lesson: Lesson) -> list[Statement]:
+    by_name = defaultdict(list)
+    for at, statement in enumerate(statements):
+        for name in _given_a_value(statement):
+            by_name[name].append(at)
+    # The last definition of a name is the one that counts.
+    last = {(s.cell.module, s.defines): at for at, s in enumerate(statements)}
+    used: set[int] = set()
+    wanted = list(lesson.asked_for)
+    while wanted:
+        for at in by_name.pop(wanted.pop(), ()):
+            statement = statements[at]
+            if not statement.defines or last[statement.cell.module, statement.defines] == at:
+                used.add(at)
+                wanted += _names_in(statement.node)
+    return [statements[at] for at in sorted(used)]
+
+
+def _given_a_value(statement: Statement) -> list[str]:
+    match statement.node:
+        case ast.Assign(targets=[ast.Attribute(value=ast.Name(id=owner))]):
+            return [owner]
+        case ast.Import() | ast.ImportFrom():
+            return []
+    return statement.binds
+
+
+def _names_in(tree: ast.AST) -> set[str]:
+    """A function's own variables are left out: a spare cell may use the same names."""
+    read, own = set[str](), set[str]()
+    for node in walk(tree):
+        if isinstance(node, ast.Name):
+            (read if isinstance(node.ctx, ast.Load) else own).add(node.id)
+        elif isinstance(node, ast.Attribute):
+            read.add(node.attr)
+        elif isinstance(node, ast.arg):
+            own.add(node.arg)
+    return read - own
+
+
+def _cut(node: ast.stmt) -> Iterator[tuple[tuple[int, int], Sequence[ast.stmt]]]:
+    """The first and the last line of each passage, and its statements. Methods stand alone."""
+    first = first_line(node)
+    if not isinstance(node, ast.ClassDef):
+        yield (first, node.end_lineno or first), [node]
+        return
+    count = next((at for at, each in enumerate(node.body) if isinstance(each, Function)), None)
+    head = ast.ClassDef(**{**vars(node), "body": node.body[:count]})
+    yield (first, (head.body[-1].end_lineno if head.body else None) or node.lineno), [head]
+    for member in node.body[len(head.body) :]:
+        yield from _cut(member)
+
+
+def _passage(place: str, lines: list[str], first: int, last: int) -> Passage:
+    """With the comment above it."""
+    highest = max(1, first - _MOST_COMMENT_LINES_ABOVE)
+    while first > highest and lines[first - 2].lstrip().startswith("#"):
+        first -= 1
+    return Passage(place, first, "\n".join(lines[first - 1 : last]))

@@ -1,0 +1,135 @@
+"""Collects calls of a student's functions from the checks, and runs each again by itself.
+
+This runs in the runner. An answer comes from the second run, which has only the values that
+the question states.
+"""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from types import CodeType, FrameType, FunctionType
+from typing import Any
+
+from cardclass.checking.declare import Check
+from cardclass.checking.student import Student
+from cardclass.results import Failure, Finding
+from cardclass.runtime.guard import Outcome
+from cardclass_grader.similarity.values import Indescribable, Keeps, small_copy
+
+_CALLS_OF_A_FUNCTION = 5
+#: A check or a call is followed for so many lines.
+_MOST_EVENTS = 1_000
+_MOST_TYPED = 6
+_UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR | inspect.CO_COROUTINE
+
+
+@dataclass(frozen=True)
+class RecordedCall:
+    function: FunctionType
+    arguments: dict[str, Any]
+    typed: list[str]
+
+    def copy(self, keeps: Keeps = lambda owner, name: True) -> "RecordedCall":
+        copies = {name: small_copy(value, keeps) for name, value in self.arguments.items()}
+        return replace(self, arguments=copies)
+
+
+@dataclass
+class Rerun:
+    """How a call went."""
+
+    #: Each line of the function itself that ran, the line after it, and what `look` saw then.
+    steps: list[tuple[int, int | None, str]]
+    #: The names that any function in it mentions.
+    names: set[str]
+    outcome: Outcome
+
+
+class CallCollector:
+    def __init__(self, student: Student) -> None:
+        self._student = student
+        self._functions = _functions_of(student)
+        self.calls: dict[str, list[RecordedCall]] = defaultdict(list)
+
+    def run(self, check: Check) -> None:
+        """Whether the check passes does not matter."""
+        guard, events = self._student.guard, iter(range(_MOST_EVENTS))
+        seen: set[str] = set()
+
+        def observe(frame: FrameType, event: str, arg: object) -> None:
+            if next(events, None) is None and event == "line":
+                # Not `guard.stop`, which the check would take long to explain.
+                raise Failure(Finding("Enough of this check has been seen."))
+            if event == "call" and (name := frame.f_code.co_qualname) not in seen:
+                seen.add(name)
+                self._keep(name, frame)
+
+        with self._student.isolated(seed=0), guard.observed(observe):
+            self._student.call(partial(check.function, self._student))
+
+    def _keep(self, name: str, frame: FrameType) -> None:
+        function, code = self._functions.get(name), frame.f_code
+        if function and function.__code__ is code and len(self.calls[name]) < _CALLS_OF_A_FUNCTION:
+            arguments = {each: frame.f_locals[each] for each in _parameters(code)}
+            call = RecordedCall(
+                function, arguments, self._student.guard.console.unused[:_MOST_TYPED]
+            )
+            with suppress(Indescribable):
+                self.calls[name].append(call.copy())
+
+
+def follow(
+    call: RecordedCall,
+    student: Student,
+    seed: int = 0,
+    look: Callable[[int, FrameType], str] | None = None,
+) -> Rerun:
+    """`look` is given each line that has just run, and the function's frame."""
+    steps: list[tuple[int, int | None, str]] = []
+    names, events = set[str](), iter(range(_MOST_EVENTS))
+    outermost, last = None, None
+
+    def observe(frame: FrameType, event: str, arg: object) -> None:
+        nonlocal outermost, last
+        if next(events, None) is None and event == "line":
+            student.guard.stop("steps")
+        if event == "call":
+            names.update(_mentioned_in(frame.f_code))
+            if outermost and frame.f_code is outermost.f_code:
+                raise Indescribable  # "Each time the line runs" would be unclear.
+            outermost = outermost or frame
+        elif frame is outermost:
+            number = frame.f_lineno if event == "line" else None
+            if number == last:
+                return  # From Python 3.12 on, each turn of a comprehension begins its line anew.
+            if last and event != "exception":
+                steps.append((last, number, look(last, frame) if look else ""))
+            last = number
+
+    arguments = call.copy().arguments
+    with student.isolated(seed), student.guard.observed(observe):
+        outcome = student.call(partial(call.function, **arguments), call.typed)
+    return Rerun(steps, names, outcome)
+
+
+def _mentioned_in(code: CodeType) -> Iterator[str]:
+    """`getattr` and the patterns of `match` name attributes in strings."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        items = constant if isinstance(constant, tuple) else (constant,)
+        yield from (item for item in items if isinstance(item, str))
+
+
+def _parameters(code: CodeType) -> tuple[str, ...]:
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+
+def _functions_of(student: Student) -> dict[str, FunctionType]:
+    own = list(filter(student.defines, student.names.values()))
+    members = [member for each in own if isinstance(each, type) for member in vars(each).values()]
+    found = (each.fget if isinstance(each, property) else each for each in (*own, *members))
+    functions = (each for each in found if isinstance(each, FunctionType))
+    return {f.__code__.co_qualname: f for f in functions if not f.__code__.co_flags & _UNUSUAL}

@@ -1,0 +1,115 @@
+"""What the lesson gives every student, and what only the reference has."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from cardclass.assignment import Assignment
+from cardclass.errors import CardclassError
+from cardclass.runtime.reader import read_submission
+from cardclass.runtime.source import defined_names
+from cardclass.runtime.submission import Cell, Submission
+from cardclass_grader.course.context import AssignmentContext
+from cardclass_grader.course.files import files_in
+from cardclass_grader.course.layout import Course
+from cardclass_grader.course.notebooks import JsonCell, read_lesson, role_of, text_of
+from cardclass_grader.grading.match_cells import Matcher
+from cardclass_grader.submissions.main_file import read_if_possible
+
+#: The name of a function, a class or a constant that a cell defines.
+_BOUND = re.compile(r"^(?:def +|class +|(?=\w+ *[:=]))(\w+)", re.MULTILINE)
+_MARKER = re.compile(r"^[ \t#=]*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME|HIDDEN TESTS)\b", re.M)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    #: The cells of the students' copy and the Python files beside it, also those of earlier terms.
+    given: Sequence[Cell]
+    #: The source notebook.
+    reference: Submission
+    #: Its cells again, with their metadata.
+    source: Sequence[JsonCell]
+    assignment: Assignment
+
+    @classmethod
+    def of(cls, work: AssignmentContext, earlier: Sequence[Cell] = ()) -> "Lesson":
+        if not work.notebook("release").is_file():
+            raise CardclassError(
+                f"{work.notebook('release')} is missing, so what the lesson gives is not known. "
+                f"Run `cardclass grade {work.id}` first."
+            )
+        source = work.notebook("source")
+        given = [*released_cells(work.course, work), *earlier]
+        reference = read_submission(source, work.settings.limits)
+        return cls(given, reference, read_lesson(source)["cells"], work.assignment)
+
+    @cached_property
+    def asked_for(self) -> frozenset[str]:
+        """The classes and functions that students write."""
+        answers = "\n".join(text_of(cell) for cell in self.source if role_of(cell).get("solution"))
+        return frozenset(self.assignment.names or defined_names(answers))
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(cell.source for cell in self.given)
+
+    @cached_property
+    def lines(self) -> frozenset[str]:
+        return frozenset(line.strip() for line in self.text.split("\n"))
+
+    @cached_property
+    def _sources(self) -> frozenset[str]:
+        return frozenset(cell.source.strip() for cell in self.given)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.assignment, self.source)
+
+    def written_answers(self, submission: Submission) -> list[Cell]:
+        """Not any text that the student added, which may be that of another term's lesson."""
+        matches = self._matcher.match(submission.cells)
+        answers = (own for at, own in matches.items() if role_of(self.source[at]).get("solution"))
+        return [
+            submission.cells[own] for own in sorted(answers) if submission.cells[own].kind != "code"
+        ]
+
+    @cached_property
+    def reference_lines(self) -> set[str]:
+        return self.own_code_lines(self.answer_lines(self.reference))
+
+    def answer_lines(self, submission: Submission) -> list[str]:
+        """Those of each cell that defines an answer or what one uses, without the blank ones."""
+        code = [cell.source for cell in self.changed_cells(submission) if cell.kind == "code"]
+        answers = {each for each in code if not self.asked_for.isdisjoint(defined_names(each))}
+        pending = list(answers)
+        while pending:
+            used = set(re.findall(r"\w+", pending.pop()))
+            for each in {*code} - answers:
+                if not used.isdisjoint(_BOUND.findall(each)):
+                    answers.add(each)
+                    pending.append(each)
+        text = "\n".join(each for each in code if each in answers)
+        return [line.rstrip() for line in text.split("\n") if line.strip()]
+
+    def own_code_lines(self, lines: Sequence[str]) -> set[str]:
+        return {line for line in map(str.strip, lines) if not line.startswith("#")} - self.lines
+
+    def changed_cells(self, submission: Submission) -> list[Cell]:
+        return [cell for cell in submission.cells if cell.source.strip() not in self._sources]
+
+    def marker_in(self, submission: Submission) -> str:
+        """A line that nbgrader takes out of the students' copy, if the work has one."""
+        for cell in submission.cells:
+            for found in _MARKER.finditer(cell.source) if "BEGIN " in cell.source else ():
+                if (marker := found[0].strip()) not in self.text:
+                    return marker
+        return ""
+
+
+def released_cells(course: Course, work: AssignmentContext) -> list[Cell]:
+    """What `course`, this term's or an earlier one, gave its students for the assignment."""
+    files = files_in(course.folder("release", work.id)).values()
+    code = (file for file in files if file.suffix in (".ipynb", ".py"))
+    submissions = (read_if_possible(file, work.settings.limits) for file in code)
+    return [cell for submission in submissions if submission for cell in submission.cells]

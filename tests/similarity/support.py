@@ -1,0 +1,67 @@
+"""Compares programs in this process, without a course."""
+
+from functools import cache
+
+from cardclass.catalog import find_assignment
+from cardclass.runtime.reader import parse_submission, read_submission
+from cardclass_grader.course.lessons import source_notebook
+from cardclass_grader.course.notebooks import read_lesson
+from cardclass_grader.similarity.collect import Entry
+from cardclass_grader.similarity.features import Profiler
+from cardclass_grader.similarity.lesson import Lesson
+from cardclass_grader.similarity.page import PairView
+from cardclass_grader.similarity.pairs import Comparison, Piece
+from cardclass_grader.similarity.quick_scan import Signs
+from tests import samples
+from tests.marking import ROOT
+
+#: This one was made by changing slots_and_equal_points.py.
+DERIVED = "dealer_as_a_list"
+
+
+def separate_answers(assignment):
+    files = sorted((ROOT / "tests" / "answers" / assignment).glob("*.py"))
+    return {file.stem: file.read_text(encoding="utf-8") for file in files if file.stem != DERIVED}
+
+
+def submission_of(work):
+    """`work` is a program's text, or a notebook."""
+    data = work.encode() if isinstance(work, str) else samples.notebook_bytes(work)
+    return parse_submission(data, "work.py")
+
+
+@cache
+def lesson_of(assignment):
+    given, reference = samples.untouched_notebook(assignment), source_notebook(assignment)
+    cells = read_lesson(reference)["cells"]
+    return Lesson(
+        submission_of(given).cells, read_submission(reference), cells, find_assignment(assignment)
+    )
+
+
+@cache
+def profiler_of(assignment):
+    return Profiler(lesson_of(assignment))
+
+
+def listed(assignment, works):
+    """The reasons for each pair that is listed, by its two names."""
+    return listed_under(lesson_of(assignment), profiler_of(assignment), works)
+
+
+def listed_under(lesson, profiler, works):
+    def piece(name, submission):
+        return Piece(
+            Entry({name: ""}, None), profiler.profile(submission), Signs.of(submission, lesson)
+        )
+
+    pieces = [piece(name, submission_of(work)) for name, work in works.items()]
+    pieces = [each for each in pieces if not each.profile.is_blank]
+    comparison = Comparison(pieces, [], piece("reference", lesson.reference))
+    return {
+        (match.one.entry.id, match.other.entry.id): " ".join(
+            PairView(match, comparison.rarity).reasons
+        )
+        for cluster in comparison.clusters
+        for match in cluster
+    }
