@@ -166,6 +166,37 @@ def test_slips_between_the_lines_of_a_program(right, wrong, shown, cause):
     assert any(shown in line.text for line in finding.lines)
 
 
+TANK = """
+class Tank:
+    def __init__(self, litres):
+        self.litres = litres
+
+    @property
+    def litres(self):
+        return self._litres
+
+    @litres.setter
+    def litres(self, value):
+        self._litres = max(value, 0)
+"""
+
+
+@pytest.mark.parametrize("stored", ["_litres", "__litres"])
+@pytest.mark.parametrize("line", ["return self._litres", "self._litres = max"])
+def test_a_property_that_calls_itself_is_found_on_its_line(line, stored):
+    @check("tank")
+    def test_tank(student):
+        """A tank is never less than empty."""
+        expect(student.run("Tank(-3).litres"), 0)
+
+    suite = Suite(Assignment("own", "Own", [Step("tank", "Tank", ["Tank"])]))
+    wrong = line.replace("_litres", "litres")
+    code = TANK.replace(line, wrong).replace("_litres", stored)
+    finding = mark(suite.with_checks([test_tank]), code).results[0].finding
+    assert finding.slip and finding.mistake == "A property calls itself"
+    assert any(wrong in shown.text for shown in finding.lines)
+
+
 def test_a_failing_assert_is_not_mended_by_weakening_it():
     report = mark(
         "blackjoker", answer("blackjoker", ('coach(15) == "stand"', 'coach(15) == "hit"'))

@@ -63,6 +63,10 @@ NO_SELF_PARAMETER = Cause(
     "{0} has no `self` parameter. Python passes the object itself to every method, first.",
 )
 NEEDLESS_OWNER = Cause("An owner too many", "`{0}` does not belong to what stands before its dot.")
+OWN_PROPERTY = Cause(
+    "A property calls itself",
+    "Using `{0}` here calls this property again, without end. Its value needs another name.",
+)
 NOT_SET = Cause("Used a variable before setting it", "`{0}` has no value yet when it is used.")
 NO_IMPORT = Cause("Forgot an import", "`{0}` is used here, but it was never imported.")
 NO_MODULE = Cause(

@@ -2,7 +2,7 @@
 
 The guard counts steps through `sys.settrace`: each line of a function that holds a loop, and each
 call of any other. That needs no thread, signal or second process, so it works in a notebook on any
-system, and a busy machine changes nothing. Code that counts for itself (see `counting`) runs
+system, and a busy machine changes nothing. Code that counts for itself (`step_counter`) runs
 untraced for a start.
 """
 

@@ -233,6 +233,11 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
     if isinstance(node.ctx, ast.Store):
         is_absent = name not in site.evidence.attributes_read
         members = [*members, *(site.evidence.attributes_read if is_absent else ())]
+    function = site.scope.function
+    if function and function.decorator_list and function.name == name:
+        for stored in (f"_{name}", f"__{name}"):
+            cause = causes.OWN_PROPERTY.about(f"{before}.{name}")
+            yield replace(node, f"{before}.{stored}", cause, 60)
     if meant := lookalike(name, members, 0.7):
         cause = causes.MISSPELT.about(name, meant)
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
