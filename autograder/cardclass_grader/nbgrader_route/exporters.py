@@ -34,10 +34,7 @@ class Autograder(NotebookExporter):
         self, filename: str, resources: Resources | None = None, **kw: Any
     ) -> tuple[Any, Resources]:
         assert resources
-        assignment_id, student = (
-            resources["nbgrader"]["assignment"],
-            resources["nbgrader"]["student"],
-        )
+        assignment_id, student = _ids(resources)
         if not is_ours(self._course, assignment_id):
             return super().from_filename(filename, resources, **kw)
         autograded = self._course.notebook("autograded", assignment_id, student)
@@ -59,15 +56,16 @@ class FeedbackWriter(HTMLExporter):
         self, filename: str, resources: Resources | None = None, **kw: Any
     ) -> tuple[Any, Resources]:
         assert resources
-        assignment_id, student = (
-            resources["nbgrader"]["assignment"],
-            resources["nbgrader"]["student"],
-        )
+        assignment_id, student = _ids(resources)
         if not is_ours(self._course, assignment_id):
             return super().from_filename(filename, resources, **kw)
         feedback, everyone = self._class(assignment_id)
         page = feedback.write(everyone[student])
         return page, {**resources, "output_extension": ".html"}
+
+
+def _ids(resources: Resources) -> tuple[str, str]:
+    return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
 
 
 def _mark(course: Course, assignment_id: str, student: str) -> None:
