@@ -37,7 +37,7 @@ def summary(assignment: str) -> object:
 def show(*objects: object) -> None:
     """Draw objects as boxes, and what they refer to as arrows: `show(north, south)`."""
     if not _Guard.depth:
-        _notebook("seeing").show(objects, sys._getframe(1))
+        _notebook("object_view").show(objects, sys._getframe(1))
 
 
 def watch(code: str, answers: Iterable[str] = ()) -> None:
@@ -46,7 +46,7 @@ def watch(code: str, answers: Iterable[str] = ()) -> None:
     `answers` are typed at its prompts: `watch("run_playlist()", answers=["3", "4"])`.
     """
     if not _Guard.depth:
-        _notebook("seeing").watch(code, answers)
+        _notebook("object_view").watch(code, answers)
 
 
 def table(program: str, deal: str | None = None, **switches: bool) -> None:
@@ -55,7 +55,7 @@ def table(program: str, deal: str | None = None, **switches: bool) -> None:
     `switches` turn rules of the program off, as the lesson says.
     """
     if not _Guard.depth:
-        _notebook("showing").show_table(program, deal, **switches)
+        _notebook("table_view").show_table(program, deal, **switches)
 
 
 def experiment(
