@@ -1,7 +1,10 @@
 """A course changes a lesson's numbers or words, by editing only the notebook and the settings."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 
 import pytest
@@ -13,6 +16,7 @@ from cardclass.limits import Limits
 from cardclass.tables.table import Table
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.grading import prepare
+from cardclass_grader.integrations.gradescope.packing import write_autograder
 from cardclass_grader.sandbox import mark_each
 from tests.marking import cardclass, lost
 from tests.samples import answer_code
@@ -221,3 +225,19 @@ def test_a_notebook_that_plays_by_other_rules_than_the_settings_is_named(tmp_pat
     make_course(tmp_path, "blackjoker", {}, edits | PLEASE)
     warnings = prepare.init(tmp_path, ["blackjoker"])["blackjoker"]
     assert any("the source notebook fails" in warning for warning in warnings)
+
+
+def test_gradescope_marks_by_the_courses_rules_and_words(tmp_path):
+    rules, edits, _ = NUMBERS["blackjoker"]
+    make_course(course := tmp_path / "course", "blackjoker", rules, edits | WORDS["blackjoker"])
+    write_autograder("blackjoker", course, tmp_path / "autograder.zip")
+    shutil.unpack_archive(tmp_path / "autograder.zip", source := tmp_path / "source")
+    (work := tmp_path / "work").mkdir()
+    shutil.copy(course / "source/blackjoker/blackjoker.ipynb", work)
+    marking = [sys.executable, "-P", "-m", "cardclass_grader.integrations.gradescope.marking"]
+    subprocess.run(
+        [*marking, source, work, results := tmp_path / "results.json"],
+        env=os.environ | {"PYTHONPATH": str(source / "kit")},
+        check=True,
+    )
+    assert json.loads(results.read_bytes())["score"] == 100

@@ -11,11 +11,9 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 _PACKAGE = Path(__file__).parent.parent
-#: Inside the package once it is installed, and under course/ in a checkout.
-SOURCES = next(
-    (path for path in [_PACKAGE / "source"] if path.is_dir()),
-    _PACKAGE.parent.parent / "course" / "source",
-)
+_IS_CHECKOUT = _PACKAGE.parent.name == "autograder" and not (_PACKAGE / "source").is_dir()
+#: Gradescope's copy has none: the course/source beside it holds a blank lesson, not the kit's.
+SOURCES = _PACKAGE.parent.parent / "course" / "source" if _IS_CHECKOUT else _PACKAGE / "source"
 
 
 def source_notebook(lesson: str) -> Path:
