@@ -125,7 +125,8 @@ class EchoGame(Game):
     write_files(tmp_path, files)
     options = ["--from", tmp_path / "echo.py", "--no-loud", "--log", "x"]
     assert cardclass("play", "echo", *options).stdout == b"hi x\n"
-    assert b"'hi 1\\n' == 'hush'" in cardclass("check", "echo", tmp_path / "echo.py").stdout
+    checked = cardclass("check", "echo", tmp_path / "echo.py").stdout
+    assert b"gave 'hi 1\\n', expected 'hush'" in checked
     table = Table(catalog.find_game("echo", tmp_path), run_cell(files["echo.py"]))
     assert table.screen.picture == "<i>HI log.txt</i>"
     table.switch(["loud"])
