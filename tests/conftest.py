@@ -1,4 +1,11 @@
+import shutil
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from cardclass_grader.grading.prepare import init
+from tests.grading.term import Term, make_course, reports_of, reuse_reports
+from tests.support import use_the_public_seed
 
 settings.register_profile(
     "seeded",
@@ -10,19 +17,29 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-#: Where the time goes, mostly to kernels and to nbgrader. `-m quick` leaves these out.
-SLOW = (
-    *("assignments/test_lessons", "assignments/test_sample_runs", "test_wrong_answer_is_named"),
-    *("test_blackjoker_marks", "test_blackjoker_shuffle", "test_green_is_right"),
-    *("grading/", "releases/", "packaging/", "platforms/", "meaning/", "test_own_assignment"),
-    *("reports/test_demo", "lms/test_round_trip", "lms/test_gradescope", "similarity/test_command"),
-    *("sandbox/test_real_class", "sandbox/test_runaways", "core/test_commands", "in_a_kernel"),
-    *("test_random_edits", "test_random_clicks", "test_clicks_and_swaps"),
-    "test_the_feedback_has_them",
-)
+@pytest.fixture(scope="session")
+def blank_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank") / "course"
+    init(folder)
+    use_the_public_seed(folder)
+    return folder
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if not item.get_closest_marker("browser") and not any(part in item.nodeid for part in SLOW):
-            item.add_marker("quick")
+@pytest.fixture
+def course(blank_course, tmp_path):
+    return shutil.copytree(blank_course, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def tiny_course(tmp_path_factory):
+    folder = make_course(tmp_path_factory.mktemp("tiny") / "course")
+    return folder, reports_of(folder)
+
+
+@pytest.fixture
+def term(tiny_course, tmp_path, monkeypatch):
+    folder, reports = tiny_course
+    reuse_reports(monkeypatch, reports)
+    term = Term(shutil.copytree(folder, tmp_path / "course"))
+    term.settings()
+    return term

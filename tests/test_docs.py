@@ -7,7 +7,7 @@ import pytest
 import cardclass as kit
 from cardclass import checking, tables
 from tests import samples
-from tests.marking import ROOT, cardclass
+from tests.support import ROOT, cardclass
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = ROOT / "docs" / "examples"

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from cardclass.catalog import ASSIGNMENTS, python_name
-from cardclass.display.text import report_text, result_text
+from cardclass.feedback.display.text import report_text, result_text
 from tests import samples
-from tests.marking import ROOT, lost, lost_besides_games, mark, suite_of
+from tests.support import ROOT, lost, lost_besides_games, mark, suite_of
 
 RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix == ".py")
 WRONG = [

@@ -8,7 +8,7 @@ from cardclass.assignments.blackjoker import games, stand_ins
 from cardclass_grader.hidden.blackjoker import test_games as hidden
 from cardclass_solutions.blackjoker import Card, Player
 from tests import samples
-from tests.marking import lost, lost_besides_games, mark, suite_of
+from tests.support import lost, lost_besides_games, mark, suite_of
 
 WRONG = samples.wrong_answers("blackjoker")
 SIGNS = ["ace-is-eleven", "bust-above-21", "nobody-wins-a-tie"]

@@ -9,7 +9,7 @@ import pytest
 from cardclass.assignments.blackjoker import test_deck as visible
 from cardclass_grader.hidden.blackjoker import test_shuffle as hidden
 from tests import samples
-from tests.marking import lost, mark, suite_of
+from tests.support import lost, mark, suite_of
 
 CARDS = 52
 SWAP = "cards[i], cards[j] = cards[j], cards[i]"

@@ -7,7 +7,7 @@ import pytest
 from cardclass import catalog
 from cardclass_solutions import blackjoker_further
 from tests import samples
-from tests.marking import lost, mark
+from tests.support import lost, mark
 
 STEPS = ["opening", "turn", "ending", "several-players"]
 FURTHER = catalog.visible_suite("blackjoker").going_further()

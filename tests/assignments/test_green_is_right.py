@@ -4,7 +4,7 @@ import pytest
 
 from cardclass import catalog
 from cardclass_grader.demo.samples import worked_notebook
-from tests.marking import mark
+from tests.support import mark
 
 TYPED_IN_SONG = [
     ("self.title = title", 'self.title = "Closer"'),

@@ -13,9 +13,9 @@ from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS, LESSONS
 from cardclass_grader.course.lessons import read_source, source_notebook, student_copy
 from tests import samples
-from tests.authoring.answers import Reference
-from tests.authoring.sync import synced
-from tests.marking import suite_of
+from tests.support import suite_of
+from tools.authoring.answers import Reference
+from tools.authoring.sync import synced
 
 
 def markdown_of(notebook):
@@ -36,7 +36,7 @@ def members_of(definition):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_notebook_is_in_step_with_reference_and_checks(lesson):
-    assert synced(lesson) == read_source(lesson), "run: python -m tests.authoring"
+    assert synced(lesson) == read_source(lesson), "run: python -m tools.authoring"
 
 
 @pytest.mark.parametrize("lesson", LESSONS)

@@ -1,8 +1,8 @@
 """Misconceptions, and several faults at once: what they cost, and what the student is told."""
 
-from cardclass.display.parts import overall
-from cardclass.display.text import report_text, result_text
-from tests.marking import answer, lost, mark
+from cardclass.feedback.display.parts import overall
+from cardclass.feedback.display.text import report_text, result_text
+from tests.support import answer, lost, mark
 
 RUNNING_TOTAL = [
     (

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests import samples
-from tests.marking import mark, suite_of
+from tests.support import mark, suite_of
 
 UNCHECKED = """
 def ask_text(prompt):

@@ -7,7 +7,7 @@ import pytest
 from cardclass import catalog
 from cardclass.assignment import flag_of
 from cardclass.transcripts.runs import read_run
-from tests.marking import ROOT, cardclass
+from tests.support import ROOT, cardclass
 
 HIDDEN = ROOT / "autograder" / "cardclass_grader" / "hidden"
 RUNS = [*sorted(ROOT.glob("sample_io/*/*/")), *sorted(HIDDEN.glob("*/sample_io/*/*/"))]

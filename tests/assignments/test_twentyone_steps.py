@@ -5,8 +5,8 @@ import ast
 import pytest
 
 from cardclass.assignments.twentyone import ASSIGNMENT
-from tests.marking import ROOT, lost, lost_besides_games, mark
 from tests.samples import answer_code, worked_notebook
+from tests.support import ROOT, lost, lost_besides_games, mark
 
 #: The functions and methods that each step writes, in the lesson's order.
 WRITTEN_IN = {

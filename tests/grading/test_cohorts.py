@@ -20,7 +20,7 @@ from tests.grading.support import (
 from tests.grading.term import DUE, PENALTY, A, canvas_sheet, run, table, work
 from tests.grading.test_whole_term import quiz as quiz_with
 from tests.grading.test_whole_term import work as blackjoker_without
-from tests.marking import cardclass
+from tests.support import cardclass
 
 COHORTS = f"""
 [assignments.{A}.cohorts.CS1]

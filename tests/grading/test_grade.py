@@ -24,8 +24,8 @@ from tests.grading.support import (
     slipped_notebook,
     write_files,
 )
-from tests.marking import CARDCLASS, cardclass
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
+from tests.support import CARDCLASS, cardclass
 
 A = "playlist"
 

@@ -28,8 +28,8 @@ from tests.grading.support import (
     slipped_notebook,
     write_files,
 )
-from tests.marking import CARDCLASS, cardclass, mark
 from tests.samples import worked_notebook
+from tests.support import CARDCLASS, cardclass, mark
 
 A = "playlist"
 

@@ -23,7 +23,7 @@ from tests.grading.support import (
     write_files,
 )
 from tests.grading.troubled_class import FEW, LESS, troubled_class
-from tests.marking import cardclass
+from tests.support import cardclass
 
 
 def files_of(student, case):

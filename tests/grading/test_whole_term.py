@@ -24,7 +24,7 @@ from tests.grading.support import (
     write_files,
 )
 from tests.grading.term import Term, run, table
-from tests.grading.test_team import fill, rows_of
+from tests.manual.test_team import fill, rows_of
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook, wrong_answers
 
 SETTINGS = """\

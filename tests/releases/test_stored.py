@@ -11,7 +11,7 @@ from cardclass.catalog import ASSIGNMENTS, LESSONS
 from cardclass_grader.course.lessons import read_source
 from tests import samples
 from tests.grading.support import exported, feedback, nbgrader, query, sheet
-from tests.marking import ROOT, cardclass, suite_of
+from tests.support import ROOT, cardclass, suite_of
 
 GRADED = (*ASSIGNMENTS, "tally")
 BY_HAND = "SELECT id, manual_score FROM grade WHERE manual_score IS NOT NULL"

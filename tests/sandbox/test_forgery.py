@@ -154,7 +154,7 @@ def test_changing_the_kits_classes_earns_nothing(course, where, portable):
 
 def test_a_slip_that_the_runner_makes_up_earns_nothing(course):
     lie = """
-from cardclass.diagnosis.causes import ORDER
+from cardclass.feedback.causes import ORDER
 from cardclass.marking.runner import FoundSlip, SearchResult
 from cardclass.results import SourceLine
 from cardclass.runtime.remote import IN_RUNNER as functions

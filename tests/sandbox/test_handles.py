@@ -12,8 +12,8 @@ from cardclass_grader.course.suites import full_suite
 from cardclass_grader.sandbox import mark_each
 from tests import samples
 from tests.assignments.test_answers import RIGHT
-from tests.marking import suite_of
 from tests.sandbox.support import hand_in, make_course
+from tests.support import suite_of
 
 CODE = """
 from collections import Counter, deque, namedtuple

@@ -8,9 +8,9 @@ from cardclass.limits import Limits
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.sandbox.system import PORTABLE
 from tests import samples
-from tests.benchmarks.grading import read_marks
-from tests.benchmarks.sample_class import write_class
-from tests.marking import cardclass
+from tests.support import cardclass
+from tools.benchmarks.grading import read_marks
+from tools.benchmarks.sample_class import write_class
 
 
 def test_grade_gives_the_same_marks_without_fork_and_says_what_it_lacks(tmp_path):

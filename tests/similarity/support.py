@@ -13,7 +13,7 @@ from cardclass_grader.similarity.page import PairView
 from cardclass_grader.similarity.pairs import Comparison, Piece
 from cardclass_grader.similarity.quick_scan import Signs
 from tests import samples
-from tests.marking import ROOT
+from tests.support import ROOT
 
 #: This one was made by changing slots_and_equal_points.py.
 DERIVED = "dealer_as_a_list"

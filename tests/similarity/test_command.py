@@ -12,9 +12,9 @@ from cardclass_grader.course.files import digest_files, files_in
 from cardclass_grader.course.lessons import source_notebook
 from tests import samples
 from tests.browser import chromium
-from tests.marking import ROOT, cardclass
 from tests.similarity.disguises import disguised
 from tests.similarity.support import lesson_of, separate_answers
+from tests.support import ROOT, cardclass
 
 ANSWERS = separate_answers("playlist")
 HOSTILE = "</code><script>document.title = 'run'</script><img src=x onerror=alert(1)>"

@@ -11,10 +11,10 @@ from cardclass_grader.similarity.inlining import inline
 from cardclass_grader.similarity.normalize import in_usual_form
 from cardclass_grader.similarity.shapes import Shaper
 from tests import samples
-from tests.benchmarks import copies, written_class
 from tests.grading.support import answered, code_cell, question_of, stripped
 from tests.similarity.disguises import disguised
 from tests.similarity.support import lesson_of, listed, profiler_of, separate_answers, submission_of
+from tools.benchmarks import copies, written_class
 
 CLASS = separate_answers("blackjoker")
 ORIGINAL = CLASS["index_loops"]

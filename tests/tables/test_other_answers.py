@@ -10,8 +10,8 @@ from cardclass import catalog
 from cardclass.limits import Limits
 from cardclass.runtime.guard import Guard
 from cardclass.runtime.source import SkipPlaceholders, register
-from tests.marking import ROOT
 from tests.samples import answer_code, untouched_notebook
+from tests.support import ROOT
 from tests.tables.support import GAMES, run_cell, shown, table_of, table_on
 
 ANSWERS = [

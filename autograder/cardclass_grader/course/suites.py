@@ -11,8 +11,8 @@ from cardclass import catalog
 from cardclass.assignment import Assignment
 from cardclass.checking import Student, expect_run, runs_in
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.names import lookalike
 from cardclass.errors import CardclassError
+from cardclass.feedback.names import lookalike
 from cardclass.marking.games import with_games
 from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.plain_tests import checks_of

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from cardclass.assignment import check_cell_id
-from cardclass.diagnosis.errors import ran_away
+from cardclass.feedback.errors import ran_away
 from cardclass.results import Report
 from cardclass.runtime.submission import Submission
 from cardclass_grader.course.context import AssignmentContext, kit_version

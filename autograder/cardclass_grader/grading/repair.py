@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cardclass.assignment import Assignment, check_cell_id
-from cardclass.display.html import step_html
+from cardclass.feedback.display.html import step_html
 from cardclass.results import Report
 from cardclass.runtime.submission import Cell
 from cardclass_grader.course.notebooks import JsonCell, Notebook, grade_id, role_of, text_of

@@ -8,7 +8,7 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from cardclass.assignment import Assignment, check_cell_id
-from cardclass.display.grouping import groups_by_step, whole_group
+from cardclass.feedback.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.submission import Cell, Submission

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cardclass.display.grouping import groups_by_step
+from cardclass.feedback.display.grouping import groups_by_step
 from cardclass.results import Finding, Result
 from cardclass_grader.course.student_grade import StudentGrade
 

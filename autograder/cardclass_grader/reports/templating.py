@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cardclass.display import html
-from cardclass.display.grouping import CheckGroup
+from cardclass.feedback.display import html
+from cardclass.feedback.display.grouping import CheckGroup
 from cardclass.results import Result, Status
 from cardclass_grader.reports.comments import comment_html
 from cardclass_grader.reports.notes import note_html

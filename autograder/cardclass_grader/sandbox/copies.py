@@ -15,7 +15,7 @@ from cardclass.assignment import Program, Setup
 from cardclass.cards import Card, Deal
 from cardclass.checking.student import Tried
 from cardclass.checking.values import Verdict
-from cardclass.diagnosis.causes import Cause
+from cardclass.feedback.causes import Cause
 from cardclass.marking.one_try import Broken
 from cardclass.marking.runner import FoundSlip, LoadedFile, SearchResult
 from cardclass.results import DesignNote, Difference, Failure, Finding, Mistake, Result, SourceLine

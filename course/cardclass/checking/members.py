@@ -9,8 +9,8 @@ from typing import Any
 
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, fail, shown
-from cardclass.diagnosis import causes
-from cardclass.diagnosis.names import lookalike, not_started, unmangled
+from cardclass.feedback import causes
+from cardclass.feedback.names import lookalike, not_started, unmangled
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.namespaces import is_defined_in
 from cardclass.runtime.remote import in_runner

@@ -8,8 +8,8 @@ from itertools import pairwise
 from cardclass.assignment import Names, Program, Setup, flag_of
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, advice_for_text, steady
-from cardclass.diagnosis import causes
 from cardclass.errors import CardclassError
+from cardclass.feedback import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
 from cardclass.runtime.guard import Outcome

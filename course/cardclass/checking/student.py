@@ -14,8 +14,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from cardclass.diagnosis.errors import explain
-from cardclass.diagnosis.names import explain_missing
+from cardclass.feedback.errors import explain
+from cardclass.feedback.names import explain_missing
 from cardclass.results import Failure
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of

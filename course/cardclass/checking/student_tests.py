@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice
-from cardclass.diagnosis.errors import is_students
+from cardclass.feedback.errors import is_students
 from cardclass.results import Failure, Finding, Mistake
 
 _NO_ASSERT = Mistake(

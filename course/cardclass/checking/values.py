@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any, NoReturn
 
 from cardclass.checking.student import Student, Tried
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
 from cardclass.runtime.remote import in_runner

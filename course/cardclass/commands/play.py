@@ -119,7 +119,7 @@ def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> N
 
 
 def _play_file(path: Path, assignment: Assignment, program: Program, setup: Setup) -> None:
-    from cardclass.display.text import finding_text
+    from cardclass.feedback.display.text import finding_text
     from cardclass.marking.students import load_student
     from cardclass.runtime.reader import read_submission
 

@@ -14,7 +14,7 @@ from cardclass.checking.declare import Check
 from cardclass.checking.games import with_runs
 from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, Verdict
-from cardclass.diagnosis.fault_localization import function_name
+from cardclass.feedback.fault_localization import function_name
 from cardclass.marking.one_try import Broken, try_check
 from cardclass.marking.suite import Suite
 from cardclass.results import Failure, Finding, Report, Result

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardclass.checking.declare import Check
-from cardclass.diagnosis.causes import (
+from cardclass.feedback.causes import (
     MISSING_LINE,
     NOT_AN_EXCEPTION,
     ORDER,
     PRINT_FOR_RETURN,
     WORDING,
 )
-from cardclass.diagnosis.provenance import without_the_answer
+from cardclass.feedback.provenance import without_the_answer
 from cardclass.marking.checker import Checker
 from cardclass.marking.one_try import try_check
 from cardclass.marking.refunds import refund

@@ -1,6 +1,6 @@
 """Marks a notebook or a Python file."""
 
-from cardclass.design.notes import add_design_notes
+from cardclass.feedback.design.notes import add_design_notes
 from cardclass.limits import Limits
 from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.overwrites import check_file

@@ -8,7 +8,7 @@ from traceback import walk_tb
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.student import Student
-from cardclass.diagnosis.errors import is_authors, is_students, message_of
+from cardclass.feedback.errors import is_authors, is_students, message_of
 from cardclass.results import Failure, Finding
 
 

@@ -11,10 +11,10 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from cardclass.checking.student import Student
-from cardclass.diagnosis.causes import Cause
-from cardclass.diagnosis.errors import last_lines, up_to_the_loop
-from cardclass.diagnosis.provenance import first_wrong
-from cardclass.diagnosis.recording import Recording
+from cardclass.feedback.causes import Cause
+from cardclass.feedback.errors import last_lines, up_to_the_loop
+from cardclass.feedback.provenance import first_wrong
+from cardclass.feedback.recording import Recording
 from cardclass.limits import Limits
 from cardclass.marking.checker import Checker
 from cardclass.marking.one_try import Broken

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from cardclass import catalog
 from cardclass.checking.values import same
-from cardclass.display.html import design_html, notice_html, step_html, summary_html
-from cardclass.display.parts import OFF
-from cardclass.display.text import report_text, step_text
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
+from cardclass.feedback.display.html import design_html, notice_html, step_html, summary_html
+from cardclass.feedback.display.parts import OFF
+from cardclass.feedback.display.text import report_text, step_text
 from cardclass.notebook import browser
 from cardclass.notebook.live import live_report
 from cardclass.notebook.offers import offers_to_watch

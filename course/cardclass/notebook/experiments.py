@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardclass import catalog
-from cardclass.display.chart import bar_chart
-from cardclass.display.html import finding_html, notice_html
+from cardclass.feedback.display.chart import bar_chart
+from cardclass.feedback.display.html import finding_html, notice_html
 from cardclass.notebook.live import live_report
 from cardclass.notebook.shell import Shown, is_grading, live_student
 

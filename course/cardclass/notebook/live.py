@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from cardclass.design.notes import add_design_notes
-from cardclass.display.html import notice_html, step_html
+from cardclass.feedback.design.notes import add_design_notes
+from cardclass.feedback.display.html import notice_html, step_html
 from cardclass.marking.checker import Checker
 from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.runner import Runner

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import FrameType
 
-from cardclass.display.html import notice_html
 from cardclass.errors import CardclassError
+from cardclass.feedback.display.html import notice_html
 from cardclass.notebook.shell import Shown, display, is_grading, live_names
 from cardclass.objects.picture import described, picture_html
 from cardclass.objects.snapshot import snapshot

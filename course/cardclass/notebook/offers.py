@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from cardclass.display.grouping import groups_by_step
+from cardclass.feedback.display.grouping import groups_by_step
 from cardclass.marking.suite import Suite
 from cardclass.notebook.shell import live_student
 from cardclass.objects.failed_call import watch_check

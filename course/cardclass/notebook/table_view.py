@@ -8,8 +8,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from cardclass import catalog
-from cardclass.display.html import notice_html
 from cardclass.errors import CardclassError
+from cardclass.feedback.display.html import notice_html
 from cardclass.notebook.shell import Shown
 from cardclass.tables.drawing import draw
 from cardclass.tables.table import Table

@@ -7,7 +7,7 @@ cell has no value, and fails by writing to standard error, which Validate shows 
 import os
 import sys
 
-from cardclass.display.text import step_text
+from cardclass.feedback.display.text import step_text
 from cardclass.notebook.shell import Shown
 from cardclass.results import Report
 

@@ -16,7 +16,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from cardclass.display.html import with_code
+from cardclass.feedback.display.html import with_code
 from cardclass.objects.picture import picture_html
 from cardclass.objects.recording import View, name_of
 from cardclass.objects.snapshot import Snapshot

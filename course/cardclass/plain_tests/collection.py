@@ -24,8 +24,8 @@ import pytest
 from cardclass.checking.declare import Check, check
 from cardclass.checking.student import Student
 from cardclass.checking.values import shown
-from cardclass.diagnosis.errors import is_students, message_of
 from cardclass.errors import CardclassError
+from cardclass.feedback.errors import is_students, message_of
 from cardclass.importing import Comparison
 from cardclass.plain_tests.student_module import StudentModule, filled_in
 from cardclass.results import Failure, Finding

@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from cardclass.display.text import finding_text
+from cardclass.feedback.display.text import finding_text
 from cardclass.results import Report, Result
 
 

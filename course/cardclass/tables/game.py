@@ -9,8 +9,8 @@ from typing import Any
 
 from cardclass.assignment import Assignment, Program, Setup, Step
 from cardclass.checking.student import Student
-from cardclass.diagnosis.errors import message_of
-from cardclass.diagnosis.names import not_started
+from cardclass.feedback.errors import message_of
+from cardclass.feedback.names import not_started
 from cardclass.results import Failure, Finding
 from cardclass.runtime.console import Line
 from cardclass.runtime.guard import raised_on_purpose

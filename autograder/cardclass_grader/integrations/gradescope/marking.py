@@ -13,9 +13,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cardclass.display.grouping import groups_by_step
-from cardclass.display.text import finding_text
 from cardclass.errors import CardclassError, Unreadable
+from cardclass.feedback.display.grouping import groups_by_step
+from cardclass.feedback.display.text import finding_text
 from cardclass.results import Report, out_of
 from cardclass_grader.course.files import files_in, write_whole
 from cardclass_grader.course.notebooks import read_lesson

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardclass.checking.declare import Check, StandIns
-from cardclass.diagnosis.causes import ARGUMENT_EXTRA, ARGUMENT_MISSING, ARGUMENT_ORDER, PARAMETERS
-from cardclass.diagnosis.errors import ran_away
-from cardclass.diagnosis.fault_localization import suspicion, trust_in_functions
-from cardclass.diagnosis.provenance import origin_of
-from cardclass.diagnosis.recording import Recording, position
+from cardclass.feedback.causes import ARGUMENT_EXTRA, ARGUMENT_MISSING, ARGUMENT_ORDER, PARAMETERS
+from cardclass.feedback.errors import ran_away
+from cardclass.feedback.fault_localization import suspicion, trust_in_functions
+from cardclass.feedback.provenance import origin_of
+from cardclass.feedback.recording import Recording, position
 from cardclass.marking.one_try import Broken, try_check
 from cardclass.marking.repair.draft import Draft
 from cardclass.marking.repair.edits import likeliest_edits

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
-from cardclass.diagnosis.errors import ran_away
+from cardclass.feedback.errors import ran_away
 from cardclass.marking.checker import Checker
 from cardclass.marking.repair.draft import Draft
 from cardclass.marking.repair.edits.source_text import Edit

@@ -10,8 +10,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardclass.cards import Card, card
-from cardclass.display.html import finding_html
 from cardclass.errors import CardclassError
+from cardclass.feedback.display.html import finding_html
 from cardclass.tables.drawing import faces
 
 _MOST_CHIPS = 6

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from cardclass.diagnosis.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_LIST
-from cardclass.diagnosis.recording import Position
+from cardclass.feedback.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_LIST
+from cardclass.feedback.recording import Position
 from cardclass.marking.repair.edits.additions import added_lines
 from cardclass.marking.repair.edits.calls import call_edits
 from cardclass.marking.repair.edits.conversions import conversion_edits

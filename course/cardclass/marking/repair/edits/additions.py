@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from types import FunctionType
 
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.marking.repair.edits.site import Site, is_students_object, members_of
 from cardclass.marking.repair.edits.source_text import Edit, is_docstring
 from cardclass.runtime.source import Function

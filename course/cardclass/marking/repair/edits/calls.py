@@ -8,7 +8,7 @@ from enum import EnumType
 from itertools import combinations, permutations
 from types import FunctionType
 
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.marking.repair.edits.site import UNKNOWN, Site, is_students_object, members_of
 from cardclass.marking.repair.edits.source_text import Edit, name_of
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from types import FunctionType
 
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.marking.repair.edits.site import (
     UNKNOWN,
     Site,

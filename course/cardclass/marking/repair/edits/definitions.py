@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from cardclass.diagnosis import causes
-from cardclass.diagnosis.names import lookalike
+from cardclass.feedback import causes
+from cardclass.feedback.names import lookalike
 from cardclass.marking.repair.edits.site import Site
 from cardclass.marking.repair.edits.source_text import Edit
 from cardclass.runtime.source import Function, is_bare_class, takes_self

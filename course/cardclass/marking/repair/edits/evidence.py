@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from cardclass.diagnosis.provenance import are_alike
-from cardclass.diagnosis.recording import Position, Recording
+from cardclass.feedback.provenance import are_alike
+from cardclass.feedback.recording import Position, Recording
 from cardclass.marking.repair.edits.source_text import SourceText, is_read, name_of
 from cardclass.runtime.source import Function, walk
 

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.marking.repair.edits.site import Site
 from cardclass.marking.repair.edits.source_text import Edit, blocks_of, is_docstring
 

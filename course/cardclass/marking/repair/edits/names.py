@@ -9,8 +9,8 @@ from enum import Enum
 from types import FunctionType, ModuleType
 from typing import Any
 
-from cardclass.diagnosis import causes
-from cardclass.diagnosis.names import lookalike
+from cardclass.feedback import causes
+from cardclass.feedback.names import lookalike
 from cardclass.marking.repair.edits.definitions import everywhere
 from cardclass.marking.repair.edits.site import (
     UNKNOWN,

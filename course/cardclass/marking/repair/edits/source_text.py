@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from cardclass.diagnosis.causes import Cause
+from cardclass.feedback.causes import Cause
 from cardclass.runtime.source import first_line, parsed
 
 

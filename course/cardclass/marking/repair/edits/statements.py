@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from cardclass.diagnosis import causes
+from cardclass.feedback import causes
 from cardclass.marking.repair.edits.site import UNKNOWN, Site, is_students_object
 from cardclass.marking.repair.edits.source_text import Edit, name_of
 from cardclass.runtime.source import is_placeholder

@@ -6,8 +6,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from cardclass.diagnosis import causes
-from cardclass.diagnosis.names import lookalike
+from cardclass.feedback import causes
+from cardclass.feedback.names import lookalike
 from cardclass.marking.repair.edits.source_text import Edit, SourceText
 
 _TOKEN = re.compile(r"""\w+|[-+*/=!<>&|~]+|\.+|\S""")

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from enum import EnumType
 from itertools import pairwise
 
-from cardclass.diagnosis import causes
-from cardclass.diagnosis.names import lookalike
+from cardclass.feedback import causes
+from cardclass.feedback.names import lookalike
 from cardclass.marking.repair.edits.site import Site
 from cardclass.marking.repair.edits.source_text import Edit
 

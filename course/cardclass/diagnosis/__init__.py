@@ -1,1 +1,0 @@
-"""Names the mistakes that beginners make in any program, whatever the assignment."""

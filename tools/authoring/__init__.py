@@ -1,0 +1,1 @@
+"""Keeps what is derived in step with its home: `python -m tools.authoring`."""
