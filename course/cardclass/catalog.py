@@ -20,7 +20,7 @@ from cardclass.extensions import extension
 from cardclass.scheme import SUFFIX, Scheme, read_scheme
 
 if TYPE_CHECKING:
-    from cardclass.marking.suite import Suite
+    from cardclass.checking.suite import Suite
     from cardclass.tables import Game
 
 #: The kit's graded assignments, in the order of the course.
@@ -99,7 +99,7 @@ def declared_suite(
     assignment: Assignment, folder: Path | None = None, tests: Sequence[Path] = ()
 ) -> "Suite":
     """The checks that students have, as they are written. `tests` are files of further ones."""
-    from cardclass.marking.suite import Suite
+    from cardclass.checking.suite import Suite
     from cardclass.plain_tests import checks_of
 
     others = tuple(find_assignment(other) for other in ASSIGNMENTS if other != assignment.id)
@@ -166,7 +166,7 @@ def own_assignments(folder: Path) -> list[str]:
 
 def modules_of(home: ModuleType, prefix: str) -> list[ModuleType]:
     """A module and, if it is a package, its modules whose names start with `prefix`."""
-    from cardclass.importing import naming_the_line
+    from cardclass.check_import import naming_the_line
 
     names = sorted(found.name for found in pkgutil.iter_modules(getattr(home, "__path__", [])))
     with naming_the_line(Path(home.__file__ or "")):
@@ -201,6 +201,6 @@ def _home(assignment_id: str, folder: Path | None) -> ModuleType:
 @lru_cache(maxsize=1)
 def _import_own(path: Path, name: str, content: object) -> ModuleType:
     """It is read again once its `content` has changed. Private checks import it by `name`."""
-    from cardclass.importing import import_path
+    from cardclass.check_import import import_path
 
     return import_path(path, name)

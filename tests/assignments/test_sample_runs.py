@@ -6,7 +6,7 @@ import pytest
 
 from cardclass import catalog
 from cardclass.assignment import flag_of
-from cardclass.transcripts.runs import read_run
+from cardclass.checking.transcripts.runs import read_run
 from tests.support import ROOT, cardclass
 
 HIDDEN = ROOT / "autograder" / "cardclass_grader" / "hidden"

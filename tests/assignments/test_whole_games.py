@@ -9,9 +9,9 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Program, Step, whole_games
+from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text
 from cardclass.marking.games import record_games, with_games
-from cardclass.marking.suite import Suite
 from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.suites import full_suite
 from tests.assignments.test_misconceptions import OWN_DECK, RUNNING_TOTAL, WINNINGS_PAY

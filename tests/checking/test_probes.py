@@ -12,10 +12,10 @@ from cardclass.checking import (
     expect_same_twice,
     expect_unchanged,
 )
+from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text
 from cardclass.limits import Limits
 from cardclass.marking.files import mark_submission
-from cardclass.marking.suite import Suite
 from cardclass.runtime.reader import parse_submission
 from tests.support import lost
 

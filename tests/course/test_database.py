@@ -13,7 +13,7 @@ import pytest
 from cardclass.errors import CardclassError
 from cardclass_grader.course import context
 from cardclass_grader.course.layout import open_course
-from cardclass_grader.grading import marking
+from cardclass_grader.grading import autograde
 from tests.grading.support import nbgrader, query, set_question_points, sheet, write_files
 from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reuse_reports, work
 
@@ -119,13 +119,13 @@ def test_a_newer_or_damaged_database_is_named_and_left_alone(graded, change, say
 def test_a_mark_that_is_entered_during_a_run_is_kept(graded, monkeypatch):
     graded.mark_by_hand("2", 1)
     graded.grade()
-    mark_each = marking.mark_each
+    mark_each = autograde.mark_each
 
     def while_somebody_marks(*arguments, **options):
         graded.mark_by_hand("2", 3)
         yield from mark_each(*arguments, **options)
 
-    monkeypatch.setattr(marking, "mark_each", while_somebody_marks)
+    monkeypatch.setattr(autograde, "mark_each", while_somebody_marks)
     graded.run("grade", "--force")
     assert graded.marks()["2"] == "3"
 
@@ -147,7 +147,7 @@ def test_an_upgrade_moves_no_grade_until_the_work_or_the_course_changes(
     reuse_reports(monkeypatch, dict.fromkeys("0123", doubled))
     twice = {each.id: 2 for each in right.results}
     monkeypatch.setattr(context, "weighted_suite", lambda *given: suite(*given).adjusted(twice, []))
-    monkeypatch.setattr(marking, "kit_version", lambda: "9.0")
+    monkeypatch.setattr(autograde, "kit_version", lambda: "9.0")
     assert "0 marked now" in graded.grade()
     set_question_points(graded.course, A, 0.0)
     graded.export("canvas")

@@ -16,7 +16,7 @@ from cardclass.limits import Limits
 from cardclass.tables.table import Table
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.grading import prepare
-from cardclass_grader.integrations.gradescope.packing import write_autograder
+from cardclass_grader.integrations.gradescope.archive import write_autograder
 from cardclass_grader.sandbox import mark_each
 from tests.samples import answer_code
 from tests.support import cardclass, lost
@@ -234,7 +234,7 @@ def test_gradescope_marks_by_the_courses_rules_and_words(tmp_path):
     shutil.unpack_archive(tmp_path / "autograder.zip", source := tmp_path / "source")
     (work := tmp_path / "work").mkdir()
     shutil.copy(course / "source/blackjoker/blackjoker.ipynb", work)
-    marking = [sys.executable, "-P", "-m", "cardclass_grader.integrations.gradescope.marking"]
+    marking = [sys.executable, "-P", "-m", "cardclass_grader.integrations.gradescope.results"]
     subprocess.run(
         [*marking, source, work, results := tmp_path / "results.json"],
         env=os.environ | {"PYTHONPATH": str(source / "kit")},

@@ -3,9 +3,9 @@
 import pytest
 
 from cardclass import catalog
+from cardclass.checking.students import load_student
 from cardclass.feedback.design.notes import design_notes
 from cardclass.feedback.display.text import report_text
-from cardclass.marking.students import load_student
 from cardclass.runtime.reader import parse_submission
 from cardclass_grader.demo.samples import notebook_bytes, worked_notebook
 from tests.grading.support import feedback

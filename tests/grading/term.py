@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from cardclass.cli import cardclass
 from cardclass.errors import Unreadable
 from cardclass_grader.course.files import files_in
-from cardclass_grader.grading import marking
+from cardclass_grader.grading import autograde
 from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     code_cell,
@@ -91,7 +91,7 @@ def reuse_reports(monkeypatch, reports):
             worth = re.search(rb"# worth (\d)", path.read_bytes())
             yield student, copy.deepcopy(reports[worth[1].decode()]) if worth else Unreadable("No.")
 
-    monkeypatch.setattr(marking, "mark_each", mark_each)
+    monkeypatch.setattr(autograde, "mark_each", mark_each)
 
 
 def table(rows):

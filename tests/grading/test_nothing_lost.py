@@ -17,7 +17,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.course import connection, lock
 from cardclass_grader.course.files import files_in
 from cardclass_grader.course.layout import open_course
-from cardclass_grader.grading import marking
+from cardclass_grader.grading import autograde
 from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import (
     answered,
@@ -90,7 +90,7 @@ def test_a_full_disk_at_any_write_is_said_and_a_rerun_finishes(course, tmp_path,
     report = mark(A, worked_notebook(A))
     # The marking itself is not the subject here, and would take most of the time.
     monkeypatch.setattr(
-        marking,
+        autograde,
         "mark_each",
         lambda _, course, files, **options: ((name, copy.deepcopy(report)) for name, _ in files),
     )

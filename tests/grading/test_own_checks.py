@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from cardclass.transcripts.runs import SAMPLE_IO
+from cardclass.checking.transcripts.runs import SAMPLE_IO
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
 from cardclass_grader.grading.prepare import init

@@ -13,8 +13,8 @@ import pytest
 from cardclass_grader.course.games import recorded_games
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading.pipeline import grade
-from cardclass_grader.integrations.gradescope import marking
-from cardclass_grader.integrations.gradescope.packing import write_autograder
+from cardclass_grader.integrations.gradescope import results as gradescope_results
+from cardclass_grader.integrations.gradescope.archive import write_autograder
 from tests import samples
 from tests.grading.support import grades_in
 from tests.lms.files import write_folder
@@ -84,7 +84,7 @@ def test_an_assignment_of_the_courses_own_goes_in_too(tmp_path):
     shutil.unpack_archive(tmp_path / "autograder.zip", tmp_path / "source")
     lesson = ROOT / "docs" / "examples" / "source" / "bank" / "bank.ipynb"
     write_folder(tmp_path / "submission", {"mine.ipynb": lesson.read_bytes()})
-    marking.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
+    gradescope_results.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
     results = json.loads((tmp_path / "results.json").read_bytes())
     assert results["score"] == 50
     assert {test["visibility"] for test in results["tests"]} == {"visible", "after_published"}
@@ -98,7 +98,7 @@ def test_the_cause_of_a_faulty_private_check_is_for_the_instructor_alone(
     worked = samples.notebook_bytes(samples.worked_notebook("blackjoker"))
     files = {"source/course/checks/blackjoker/private.py": faulty, "submission/a.ipynb": worked}
     write_folder(tmp_path, files)
-    marking.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
+    gradescope_results.main(tmp_path / "source", tmp_path / "submission", tmp_path / "results.json")
     results = (tmp_path / "results.json").read_text("utf-8")
     assert "This check is faulty" in results and "private input" not in results
     assert "private input" in capsys.readouterr().out
@@ -106,10 +106,10 @@ def test_the_cause_of_a_faulty_private_check_is_for_the_instructor_alone(
 
 def test_the_self_check_fails_where_no_file_can_be_marked(autograder, tmp_path):
     shutil.unpack_archive(autograder, tmp_path)
-    marking.main(tmp_path)
+    gradescope_results.main(tmp_path)
     breaks_a_child = "import sys\nsys.addaudithook = None"
     write_folder(tmp_path, {"course/checks/blackjoker/more.py": breaks_a_child})
-    command = [sys.executable, "-m", marking.__name__, tmp_path]
+    command = [sys.executable, "-m", gradescope_results.__name__, tmp_path]
     ran = subprocess.run(command, capture_output=True, text=True)
     assert ran.returncode and "cannot run here: TypeError" in ran.stderr
 

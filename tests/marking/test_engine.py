@@ -7,11 +7,11 @@ import pytest
 
 from cardclass.checking import Assignment, Step, check, expect, expect_members, fail
 from cardclass.checking.members import expect_own_list
+from cardclass.checking.suite import Suite, checks_in
 from cardclass.checking.values import same
 from cardclass.errors import CardclassError
 from cardclass.feedback.display.html import step_html
 from cardclass.feedback.display.text import result_text
-from cardclass.marking.suite import Suite, checks_in
 from cardclass.results import Report
 from tests.support import mark
 

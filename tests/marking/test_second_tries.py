@@ -7,12 +7,12 @@ import pytest
 from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Step, check, expect, expect_own_list
+from cardclass.checking.checker import Checker
+from cardclass.checking.students import load_student
+from cardclass.checking.suite import Suite
 from cardclass.errors import CardclassError
 from cardclass.feedback.display.parts import overall
 from cardclass.feedback.display.text import report_text
-from cardclass.marking.checker import Checker
-from cardclass.marking.students import load_student
-from cardclass.marking.suite import Suite
 from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.support import lost, mark, suite_of

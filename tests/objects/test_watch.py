@@ -3,8 +3,8 @@
 import pytest
 
 from cardclass import catalog
+from cardclass.checking.checker import Checker
 from cardclass.checking.student import Student
-from cardclass.marking.checker import Checker
 from cardclass.objects.failed_call import watch_check
 from cardclass.objects.picture import described
 from cardclass.objects.stepper import pages_of, stepper_html

@@ -13,7 +13,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from cardclass.transcripts.runs import SAMPLE_IO
+from cardclass.checking.transcripts.runs import SAMPLE_IO
 from cardclass_grader.demo.samples import notebook_bytes, worked_notebook
 
 SLIP = ("total += song.duration", "total = song.duration")

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from cardclass.checking import Assignment, Step, check, expect
+from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text
-from cardclass.marking.suite import Suite
 from tests.support import answer, mark
 
 NAME = 'ask_text("What\'s your name? ")'

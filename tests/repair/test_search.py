@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from cardclass.checking import Assignment, Mistake, Step, check, expect
+from cardclass.checking.students import load_student
+from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text, result_text
 from cardclass.limits import Limits
 from cardclass.marking.files import mark_submission
-from cardclass.marking.repair.hot_patch import recompiled, with_code
-from cardclass.marking.students import load_student
-from cardclass.marking.suite import Suite
+from cardclass.repair.hot_patch import recompiled, with_code
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import parse_submission, read_submission
 from cardclass.runtime.submission import Cell, Submission

@@ -8,9 +8,9 @@ import threading
 import pytest
 
 from cardclass.checking import Student
+from cardclass.checking.checker import Checker
+from cardclass.checking.students import load_student
 from cardclass.feedback.display.text import report_text
-from cardclass.marking.checker import Checker
-from cardclass.marking.students import load_student
 from cardclass.runtime.reader import parse_submission
 from tests.runtime.support import CODE, edited, notebook
 from tests.support import mark, suite_of
@@ -98,7 +98,7 @@ def test_a_function_that_another_thread_calls_just_after_a_check_does_no_harm(mo
         student.guard.count(f"spare_{len(student.guard.ran)}")
         return name
 
-    monkeypatch.setattr("cardclass.marking.checker.function_name", interrupted)
+    monkeypatch.setattr("cardclass.checking.checker.function_name", interrupted)
     assert Checker(suite, student).report().score() == 100
 
 

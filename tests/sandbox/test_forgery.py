@@ -66,7 +66,7 @@ WRONG = "def double(n):\n    return 0\ndef square(n):\n    return 0"
 NOTHING = "def password(oracle):\n    return ''\ndef save(path):\n    open(path, 'w')"
 PATCH = """
 import sys
-from cardclass.marking.checker import Checker
+from cardclass.checking.checker import Checker
 from cardclass.results import Report, Result
 Checker._judge = lambda self, check: check.result("passed")
 Result.earned = Result.score = property(lambda self: self.points)

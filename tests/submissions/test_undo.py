@@ -3,7 +3,7 @@
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.grading import marking
+from cardclass_grader.grading import autograde
 from cardclass_grader.grading.pipeline import grade
 from tests.grading.support import (
     query,
@@ -41,7 +41,7 @@ def test_everything_is_as_it_was_and_nothing_is_marked_again(term, monkeypatch):
         assert not files
         yield from ()
 
-    monkeypatch.setattr(marking, "mark_each", mark_none)
+    monkeypatch.setattr(autograde, "mark_each", mark_none)
     said = term.run("undo")
     assert "ann (1) rose from 3.2 to 7: download2.zip was taken back." in said
     assert as_seen_by_people(term) == before

@@ -1,7 +1,7 @@
 import pytest
 
 from cardclass.assignments.blackjoker import ONE_PLAYER, SEVERAL_PLAYERS
-from cardclass.transcripts.library import sample_runs
+from cardclass.checking.transcripts.library import sample_runs
 from tests.tables.support import drawer, play, shown, table_of
 
 DEAL = "10d Ks Ah 4c 5d"

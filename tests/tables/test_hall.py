@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
-from cardclass.transcripts.library import sample_runs
+from cardclass.checking.transcripts.library import sample_runs
 from tests.tables.support import mendable, play, shown
 from tests.tables.wrong_rules import NO_SAVING, WRONG_SCORE
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
-from cardclass.transcripts.library import sample_runs
+from cardclass.checking.transcripts.library import sample_runs
 from tests.tables.visitor import HOUSES, Visitor
 from tests.tables.wrong_rules import (
     ALWAYS_EMPTY,

@@ -16,8 +16,8 @@ from jupyter_client.manager import run_kernel
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS
 from cardclass.cards import RANKS, SUITS
+from cardclass.checking.transcripts.library import sample_runs
 from cardclass.notebook.table_view import show_live
-from cardclass.transcripts.library import sample_runs
 from tests.tables.support import mendable, play, usable
 
 CLICKS, MENDS = 30, 3

@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 
 from cardclass.catalog import ASSIGNMENTS
-from cardclass.marking.checker import Checker
-from cardclass.marking.students import load_student
+from cardclass.checking.checker import Checker
+from cardclass.checking.students import load_student
 from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.support import suite_of

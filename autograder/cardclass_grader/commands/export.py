@@ -47,7 +47,7 @@ def export(
     Only final grades and their feedback go out. Everyone else is named, with what to do.
     """
     from cardclass_grader.grading import export
-    from cardclass_grader.integrations.gradescope.packing import write_autograder
+    from cardclass_grader.integrations.gradescope.archive import write_autograder
 
     if markers and to != "marking":
         raise click.UsageError("--markers goes with --to marking.")

@@ -13,8 +13,8 @@ import cardclass
 import cardclass_grader
 from cardclass import catalog
 from cardclass.assignment import Assignment
+from cardclass.checking.suite import Suite
 from cardclass.errors import CardclassError
-from cardclass.marking.suite import Suite
 from cardclass.scheme import SUFFIX
 from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
 from cardclass_grader.course.files import digest, digest_files, files_in

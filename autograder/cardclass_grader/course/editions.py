@@ -16,20 +16,20 @@ from typing import Any
 
 from cardclass import catalog
 from cardclass.assignment import Assignment, Edition
+from cardclass.checking.transcripts.editions import key_of, reworded
+from cardclass.checking.transcripts.library import phrasebook, runs_in, sample_runs
+from cardclass.checking.transcripts.phrasebook import FACT, typed_names, wording_of
+from cardclass.checking.transcripts.runs import Run
 from cardclass.errors import Unreadable
 from cardclass.marking.games import answers_of, as_in, converse
 from cardclass.runtime.console import Line
 from cardclass.runtime.reader import read_submission
 from cardclass.runtime.submission import Submission
 from cardclass.runtime.write_guard import in_a_scratch_folder
-from cardclass.transcripts.editions import key_of, reworded
-from cardclass.transcripts.library import phrasebook, runs_in, sample_runs
-from cardclass.transcripts.phrasebook import FACT, typed_names, wording_of
-from cardclass.transcripts.runs import Run
 from cardclass_grader.course.files import digest, write_whole
 from cardclass_grader.course.layout import Course
 from cardclass_grader.course.lessons import source_notebook
-from cardclass_grader.course.redealing import Redealer
+from cardclass_grader.course.redeal import Redealer
 
 _FORMAT = 1
 #: A run in the kit's words, and the text of each line in the course's.

@@ -4,8 +4,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from cardclass.checking.suite import Suite
 from cardclass.marking.games import record_games
-from cardclass.marking.suite import Suite
 from cardclass_grader.course.connection import PATIENCE_SECONDS, explaining
 from cardclass_grader.course.editions import kits_answers, own_answers
 from cardclass_grader.course.layout import Course

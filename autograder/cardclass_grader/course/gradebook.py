@@ -15,7 +15,7 @@ from typing import Any
 
 from cardclass.assignment import check_cell_id
 from cardclass_grader.course.connection import has_tables
-from cardclass_grader.course.spelling import name_key
+from cardclass_grader.course.names import name_key
 
 _NEW_ID = "lower(hex(randomblob(16)))"
 _SUBMISSION = (

@@ -11,14 +11,14 @@ from cardclass import catalog
 from cardclass.assignment import Assignment
 from cardclass.checking import Student, expect_run, runs_in
 from cardclass.checking.declare import Check
+from cardclass.checking.suite import DESIGN_NOTES, Suite, checks_in
+from cardclass.checking.transcripts.editions import course_program
+from cardclass.checking.transcripts.runs import Run
 from cardclass.errors import CardclassError
 from cardclass.feedback.names import lookalike
 from cardclass.marking.games import with_games
-from cardclass.marking.suite import DESIGN_NOTES, Suite, checks_in
 from cardclass.plain_tests import checks_of
 from cardclass.text_files import read_text
-from cardclass.transcripts.editions import course_program
-from cardclass.transcripts.runs import Run
 from cardclass_grader.course.editions import read_edition, record_edition
 
 if TYPE_CHECKING:

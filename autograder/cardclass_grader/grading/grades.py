@@ -11,11 +11,11 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest_files
 from cardclass_grader.course.layout import handed_in, read_note
+from cardclass_grader.course.names import id_key
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import resolved
 from cardclass_grader.course.records import MOODLE, NO_POINTS, Grounds, Review, StoredResult
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.course.spelling import id_key
 from cardclass_grader.course.student_grade import Status, StudentGrade
 from cardclass_grader.grading.compute import NO_WORK, MarkedWork, compute_grade
 from cardclass_grader.grading.policies import Policies, section_of

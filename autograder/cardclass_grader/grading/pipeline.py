@@ -19,9 +19,9 @@ from cardclass_grader.course.reconcile import open_database, reconcile
 from cardclass_grader.course.records import Owner
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading import prepare
+from cardclass_grader.grading.autograde import is_shown, results_for, save_results
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.grades import Grades
-from cardclass_grader.grading.marking import is_shown, results_for, save_results
 from cardclass_grader.grading.policies import Policies
 from cardclass_grader.grading.publish import Published, publish
 from cardclass_grader.grading.validate_solution import Trial, try_source

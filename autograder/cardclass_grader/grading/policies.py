@@ -8,9 +8,9 @@ from cardclass.errors import CardclassError
 from cardclass.results import Report
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
+from cardclass_grader.course.names import id_key, words
 from cardclass_grader.course.records import MOODLE, Attempt
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.course.spelling import id_key, words
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 from cardclass_grader.lms.worksheet import read_status
 from cardclass_grader.submissions.attempts import is_shown_later, latest, time_and_flag

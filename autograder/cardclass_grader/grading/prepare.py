@@ -8,8 +8,8 @@ from string import Template
 
 from cardclass import catalog
 from cardclass.assignment import check_cell_id
+from cardclass.checking.suite import DESIGN_NOTES
 from cardclass.errors import CardclassError
-from cardclass.marking.suite import DESIGN_NOTES
 from cardclass.scheme import SUFFIX, Scheme
 from cardclass_grader.course.configuration import CONFIG_NAME, config_files, read_config
 from cardclass_grader.course.context import AssignmentContext, is_plain

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cardclass.marking.suite import Suite
+from cardclass.checking.suite import Suite
 from cardclass.results import Finding, Report, Result, nothing_begun
 from cardclass_grader.course.context import AssignmentContext, kit_version
 from cardclass_grader.course.database import Database

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass_grader.course.spelling import squashed, words
+from cardclass_grader.course.names import squashed, words
 from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.roster import ClassSheet
 

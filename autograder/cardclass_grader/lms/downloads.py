@@ -8,8 +8,8 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
+from cardclass_grader.course.names import id_key
 from cardclass_grader.course.records import PLAIN, Attempt
-from cardclass_grader.course.spelling import id_key
 from cardclass_grader.lms import layouts
 from cardclass_grader.lms.canvas import canvas
 from cardclass_grader.lms.entries import DownloadedFile, entries_of, split_off_kit

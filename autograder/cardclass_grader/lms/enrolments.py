@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.names import name_key, words
 from cardclass_grader.course.records import MOODLE, Enrolment
-from cardclass_grader.course.spelling import name_key, words
 from cardclass_grader.lms.columns import column_index, moodle_grade
 from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.roster import ClassSheet

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.spelling import squashed, words
+from cardclass_grader.course.names import squashed, words
 from cardclass_grader.lms.sheet import Row, Sheet, readings
 
 # Headings are compared without case, accents, spaces or punctuation. Within a kind, the

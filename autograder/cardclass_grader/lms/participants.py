@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from cardclass_grader.course.names import id_key, may_be_one_name, name_forms, squashed
 from cardclass_grader.course.records import MOODLE, Enrolment, Identity
-from cardclass_grader.course.spelling import id_key, may_be_one_name, name_forms, squashed
 
 
 def are_groups(

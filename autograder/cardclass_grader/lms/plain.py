@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 
 from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
+from cardclass_grader.course.names import squashed, words
 from cardclass_grader.course.records import PLAIN, Attempt, Identity
-from cardclass_grader.course.spelling import squashed, words
 from cardclass_grader.lms.entries import DownloadedFile
 from cardclass_grader.lms.layouts import Claim, IsKnown
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.spelling import name_key
+from cardclass_grader.course.names import name_key
 from cardclass_grader.lms.headings import Headings, find_headings
 from cardclass_grader.lms.names import safe_id
 from cardclass_grader.lms.sheet import Row, Sheet

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from dateutil import parser
 
-from cardclass_grader.course.spelling import words
+from cardclass_grader.course.names import words
 
 #: How a unit begins in English, German, French, Spanish, Portuguese, Italian and Dutch.
 _UNITS = {

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.database import Database
+from cardclass_grader.course.names import id_key, squashed
 from cardclass_grader.course.records import ImportedValue
-from cardclass_grader.course.spelling import id_key, squashed
 from cardclass_grader.course.student_grade import listed
 from cardclass_grader.grading.export import not_final
 from cardclass_grader.grading.grades import Grades

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from cardclass_grader.course.spelling import words
+from cardclass_grader.course.names import words
 
 
 def order_by_likeness(texts: Sequence[str]) -> list[int]:

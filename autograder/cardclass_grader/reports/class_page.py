@@ -7,8 +7,8 @@ from urllib.parse import quote
 from cardclass.assignment import Assignment
 from cardclass_grader.course.records import MarkChange
 from cardclass_grader.course.student_grade import StudentGrade
+from cardclass_grader.reports.render import render
 from cardclass_grader.reports.tallies import commonest_mistakes, pass_rates, spread
-from cardclass_grader.reports.templating import render
 
 _URGENCY = ["review", "unreadable", "ungraded", "missing", "graded"]
 

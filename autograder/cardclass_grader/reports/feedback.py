@@ -14,7 +14,7 @@ from cardclass.runtime.source import defined_names
 from cardclass.runtime.submission import Cell, Submission
 from cardclass_grader.course.student_grade import CellMark, StudentGrade
 from cardclass_grader.reports.highlight import highlighted_lines
-from cardclass_grader.reports.templating import render
+from cardclass_grader.reports.render import render
 
 #: Several times a whole lesson's code. A cell that is longer holds pasted data.
 _LONGEST_CELL = 100_000

@@ -4,7 +4,7 @@ import re
 
 from markupsafe import Markup, escape
 
-from cardclass.feedback.display.html import with_code
+from cardclass.feedback.display.templates import with_code
 
 _CODE = re.compile(r"(?<!\w)`[^`\n]+`(?!\w)")
 #: A file's ending, a folder, or a backtick inside a word.

@@ -11,10 +11,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, NoReturn
 
+from cardclass.checking.suite import Suite
 from cardclass.errors import Unreadable
 from cardclass.limits import Limits
 from cardclass.marking.runner import Runner
-from cardclass.marking.suite import Suite
 from cardclass.runtime import source
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import read_submission

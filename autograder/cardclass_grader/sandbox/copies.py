@@ -13,16 +13,16 @@ from typing import Any, NamedTuple, get_type_hints
 
 from cardclass.assignment import Program, Setup
 from cardclass.cards import Card, Deal
+from cardclass.checking.one_try import Broken
 from cardclass.checking.student import Tried
+from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import Verdict
 from cardclass.feedback.causes import Cause
-from cardclass.marking.one_try import Broken
 from cardclass.marking.runner import FoundSlip, LoadedFile, SearchResult
 from cardclass.results import DesignNote, Difference, Failure, Finding, Mistake, Result, SourceLine
 from cardclass.runtime.console import Console, Line
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.submission import Cell, Submission
-from cardclass.transcripts.runs import Run
 
 
 class Copy(NamedTuple):

@@ -17,9 +17,9 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO
 
+from cardclass.checking.suite import Suite
 from cardclass.errors import Unreadable
 from cardclass.marking.files import mark_submission
-from cardclass.marking.suite import Suite
 from cardclass.results import Finding
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import parse_submission, read_submission

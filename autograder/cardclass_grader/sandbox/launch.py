@@ -14,9 +14,9 @@ import psutil
 
 import cardclass
 import cardclass_grader
+from cardclass.checking.suite import Suite
 from cardclass.limits import Limits
 from cardclass.marking.games import with_games
-from cardclass.marking.suite import Suite
 from cardclass_grader.course.suites import Weights, visible_suite, weighted_suite
 from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE

@@ -12,16 +12,16 @@ from types import FunctionType, MethodType
 from typing import IO, Any, NoReturn
 
 from cardclass.checking.student import Student
+from cardclass.checking.suite import Suite
+from cardclass.checking.transcripts.editions import following
 from cardclass.errors import CardclassError
 from cardclass.marking.runner import Runner
-from cardclass.marking.suite import Suite
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.remote import Remote, is_remote
 from cardclass.runtime.seeding import fixed_chance
 from cardclass.runtime.stdio import swapped
 from cardclass.runtime.work import Work
-from cardclass.transcripts.editions import following
 from cardclass_grader.sandbox.handles import Link
 from cardclass_grader.sandbox.protocol import OPERATIONS, Connection
 

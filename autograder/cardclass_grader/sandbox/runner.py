@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from cardclass.checking.student import Student
+from cardclass.checking.suite import Suite
 from cardclass.limits import Limits
-from cardclass.marking.repair.verifier import SEARCH
 from cardclass.marking.runner import Runner
-from cardclass.marking.suite import Suite
+from cardclass.repair.verifier import SEARCH
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import IN_RUNNER

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
+from cardclass.checking.suite import Suite
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
-from cardclass.marking.repair.verifier import SEARCH
-from cardclass.marking.suite import Suite
+from cardclass.repair.verifier import SEARCH
 from cardclass_grader.sandbox.checker import Job
 from cardclass_grader.sandbox.journal import Journal
 from cardclass_grader.sandbox.launch import last_line

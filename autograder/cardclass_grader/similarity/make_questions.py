@@ -8,8 +8,8 @@ from dataclasses import astuple, dataclass
 from types import FrameType
 
 from cardclass.checking.student import Student
+from cardclass.checking.suite import Suite
 from cardclass.marking.runner import Runner
-from cardclass.marking.suite import Suite
 from cardclass.runtime import source
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import in_runner

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardclass_grader.course.spelling import id_key, name_key
+from cardclass_grader.course.names import id_key, name_key
 from cardclass_grader.similarity.features import Kind
 from cardclass_grader.similarity.pairs import Match
 from cardclass_grader.similarity.scoring import Overlap, Shared

@@ -9,9 +9,9 @@ from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.lock import changing
-from cardclass_grader.course.spelling import id_key, name_key
+from cardclass_grader.course.names import id_key, name_key
 from cardclass_grader.grading.pipeline import cores
-from cardclass_grader.reports.templating import render
+from cardclass_grader.reports.render import render
 from cardclass_grader.similarity import collect
 from cardclass_grader.similarity.collect import REFERENCE, Entry
 from cardclass_grader.similarity.features import Profiler

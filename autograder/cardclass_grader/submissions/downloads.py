@@ -8,7 +8,7 @@ from cardclass.marking.warnings import other_assignment
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.layout import keep_files
-from cardclass_grader.course.spelling import id_key
+from cardclass_grader.course.names import id_key
 from cardclass_grader.lms.downloads import Delivery, Intake, collect
 from cardclass_grader.lms.layouts import IsKnown
 from cardclass_grader.submissions.main_file import read_if_possible

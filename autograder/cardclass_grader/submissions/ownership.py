@@ -9,6 +9,7 @@ from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
+from cardclass_grader.course.names import name_forms, squashed
 from cardclass_grader.course.records import (
     GROUP,
     MOODLE,
@@ -19,7 +20,6 @@ from cardclass_grader.course.records import (
     Owner,
 )
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.course.spelling import name_forms, squashed
 from cardclass_grader.lms.enrolments import enrolments, is_test_student
 from cardclass_grader.lms.participants import are_groups, numbers_fit, without_numbers
 from cardclass_grader.lms.roster import read_roster

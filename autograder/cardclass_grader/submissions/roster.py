@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from cardclass_grader.course.names import id_key, may_be_one_name, name_forms
 from cardclass_grader.course.records import MOODLE, PLAIN, Enrolment, Identity
-from cardclass_grader.course.spelling import id_key, may_be_one_name, name_forms
 
 #: Numbers that an instructor never sees outside a download, so no class list is made of them.
 INTERNAL = frozenset({MOODLE, "brightspace"})

@@ -25,6 +25,7 @@ from cardclass_grader.course.layout import (
     read_note,
     write_timestamp,
 )
+from cardclass_grader.course.names import id_key
 from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import (
     GROUP,
@@ -36,7 +37,6 @@ from cardclass_grader.course.records import (
     Identity,
     Owner,
 )
-from cardclass_grader.course.spelling import id_key
 from cardclass_grader.lms.names import with_fingerprint
 from cardclass_grader.submissions.attempts import is_repeat, seen_again
 from cardclass_grader.submissions.downloads import unpack

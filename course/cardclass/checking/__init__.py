@@ -15,6 +15,9 @@ from cardclass.checking.probes import expect_argument_used, expect_same_twice, e
 from cardclass.checking.programs import Diagnose, expect_run, expect_wording, play
 from cardclass.checking.student import Student, Tried
 from cardclass.checking.student_tests import expect_accepts, expect_catches
+from cardclass.checking.transcripts.editions import course_run, rule, worded
+from cardclass.checking.transcripts.library import runs_in, sample_runs
+from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import (
     Advice,
     Hints,
@@ -30,9 +33,6 @@ from cardclass.errors import CardclassError
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
 from cardclass.runtime.remote import in_runner
-from cardclass.transcripts.editions import course_run, rule, worded
-from cardclass.transcripts.library import runs_in, sample_runs
-from cardclass.transcripts.runs import Run
 
 __all__ = [
     "CARD", "RANKS", "SUITS", "Advice", "Assignment", "CardclassError", "Deck", "Diagnose",

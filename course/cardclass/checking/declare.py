@@ -9,10 +9,10 @@ from typing import Any
 
 from cardclass.assignment import Program
 from cardclass.checking.student import Student
+from cardclass.checking.transcripts.runs import Run
 from cardclass.errors import CardclassError
 from cardclass.results import Finding, Mistake, Result, Status
 from cardclass.runtime.console import Line
-from cardclass.transcripts.runs import Run
 
 #: Replacements by name, or a function that puts them in.
 StandIns = Mapping[str, object] | Callable[[Student], None]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from cardclass.checking.programs import expect_run, play
 from cardclass.checking.student import Student
+from cardclass.checking.transcripts.editions import course_run
+from cardclass.checking.transcripts.runs import Run
 from cardclass.results import Mistake
-from cardclass.transcripts.editions import course_run
-from cardclass.transcripts.runs import Run
 
 _OUT_OF_PLACE = Mistake(
     "Printed an extra line",

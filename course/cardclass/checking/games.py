@@ -8,9 +8,9 @@ from cardclass.assignment import Program
 from cardclass.checking.declare import Check, Games, Player, check
 from cardclass.checking.programs import expect_run
 from cardclass.checking.student import Student
+from cardclass.checking.transcripts.compare import meaning_mismatch
+from cardclass.checking.transcripts.runs import Run
 from cardclass.runtime.console import Line
-from cardclass.transcripts.compare import meaning_mismatch
-from cardclass.transcripts.runs import Run
 
 
 def whole_games(

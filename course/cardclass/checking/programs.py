@@ -7,6 +7,9 @@ from itertools import pairwise
 
 from cardclass.assignment import Names, Program, Setup, flag_of
 from cardclass.checking.student import Student
+from cardclass.checking.transcripts import compare
+from cardclass.checking.transcripts.editions import course_run
+from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import Advice, advice_for_text, steady
 from cardclass.errors import CardclassError
 from cardclass.feedback import causes
@@ -14,9 +17,6 @@ from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import Line
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.remote import in_runner
-from cardclass.transcripts import compare
-from cardclass.transcripts.editions import course_run
-from cardclass.transcripts.runs import Run
 
 #: Makes a program's arguments in place of the usual ones: a deck of stand-in cards, say.
 Arguments = Callable[[Names, Setup], Sequence[object]]

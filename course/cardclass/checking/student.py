@@ -14,6 +14,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from cardclass.checking.transcripts.editions import following, in_usual_words
+from cardclass.checking.transcripts.runs import Run
 from cardclass.feedback.errors import explain
 from cardclass.feedback.names import explain_missing
 from cardclass.results import Failure
@@ -26,8 +28,6 @@ from cardclass.runtime.source import walk
 from cardclass.runtime.state import SavedState
 from cardclass.runtime.stdio import swapped
 from cardclass.runtime.work import Work
-from cardclass.transcripts.editions import following, in_usual_words
-from cardclass.transcripts.runs import Run
 
 _ABSENT = object()
 

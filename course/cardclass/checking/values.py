@@ -8,11 +8,11 @@ from itertools import zip_longest
 from typing import Any, NoReturn
 
 from cardclass.checking.student import Student, Tried
+from cardclass.checking.transcripts.editions import worded
 from cardclass.feedback import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
 from cardclass.runtime.remote import in_runner
-from cardclass.transcripts.editions import worded
 
 Advice = Mistake | str | None
 #: Advice for known wrong values: a mapping, or pairs where the values are lists.

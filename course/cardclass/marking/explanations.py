@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cardclass.checking.checker import Checker
 from cardclass.checking.declare import Check
+from cardclass.checking.one_try import try_check
 from cardclass.feedback.causes import (
     MISSING_LINE,
     NOT_AN_EXCEPTION,
@@ -12,11 +14,9 @@ from cardclass.feedback.causes import (
     WORDING,
 )
 from cardclass.feedback.provenance import without_the_answer
-from cardclass.marking.checker import Checker
-from cardclass.marking.one_try import try_check
 from cardclass.marking.refunds import refund
-from cardclass.marking.repair.verifier import SEARCH, symptom
 from cardclass.marking.runner import FoundSlip, Runner, SearchResult
+from cardclass.repair.verifier import SEARCH, symptom
 from cardclass.results import Failure, Finding, Report, Result, SourceLine
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.loader import Watch

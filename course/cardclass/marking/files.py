@@ -1,12 +1,12 @@
 """Marks a notebook or a Python file."""
 
+from cardclass.checking.suite import Suite
 from cardclass.feedback.design.notes import add_design_notes
 from cardclass.limits import Limits
 from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.overwrites import check_file
 from cardclass.marking.review_reasons import doubts
 from cardclass.marking.runner import Runner
-from cardclass.marking.suite import Suite
 from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.marking.warnings import other_assignment
 from cardclass.results import Report, nothing_begun

@@ -11,16 +11,16 @@ from cardclass.cards import Deal
 from cardclass.checking.declare import Check, Games
 from cardclass.checking.games import with_runs
 from cardclass.checking.student import Student
-from cardclass.marking.students import load_student
-from cardclass.marking.suite import Suite
+from cardclass.checking.students import load_student
+from cardclass.checking.suite import Suite
+from cardclass.checking.transcripts.editions import course_program
+from cardclass.checking.transcripts.library import phrasebook
+from cardclass.checking.transcripts.runs import Run
 from cardclass.runtime.console import Console, Line
 from cardclass.runtime.slice import excerpt
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.submission import Submission
 from cardclass.runtime.write_guard import in_a_scratch_folder
-from cardclass.transcripts.editions import course_program
-from cardclass.transcripts.library import phrasebook
-from cardclass.transcripts.runs import Run
 
 _MOST_ANSWERS = 500
 #: Is given a conversation up to a prompt, and gives what to type there, or None to leave.

@@ -6,9 +6,9 @@ marked with such a line and without it, and the line is left out only if that ea
 
 from collections.abc import Callable, Mapping
 
-from cardclass.marking.checker import Checker
+from cardclass.checking.checker import Checker
+from cardclass.checking.suite import Suite
 from cardclass.marking.runner import LoadedFile, Runner
-from cardclass.marking.suite import Suite
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.submission import Submission
 

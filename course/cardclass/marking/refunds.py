@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cardclass.marking.checker import Checker
-from cardclass.marking.repair.verifier import failed_in
+from cardclass.checking.checker import Checker
 from cardclass.marking.runner import FoundSlip
+from cardclass.repair.verifier import failed_in
 from cardclass.results import Report
 
 #: Times the limit on a slip: the least that is lost with spoilt games, unless by one slip alone.

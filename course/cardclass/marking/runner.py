@@ -10,21 +10,21 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
+from cardclass.checking.checker import Checker
+from cardclass.checking.one_try import Broken
 from cardclass.checking.student import Student
+from cardclass.checking.students import load_student
+from cardclass.checking.suite import Suite
 from cardclass.feedback.causes import Cause
 from cardclass.feedback.errors import last_lines, up_to_the_loop
 from cardclass.feedback.provenance import first_wrong
 from cardclass.feedback.recording import Recording
 from cardclass.limits import Limits
-from cardclass.marking.checker import Checker
-from cardclass.marking.one_try import Broken
-from cardclass.marking.repair.draft import Draft, Effort
-from cardclass.marking.repair.one_check import recording_of, traceback_of
-from cardclass.marking.repair.slips import find_slips
-from cardclass.marking.repair.verifier import SEARCH, Slip, Verifier
-from cardclass.marking.students import load_student
-from cardclass.marking.suite import Suite
 from cardclass.marking.warnings import accidents
+from cardclass.repair.draft import Draft, Effort
+from cardclass.repair.one_check import recording_of, traceback_of
+from cardclass.repair.slips import find_slips
+from cardclass.repair.verifier import SEARCH, Slip, Verifier
 from cardclass.results import Failure, Finding, Result, SourceLine
 from cardclass.runtime.guard import Stopped
 from cardclass.runtime.loaded import Loaded, finding_for

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from cardclass.assignment import Assignment, Edition
+from cardclass.checking.checker import Checker
 from cardclass.checking.declare import Check
+from cardclass.checking.one_try import try_check
 from cardclass.checking.student import Student
-from cardclass.marking.checker import Checker
-from cardclass.marking.one_try import try_check
+from cardclass.checking.transcripts.editions import following
 from cardclass.results import Report
 from cardclass.runtime.loader import Watch
-from cardclass.transcripts.editions import following
 
 _NOTE = "Some of this work follows another version of the lesson."
 

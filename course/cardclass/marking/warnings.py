@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cardclass.assignment import Assignment, check_cell_id
-from cardclass.marking.suite import Suite
+from cardclass.checking.suite import Suite
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.statements import Code, Statement
 from cardclass.runtime.submission import Submission

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
+from cardclass.checking.checker import Checker
+from cardclass.checking.students import load_student
+from cardclass.checking.suite import Suite
 from cardclass.feedback.design.notes import add_design_notes
 from cardclass.feedback.display.html import notice_html, step_html
-from cardclass.marking.checker import Checker
 from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.runner import Runner
-from cardclass.marking.students import load_student
-from cardclass.marking.suite import Suite
 from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.notebook.history import submission_of
 from cardclass.notebook.shell import cells_run, live_student

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
+from cardclass.checking.suite import Suite
 from cardclass.feedback.display.grouping import groups_by_step
-from cardclass.marking.suite import Suite
 from cardclass.notebook.shell import live_student
 from cardclass.objects.failed_call import watch_check
 from cardclass.objects.stepper import offer_html

@@ -7,15 +7,15 @@ from types import FrameType
 from typing import Any
 
 from cardclass.checking.declare import Check
+from cardclass.checking.one_try import try_check
 from cardclass.checking.student import Student
-from cardclass.marking.one_try import try_check
+from cardclass.checking.transcripts.runs import Run
 from cardclass.objects.recording import CallRecording, ShownConsole, only_variables
 from cardclass.objects.watching import HowItEnded, Watched, how_it_ended
 from cardclass.results import Failure, Finding
 from cardclass.runtime import source
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Outcome
-from cardclass.transcripts.runs import Run
 
 #: How many moments can be stepped through.
 _BEFORE_THE_FAULT, _AFTER_THE_FAULT = 70, 30

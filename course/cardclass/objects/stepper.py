@@ -11,12 +11,12 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from cardclass.feedback.display.html import with_code
+from cardclass.feedback.display.templates import templates_in
 from cardclass.objects.picture import picture_html
 from cardclass.objects.recording import View, name_of
 from cardclass.objects.snapshot import Snapshot
@@ -125,7 +125,5 @@ def _last_lines(printed: str) -> str:
 
 @cache
 def _macros() -> Any:
-    loader = PackageLoader("cardclass.objects", ".")
-    environment = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["with_code"] = with_code
-    return environment.get_template("stepper.html", globals={"picture_html": picture_html}).module
+    templates = templates_in(Path(__file__).parent)
+    return templates.get_template("stepper.html", globals={"picture_html": picture_html}).module

@@ -6,9 +6,9 @@ from pathlib import Path
 from types import ModuleType
 
 from cardclass.assignment import Assignment
+from cardclass.check_import import import_path
 from cardclass.checking.declare import Check
-from cardclass.importing import import_path
-from cardclass.marking.suite import checks_in
+from cardclass.checking.suite import checks_in
 from cardclass.plain_tests.student_module import StudentModule
 
 

@@ -21,12 +21,12 @@ from unittest import mock
 
 import pytest
 
+from cardclass.check_import import Comparison
 from cardclass.checking.declare import Check, check
 from cardclass.checking.student import Student
 from cardclass.checking.values import shown
 from cardclass.errors import CardclassError
 from cardclass.feedback.errors import is_students, message_of
-from cardclass.importing import Comparison
 from cardclass.plain_tests.student_module import StudentModule, filled_in
 from cardclass.results import Failure, Finding
 from cardclass.runtime.source import Function, first_line

@@ -15,7 +15,7 @@ from cardclass.runtime.guard import Outcome, Stopped
 from cardclass.runtime.loaded import Loaded
 from cardclass.runtime.names_used import called_or_used_as_types, names_in
 from cardclass.runtime.namespaces import Joined, Namespace, parts_of
-from cardclass.runtime.overwriting import Libraries, OwnState
+from cardclass.runtime.overwrites import Libraries, OwnState
 from cardclass.runtime.own_modules import OwnModules
 from cardclass.runtime.seeding import fixed_chance
 from cardclass.runtime.statements import LAZY_HINTS, Code, Statement, parse_code

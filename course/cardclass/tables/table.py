@@ -10,9 +10,9 @@ from typing import Any
 from cardclass.cards import JOKER, Deal
 from cardclass.errors import CardclassError
 from cardclass.runtime.namespaces import with_own_modules
-from cardclass.tables.following import Followed, follow, move_on, with_notice
 from cardclass.tables.game import Game, Move, Refused, Screen
 from cardclass.tables.replay import CodeVersion, replaying
+from cardclass.tables.rerun import Followed, follow, move_on, with_notice
 
 
 class Table:

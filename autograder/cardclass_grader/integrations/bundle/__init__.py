@@ -8,7 +8,7 @@ from string import Template
 from packaging.requirements import Requirement
 
 import cardclass
-from cardclass.transcripts.runs import SAMPLE_IO
+from cardclass.checking.transcripts.runs import SAMPLE_IO
 from cardclass_grader.integrations.bundle.folder import Files
 from cardclass_grader.integrations.bundle.lessons import Lessons
 

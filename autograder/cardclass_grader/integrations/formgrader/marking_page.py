@@ -1,12 +1,13 @@
 """Formgrader's page for one submission, with today's points, the marking guide and the bar."""
 
+from pathlib import Path
 from typing import Any
 
 import nbformat
-from jinja2 import Environment, PackageLoader
 from markupsafe import escape
 
 from cardclass.errors import CardclassError
+from cardclass.feedback.display.templates import templates_in
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.gradebook import as_typed
 from cardclass_grader.course.layout import Course
@@ -18,7 +19,7 @@ from cardclass_grader.grading.prepare import is_ours
 from cardclass_grader.reports.comments import comment_html
 from cardclass_grader.reports.notes import note_html
 
-_BAR = Environment(loader=PackageLoader(__package__, "."), autoescape=True).get_template("bar.html")
+_BAR = templates_in(Path(__file__).parent).get_template("bar.html")
 
 
 class MarkingPage:
@@ -46,7 +47,9 @@ class MarkingPage:
         except (CardclassError, OSError) as error:
             # Marks can still be entered while the settings or the roster are being mended.
             notes = [note_html(str(error))]
-            bar = _BAR.render(needs_look=submission.flagged, notes=notes, guides={}, points=points)
+            bar = _BAR.render(
+                needs_look=submission.flagged, notes=notes, withheld=0, guides={}, points=points
+            )
         notebook = nbformat.read(filename, as_version=4)
         for cell in notebook.cells:
             if grade_id(cell) in points:

@@ -27,7 +27,7 @@ set_up() {
         "$venv/bin/python" -m pip install --disable-pip-version-check --prefer-binary \
             -r "$source_dir/requirements.txt" &&
         PYTHONPATH="$source_dir/kit" "$venv/bin/python" -P \
-            -m cardclass_grader.integrations.gradescope.marking "$source_dir"
+            -m cardclass_grader.integrations.gradescope.results "$source_dir"
 }
 
 for python in python3.{20..11} python3; do

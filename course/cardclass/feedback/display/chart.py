@@ -4,10 +4,11 @@ import base64
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from markupsafe import Markup
 
-from cardclass.feedback.display.html import template
+from cardclass.feedback.display.templates import templates_in
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 685, 45, 270
 #: About how wide a letter of a label is.
@@ -37,7 +38,8 @@ def bar_chart(numbers: Mapping[object, float], title: str, x_label: str, y_label
         for at, ((label, value), n) in enumerate(zip(numbers.items(), drawn, strict=True))
     ]
     longest = _LETTER * max((len(bar.label) for bar in bars), default=0)
-    svg = template("chart.svg").render(
+    template = templates_in(Path(__file__).parent).get_template("chart.svg")
+    svg = template.render(
         box={"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM},
         bars=bars,
         slot=slot,

@@ -3,16 +3,16 @@
 Styles are inline, since JupyterLab drops <style> from a notebook that it reopens.
 """
 
-import re
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from cardclass.feedback.display import parts
 from cardclass.feedback.display.grouping import CheckGroup, groups_by_step
+from cardclass.feedback.display.templates import templates_in
 from cardclass.results import Finding, Report, Result, nothing_begun, out_of
 
 
@@ -50,26 +50,7 @@ def notice_html(status: str, title: str, text: str = "") -> Markup:
     return Markup(_macros().notice(status, title, text))
 
 
-def with_code(text: str) -> Markup:
-    """Escaped text in which what stands between backticks is set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
-
-
 @cache
 def _macros() -> Any:
-    return template("results.html").module
-
-
-@cache
-def template(name: str) -> Template:
-    environment = Environment(
-        loader=PackageLoader("cardclass.feedback.display", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["with_code"] = with_code
-    return environment.get_template(
-        name, globals={"parts": parts, "out_of": out_of, "nothing_begun": nothing_begun}
-    )
+    names = {"parts": parts, "out_of": out_of, "nothing_begun": nothing_begun}
+    return templates_in(Path(__file__).parent).get_template("results.html", globals=names).module

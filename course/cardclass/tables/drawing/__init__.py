@@ -7,11 +7,12 @@ serves the live table, a saved notebook and a feedback page.
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from cardclass.cards import Card, card
 from cardclass.errors import CardclassError
 from cardclass.feedback.display.html import finding_html
+from cardclass.feedback.display.templates import templates_in
 from cardclass.tables.drawing import faces
 
 _MOST_CHIPS = 6
@@ -24,14 +25,7 @@ def draw(template: str, folder: Path | None = None, /, **values: object) -> str:
 
 @cache
 def _templates(folder: Path | None) -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader([*filter(None, [folder]), Path(__file__).with_name("templates")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    templates = templates_in(*filter(None, [folder]), Path(__file__).with_name("templates"))
     templates.globals.update(
         faces=faces, as_card=_as_card, chips_for=_chips_for, clock=_clock, finding_html=finding_html
     )

@@ -1,0 +1,232 @@
+"""A copy of a student's code, loaded apart from theirs, in which edits are tried."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import cached_property
+from types import FrameType
+from typing import Any
+
+from cardclass.assignment import Assignment
+from cardclass.checking.student import Student
+from cardclass.checking.students import load_student
+from cardclass.limits import Limits
+from cardclass.repair.edits.source_text import Edit, SourceText, last_line
+from cardclass.repair.hot_patch import functions_in, recompiled, with_code
+from cardclass.results import SourceLine
+from cardclass.runtime import source
+from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.state import SavedState
+from cardclass.runtime.statements import Code
+from cardclass.runtime.step_counter import COMPILING
+from cardclass.runtime.submission import Submission
+
+#: What takes about as long as one try: calls and turns of loops, and characters to load again.
+_COUNTS_IN_A_TRY, _CHARACTERS_IN_A_TRY = 600, 1_500
+#: Edited code that takes more, in a check or in one of its calls, is taken to run without end.
+_MOST_COUNTS, _MOST_COUNTS_IN_A_CALL = 400_000, 12_000
+#: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
+_LONGEST_VALUE = 1_000_000
+
+
+@dataclass
+class Effort:
+    """The work that is done, in counts and not in time, so that all machines agree."""
+
+    tries: float = 0
+    #: How often the student's code has called a function or gone round a loop.
+    counts: int = 0
+    #: The code is taken to run without end at this count, or after so many in one call.
+    last_count: float = float("inf")
+    most_in_a_call: int = _MOST_COUNTS_IN_A_CALL
+
+    @property
+    def spent(self) -> float:
+        return self.tries + self.counts / _COUNTS_IN_A_TRY
+
+    @property
+    def ran_away(self) -> bool:
+        return self.counts > self.last_count
+
+    def allow(self, in_all: int = _MOST_COUNTS, in_a_call: int = _MOST_COUNTS_IN_A_CALL) -> None:
+        """For the next try of a check."""
+        self.last_count = self.counts + in_all
+        self.most_in_a_call = min(in_a_call, _MOST_COUNTS_IN_A_CALL)
+
+    def is_exhausted(self, counts: int, in_call: int) -> bool:
+        self.counts += counts
+        if in_call > self.most_in_a_call:
+            self.last_count = 0  # The check's other calls would only run away as well.
+        return self.ran_away
+
+
+class Draft:
+    def __init__(
+        self,
+        submission: Submission,
+        assignment: Assignment,
+        limits: Limits,
+        effort: Effort,
+        earlier: Code,
+    ):
+        self._submission, self.limits, self.effort = submission, limits, effort
+        if COMPILING.search(
+            submission.all_code
+        ):  # it counts nothing, so only the guard can stop it
+            limits = replace(limits, steps=min(limits.steps, 10_000))
+        self.student, loaded = load_student(submission, assignment, limits, earlier=earlier)
+        self.code = loaded.code
+        self.sources = {
+            filename: SourceText(filename, cell.source)
+            for filename, cell in zip(self.register(), submission.cells, strict=True)
+        }
+        self.student.guard.is_exhausted = effort.is_exhausted
+        self.student.guard.is_swollen = _holds_a_huge_value
+        self._state = SavedState(self.student.names)
+        effort.tries += 2 + len(submission.all_code) / _CHARACTERS_IN_A_TRY
+
+    def register(self) -> list[str]:
+        """Make tracebacks show this draft's lines. Gives each cell's file name."""
+        return [
+            source.register(self._submission.label(c), c.source) for c in self._submission.cells
+        ]
+
+    def stop_counting(self) -> None:
+        """From now on its code runs under the usual limits, and not those of a try."""
+        self.student.guard.is_exhausted = lambda new, in_call: False
+
+    def line_of(self, filename: str, line: int, edited: "Draft") -> SourceLine:
+        """A line of `edited` as it stands in this draft, whatever the edits did to its cell."""
+        text, number = self.sources[filename], line
+        if edited is not self:
+            matcher = SequenceMatcher(None, edited.sources[filename].lines, text.lines, False)
+            for _, start, end, own_start, own_end in matcher.get_opcodes():
+                if start < line <= end:
+                    number = max(min(own_start + line - start, own_end), 1)
+        place = source.line_in(filename, number).place
+        inside = ".".join(_definitions_around(text, number))
+        return SourceLine(
+            f"{place}, in {inside}" if inside else place, text.lines[number - 1].strip()[:300]
+        )
+
+    def as_written(self, line: SourceLine, edited: "Draft") -> SourceLine:
+        if found := re.match(r".*?\bline (\d+)", line.place):
+            for filename in edited.sources:
+                if source.line_in(filename, int(found[1])).place == found[0]:
+                    return self.line_of(filename, int(found[1]), edited)
+        return line
+
+    @cached_property
+    def globals(self) -> dict[str, dict[str, Any]]:
+        """Those of each file, by its name."""
+        by_module = {part.get("__name__"): part for part in parts_of(self.student.names)}
+        modules = (cell.module or "__main__" for cell in self._submission.cells)
+        return {
+            f: by_module.get(module, {}) for f, module in zip(self.sources, modules, strict=True)
+        }
+
+    def edited(self, edit: Edit) -> "Draft":
+        cells = [
+            replace(cell, source=edit.applied_to(cell.source))
+            if filename == edit.filename
+            else cell
+            for filename, cell in zip(self.sources, self._submission.cells, strict=True)
+        ]
+        submission = replace(self._submission, cells=cells)
+        return Draft(submission, self.student.assignment, self.limits, self.effort, self.code)
+
+    @contextmanager
+    def trying(self, edit: Edit) -> Iterator[Student | None]:
+        """The code with this edit, for a while. None if that is not valid Python."""
+        self.effort.tries += 1
+        with ExitStack() as undo:
+            undo.callback(self._state.restore)
+            try:
+                student = self.student if self._swap_in(edit, undo) else self.edited(edit).student
+            except (SyntaxError, ValueError):
+                student = None
+            yield student
+
+    def _swap_in(self, edit: Edit, undo: ExitStack) -> bool:
+        """False if the edit changes more than one function's body, or one constant."""
+        text, (owner, statement) = self.sources[edit.filename], self._statement_around(edit)
+        if statement is None:
+            return False
+        start, end = text.whole_lines(statement)
+        changed = text.text[start : edit.start] + edit.text + text.text[edit.end : end]
+        if isinstance(statement, ast.Assign):
+            return self._assign(ast.parse(textwrap.dedent(changed)), owner, edit)
+        function = self._functions.get((edit.filename, source.first_line(statement)))
+        is_in_body = isinstance(statement, source.Function) and _is_in_body(edit, statement, text)
+        if function and is_in_body and (code := recompiled(function, changed)):
+            undo.enter_context(with_code(function, code))
+            return True
+        return False
+
+    def function_around(self, edit: Edit) -> str | None:
+        """Its qualified name, if the edit is all inside one function's body."""
+        owner, statement = self._statement_around(edit)
+        text = self.sources[edit.filename]
+        if isinstance(statement, source.Function) and _is_in_body(edit, statement, text):
+            return f"{owner.name}.{statement.name}" if owner else statement.name
+        return None
+
+    @cached_property
+    def _functions(self) -> dict[tuple[str, int], Any]:
+        return functions_in(self.student.names)
+
+    def _statement_around(self, edit: Edit) -> tuple[ast.ClassDef | None, ast.stmt | None]:
+        """The statement of a cell or of a class that holds all of the edit, and that class."""
+        text, owner = self.sources[edit.filename], None
+        waiting = text.tree.body
+        while True:
+            for statement in waiting:
+                start, end = text.whole_lines(statement)
+                # What is put in after its last line is part of it only if it is indented further.
+                follows = (
+                    edit.start == end
+                    and not edit.text[len(text.indent_of(statement)) :][:1].isspace()
+                )
+                if start < edit.start + (edit.end > edit.start) and edit.end <= end and not follows:
+                    break
+            else:
+                return None, None
+            if owner or not isinstance(statement, ast.ClassDef):
+                return owner, statement
+            owner, waiting = statement, statement.body
+
+    def _assign(self, tree: ast.Module, owner: ast.ClassDef | None, edit: Edit) -> bool:
+        """Give a constant its new value. False if that takes more than one assignment."""
+        names = self.globals[edit.filename]
+        values: dict[str, Any] = {}
+        kind = names.get(owner.name) if owner else None
+        if not isinstance(tree.body[0], ast.Assign) or (owner and type(kind) is not type):
+            return False
+        code = compile(tree, edit.filename, "exec", dont_inherit=True)
+        if self.student.call(lambda: exec(code, names, values if owner else names)).error:
+            return False
+        for name, value in values.items():
+            setattr(kind, name, value)
+        return True
+
+
+def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
+    for node in source.walk(text.tree):
+        if not isinstance(node, source.Function | ast.ClassDef):
+            continue
+        if node.lineno <= number <= last_line(node):
+            yield node.name
+
+
+def _is_in_body(edit: Edit, function: source.Function, text: SourceText) -> bool:
+    return edit.start >= text.offset(function.body[0].lineno)
+
+
+def _holds_a_huge_value(frame: FrameType) -> bool:
+    variables = frame.f_locals
+    values = [*variables.values(), *getattr(variables.get("self"), "__dict__", {}).values()]
+    return any(type(v) in (str, list, tuple) and len(v) > _LONGEST_VALUE for v in values)
