@@ -20,7 +20,8 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_resolve(page):
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):
+    text = page.read_text(encoding="utf-8")
+    for link in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"]+)', text):
         path, _, anchor = link.partition("#")
         target = page.parent / path if path else page
         assert target.exists(), link
@@ -44,6 +45,19 @@ def test_every_public_name_is_in_the_manual():
     manual = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
     public = [*kit.__all__, *checking.__all__, *tables.__all__]
     assert [name for name in public if not re.search(rf"`(cardclass\.)?{name}\b", manual)] == []
+
+
+def test_every_command_and_option_is_in_the_reference():
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    listing = cardclass("--help").stdout.decode().partition("Commands:")[2]
+    commands = re.findall(r"^  (\w+)", listing, re.MULTILINE)
+    assert "grade" in commands
+    for command in commands:
+        row = re.search(rf"^\| `{command}\b.*", reference, re.MULTILINE)
+        assert row, command
+        usage = cardclass(command, "--help").stdout.decode()
+        options = set(re.findall(r"^  (--[\w-]+)", usage, re.MULTILINE)) - {"--help", "--course"}
+        assert [option for option in options if option not in row[0]] == [], command
 
 
 def test_the_private_check_and_deal_of_the_guide_count(tmp_path):
