@@ -4,8 +4,9 @@ from itertools import combinations
 
 import pytest
 
-from cardclass.assignments.blackjoker import games, stand_ins
-from cardclass_grader.hidden.blackjoker import test_games as hidden
+from cardclass.assignments.blackjoker import stand_ins
+from cardclass.assignments.blackjoker import test_game as visible
+from cardclass_grader.hidden.blackjoker import test_program as hidden
 from cardclass_solutions.blackjoker import Card, Player
 from tests import samples
 from tests.support import lost, lost_besides_games, mark, suite_of
@@ -108,7 +109,7 @@ def test_a_game_that_is_written_up_to_a_step_passes_that_step(step, last_line):
 
 def test_stand_ins_agree_with_the_reference_on_every_recorded_deal():
     player = Player("Ann")
-    for runs in (games.ONE, games.SEVERAL, hidden.ONE, hidden.SEVERAL):
+    for runs in (visible.ONE, visible.SEVERAL, hidden.ONE, hidden.SEVERAL):
         for run in runs.values():
             top = [Card(card.rank, card.suit) for card in run.deal.tops[0]]
             assert [stand_ins.POINTS[card.rank] for card in top] == [card.points() for card in top]

@@ -6,7 +6,7 @@ from textwrap import indent
 import numpy as np
 import pytest
 
-from cardclass.assignments.blackjoker import test_deck as visible
+from cardclass.assignments.blackjoker import test_cards as visible
 from cardclass_grader.hidden.blackjoker import test_shuffle as hidden
 from tests import samples
 from tests.support import lost, mark, suite_of

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 from itertools import accumulate
 
-from cardclass.assignments.blackjoker.games import facts
 from cardclass.assignments.blackjoker.stand_ins import POINTS
+from cardclass.assignments.blackjoker.test_game import facts
 from cardclass.checking import Line
 
 IN_ANSWERS = {

@@ -3,10 +3,11 @@
 from itertools import product
 
 from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.games import facts
-from cardclass.assignments.blackjoker.hands import ask_player, deck_of, expect_blackjoker
 from cardclass.assignments.blackjoker.stand_ins import POINTS, class_check, text_of
+from cardclass.assignments.blackjoker.test_cards import deck_of
+from cardclass.assignments.blackjoker.test_game import facts
 from cardclass.assignments.blackjoker.test_own_test import coach
+from cardclass.assignments.blackjoker.test_player import ask_player, expect_blackjoker
 from cardclass.checking import (
     RANKS,
     SUITS,

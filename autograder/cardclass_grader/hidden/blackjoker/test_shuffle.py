@@ -9,14 +9,14 @@ from math import factorial
 from operator import lt
 
 from cardclass.assignments.blackjoker import mistakes
-from cardclass.assignments.blackjoker.shuffles import (
+from cardclass.assignments.blackjoker.stand_ins import class_check
+from cardclass.assignments.blackjoker.test_cards import (
     PLACES,
     orders_reached,
     rises,
     shuffled_orders,
     stayed,
 )
-from cardclass.assignments.blackjoker.stand_ins import class_check
 from cardclass.checking import Student, fail
 
 SHUFFLES = 160

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from cardclass.checking import Line
-from cardclass_grader.hidden.house_of_cards.test_console import fair_move
+from cardclass_grader.hidden.house_of_cards.test_program import fair_move
 
 IN_ANSWERS = {
     '"s": 10, "c": 20, "d": 30, "h": 40': '"s": {rule:spades_bonus}, "c": {rule:clubs_bonus}, '

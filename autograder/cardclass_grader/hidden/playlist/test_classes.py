@@ -1,8 +1,8 @@
 """The classes again, with other songs and other broken volume controls."""
 
 from cardclass.assignments.playlist import mistakes
-from cardclass.assignments.playlist.helpers import playlist_check, playlist_of
-from cardclass.assignments.playlist.stand_ins import FACTS, SONG, line_for
+from cardclass.assignments.playlist.stand_ins import FACTS, SONG, line_for, playlist_check
+from cardclass.assignments.playlist.test_classes import playlist_of
 from cardclass.assignments.playlist.test_own_test import EDGE_NOT_TESTED, volume_class
 from cardclass.checking import Student, check, expect, expect_catches, expect_printed
 

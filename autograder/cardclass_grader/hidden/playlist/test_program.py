@@ -4,7 +4,7 @@ from pathlib import Path
 from random import Random
 
 from cardclass.assignments.playlist import PLAYLIST, mistakes
-from cardclass.assignments.playlist.helpers import before_exit, playlist_check
+from cardclass.assignments.playlist.stand_ins import playlist_check
 from cardclass.assignments.playlist.test_program import (
     ADDING_RUNS,
     BAD_CHOICE,
@@ -13,6 +13,7 @@ from cardclass.assignments.playlist.test_program import (
     MENU_RUNS,
     SONG_LINES,
     TOTAL,
+    before_exit,
 )
 from cardclass.checking import (
     Line,

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from cardclass.assignments.twentyone import PROGRAM
-from cardclass.assignments.twentyone.conversations import (
+from cardclass.assignments.twentyone.test_program import (
     TO_THE_BETS,
     TO_THE_MOVES,
     expect_part,

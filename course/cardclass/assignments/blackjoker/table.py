@@ -9,7 +9,7 @@ from cardclass.checking import Line, Setup, Student, sample_runs
 from cardclass.tables import Control, Field, Game, Move, Screen, talk
 
 from . import ONE_PLAYER, SEVERAL_PLAYERS
-from .felt import Felt
+from .layout import Layout
 
 _LETTERS = {"hit": "h", "stand": "s"}
 _MOST_CARDS = 60
@@ -51,25 +51,19 @@ class BlackJokerGame(Game):
 
         said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
         wording_of = sample_runs(self.program).wording_of
-        felt = Felt(said, moves, wording_of, student.in_usual_words, several=self.several)
-        seats = felt.seats
+        layout = Layout(said, moves, wording_of, student.in_usual_words, several=self.several)
+        seats = layout.seats
         turn = seats.latest if said.waiting else None
+        question = said.waiting.text if said.waiting else ""
+        offered = self._offered(student.in_usual_words(question), is_dealt=bool(turn))
         return Screen(
-            self.draw(
-                "blackjoker",
-                dealer=seats.dealer,
-                players=seats.players,
-                turn=turn,
-                messages=felt.messages,
-            ),
-            offered=self._offered(student.in_usual_words(said.waiting.text), bool(turn))
-            if said.waiting
-            else (),
-            question=said.waiting.text if said.waiting else "",
+            self.draw("blackjoker", seats=seats, turn=turn, messages=layout.messages),
+            offered=offered if said.waiting else (),
+            question=question,
             turn=seats.number_of(turn) if self.several else None,
             conversation=said.lines,
             fault=said.fault,
-            seating_moves=felt.seating_moves,
+            seating_moves=layout.seating_moves,
             deal=" ".join(shuffled),
         )
 

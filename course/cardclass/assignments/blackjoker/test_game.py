@@ -3,24 +3,49 @@
 Each check's deals reach one rule's boundary and stay clear of the others'.
 """
 
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from types import FunctionType
+from typing import Any
+
 from cardclass.checking import (
+    CARD,
+    Advice,
+    Diagnose,
     Difference,
+    Line,
     Mistake,
+    Run,
     Student,
-    check,
+    course_run,
     expect_members_used,
     expect_no_extra_lines,
     expect_run,
     expect_wording,
-    fail,
+    in_runner,
     play,
     rule,
+    sample_runs,
 )
 
-from . import games, mistakes
-from .blackjack import signs_of_blackjack
-from .games import ONE, expect_game, expect_hands, expect_turn
+from . import ONE_PLAYER, SEVERAL_PLAYERS, mistakes
 from .stand_ins import class_check, game_check
+
+ONE = sample_runs(ONE_PLAYER)
+SEVERAL = sample_runs(SEVERAL_PLAYERS)
+
+# The lines that a check may be about.
+HANDS = ["hand:"]
+PLAYERS_HAND = ["Peter's hand:"]
+PLAYERS_BUST = ["Peter busts!"]
+ANSWERS = ["Hit(", "Please enter H"]
+NAMES = ["your name?", "Please type"]
+RESULTS = ["wins", "busts!"]
+
+_CARD = re.compile(CARD)
+_CARD_OR_NUMBER = re.compile(rf"{CARD}|\d+")
 
 _NO_OPENING = Mistake(
     "The opening is not shown",
@@ -54,12 +79,72 @@ _METHODS = {
 _ATTRIBUTES = ["Card.rank", "Card.suit", "CardDeck.cards", "Player.name", "Player.cards"]
 
 
+def expect_turn(
+    student: Student, runs: Iterable[Run], about: Sequence[str], hint: Advice = None
+) -> None:
+    """As `expect_run`, for a game whose ending may not be written yet."""
+    pass_over_unwritten(student, "finish_game")
+    expect_run(student, runs, about=about, hint=hint)
+
+
+@in_runner
+def pass_over_unwritten(student: Student, *helpers: str) -> None:
+    """The lesson has the game call the helpers of later steps. Until written, they do nothing."""
+
+    def if_written(helper: Any, *arguments: object, **named: object) -> object:
+        with suppress(NotImplementedError):
+            return helper(*arguments, **named) if helper else None
+        return None
+
+    for name in helpers:
+        if isinstance(helper := student.names.get(name), FunctionType | None):
+            student.swap(name, partial(if_written, helper))
+
+
+def expect_hands(
+    student: Student,
+    run: Run,
+    pick: Callable[[Sequence[Line]], Sequence[Line]],
+    hint: Advice = None,
+    diagnose: Diagnose | None = None,
+) -> None:
+    """Expect the sample's cards and totals in the lines that `pick` chooses. Ignore others."""
+
+    def has_the_cards(run: Run, said: Sequence[Line]) -> bool:
+        ours, theirs = (pick(_with_cards(lines)) for lines in (run.lines, said))
+        return list(map(facts, ours)) == list(map(facts, theirs))
+
+    expect_run(student, run, about=HANDS, hint=hint, diagnose=diagnose, unless=has_the_cards)
+
+
+def expect_dealers_hand(student: Student, runs: Iterable[Run], hint: Advice) -> None:
+    """Expect the dealer's hand as in the sample, wherever it is printed after the last opening."""
+
+    for run in sorted(map(course_run, runs), key=lambda run: len(run.lines)):
+        face_up = facts(_with_cards(run.lines)[0])
+        openings = sum(facts(line) == face_up for line in run.lines)
+        expect_hands(student, run, partial(_dealers_hands_after, face_up[0], openings), hint)
+
+
+def _dealers_hands_after(face_up: str, openings: int, hands: Sequence[Line]) -> Sequence[Line]:
+    return [line for line in hands if face_up in facts(line)][openings:]
+
+
+def facts(line: Line) -> list[str]:
+    """The cards and numbers in a line."""
+    return _CARD_OR_NUMBER.findall(line.text)
+
+
+def _with_cards(lines: Iterable[Line]) -> list[Line]:
+    return [line for line in lines if _CARD.search(line.text)]
+
+
 @game_check("opening", points=2)
 def test_asks_for_a_name(student: Student) -> None:
     """The game welcomes the player, and asks for a name until one is typed."""
-    games.pass_over_unwritten(student, "play_turn", "finish_game")
+    pass_over_unwritten(student, "play_turn", "finish_game")
     runs = [ONE["blank-name"].first(2)]
-    expect_game(student, runs, ["Welcome", *games.NAMES], mistakes.BLANK_NAME)
+    expect_run(student, runs, about=["Welcome", *NAMES], hint=mistakes.BLANK_NAME)
 
 
 @class_check("opening", points=3)
@@ -72,7 +157,7 @@ def test_opening_deal(student: Student) -> None:
             return _NO_OPENING
         return mistakes.HIDDEN_CARD_SHOWN if got.startswith("Dealer's hand: 9c") else None
 
-    games.pass_over_unwritten(student, "play_turn", "finish_game")
+    pass_over_unwritten(student, "play_turn", "finish_game")
     run = ONE["stands"].first(1)
     expect_hands(student, run, lambda hands: hands[:2], mistakes.DEAL_ORDER, diagnose)
 
@@ -81,39 +166,39 @@ def test_opening_deal(student: Student) -> None:
 def test_hit(student: Student) -> None:
     """A hit draws a card, prints the hand, and asks again."""
     runs = [ONE["player-wins"].first(3)]
-    expect_turn(student, runs, [*games.PLAYERS_HAND, *games.ANSWERS], mistakes.AFTER_A_HIT)
+    expect_turn(student, runs, [*PLAYERS_HAND, *ANSWERS], mistakes.AFTER_A_HIT)
 
 
 @game_check("turn")
 def test_stand(student: Student) -> None:
     """A stand ends the turn."""
-    about = [*games.PLAYERS_HAND, *games.ANSWERS, *games.PLAYERS_BUST]
+    about = [*PLAYERS_HAND, *ANSWERS, *PLAYERS_BUST]
     expect_turn(student, [ONE["stands"]], about, _AFTER_A_STAND)
 
 
 @game_check("turn")
 def test_player_busts(student: Student) -> None:
     """A hit that takes the hand over {rule:bust_above} is a bust."""
-    expect_turn(student, [ONE["hits-and-busts"]], games.PLAYERS_BUST, _NO_BUST)
-    expect_turn(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
+    expect_turn(student, [ONE["hits-and-busts"]], PLAYERS_BUST, _NO_BUST)
+    expect_turn(student, [ONE["player-busts-at-21"]], PLAYERS_BUST, mistakes.BLACKJACK_BUST)
 
 
 @game_check("turn")
 def test_asked_at_20(student: Student) -> None:
     """The player is still asked at {rule:bust_above}."""
-    expect_turn(student, [ONE["asked-at-20"].first(2)], games.ANSWERS, mistakes.NOT_ASKED_AT_20)
+    expect_turn(student, [ONE["asked-at-20"].first(2)], ANSWERS, mistakes.NOT_ASKED_AT_20)
 
 
 @game_check("turn")
 def test_bad_answer(student: Student) -> None:
     """A bad answer gets its one line, and the question again."""
-    expect_turn(student, [ONE["bad-answer"].first(3)], games.ANSWERS, mistakes.BAD_ANSWER)
+    expect_turn(student, [ONE["bad-answer"].first(3)], ANSWERS, mistakes.BAD_ANSWER)
 
 
 @game_check("turn")
 def test_capitals_and_spaces(student: Student) -> None:
     """Capitals count, and spaces around an answer do not matter."""
-    expect_turn(student, [ONE["capitals-and-spaces"]], games.ANSWERS, mistakes.UNTIDY_ANSWER)
+    expect_turn(student, [ONE["capitals-and-spaces"]], ANSWERS, mistakes.UNTIDY_ANSWER)
 
 
 @game_check("turn")
@@ -134,36 +219,38 @@ def test_no_extra_lines_in_the_turn(student: Student) -> None:
 def test_higher_hand_wins(student: Student) -> None:
     """The higher hand wins, unless it is a bust."""
     runs = ONE.named("stands", "stands-and-wins", "ann-wins")
-    expect_game(student, runs, games.RESULTS, mistakes.WINNER)
-    expect_game(student, [ONE["hits-and-busts"]], ["wins"], _PLAYS_ON)
+    expect_run(student, runs, about=RESULTS, hint=mistakes.WINNER)
+    expect_run(student, ONE["hits-and-busts"], about=["wins"], hint=_PLAYS_ON)
 
 
 @game_check("ending")
 def test_dealer_draws_below_17(student: Student) -> None:
     """The dealer draws while below {rule:dealer_stands_on}, and no further."""
     runs = ONE.named("dealer-draws", "dealer-draws-on-16", "dealer-stands-on-17")
-    expect_game(student, runs, games.RESULTS, mistakes.DEALER_LIMIT)
+    expect_run(student, runs, about=RESULTS, hint=mistakes.DEALER_LIMIT)
     if rule("dealer_stands_on") != 17:  # On other deals, one card more may change no result.
-        games.expect_dealers_hand(student, runs, mistakes.DEALER_LIMIT)
+        expect_dealers_hand(student, runs, mistakes.DEALER_LIMIT)
 
 
 @game_check("ending")
 def test_dealer_busts(student: Student) -> None:
     """A dealer who goes over {rule:bust_above} busts."""
-    expect_game(student, [ONE["dealer-busts-at-24"]], games.RESULTS, _DEALERS_BUST)
+    expect_run(student, ONE["dealer-busts-at-24"], about=RESULTS, hint=_DEALERS_BUST)
 
 
 @game_check("ending")
 def test_21_is_a_bust(student: Student) -> None:
     """{rule:bust_above+1} is a bust, for the player and for the dealer."""
-    expect_game(student, [ONE["player-busts-at-21"]], games.PLAYERS_BUST, mistakes.BLACKJACK_BUST)
-    expect_game(student, [ONE["dealer-busts-at-21"]], ["Dealer busts!"], mistakes.BLACKJACK_BUST)
+    expect_run(student, ONE["player-busts-at-21"], about=PLAYERS_BUST, hint=mistakes.BLACKJACK_BUST)
+    expect_run(
+        student, ONE["dealer-busts-at-21"], about=["Dealer busts!"], hint=mistakes.BLACKJACK_BUST
+    )
 
 
 @game_check("ending")
 def test_player_wins_a_tie(student: Student) -> None:
     """The player wins a tie."""
-    expect_game(student, [ONE["tie"]], games.RESULTS, mistakes.TIE)
+    expect_run(student, ONE["tie"], about=RESULTS, hint=mistakes.TIE)
     # A line of its own for a tie is wrong too, even if the right one follows.
     tie, win = (len(play(student, run).lines) for run in ONE.named("tie", "stands-and-wins"))
     if tie > win:
@@ -176,22 +263,22 @@ def test_blackjoker_wins(student: Student) -> None:
     runs = ONE.named(
         "player-blackjoker", "dealer-blackjoker", "both-blackjoker", "ann-has-blackjoker"
     )
-    expect_game(student, runs, games.RESULTS, mistakes.BLACKJOKER_RESULT)
+    expect_run(student, runs, about=RESULTS, hint=mistakes.BLACKJOKER_RESULT)
 
 
 @game_check("ending")
 def test_dealers_final_hand(student: Student) -> None:
     """The dealer's final hand is printed once, unless the player has bust."""
     runs = ONE.named("dealer-draws", "player-blackjoker", "dealer-blackjoker", "hits-and-busts")
-    games.expect_dealers_hand(student, runs, mistakes.FINAL_HAND)
+    expect_dealers_hand(student, runs, mistakes.FINAL_HAND)
 
 
 @class_check("ending")
 def test_wording(student: Student) -> None:
     """Every line is worded and spelt as in the lesson."""
     runs, blank = ONE.named("bad-answer", *_ENDINGS), ONE["blank-name"].first(2)
-    # A game that accepts a blank name deals to nobody, and has paid for that in the opening.
-    if not any(map(games.facts, play(student, blank).lines)):
+    # A game that accepts a blank name goes on to deal, and has lost points for that already.
+    if not any(map(facts, play(student, blank).lines)):
         runs.append(blank)
     expect_wording(student, runs)
 
@@ -206,7 +293,7 @@ def test_no_extra_lines_in_the_ending(student: Student) -> None:
 def test_each_member_is_used(student: Student) -> None:
     """Your code uses every member of the class diagram."""
     # Until the game is begun, most members have no use.
-    expect_game(student, [ONE["stands"].first(0)], games.NAMES)
+    expect_run(student, ONE["stands"].first(0), about=NAMES)
     # A member that is missing has cost its own check already.
     present = [
         f"{owner}.{member}"
@@ -215,11 +302,3 @@ def test_each_member_is_used(student: Student) -> None:
         if hasattr(student[owner], member)
     ]
     expect_members_used(student, [*_ATTRIBUTES, *present], by=student.assignment.names)
-
-
-@check("ending", points=0, veto=True)
-def test_not_blackjack(student: Student) -> None:
-    """The game is BlackJoker, not Blackjack."""
-    if len(signs := signs_of_blackjack(student)) >= 2:
-        listed = f"{', '.join(signs[:-1])} and {signs[-1]}"
-        fail(f"The game plays Blackjack: it has {listed}.", mistakes.PLAYS_BLACKJACK)

@@ -2,7 +2,7 @@
 
 from cardclass.checking import Student, check, expect, expect_method, expect_printed, fail
 
-from .hands import deck_of
+from .test_cards import deck_of
 
 _DEALT = "dealer = Dealer()\ndealer.draw_a_card(deck)\ndealer.draw_a_card(deck)\n"
 

@@ -1,8 +1,12 @@
 """Player."""
 
+from typing import Any
+
 from cardclass.checking import (
+    Advice,
     Mistake,
     Student,
+    Tried,
     check,
     expect,
     expect_argument_used,
@@ -12,12 +16,13 @@ from cardclass.checking import (
     expect_same_twice,
     expect_unchanged,
     fail,
+    in_runner,
     shown,
 )
 
 from . import mistakes
-from .hands import ask_player, deck_of, expect_blackjoker
 from .stand_ins import class_check, text_of
+from .test_cards import deck_of
 
 _DRAWN = 'player = Player("Peter")\nplayer.draw_a_card(deck)\n'
 _HAND = "[str(card) for card in player.cards]"
@@ -30,6 +35,31 @@ _ONLY_RED = Mistake("The colours are wrong", "Two black cards share a colour, as
 _ANY_TWENTY = Mistake(
     "Any 20 taken for BlackJoker", "BlackJoker is exactly two cards. Count them first."
 )
+
+
+@in_runner
+def ask_player(
+    student: Student, code: str, cards: str, name: str = "Peter", deck: Any = None
+) -> Tried:
+    """Run `code` on a `player` who has drawn `cards`, from a deck like `deck`."""
+    player, deck = student["Player"](name), deck_of(student, cards, deck)
+    for _ in cards.split():
+        player.draw_a_card(deck)
+    tried = student.try_code(code, player=player)
+    shown = f"# {name} holds {cards or 'no cards'}\n{code}"
+    if tried.error:
+        raise student.failure(tried.error, shown)
+    return Tried(shown, tried.value, tried.console.printed)
+
+
+def expect_blackjoker(
+    student: Student, cards: str, expected: bool, hint: Advice = None, deck: Any = None
+) -> None:
+    tried = ask_player(student, "player.has_blackjoker()", cards, deck=deck)
+    # An `if` takes these for False and True, and so does the game.
+    if (tried.value is None and not expected) or type(tried.value) is int:
+        tried.value = bool(tried.value)
+    expect(tried, expected, hint=hint)
 
 
 @check(

@@ -50,7 +50,7 @@ RULES = {
 
 
 def _predictions(
-    target: int, clubs_bonus: int, six_cards_bonus: int, **others: int
+    target: int, clubs_bonus: int, hearts_bonus: int, six_cards_bonus: int, **others: int
 ) -> dict[str, Prediction]:
     return {
         "six-cards-make-31": Prediction(
@@ -62,9 +62,8 @@ def _predictions(
             nudges={
                 six_cards_bonus: f"Add up the six cards. Is the total under {target}?",
                 six_cards_bonus + clubs_bonus: "Only one row applies: the first that fits.",
-                others[
-                    "hearts_bonus"
-                ]: "The bonus goes by the suit of the house, not by the suit of the card.",
+                hearts_bonus: "The bonus goes by the suit of the house, not by the suit of the "
+                "card.",
             },
         ),
         "last-card-closes": Prediction(

@@ -1,70 +1,113 @@
 """play_house_of_cards."""
 
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+
 from cardclass.checking import (
+    CARD,
+    Advice,
+    Line,
+    Run,
     Student,
+    check,
+    course_run,
     expect_no_extra_lines,
+    expect_run,
     expect_wording,
     in_runner,
+    play,
     sample_runs,
 )
 
 from . import HOUSE_OF_CARDS, mistakes
-from .consoles import (
-    ENDINGS,
-    HALL,
-    MOVE_LINES,
-    REFUSALS,
-    STATE,
-    console_check,
-    expect_console,
-    turns_of,
-)
-from .trying import fresh_houses
+from .stand_ins import recorded
+from .test_game import fresh_houses
+
+# One class at a time first, since the console may use extra members of the other.
+_REPLACED = [["HouseOfCards"], ["HallOfFame"], ["HouseOfCards", "HallOfFame"]]
+console_check = partial(check, stand_ins=[partial(recorded, names) for names in _REPLACED])
+
+#: Pieces of the lines that a check may be about.
+STATE = ["Welcome", "| Score:", "Card:"]
+MOVE_LINES = ["! +", "s is closed."]
+REFUSALS = ["Please enter", "That house"]
+ENDINGS = ["You lose.", "You win!"]
+HALL = ["Hall of fame", "1. "]
 
 RUNS = sample_runs(HOUSE_OF_CARDS)
+
+
+def turns_of(*names: str, among: Mapping[str, Run] = RUNS) -> list[Run]:
+    """Each run up to its last move, so that it does not depend on how the game ends."""
+    parts = []
+    for name in names:
+        moves = sum(line.text.startswith("Which house") for line in among[name].lines)
+        parts.append(among[name].first(moves - 1))
+    return parts
+
+
+def expect_console(
+    student: Student,
+    runs: Sequence[Run],
+    about: Sequence[str],
+    hint: Advice = None,
+    *,
+    spare_state: bool = False,
+) -> None:
+    """Expect the lines that the check is `about` to be as in the runs.
+
+    With `spare_state`, it is also a fault to show the state where a run does not.
+    """
+
+    student.before_each_run.append(lambda run: fresh_houses(student))
+    expect_run(student, runs, about=about, hint=hint)
+    for run in map(course_run, runs) if spare_state else ():
+        shown = _shows_state(play(student, run).lines)
+        if any(a > b for a, b in zip(shown, _shows_state(run.lines), strict=False)):
+            expect_run(student, run, about=STATE, hint=mistakes.SPARE_STATE)
+
+
+def _shows_state(lines: Sequence[Line]) -> list[bool]:
+    """For each stretch between two prompts, whether the houses or the card are shown in it."""
+    stretches = [False]
+    for line in lines:
+        if line.asked:
+            stretches.append(False)
+        elif "|" in line.text or re.search(CARD, line.text):
+            stretches[-1] = True
+    return stretches
 
 
 @console_check("turns", points=3)
 def test_state_is_shown(student: Student) -> None:
     """After the welcome, each turn shows the houses, the score and the card in hand."""
-    expect_console(
-        student,
-        turns_of(RUNS.named("wrong-joker", "own-joker", "all-closed")),
-        STATE,
-        mistakes.STATE_LINES,
-    )
+    runs = turns_of("wrong-joker", "own-joker", "all-closed")
+    expect_console(student, runs, STATE, mistakes.STATE_LINES)
 
 
 @console_check("turns", points=2)
 def test_move_line_is_printed(student: Student) -> None:
     """The line of a move is printed, if it has one."""
-    expect_console(
-        student,
-        turns_of(RUNS.named("own-joker", "six-cards")),
-        MOVE_LINES,
-    )
+    expect_console(student, turns_of("own-joker", "six-cards"), MOVE_LINES)
 
 
 @console_check("turns")
 def test_answers_are_tidied(student: Student) -> None:
     """Answers are trimmed, and count in either case."""
-    expect_console(
-        student, turns_of(RUNS.named("capitals-and-spaces")), REFUSALS, mistakes.UNTIDY_ANSWER
-    )
+    expect_console(student, turns_of("capitals-and-spaces"), REFUSALS, mistakes.UNTIDY_ANSWER)
 
 
 @console_check("turns")
 def test_switch_reaches_the_game(student: Student) -> None:
     """With `six_cards=False`, six cards pay nothing."""
-    expect_console(
-        student, turns_of(RUNS.named("no-six-cards")), MOVE_LINES, mistakes.SWITCH_NOT_PASSED
-    )
+    expect_console(student, turns_of("no-six-cards"), MOVE_LINES, mistakes.SWITCH_NOT_PASSED)
 
 
 @console_check("endings", points=3)
 def test_bad_answer_is_refused(student: Student) -> None:
     """A bad answer or a closed house gets its line, and the prompt again."""
-    runs = turns_of(RUNS.named("bad-answers", "joker-of-a-closed-house"))
+    runs = turns_of("bad-answers", "joker-of-a-closed-house")
     expect_console(student, runs, REFUSALS, mistakes.BAD_ANSWER, spare_state=True)
 
 

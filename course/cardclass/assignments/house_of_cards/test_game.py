@@ -1,20 +1,128 @@
-"""HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here."""
+"""HouseOfCards. Only number cards are dealt, so a wrong ace costs nothing here.
 
-from cardclass.checking import Deck, Student, expect, expect_same_twice, rule
+Each check builds a game as lines of code, which a failure shows, ready to paste into a cell.
+"""
+
+from functools import partial
+
+from cardclass.checking import (
+    Deck,
+    Failure,
+    Mistake,
+    Student,
+    Tried,
+    check,
+    expect,
+    expect_raises,
+    expect_same_twice,
+    fail,
+    in_runner,
+    rule,
+)
 
 from . import mistakes
-from .games import (
-    CLOSING_MOVES,
-    cards_in,
-    closing_cards,
-    expect_ending,
-    expect_line,
-    expect_paid,
-    expect_refused,
-    game_check,
-    own_score,
-)
-from .trying import ask, at_target, game_code, texts
+from .stand_ins import House
+from .test_house import at_target
+
+_ERRORS_OF_A_BAD_VALUE = ("KeyError", "IndexError", "TypeError", "AttributeError", "RecursionError")
+
+#: The moves with which `closing_cards` close every house.
+CLOSING_MOVES = "ssssccccddddhhhh"
+
+game_check = partial(check, subject="HouseOfCards", stand_ins={"House": House})
+
+
+def game_code(cards: str, moves: str = "", *, six_cards: bool = True) -> str:
+    """Code that makes `game` and plays `moves`, a letter each. `line` is the last one's line."""
+    switch = "" if six_cards else ", six_cards=False"
+    code = f'game = HouseOfCards(Deck("{cards}"){switch})\n'
+    if len(moves) == 1:
+        return f'{code}line = game.place("{moves}")\n'
+    return f'{code}for suit in "{moves}":\n    line = game.place(suit)\n' if moves else code
+
+
+@in_runner
+def ask(student: Student, game: str, question: str) -> Tried:
+    """Ask `question` after the code `game` has run."""
+    fresh_houses(student)
+    return student.run(game + question, Deck=Deck)
+
+
+@in_runner
+def fresh_houses(student: Student) -> None:
+    """Make `houses` anew if it is a class attribute, so that only one check fails for that."""
+    shared = getattr(student.names.get("HouseOfCards"), "houses", None)
+    if isinstance(shared, dict):
+        fresh = student.run("{suit: House(suit) for suit in suits}", suits=list(shared))
+        student.swap("HouseOfCards.houses", fresh.value)
+
+
+def texts(cards: str) -> str:
+    """Code that gives a list of cards as they are written."""
+    return f"[str(card) for card in {cards}]"
+
+
+def expect_value_error(
+    student: Student, code: str, if_none: Mistake, if_other: Mistake, **given: object
+) -> None:
+    """Expect ValueError. `if_other` explains the errors of code that goes on with a bad value."""
+    try:
+        expect_raises(student, code, ValueError, hint=if_none, **given)
+    except Failure as failure:
+        if failure.finding.error in _ERRORS_OF_A_BAD_VALUE:
+            failure.finding.hint = ""
+            failure.finding.advise(if_other)
+        raise
+
+
+def closing_cards(suits: str = "scdh") -> str:
+    """Four number cards of each suit, of which the last closes a house."""
+    return " ".join(at_target(f"10{s} 9{s} 8{s} 7{s}") for s in suits)
+
+
+def cards_in(suit: str) -> str:
+    return texts(f'game.houses["{suit}"].cards')
+
+
+def expect_line(student: Student, game: str, line: str) -> None:
+    """Expect the last move of `game` to return `line`, and nothing to be printed."""
+    tried = ask(student, game, "line")
+    if tried.printed:
+        last = tried.printed.splitlines()[-1]
+        summary = f"printed {repr(last) if last else 'an empty line'}, expected no printing"
+        fail(summary, mistakes.RULES_PRINT, tried=game.rstrip())
+    expect(tried, line)
+
+
+def expect_paid(
+    student: Student, game: str, suit: str, bonus: int, line: str, hints: dict[int, Mistake]
+) -> None:
+    """Expect the last move of `game` to be its only bonus. `hints` are for wrong scores."""
+    expect(ask(student, game, "game.score"), bonus, hints=hints, hint=mistakes.WRONG_BONUS)
+    expect(ask(student, game, cards_in(suit)), [], hint=mistakes.NOT_EMPTIED)
+    expect_line(student, game, line)
+
+
+def expect_ending(student: Student, game: str, ending: str, hint: Mistake) -> None:
+    # None is a value of `ending` here, and no sign of a forgotten return.
+    expect(ask(student, game, "game.ending"), ending, hints={None: hint}, hint=hint)
+
+
+def expect_refused(student: Student, game: str, suit: str) -> None:
+    ask(student, game, "")  # An error on the way to the move is another fault.
+    fresh_houses(student)
+    code = f'{game}game.place("{suit}")'
+    expect_value_error(student, code, mistakes.NOT_REFUSED, mistakes.NOT_REFUSED, Deck=Deck)
+
+
+def own_score(student: Student, cards: str, suit: str, *, expect_some: bool = False) -> int:
+    """What the student's game pays for these cards in one house, whether rightly or not."""
+    game = game_code(f"{cards} 9c 8c", suit * len(cards.split()))
+    score = ask(student, game, "game.score")
+    if type(score.value) is not int or (expect_some and score.value <= 0):
+        fail(f"gave {score.value!r}, expected a bonus", mistakes.WRONG_BONUS, tried=score.code)
+    return score.value
+
 
 NEW = game_code("8s 5h 9d 2c")
 

@@ -1,9 +1,17 @@
 """House."""
 
-from cardclass.checking import Deck, Student, check, expect, expect_own_list, expect_same_twice
+from cardclass.checking import (
+    Deck,
+    Student,
+    Tried,
+    check,
+    expect,
+    expect_own_list,
+    expect_same_twice,
+    rule,
+)
 
 from . import mistakes
-from .trying import at_target, house_with
 
 
 @check("house", hint="Look at what `__init__` stores on `self`.", subject="House")
@@ -72,3 +80,19 @@ def test_closed_above_31(student: Student) -> None:
     expect(house_with(student, at_target("10s 10h 10d 2c"), "house.closed"), True)
     expect(house_with(student, at_target("10s 10h 9d 2c"), "house.closed"), False)
     expect(house_with(student, "4s", "house.closed"), False)
+
+
+def house_with(student: Student, cards: str, question: str) -> Tried:
+    """Ask `question` of a `house` that holds `cards`."""
+    code = f'house = House("s")\nhouse.cards += Deck("{cards}").cards\n{question}'
+    return student.run(code, Deck=Deck)
+
+
+def at_target(cards: str) -> str:
+    """Number cards for one house, changed to be as far from the course's target as from 31."""
+    more, changed = rule("target") - 31, []
+    for card in cards.split():
+        number = min(max(int(card[:-1]) + more, 2), 10)
+        more -= number - int(card[:-1])
+        changed.append(f"{number}{card[-1]}")
+    return " ".join(changed)

@@ -1,10 +1,11 @@
 """Stand-ins for the members of Song and Playlist."""
 
 import re
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from cardclass.checking import worded
+from cardclass.checking import check, worded
 
 FACTS = ("title", "artist", "duration")
 CLOSER_LINE = "Title: Closer Artist: Chainsmokers Duration(seconds): 240"
@@ -33,3 +34,5 @@ CLASSES = {
     "Playlist.total_play_time": lambda playlist: sum(map(attrgetter("duration"), playlist.songs)),
     "Playlist.display": lambda playlist: print(*playlist.songs or [worded(EMPTY_LINE)], sep="\n"),
 }
+
+playlist_check = partial(check, stand_ins=CLASSES)

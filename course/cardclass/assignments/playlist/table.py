@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cardclass.checking import Finding, Line, Setup, Student, sample_runs
 from cardclass.tables import Control, Field, Game, Move, Refused, Screen, Talk, talk
 
 from . import PLAYLIST
-from .tracks import Song, tracks_of
 
 _ADD, _LIST, _TOTAL, _EXIT = "1", "2", "3", "4"
 _SONG_FIELDS = (Field("Title"), Field("Artist"), Field("Seconds"))
@@ -16,6 +15,13 @@ _ANSWERS_A_SONG = 1 + len(_SONG_FIELDS)
 _HARMLESS_SONG = ("Song", "Singer", "60")
 #: By the lesson these print nothing, so what they do print is there for debugging.
 _SILENT = ("Song.", "Playlist.__init__", "Playlist.add_song", "Playlist.total_play_time")
+
+#: A title, an artist and a duration, as they were typed.
+Song = Sequence[str]
+
+_BEFORE_TITLE = re.compile(r"title:? ?", re.IGNORECASE)
+_BEFORE_ARTIST = re.compile(r",? artist:? ?", re.IGNORECASE)
+_DURATION = re.compile(r",? duration\D*?(-?\d{1,9})", re.IGNORECASE)
 
 
 class PlaylistGame(Game):
@@ -69,7 +75,7 @@ class PlaylistGame(Game):
         # Anything else that was printed beside the list or the total stays in the drawer.
         listing = [line for line in listing if _is_listed(said, line)] or listing
         total = _usual(total)
-        tracks, others = tracks_of(listing, songs) if songs else ([], listing)
+        tracks, others = _tracks_of(listing, songs) if songs else ([], listing)
         picture = self.draw(
             "playlist",
             tracks=tracks,
@@ -126,3 +132,40 @@ def _complaint(said: Talk, harmless: Talk, earlier: int) -> str:
 def _last_number(line: str) -> int | None:
     found = re.search(r"(?<![\d.:])-?\d{1,12}$", line)
     return int(found[0]) if found else None
+
+
+@dataclass
+class Track:
+    """A line of the listing. One that does not show a song as it was typed is all title."""
+
+    title: str
+    artist: str = ""
+    seconds: int | None = None
+
+
+def _tracks_of(listing: Sequence[str], songs: Sequence[Song]) -> tuple[list[Track], list[str]]:
+    """The lines of a printed playlist, taken apart by the typed songs, and any other lines."""
+    tracks = []
+    for at, line in enumerate(listing):
+        # The song at the same place first, which it is unless the listing is wrong.
+        found = (_track(line, songs[(at + step) % len(songs)]) for step in range(len(songs)))
+        tracks.append(next(filter(None, found), Track(line)))
+    # Once every song is there, any other line is no track.
+    whole = [track for track in tracks if track.seconds is not None]
+    if len(whole) < len(songs):
+        return tracks, []
+    return whole, [track.title for track in tracks if track.seconds is None]
+
+
+def _track(line: str, song: Song) -> Track | None:
+    title, artist, _ = song
+    at = 0
+    for label, typed in ((_BEFORE_TITLE, title), (_BEFORE_ARTIST, artist)):
+        # A printed line has single spaces and straight apostrophes, whatever was typed.
+        printed = " ".join(typed.replace("’", "'").replace("‘", "'").split())
+        found = label.match(line, at)
+        if not (found and line.startswith(printed, found.end())):
+            return None
+        at = found.end() + len(printed)
+    duration = _DURATION.fullmatch(line, at)
+    return Track(title.strip(), artist.strip(), int(duration[1])) if duration else None

@@ -3,16 +3,20 @@
 from cardclass.checking import (
     Difference,
     Mistake,
+    Run,
     Student,
     expect_no_extra_lines,
     expect_run,
     expect_wording,
+    sample_runs,
 )
 
-from . import mistakes
-from .helpers import RUNS, before_exit, playlist_check
-from .stand_ins import EMPTY_LINE
+from . import PLAYLIST, mistakes
+from .stand_ins import EMPTY_LINE, playlist_check
 
+RUNS = sample_runs(PLAYLIST)
+
+# The lines that a check may be about.
 MENU = ["Add a new song", "List all songs", "Display total playtime", "4 - exit"]
 QUESTIONS = ["Title of the song", "Name of the artist", "Duration (seconds)"]
 SONG_LINES = ["Title: ", EMPTY_LINE]
@@ -24,6 +28,11 @@ BAD_DURATION = ["whole number"]
 MENU_RUNS = RUNS.named("exit-at-once", "empty-playlist", "bad-choice")
 # These stop before the total, whose wording belongs to the menu's step.
 ADDING_RUNS = [RUNS["one-song"].first(5), RUNS["three-songs"].first(13)]
+
+
+def before_exit(*runs: Run) -> list[Run]:
+    """The runs without their last choice, so that a faulty exit fails only its own check."""
+    return [run.first(len(run.answers) - 1) for run in runs]
 
 
 def song_not_kept(difference: Difference) -> Mistake | None:

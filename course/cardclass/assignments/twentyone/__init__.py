@@ -38,6 +38,7 @@ RULES = {
 
 
 def _predictions(king: int, starting_chips: int, **others: int) -> dict[str, Prediction]:
+    after_a_win = starting_chips + 10
     return {
         "two-aces": Prediction(
             answer=12 + king if king < 10 else 12,
@@ -55,8 +56,7 @@ def _predictions(king: int, starting_chips: int, **others: int) -> dict[str, Pre
             hint="Work out both totals. Then read what the rules say about equal totals.",
             nudges={
                 starting_chips: "In Blackjack a tie gives the bet back. Here somebody wins it.",
-                starting_chips
-                + 10: "In BlackJoker the player wins a tie. Read TwentyOne's rule again.",
+                after_a_win: "In BlackJoker the player wins a tie. Read TwentyOne's rule again.",
             },
         ),
     }

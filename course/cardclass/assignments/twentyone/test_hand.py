@@ -3,6 +3,7 @@
 from cardclass.checking import (
     Deck,
     Student,
+    Tried,
     check,
     expect,
     expect_own_list,
@@ -12,7 +13,6 @@ from cardclass.checking import (
 )
 
 from . import mistakes
-from .scenes import try_hand
 
 POINTS = "Look again at the points in {step:hand}."
 
@@ -91,3 +91,9 @@ def test_still_playing(student: Student) -> None:
         "[player.name for player in still_playing(players)]"
     )
     expect(student.run(code), ["Ann", "Cy"])
+
+
+def try_hand(student: Student, held: str, question: str) -> Tried:
+    """Ask something of a hand that holds these cards."""
+    code = f'hand = Hand()\nhand.cards.extend(Deck("{held}").cards)\n{question}'
+    return student.run(code, Deck=Deck)

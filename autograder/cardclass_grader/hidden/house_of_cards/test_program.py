@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from cardclass.assignments.house_of_cards import HOUSE_OF_CARDS, mistakes
-from cardclass.assignments.house_of_cards.consoles import (
+from cardclass.assignments.house_of_cards.test_console import (
     ENDINGS,
     HALL,
     MOVE_LINES,
@@ -24,7 +24,7 @@ _POINTS = {"A": 11, "J": 10, "Q": 10, "K": 10}
 @console_check("turns", points=0.5)
 def test_other_turns(student: Student) -> None:
     """Turns on other deals show the right lines, in the right order."""
-    runs = turns_of(RUNS.named("other-bonuses", "other-all-closed"))
+    runs = turns_of("other-bonuses", "other-all-closed", among=RUNS)
     hint = "A move's line comes first, then the houses, then the next card."
     expect_console(student, runs, [*STATE, *MOVE_LINES], hint)
 
@@ -32,7 +32,7 @@ def test_other_turns(student: Student) -> None:
 @console_check("turns", points=0.5)
 def test_six_cards_is_the_default(student: Student) -> None:
     """Called without `six_cards`, the console plays with the six-cards rule."""
-    runs = turns_of(RUNS.named("other-bonuses"))
+    runs = turns_of("other-bonuses", among=RUNS)
     given = student["play_house_of_cards"]
     student.swap("play_house_of_cards", lambda deck, hall, six_cards: given(deck, hall))
     hint = "When `six_cards` is left out, the rule is on. See {step:turns}."
@@ -42,9 +42,8 @@ def test_six_cards_is_the_default(student: Student) -> None:
 @console_check("endings", points=0.5)
 def test_other_bad_answers(student: Student) -> None:
     """Bad answers and closed houses are refused in any order, as often as they come."""
-    expect_console(
-        student, turns_of(RUNS.named("other-bad-answers")), REFUSALS, mistakes.BAD_ANSWER
-    )
+    runs = turns_of("other-bad-answers", among=RUNS)
+    expect_console(student, runs, REFUSALS, mistakes.BAD_ANSWER)
 
 
 @console_check("endings", points=0.5)
@@ -57,12 +56,8 @@ def test_other_losses(student: Student) -> None:
 @console_check("endings", points=0.5)
 def test_other_wins(student: Student) -> None:
     """A winner joins the earlier entries, and sees the hall even with too low a score."""
-    expect_console(
-        student,
-        RUNS.named("other-win", "too-low-for-the-hall"),
-        [*ENDINGS, *HALL],
-        mistakes.HALL_LISTING,
-    )
+    runs = RUNS.named("other-win", "too-low-for-the-hall")
+    expect_console(student, runs, [*ENDINGS, *HALL], mistakes.HALL_LISTING)
 
 
 @whole_games("endings", HOUSE_OF_CARDS, points=19, about=ENDINGS, count=10, decks=[56])

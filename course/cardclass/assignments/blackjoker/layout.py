@@ -1,12 +1,15 @@
-"""Decides where each line of a BlackJoker program goes: a seat, the banner, or the drawer only."""
+"""Decides where each line that a BlackJoker program printed goes: a seat, the banner or neither."""
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from cardclass.checking import CARD, Line
 from cardclass.tables import Move, Talk
 
-from .seats import Seat, Seats
+_TOTAL = re.compile(r"-?\d+|None")
+_MOST_SEATS = 20
 
 #: By the lesson, these print hands, and those print nothing.
 _SHOWING = ("Player.display_all_cards", "show_opening")
@@ -14,8 +17,85 @@ _SILENT = ("Card.", "CardDeck.", "Player.", "deal_cards", "is_bust", "play_deale
 _A_HAND = "(a hand)"
 
 
-class Felt:
-    """A line that the sample runs have is trusted. Any other may be there for debugging."""
+@dataclass
+class Seat:
+    name: str
+    cards: list[str] = field(default_factory=list)
+    total: str = ""
+    #: What the program said after it last showed this hand.
+    remarks: list[str] = field(default_factory=list)
+
+
+class Seats:
+    """The dealer and the players, with the hands that were last printed for them."""
+
+    def __init__(self) -> None:
+        self.dealer = Seat("Dealer")
+        self.players: list[Seat] = []
+        #: The seat whose hand was shown last.
+        self.latest: Seat | None = None
+
+    def number_of(self, seat: Seat | None) -> int | None:
+        return next((at for at, other in enumerate(self.players) if other is seat), None)
+
+    def without_names(self, line: str) -> str:
+        """Makes "0 wins" of "Ann wins", so that the name is not taken for the line's wording."""
+        name = self._name_in(line)
+        # A name may look like a card, and a result may say that name twice.
+        return "0" + line[len(name) :].replace(f" {name} ", " 0 ", 1) if name else line
+
+    def adds_to_a_hand(self, line: str) -> bool:
+        """Whether the line names a seat, and then gives all the cards that it holds."""
+        name = self._name_in(line)
+        cards = re.findall(CARD, line[len(name) :])
+        return any(cards[: len(seat.cards)] == seat.cards for seat in self._named(line))
+
+    def read(self, line: str) -> None:
+        """Take in a printed hand."""
+        rest = line[len(self._name_in(line)) :]
+        shown = list(re.finditer(CARD, rest))
+        cards, named = [found[0] for found in shown], self._named(line)
+        seat = _holder(cards, named) or (named[-1] if named else _holder(cards, self._everyone))
+        if seat is None:
+            seat = Seat(rest[: shown[0].start()].strip(" :[('"))
+            self.players = [*self.players, seat][:_MOST_SEATS]
+        totals = _TOTAL.findall(rest[shown[-1].end() :])
+        seat.cards, seat.total, seat.remarks = cards, totals[-1] if totals else "", []
+        self.latest = seat
+
+    @property
+    def _everyone(self) -> list[Seat]:
+        return [self.dealer, *self.players]
+
+    def _name_in(self, line: str) -> str:
+        return max((_name_at_start(line, seat.name) for seat in self._everyone), key=len)
+
+    def _named(self, line: str) -> list[Seat]:
+        name = self._name_in(line)
+        return [seat for seat in self._everyone if name and _name_at_start(line, seat.name) == name]
+
+
+@lru_cache(maxsize=4096)
+def _name_at_start(line: str, name: str) -> str:
+    """The start of `line`, if that is `name`."""
+    # A printed line has single spaces and straight apostrophes, whatever was typed.
+    printed = re.sub("[’‘]", "'", " ".join(name.split()))
+    found = re.match(rf"{re.escape(printed)}(?!\w)", line, re.IGNORECASE)
+    return found[0] if found else ""
+
+
+def _holder(cards: Sequence[str], seats: Sequence[Seat]) -> Seat | None:
+    """Tells namesakes apart: by a card that the seat holds, or else the first without any."""
+    holding = (seat for seat in seats if set(seat.cards) & set(cards))
+    empty = (seat for seat in seats if not seat.cards)
+    return next(holding, None) or next(empty, None)
+
+
+class Layout:
+    """A conversation, sorted into seats and messages.
+
+    A line that the sample runs have is trusted. Any other may be there for debugging.
+    """
 
     def __init__(
         self,
@@ -74,9 +154,8 @@ class Felt:
             self._latest = _A_HAND
 
     def _is_known(self, text: str) -> bool:
-        return (
-            self._wording_of(Line(self.seats.without_names(self._in_usual_words(text)))) is not None
-        )
+        line = Line(self.seats.without_names(self._in_usual_words(text)))
+        return self._wording_of(line) is not None
 
     def _has_known_lines(self, function: str) -> bool:
         printed = self._said.printed_by.items()

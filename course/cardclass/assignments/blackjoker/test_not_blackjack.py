@@ -1,21 +1,23 @@
-"""Looks for the three signs that a game plays Blackjack's rules.
+"""The veto: a game that shows two of the three signs of Blackjack's rules earns 0.
 
 Each needs positive evidence: a game that is unfinished, crashes or is merely wrong shows none.
 """
 
 import re
 
-from cardclass.checking import CARD, Student, play, rule
+from cardclass.checking import CARD, Student, check, fail, play, rule
 
-from .games import ONE, facts
+from . import mistakes
 from .stand_ins import POINTS, classes_and_opening
+from .test_game import ONE, facts
 
 _HITS, _STANDS = ONE["player-busts-at-21"], ONE["stands"]
 _SOMEONE_WINS = re.compile(r"\b(peter|dealer|player|you|house)\W+(\w+\W+)?(wins?|won|los[et])")
 
 
-def signs_of_blackjack(student: Student) -> list[str]:
-    """The signs that were found. The search ends once there cannot be two."""
+@check("ending", points=0, veto=True)
+def test_not_blackjack(student: Student) -> None:
+    """The game is BlackJoker, not Blackjack."""
     signs = []
     if _ace_is_eleven_or_one(student):
         signs.append("an ace worth 11 or 1")
@@ -25,7 +27,9 @@ def signs_of_blackjack(student: Student) -> list[str]:
         signs.append("a bust only above 21")
     if signs and _nobody_wins_a_tie(student):
         signs.append("a tie that nobody wins")
-    return signs
+    if len(signs) >= 2:
+        listed = f"{', '.join(signs[:-1])} and {signs[-1]}"
+        fail(f"The game plays Blackjack: it has {listed}.", mistakes.PLAYS_BLACKJACK)
 
 
 def _ace_is_eleven_or_one(student: Student) -> bool:
