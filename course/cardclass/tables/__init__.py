@@ -5,9 +5,18 @@ The table around it keeps those moves for as long as they fit the student's newe
 See docs/own-assignment.md.
 """
 
-from cardclass.tables.attributes import attribute, attribute_text, cards_of
-from cardclass.tables.console_run import Talk, file_restorer, talk
-from cardclass.tables.game import Control, Field, Game, Move, Refused, Screen
+from cardclass.tables.console import Talk, file_restorer, talk
+from cardclass.tables.game import (
+    Control,
+    Field,
+    Game,
+    Move,
+    Refused,
+    Screen,
+    attribute,
+    attribute_text,
+    cards_of,
+)
 
 __all__ = [
     "Control", "Field", "Game", "Move", "Refused", "Screen", "Talk", "attribute", "attribute_text",

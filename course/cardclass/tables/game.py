@@ -1,8 +1,10 @@
-"""What a table needs from a game."""
+"""What a table needs from a game, and what a game needs to read a student's objects."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from inspect import ismethod
+from itertools import islice
 from pathlib import Path
 from traceback import walk_tb
 from typing import Any
@@ -19,6 +21,9 @@ from cardclass.runtime.source import function_of, is_unwritten
 from cardclass.tables.drawing import draw
 
 _UNUSABLE = "Compare your classes with the lesson's class diagram, and run their checks."
+
+#: More than a deck holds, so only a fault is ever cut short.
+_MOST_CARDS = 60
 
 
 @dataclass(frozen=True)
@@ -157,3 +162,25 @@ class Game(ABC):
             return self.assignment.step(self.steps[name])
         steps = map(self.assignment.step_of, (name.partition(".")[0], self.program.function))
         return next(filter(None, steps), self.assignment.steps[-1])
+
+
+def attribute(owner: object, name: str) -> Any:
+    """As `getattr`, but a method where a value should be is the student's fault, and says so.
+
+    This and the next two run the student's code, so call them inside `student.call`.
+    """
+    found = getattr(owner, name)
+    if ismethod(found):
+        summary = f"`{type(owner).__name__}.{name}` is a method, and the table needs a value."
+        raise Failure(Finding(summary, hint="A method becomes a property with `@property`."))
+    return found
+
+
+def attribute_text(owner: object, name: str) -> str:
+    """The attribute as text that is short enough to draw."""
+    return str(attribute(owner, name))[:80]
+
+
+def cards_of(owner: object) -> list[str]:
+    """The text of each of `owner.cards`."""
+    return [str(card)[:12] for card in islice(attribute(owner, "cards"), _MOST_CARDS)]
