@@ -70,7 +70,7 @@ def experiment(
     """Plot the numbers that `measure()` returns in a dict, once the steps `needs` are written."""
     if _Guard.depth:
         return None
-    return _notebook("experiments").experiment(assignment, measure, needs, title, x_label, y_label)
+    return _notebook("cells").experiment(assignment, measure, needs, title, x_label, y_label)
 
 
 def _notebook(module: str) -> Any:

@@ -1,23 +1,34 @@
-"""The check cells, the predictions and the summary."""
+"""The cells that work with a lesson's checks: start, check, summary, predict and experiment."""
 
-from collections.abc import Collection
+import os
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cardclass import catalog
 from cardclass.checking.values import same
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
-from cardclass.feedback.display.html import design_html, notice_html, step_html, summary_html
+from cardclass.feedback.display.chart import bar_chart
+from cardclass.feedback.display.html import (
+    design_html,
+    finding_html,
+    notice_html,
+    step_html,
+    summary_html,
+)
 from cardclass.feedback.display.parts import OFF
 from cardclass.feedback.display.text import report_text, step_text
 from cardclass.notebook import browser
-from cardclass.notebook.live import live_report
-from cardclass.notebook.offers import offers_to_watch
+from cardclass.notebook.live import live_report, live_student, watch_buttons
 from cardclass.notebook.saved import mention_unrun_cells, saved_notebook
-from cardclass.notebook.shell import Shown, is_grading, prepare_shell
-from cardclass.notebook.validate import is_validating, validated
-from cardclass.results import Report, Status
+from cardclass.notebook.shell import Shown, is_grading, notice, prepare_shell
+from cardclass.results import Report
 from cardclass.runtime.console import tidy
+
+# An experiment plays thousands of games, so it gets far more than a check does.
+_STEPS, _SECONDS, _OUTPUT_KB = 100_000_000, 30, 50_000
 
 
 def start(assignment_id: str) -> Shown:
@@ -25,32 +36,36 @@ def start(assignment_id: str) -> Shown:
     # Loading the checks now makes the first check cell as quick as the others.
     suite = catalog.visible_suite(assignment_id, Path.cwd())
     title = suite.assignment.title
-    shown = _notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
+    shown = notice("passed", f"{title} is ready.", "Run each cell with Shift+Enter as you read.")
     for step in suite.steps_off:
-        shown.html += str(notice_html("skipped", f"{suite.assignment.heading(step)} is {OFF}."))
+        shown.html += notice_html("skipped", f"{suite.assignment.heading(step)} is {OFF}.")
     for step, cohorts in catalog.find_scheme(assignment_id, Path.cwd()).only_for.items():
         heading = catalog.find_assignment(assignment_id, Path.cwd()).heading(step)
-        shown.html += str(notice_html("skipped", f"{heading} is marked only for {cohorts}."))
+        shown.html += notice_html("skipped", f"{heading} is marked only for {cohorts}.")
     if browser.IN_BROWSER:
         title = "Your work is stored in this browser only."
-        shown.html += str(notice_html("not started", title, browser.where_work_lives()))
+        shown.html += notice_html("not started", title, browser.where_work_lives())
     return shown
 
 
-def check(assignment_id: str, step: str) -> Shown:
+def check(assignment_id: str, step: str) -> Shown | None:
     assignment = catalog.find_assignment(assignment_id, Path.cwd())
     if step in (part.id for part in assignment.further):
         return _check_further(assignment_id, step)
     assignment.step(step)
     report = _report(assignment_id, [step])
-    if is_validating():
-        return validated(report, step)
+    if os.environ.get("NBGRADER_EXECUTION") == "validate":
+        # Validate fails a cell whose value is below its points, which include the hidden checks.
+        # So there a cell has no value, and fails by writing to standard error.
+        if any(result.status != "passed" for result in report.of_step(step)):
+            print(step_text(report, step), *report.flags, sep="\n", file=sys.stderr, flush=True)
+        return None
     if step not in report.steps:
         is_off = step in report.off or is_grading()
         said = f"This step is {OFF}." if is_off else "This step has no check that you can see."
         return Shown("0.0", notice_html("skipped", said))
     suite = catalog.visible_suite(assignment_id, Path.cwd())
-    html = step_html(report, step, {} if is_grading() else offers_to_watch(suite, report, step))
+    html = step_html(report, step, {} if is_grading() else watch_buttons(suite, report, step))
     if report.vetoed:
         html += notice_html("failed", "This work earns no marks.", " ".join(report.flags))
     elif report.flags and not is_grading():
@@ -62,12 +77,12 @@ def check(assignment_id: str, step: str) -> Shown:
 
 def _check_further(assignment_id: str, part: str) -> Shown:
     if is_grading():
-        return _notice("skipped", "This part is not marked.", "")
+        return notice("skipped", "This part is not marked.")
     suite = catalog.visible_suite(assignment_id, Path.cwd()).going_further()
     report = live_report(suite, [part], explained=True)
     report.steps[part] = f"Going further: {suite.assignment.step(part).title}"
     mention_unrun_cells(report)
-    html = step_html(report, part, offers_to_watch(suite, report, part))
+    html = step_html(report, part, watch_buttons(suite, report, part))
     return Shown(step_text(report, part), html)
 
 
@@ -77,8 +92,8 @@ def summary(assignment_id: str) -> Shown:
     if not is_grading() and (submission := saved_notebook(assignment_id)) and submission.unanswered:
         title = "A written question has no answer in the notebook as it was last saved."
         advice = "Double-click its cell, write your answer, save, and run this cell again."
-        notice = _notice("not started", title, advice)
-        return Shown(f"{shown.text}\n{notice.text}", shown.html + notice.html)
+        blank = notice("not started", title, advice)
+        return Shown(f"{shown.text}\n{blank.text}", shown.html + blank.html)
     return shown
 
 
@@ -88,11 +103,11 @@ def predict(assignment_id: str, question: str, guess: object) -> Shown:
         advice = (
             "Put your guess in place of the three dots, and run the cell. No marks are at stake."
         )
-        return _notice("not started", "Prediction: not started", advice)
+        return notice("not started", "Prediction: not started", advice)
     if _agree(guess, prediction.answer):
-        return _notice("passed", "Right!", prediction.why)
+        return notice("passed", "Right!", prediction.why)
     nudges = (nudge for wrong, nudge in prediction.nudges.items() if _agree(guess, wrong))
-    return _notice("failed", "Not quite. Try again.", next(nudges, prediction.hint))
+    return notice("failed", "Not quite. Try again.", next(nudges, prediction.hint))
 
 
 def _report(assignment_id: str, steps: Collection[str] | None) -> Report:
@@ -115,5 +130,40 @@ def _agree(guess: object, answer: object) -> bool:
     return same(guess, answer) or tidy(str(guess)).casefold() == tidy(str(answer)).casefold()
 
 
-def _notice(status: Status, title: str, text: str) -> Shown:
-    return Shown(f"{title} {text}", notice_html(status, title, text))
+def experiment(
+    assignment_id: str,
+    measure: Callable[[], object],
+    needs: Sequence[str],
+    title: str,
+    x_label: str,
+    y_label: str,
+) -> Shown:
+    if is_grading():
+        return notice("not started", "Experiments are not run during grading.")
+    # It needs a step's code even if the course does not mark that step.
+    assignment = catalog.course_assignment(assignment_id, Path.cwd())
+    report = live_report(catalog.declared_suite(assignment, Path.cwd()), needs)
+    for result in report.results:
+        if result.status == "not started":
+            return notice("not started", f"Finish step {assignment.number(result.step)} first.")
+    student = live_student(assignment)
+    limits = student.guard.limits
+    student.guard.limits = replace(
+        limits, steps=_STEPS, check_seconds=_SECONDS, output_kb=_OUTPUT_KB
+    )
+    outcome = student.call(measure)
+    if outcome.error:
+        finding = student.failure(outcome.error).advised()
+        stopped = notice_html("failed", "The experiment stopped.")
+        return Shown(finding.summary, stopped + finding_html(finding))
+    numbers = outcome.value
+    if not isinstance(numbers, dict) or not all(
+        isinstance(n, int | float) for n in numbers.values()
+    ):
+        advice = "To be plotted, the experiment must return a dictionary of numbers."
+        return notice("not started", advice)
+    html = bar_chart(numbers, title, x_label, y_label)
+    if unsound := report.first_to_fix():
+        warning = f"A check of {report.steps[unsound.step]} still fails, which may show here."
+        html += notice_html("failed", warning)
+    return Shown(f"{title}: {numbers}", html)

@@ -2,34 +2,55 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from markupsafe import Markup
+
+from cardclass import catalog
+from cardclass.assignment import Assignment
 from cardclass.checking.checker import Checker
+from cardclass.checking.student import Student
 from cardclass.checking.students import load_student
 from cardclass.checking.suite import Suite
 from cardclass.feedback.design.notes import add_design_notes
+from cardclass.feedback.display.grouping import groups_by_step
 from cardclass.feedback.display.html import notice_html, step_html
 from cardclass.marking.explanations import Explainer, needs_explaining
 from cardclass.marking.runner import Runner
 from cardclass.marking.usual_rules import note_usual_rules
-from cardclass.notebook.history import submission_of
-from cardclass.notebook.shell import cells_run, live_student
+from cardclass.notebook.shell import cells_run, live_names
+from cardclass.objects.failed_call import watch_check
+from cardclass.objects.stepper import offer_html
 from cardclass.results import Report
 from cardclass.runtime.loaded import Loaded
 from cardclass.runtime.loader import Watch
+from cardclass.runtime.namespaces import with_own_modules
+from cardclass.runtime.own_files import add_own_files
 from cardclass.runtime.slice import excerpt
+from cardclass.runtime.source import defined_names
 from cardclass.runtime.statements import parse_code
+from cardclass.runtime.submission import Cell, Submission
 from cardclass.runtime.write_guard import in_a_scratch_folder
+from cardclass.text_files import read_text
 
 _SEARCHING = "Looking for the line to change…"
+
+#: Each costs two more runs of its check, and some room in the saved notebook.
+_MOST_WATCHED = 3
+
+
+def live_student(assignment: Assignment) -> Student:
+    """The classes and functions as the cells that have been run have left them."""
+    limits = catalog.find_scheme(assignment.id, Path.cwd()).all_limits()
+    return Student(assignment, with_own_modules(live_names(), Path.cwd()), limits)
 
 
 def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = False) -> Report:
     """With `explained`, a step's result is shown at once, while its faulty line is searched for."""
     checks = None if steps is None else [check for check in suite.checks if check.step in steps]
-    submission, wanted = submission_of(cells_run()), suite.assignment.names
+    submission, wanted = _cells_as_a_file(), suite.assignment.names
     code = parse_code(submission)
-    student = live_student(suite.assignment.id)
-    student.assignment = suite.assignment
+    student = live_student(suite.assignment)
     defined_in = {statement.defines: statement.cell.number for statement in code.statements}
     broken = ((name, part.cell.number) for part in code.unparsed for name in part.binds)
     if any(name in wanted and defined_in.get(name, 0) <= cell for name, cell in broken):
@@ -59,3 +80,37 @@ def _meanwhile(html: str) -> Iterator[None]:
     handle = display(waiting | {"text/plain": _SEARCHING}, raw=True, display_id=True)
     yield
     handle.update({"text/html": "", "text/plain": ""}, raw=True)
+
+
+def _cells_as_a_file() -> Submission:
+    """The latest run of each cell, which can be loaded apart from the live code."""
+    cells: list[Cell] = []
+    later_texts: set[str] = set()
+    later_names: list[set[str]] = []
+    for number, text in reversed(list(enumerate(cells_run()))):
+        names = set(defined_names(text))
+        # The kernel does not say which cell it ran, but an edited cell defines much the same names.
+        is_outdated = bool(names) and any(2 * len(names & n) >= len(names) for n in later_names)
+        if text.strip() and text not in later_texts and not is_outdated:
+            cells.insert(0, Cell("code", text, 0, file=f"cell [{number}]"))
+            later_names.append(names)
+        later_texts.add(text)
+    for position, cell in enumerate(cells, start=1):
+        cell.number = position
+    submission = Submission(cells)
+    add_own_files(submission, Path.cwd() / "notebook.ipynb", read_text)
+    return submission
+
+
+def watch_buttons(suite: Suite, report: Report, step: str) -> dict[str, Markup]:
+    """A way to step through the failing call, by the id of the first check of each cause."""
+    student, offers = live_student(suite.assignment), {}
+    failed = [each.first for each in groups_by_step(report)[step] if each.first.status == "failed"]
+    for result in failed[:_MOST_WATCHED]:
+        finding = result.finding
+        # After a syntax error the kernel holds older code than the finding is about.
+        if finding is None or finding.is_syntax_error:
+            continue
+        if watched := watch_check(suite.by_id[result.id], student, finding):
+            offers[result.id] = offer_html(watched)
+    return offers

@@ -1,35 +1,35 @@
-"""The running notebook: the student's live code, and values that show themselves in a cell."""
+"""The running notebook: its names and cells, and values that show themselves in a cell."""
 
 import os
 import sys
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-from cardclass import catalog
-from cardclass.checking.student import Student
+from markupsafe import Markup
+
+from cardclass.feedback.display.html import notice_html
 from cardclass.notebook.output_limit import limit_output
-from cardclass.runtime.namespaces import with_own_modules
+from cardclass.results import Status
 from cardclass.runtime.source import SkipPlaceholders
 
 
+@dataclass(eq=False, repr=False)
 class Shown:
     """A cell's value. nbgrader reads a check's marks from `text`, so there it is a number."""
 
-    def __init__(self, text: str, html: str) -> None:
-        self.text, self.html = text, str(html)
+    text: str
+    html: Markup
 
     def __repr__(self) -> str:
         return self.text
 
     def _repr_html_(self) -> str:
-        return self.html
+        return str(self.html)
 
 
-def live_student(assignment_id: str) -> Student:
-    """The classes and functions as the cells that have been run have left them."""
-    names = with_own_modules(live_names(), Path.cwd())
-    limits = catalog.find_scheme(assignment_id, Path.cwd()).all_limits()
-    return Student(catalog.course_assignment(assignment_id, Path.cwd()), names, limits)
+def notice(status: Status, title: str, text: str = "") -> Shown:
+    """A short message in the colours of a result's status."""
+    return Shown(f"{title} {text}".strip(), notice_html(status, title, text))
 
 
 def live_names() -> dict[str, Any]:

@@ -9,8 +9,7 @@ from IPython.display import display
 
 from cardclass import catalog
 from cardclass.errors import CardclassError
-from cardclass.feedback.display.html import notice_html
-from cardclass.notebook.shell import Shown
+from cardclass.notebook.shell import notice
 from cardclass.tables.drawing import draw
 from cardclass.tables.table import Table
 from cardclass.tables.widget import TableWidget
@@ -27,8 +26,7 @@ def show_table(program: str, deal: str | None = None, **switches: bool) -> None:
     try:
         table = _new_table(program, shell.user_ns, str(deal or ""), switches, grading)
     except CardclassError as error:
-        title = "This table cannot be shown."
-        display(Shown(f"{title} {error}", notice_html("failed", title, str(error))))
+        display(notice("failed", "This table cannot be shown.", str(error)))
         return
     if grading:
         display(_still(table), raw=True)
