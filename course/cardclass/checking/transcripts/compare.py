@@ -1,6 +1,6 @@
 """Finds where a conversation leaves its sample: exactly, in meaning, or in wording alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -8,6 +8,9 @@ from cardclass.checking.transcripts.library import phrasebook
 from cardclass.checking.transcripts.phrasebook import Phrase
 from cardclass.checking.transcripts.runs import Run
 from cardclass.runtime.console import Line
+
+#: The stretches that differ, each as the sample's lines and the student's.
+_Changes = list[tuple[slice, slice]]
 
 
 class Mismatch(NamedTuple):
@@ -39,7 +42,7 @@ def meaning_mismatch(run: Run, lines: Sequence[Line], about: Sequence[str]) -> M
     same_lines = judged(expected) == judged(got)
     if same_lines and _questions(run.lines) == _questions(lines):
         return None
-    changes = list(_changes(expected, got))
+    _, changes = _align(expected, got)
     for ours, theirs in changes:
         asks_otherwise = _questions(run.lines[ours]) != _questions(lines[theirs])
         if judged(expected[ours]) != judged(got[theirs]) or asks_otherwise:
@@ -57,15 +60,18 @@ def wording_mismatch(run: Run, lines: Sequence[Line], *, complete: bool) -> Mism
     book = phrasebook(run.program)
     names, _ = book.learn(run)
     expected, got = _phrases(run, lines)
-    partners = dict(_partners(expected, got))
+    partners, changes = _align(expected, got)
     for index, line in enumerate(lines):
         if index in partners:
             if line.text != run.lines[partners[index]].text:
                 return Mismatch(index, run.lines[partners[index]].text)
         elif not book.knows(book.split(line.text, names)[0], line.asked):
-            return Mismatch(index, _meant(run, expected, got, index, line.asked))
+            wording, across = got[index].wording, _line_across(index, changes)
+            if across is not None and wording in (None, expected[across].wording):
+                return Mismatch(index, run.lines[across].text)
+            return Mismatch(index, book.example(wording, line.asked) if wording else None)
     absent = book.constant - {phrase.wording for phrase in got} if complete else set()
-    for ours, theirs in _changes(expected, got):
+    for ours, theirs in changes:
         for line, phrase in zip(run.lines[ours], expected[ours], strict=True):
             if phrase.wording in absent:
                 return Mismatch(theirs.start, line.text)
@@ -87,39 +93,27 @@ def _phrases(run: Run, lines: Sequence[Line]) -> tuple[list[Phrase], list[Phrase
     return expected, got
 
 
-def _meant(
-    run: Run, expected: list[Phrase], got: list[Phrase], index: int, asked: bool
-) -> str | None:
-    """The sample's line that the student's misspelt or unknown one stands for."""
-    wording = got[index].wording
-    for ours, theirs in _changes(expected, got):
-        if theirs.start <= index < theirs.stop:
-            across: int = min(ours.start + index - theirs.start, ours.stop - 1)
-            if across >= ours.start and wording in (None, expected[across].wording):
-                return run.lines[across].text
-    return phrasebook(run.program).example(wording, asked) if wording else None
+def _line_across(index: int, changes: _Changes) -> int | None:
+    """The position of the sample's line that stands where the student's line `index` does."""
+    for ours, theirs in changes:
+        if theirs.start <= index < theirs.stop and ours.start < ours.stop:
+            return int(min(ours.start + index - theirs.start, ours.stop - 1))
+    return None
 
 
-def _blocks(expected: list[Phrase], got: list[Phrase]) -> Iterator[tuple[bool, slice, slice]]:
+def _align(expected: list[Phrase], got: list[Phrase]) -> tuple[dict[int, int], _Changes]:
+    """The sample's position for each line of the student's that means the same, and the rest."""
     # The common start is set aside, or a repeated menu could be matched with a later one.
     start = _common_start(expected, got)
-    yield True, slice(0, start), slice(0, start)
+    partners, changes = {index: index for index in range(start)}, []
     matcher = SequenceMatcher(None, expected[start:], got[start:][:1000], autojunk=False)
     for tag, *bounds in matcher.get_opcodes():
         ours_from, ours_to, theirs_from, theirs_to = (start + int(bound) for bound in bounds)
-        yield tag == "equal", slice(ours_from, ours_to), slice(theirs_from, theirs_to)
-
-
-def _changes(expected: list[Phrase], got: list[Phrase]) -> Iterator[tuple[slice, slice]]:
-    return ((ours, theirs) for equal, ours, theirs in _blocks(expected, got) if not equal)
-
-
-def _partners(expected: list[Phrase], got: list[Phrase]) -> Iterator[tuple[int, int]]:
-    """The position of each of the student's lines that means what a sample's line does, and its."""
-    for equal, ours, theirs in _blocks(expected, got):
-        if equal:
-            for index in range(theirs.start, theirs.stop):
-                yield index, ours.start + index - theirs.start
+        if tag == "equal":
+            partners.update(enumerate(range(ours_from, ours_to), start=theirs_from))
+        else:
+            changes.append((slice(ours_from, ours_to), slice(theirs_from, theirs_to)))
+    return partners, changes
 
 
 def _questions(lines: Sequence[Line]) -> int:

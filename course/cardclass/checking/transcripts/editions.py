@@ -70,12 +70,9 @@ def _course_run(run: Run, edition: Edition) -> Run:
     if run is run.uncut:
         return _recorded(run, edition, course_program(run.program, edition))
     whole = _course_run(run.uncut, edition)
-    is_at_a_prompt = run.lines[-1].asked and run.lines[-1].answer is None
-    return (
-        whole.first(len(run.answers))
-        if is_at_a_prompt
-        else whole.cut_to(whole.lines[: len(run.lines)])
-    )
+    if run.lines[-1].asked and run.lines[-1].answer is None:
+        return whole.first(len(run.answers))
+    return whole.cut_to(whole.lines[: len(run.lines)])
 
 
 def _recorded(run: Run, edition: Edition, program: Program) -> Run:

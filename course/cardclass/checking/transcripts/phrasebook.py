@@ -73,15 +73,14 @@ class Phrasebook:
 
     def read(self, line: Line, names: tuple[str, ...] = ()) -> Phrase:
         wording, facts = self.split(line.text, names)
-        if not self.knows(wording, line.asked):
-            reworded = self.split(self.reword(line.text), names)
-            if self.knows(reworded[0], line.asked):
-                return Phrase(*reworded)
-            if (wording, line.asked) not in self._nearest:
-                known = self._examples[line.asked]
-                self._nearest[wording, line.asked] = _nearest(wording, known)
-            return Phrase(self._nearest[wording, line.asked], facts)
-        return Phrase(wording, facts)
+        if self.knows(wording, line.asked):
+            return Phrase(wording, facts)
+        reworded = self.split(self.reword(line.text), names)
+        if self.knows(reworded[0], line.asked):
+            return Phrase(*reworded)
+        if (wording, line.asked) not in self._nearest:
+            self._nearest[wording, line.asked] = _nearest(wording, self._examples[line.asked])
+        return Phrase(self._nearest[wording, line.asked], facts)
 
     def knows(self, wording: str, asked: bool) -> bool:
         return wording in self._examples[asked]

@@ -14,10 +14,9 @@ from cardclass.text_files import read_text
 
 _PACKAGE = Path(__file__).parents[2]
 #: Inside the package once it is installed, and at the top of a checkout.
-SAMPLE_IO = next(
-    (path for path in [_PACKAGE / "sample_io"] if path.is_dir()),
-    _PACKAGE.parent.parent / "sample_io",
-)
+SAMPLE_IO = _PACKAGE / "sample_io"
+if not SAMPLE_IO.is_dir():
+    SAMPLE_IO = _PACKAGE.parent.parent / "sample_io"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +34,7 @@ class Run:
 
     @property
     def usual_lines(self) -> tuple[Line, ...]:
-        """For code that takes the lines apart."""
+        """The lines in the kit's words, for code that takes them apart."""
         pairs = zip(self.lines, self.usual_texts, strict=False)
         return tuple(line._replace(text=text) for line, text in pairs) or self.lines
 
@@ -94,7 +93,8 @@ def read_run(folder: Path, program: Program) -> Run:
 
 def _conversation(output: str, answers: list[str], program: Program) -> list[Line]:
     """Put the answers back into standard output, where a prompt runs on into the next line."""
-    console, prompt = Console(answers), _any_of(tuple(program.prompts))
+    console = Console(answers)
+    prompt = re.compile("|".join(f"(?:{pattern})" for pattern in program.prompts))
     for line in output.splitlines():
         while (found := prompt.match(line)) and found.end():
             console.write(found[0])
@@ -102,8 +102,3 @@ def _conversation(output: str, answers: list[str], program: Program) -> list[Lin
             line = line[found.end() :]
         console.write(line + "\n")
     return console.lines()
-
-
-@cache
-def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns))
