@@ -42,6 +42,13 @@ _SKIPPING = {"skip", "skipif", "xfail"}
 _OF_THE_PROCESS = {"capfd", "capfdbinary", "caplog", "recwarn", "tmpdir", "tmp_path_factory"}
 
 
+def run_pytest(arguments: list[str], plugins: Sequence[object]) -> int:
+    """Run pytest without the user's own settings and plugins."""
+    alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+    with mock.patch.dict(os.environ, alone):
+        return pytest.main(["-c", os.devnull, *arguments], plugins)
+
+
 def collect(
     modules: Sequence[ModuleType],
     fixtures: Sequence[ModuleType],
@@ -52,22 +59,22 @@ def collect(
     plugin = _Plugin(modules, names)
     folder = str(next(iter(plugin.modules)).parent)
     arguments = [f"-pno:{name}" for name in _LEFT_OUT]
-    arguments += ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder, "--capture=no"]
+    arguments += ["--rootdir", folder, "--confcutdir", folder, "--capture=no"]
     arguments += ["--assert=plain", "--import-mode=importlib", *map(str, plugin.modules)]
-    alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
     sys.modules.pop("conftest", None)  # It may be another folder's.
     with (
-        mock.patch.dict(os.environ, alone),
         # nbgrader would hand a __pycache__ out with the lesson.
         mock.patch.object(sys, "dont_write_bytecode", True),
         redirect_stderr(errors := StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        status = pytest.main(arguments, [plugin, *fixtures])
+        status = run_pytest(arguments, [plugin, *fixtures])
     if plugin.faults or status not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         said = "\n".join(plugin.faults) or errors.getvalue()
         raise CardclassError(f"pytest cannot collect the tests in {folder}:\n{said.strip()}")
-    plugin.reopen()
+    if plugin.items:
+        # The session is over by now, and `capsys` needs this much of it.
+        plugin.items[0].config.pluginmanager.getplugin("capturemanager").start_global_capturing()
     for path in plugin.modules:
         _require_collected(path, plugin.items)
     return [plugin.as_check(item, hidden) for item in plugin.items]
@@ -101,11 +108,6 @@ class _Plugin:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self.items = session.items
         return True
-
-    def reopen(self) -> None:
-        """The session is over by now. This is all that its tests miss of it."""
-        for item in self.items[:1]:
-            item.config.pluginmanager.getplugin("capturemanager").start_global_capturing()
 
     def pytest_runtest_makereport(self, item: Any, call: Any) -> pytest.TestReport:
         """In place of pytest's own report, which reads files and is slow."""
@@ -205,21 +207,14 @@ def _functions_and_names(item: Any) -> tuple[list[Any], set[str]]:
     waiting = [item.function, *(each.func for found in definitions for each in found)]
     functions, read = [], set[str]()
     for function in map(inspect.unwrap, waiting):
-        if (
-            inspect.isfunction(function)
-            and function.__name__ != "<lambda>"
-            and _is_the_courses(function)
-        ):
+        has_a_def = inspect.isfunction(function) and function.__name__ != "<lambda>"
+        if has_a_def and not function.__module__.startswith(("_pytest", "cardclass.")):
             functions.append(function)
             new = set(_names_in(function.__code__)) - read
             read |= new
             helpers = map(function.__globals__.get, new)
             waiting += [h for h in helpers if getattr(h, "__globals__", 0) is function.__globals__]
     return functions, read
-
-
-def _is_the_courses(function: Any) -> bool:
-    return not function.__module__.startswith(("_pytest", "cardclass."))
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

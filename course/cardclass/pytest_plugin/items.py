@@ -1,13 +1,12 @@
 """Each check as a test of pytest's."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
 from cardclass.feedback.display.text import finding_text
+from cardclass.plain_tests.collection import run_pytest
 from cardclass.results import Report, Result
 
 
@@ -54,8 +53,6 @@ class Collector:
 
 
 def write_junit(report: Report, path: Path) -> None:
-    """Have pytest write a finished report, with none of the settings of the user's folder."""
-    alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
-    arguments = ["-c", os.devnull, "--noconftest", "-pno:terminal", "-pno:cacheprovider"]
-    with mock.patch.dict(os.environ, alone):
-        pytest.main([*arguments, f"--junitxml={path}"], [Collector(report)])
+    """Have pytest write a finished report as JUnit XML."""
+    arguments = ["--noconftest", "-pno:terminal", "-pno:cacheprovider", f"--junitxml={path}"]
+    run_pytest(arguments, [Collector(report)])
