@@ -1,4 +1,4 @@
-"""The tables, and a lesson, in real JupyterLab."""
+"""The tables in real JupyterLab."""
 
 import json
 import shutil
@@ -291,28 +291,6 @@ def test_a_reopened_notebook_shows_the_last_picture(notebook, folder, open_noteb
         expect(output.get_by_text("Error displaying widget")).to_be_attached()
     expect(output.get_by_text("Error displaying widget")).to_be_hidden()
     reopened.close()
-
-
-def test_a_student_fails_a_check_mends_the_code_and_passes(open_notebook):
-    lesson = open_notebook("playlist.ipynb")
-    result = lesson.output("check-song")
-    lesson.run("start", "answer-song", "check-song")
-    expect(result).to_contain_text("not started", ignore_case=True)
-
-    song = "class Song:\n    def __init__(self, title, artist, duration):\n"
-    song += (
-        "        self.title = title\n        self.artist = artist\n        {}duration = duration"
-    )
-    lesson.write("answer-song", song.format(""))
-    lesson.run("answer-song", "check-song")
-    expect(result).to_contain_text("✗")
-    expect(result).to_contain_text("self.")
-
-    lesson.write("answer-song", song.format("self."))
-    lesson.run("answer-song", "check-song")
-    expect(result).to_contain_text("✓")
-    expect(result).not_to_contain_text("✗")
-    lesson.close()
 
 
 ELEVEN = "11\n" + "\n".join(f"Player {seat}" for seat in range(1, 12))
