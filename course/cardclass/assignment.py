@@ -119,7 +119,10 @@ _AS_IN_THE_KIT = Edition()
 
 @dataclass(frozen=True)
 class Assignment:
-    """Assignment("tally", "A tally counter", [Step("counter", "The counter", ["Tally"])])"""
+    """A lesson's steps and programs. Its checks stand beside it, and name their steps.
+
+    Assignment("tally", "A tally counter", [Step("counter", "The counter", ["Tally"])])
+    """
 
     id: str
     title: str

@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 from cardclass.errors import CardclassError
 
@@ -83,7 +82,7 @@ class Deal:
         """Every card of each deck in turn, top first, without end."""
         yield from map(list, self._stacked)
         chance = random.Random(self.seed)
-        for _ in count():
+        while True:
             yield chance.sample(self._pack, len(self._pack))
 
     @property

@@ -49,7 +49,7 @@ def find_assignment(assignment_id: str, folder: Path | None = None) -> Assignmen
 
 
 def course_assignment(assignment_id: str, folder: Path | None) -> Assignment:
-    """With the numbers and the wording of the course that it came from."""
+    """The assignment, with the numbers and the wording of the course that it came from."""
     edition = _edition_of(json.dumps(find_scheme(assignment_id, folder).edition))
     return replace(find_assignment(assignment_id, folder), edition=edition)
 
@@ -63,19 +63,14 @@ def _edition_of(text: str) -> Edition:
 def visible_suite(assignment_id: str, folder: Path | None = None) -> "Suite":
     """The checks that students have, as their course weights them."""
     scheme, home = _scheme_and_home(assignment_id, folder)
-    suite = declared_suite(
-        course_assignment(assignment_id, folder), folder, [home / name for name in scheme.tests]
-    )
-    suite = suite.adjusted(scheme.points, scheme.off)
-    if scheme.only_for:
-        steps = list(suite.assignment.steps)
-        for at, step in enumerate(steps):
-            if step.id in scheme.only_for:
-                steps[at] = replace(
-                    step, title=f"{step.title} (only for {scheme.only_for[step.id]})"
-                )
-        suite = replace(suite, assignment=replace(suite.assignment, steps=steps))
-    return replace(suite, limits=scheme.all_limits())
+    assignment = course_assignment(assignment_id, folder)
+    steps = []
+    for step in assignment.steps:
+        note = f" (only for {scheme.only_for[step.id]})" if step.id in scheme.only_for else ""
+        steps.append(replace(step, title=step.title + note))
+    tests = [home / name for name in scheme.tests]
+    suite = declared_suite(replace(assignment, steps=steps), folder, tests)
+    return replace(suite.adjusted(scheme.points, scheme.off), limits=scheme.all_limits())
 
 
 def find_scheme(assignment_id: str, folder: Path | None) -> Scheme:
@@ -188,14 +183,10 @@ def _home(assignment_id: str, folder: Path | None) -> ModuleType:
             path = (file if file.is_file() else home / name).resolve()
             content = tuple(map(Path.read_bytes, [path] if path.is_file() else path.rglob("*.py")))
             return _import_own(path, python_name(name), content)
-    own = (
-        f" One of your own needs {folder / name}.py, or tests and `cardclass init`."
-        if folder
-        else ""
-    )
-    raise CardclassError(
-        f"There is no assignment {assignment_id!r}. The kit's are: {', '.join(ASSIGNMENTS)}.{own}"
-    )
+    message = f"There is no assignment {assignment_id!r}. The kit's are: {', '.join(ASSIGNMENTS)}."
+    if folder:
+        message += f" One of your own needs {folder / name}.py, or tests and `cardclass init`."
+    raise CardclassError(message)
 
 
 @lru_cache(maxsize=1)

@@ -29,10 +29,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
-            _leave(
-                "\nStopped by Ctrl-C." if sys.stderr.isatty() else "Stopped by Ctrl-C.",
-                _INTERRUPTED,
-            )
+            new_line = "\n" if sys.stderr.isatty() else ""
+            _leave(f"{new_line}Stopped by Ctrl-C.", _INTERRUPTED)
 
 
 @click.group(cls=_Commands, commands=[lab, check, play])

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ class Scheme:
     edition: Mapping[str, Any] = field(default_factory=dict)
 
     def all_limits(self) -> Limits:
-        return replace(Limits(), **self.limits)  # type: ignore[arg-type]
+        return Limits(**self.limits)  # type: ignore[arg-type]
 
     def to_json(self) -> str:
         data = {name: each for name, each in vars(self).items() if each or name in _ALWAYS}
@@ -44,12 +44,15 @@ def read_scheme(path: Path) -> Scheme:
         data = json.loads(read_text(path))
         if data["format"] > _FORMAT:
             raise CardclassError(f"{path} comes from a newer cardclass. Install your course's.")
-        scheme = Scheme(_numbers(data["points"]), [*data["off"]], _numbers(data["limits"]))
-        scheme = replace(
-            scheme, only_for={**data.get("only_for", {})}, tests=[*data.get("tests", ())]
+        scheme = Scheme(
+            points=_numbers(data["points"]),
+            off=[*data["off"]],
+            limits=_numbers(data["limits"]),
+            only_for={**data.get("only_for", {})},
+            tests=[*data.get("tests", ())],
+            edition=data.get("edition", {}),
         )
-        scheme = replace(scheme, edition=data.get("edition", {}))
-        scheme.all_limits(), Edition(**scheme.edition)
+        scheme.all_limits(), Edition(**scheme.edition)  # Each raises for a name that it lacks.
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CardclassError(
             f"{path}, which holds your course's weights, is damaged. Get a new copy of it."

@@ -85,10 +85,8 @@ def play(
     setup = program.setup(text, off, seed, source=label)
     setup = replace(setup, files={n: chosen.get(n) or usual for n, usual in setup.files.items()})
     # A course's reference is its source notebook.
-    if (
-        not source
-        and (lesson := course / "source" / assignment.id / f"{assignment.id}.ipynb").is_file()
-    ):
+    lesson = course / "source" / assignment.id / f"{assignment.id}.ipynb"
+    if not source and lesson.is_file():
         source = lesson
     if folder and not source:
         source = (course if folder.parent == catalog.BUNDLED else folder) / f"{assignment.id}.ipynb"

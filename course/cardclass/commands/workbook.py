@@ -1,6 +1,6 @@
 """A student's folder of lessons. Nothing here ever writes over a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def find(asked: Path | None) -> Path:
 def fill(folder: Path) -> list[Path]:
     """Add the lessons that `folder` lacks, with the files that go with them, and return those."""
     lacking = [name for name in _contents() if not (folder / name).exists()]
-    return [_write_new(_untouched(name), iter([folder / name])) for name in lacking]
+    return [_write_new(_untouched(name), [folder / name]) for name in lacking]
 
 
 def fresh_copy(folder: Path, lesson: str) -> Path:
@@ -79,7 +79,7 @@ def _names(notebook: Path) -> Iterator[Path]:
     return (notebook.with_stem(notebook.stem + ending) for ending in endings)
 
 
-def _write_new(content: bytes, names: Iterator[Path]) -> Path:
+def _write_new(content: bytes, names: Iterable[Path]) -> Path:
     """Write to the first of `names` that is free."""
     for path in names:
         path.parent.mkdir(parents=True, exist_ok=True)

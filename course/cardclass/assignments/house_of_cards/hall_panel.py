@@ -3,15 +3,17 @@
 Writing is the one thing that Undo cannot take back, so a deal is entered only once.
 """
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from cardclass.checking import CardclassError, Finding, Line, Setup, Student
 from cardclass.tables import Game, Refused, Screen, file_restorer
 
-from .entered_deals import Entered, EnteredDeals
+_FORMAT = 1
 
 #: A name and a score for each entry, best first.
 Entries = Sequence[tuple[str, str]]
@@ -19,6 +21,54 @@ Entries = Sequence[tuple[str, str]]
 _PLACES = 10
 _MOST_ENTRIES = 30
 _NOT_ENTERED = "This win is not entered yet."
+
+
+class Entered(NamedTuple):
+    score: str
+    #: 1 for the first entry with this score, 2 for the second.
+    place_among_equals: int
+
+
+class EnteredDeals:
+    """The file that remembers which deals are in the hall, when the kernel no longer does.
+
+    It is apart from the hall's own file, which the student's code writes.
+    """
+
+    def __init__(self, hall: Path, cards: Iterable[object]) -> None:
+        self._path = hall.with_suffix(".deals.json")
+        self._deal = " ".join(map(str, cards))
+
+    def find(self) -> Entered | None:
+        return self._read().get(self._deal)
+
+    def note(self, entered: Entered) -> None:
+        # A deal that claimed the same entry never got it, or has lost it since.
+        deals = {deal: other for deal, other in self._read().items() if other != entered}
+        text = json.dumps({"format": _FORMAT, "deals": deals | {self._deal: entered}})
+        unfinished = self._path.with_suffix(".unfinished")
+        try:
+            unfinished.write_text(text, encoding="utf-8")
+            unfinished.replace(self._path)
+        except OSError as error:
+            raise CardclassError(f"Cannot write {self._path}: {error.strerror}.") from None
+
+    def _read(self) -> dict[str, Entered]:
+        try:
+            data = json.loads(self._path.read_bytes())
+            if data["format"] == _FORMAT:
+                deals = data["deals"].items()
+                return {deal: Entered(str(score), int(place)) for deal, (score, place) in deals}
+        except FileNotFoundError:
+            return {}
+        except OSError as error:
+            raise CardclassError(f"Cannot read {self._path}: {error.strerror}.") from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            pass
+        raise CardclassError(
+            f"{self._path} is damaged, or is in a newer format. It only lists the deals that "
+            "have been entered: move it away, and press Try again."
+        )
 
 
 class HallPanel:
@@ -48,7 +98,7 @@ class HallPanel:
         if fault:
             note = fault.summary if fault.missing else _NOT_ENTERED
             return replace(self._with_hall(screen, entries, note=note), fault=fault)
-        if (entered := self._deals.find()) and (note := _standing(entered, entries)):
+        if (entered := self._deals.find()) and (note := _status_of(entered, entries)):
             return replace(self._with_hall(screen, entries, note=note), keeps_move=name is None)
         if name is None:
             return replace(self._with_hall(screen, entries), offered=("sign",))
@@ -58,14 +108,14 @@ class HallPanel:
 
     def _enter(self, screen: Screen, name: str, score: object, before: Entries) -> Screen:
         entered = Entered(str(score), _count(str(score), before) + 1)
-        # Noted first: it counts only while the hall bears it out, whatever happens to `add`.
+        # Noted before `add`, which may crash. The note counts only while the hall has the entry.
         self._deals.note(entered)
         restore_hall = file_restorer(self._path)
         adding = self._student.call(lambda: self._new_hall().add(name, score))
         self._printed += adding.console.lines()
         entries, fault = self._open()
         fault = self._fault(adding.error) or fault
-        if note := _standing(entered, entries):
+        if note := _status_of(entered, entries):
             screen = self._with_hall(screen, entries, note=note)
             return replace(screen, fault=fault, keeps_move=False)
         # The move stays, so that Try again enters the same name, in the hall as it was.
@@ -109,7 +159,7 @@ class HallPanel:
         )
 
 
-def _standing(entered: Entered, entries: Entries) -> str:
+def _status_of(entered: Entered, entries: Entries) -> str:
     """What became of an entry, or "" if the hall has lost it or never had it."""
     if _count(entered.score, entries) >= entered.place_among_equals:
         return "This deal has been entered."

@@ -143,7 +143,7 @@ class TwentyOneGame(Game):
             raise Refused(refusal)
         start = max(at for at, move in enumerate(moves) if at == 0 or move.kind.startswith("next"))
         sitting = moves[start].checkpoint or Sitting([(name,) for name in _names(moves[0])])
-        run = _Replay(student, sitting, moves[start + 1 :])
+        run = _PlayedRound(student, sitting, moves[start + 1 :])
         played = student.call(lambda: run.play(setup))
         if run.at_last_move and (refusal := self.refusal(student, played.error)):
             raise Refused(refusal, played.console.lines())
@@ -170,8 +170,8 @@ class TwentyOneGame(Game):
         )
 
 
-class _Replay:
-    """One replay of a sitting. Its methods call the student's code, so they run guarded."""
+class _PlayedRound:
+    """One table's round. Its methods run the student's code, so call them in `student.call`."""
 
     def __init__(self, student: Student, sitting: Sitting, moves: Sequence[Move]) -> None:
         self._student, self._sitting, self._moves = student, sitting, moves

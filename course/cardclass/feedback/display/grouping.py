@@ -38,11 +38,13 @@ def groups_by_step(
             elif group.first.status == "failed":
                 explained_in[cause] = report.steps[step].partition(":")[0].lower()
                 group.elsewhere = _other_steps(report, group.first)
-    return {step: sorted(groups.values(), key=_is_readable) for step, groups in steps.items()}
+    return {
+        step: sorted(groups.values(), key=_syntax_errors_first) for step, groups in steps.items()
+    }
 
 
 def whole_group(report: Report, result: Result) -> CheckGroup:
-    """With the checks of all steps that have its cause."""
+    """The result, with the checks of all steps that fail for the same cause."""
     alike = (other for other in report.results if _cause(other) == _cause(result))
     is_failed = result.status == "failed"
     return CheckGroup(result, [other for other in alike if other is not result and is_failed])
@@ -69,5 +71,5 @@ def _other_steps(report: Report, first: Result) -> str:
     return f"It fails {checks}, in step{'s' * (len(headings) > 1)} {numbers}." if others else ""
 
 
-def _is_readable(group: CheckGroup) -> bool:
+def _syntax_errors_first(group: CheckGroup) -> bool:
     return not (group.first.finding and group.first.finding.is_syntax_error)

@@ -31,7 +31,7 @@ def overall(results: list[Result]) -> str:
     return "failed" if statuses & {"failed", "skipped", "broken"} else "not started"
 
 
-def step_standing(report: Report, step: str) -> str:
+def step_marks(report: Report, step: str) -> str:
     if nothing_begun(report.of_step(step)):
         return "not started"
     if not report.max_score(step):

@@ -12,7 +12,7 @@ from cardclass.feedback.display.parts import (
     SIGNS,
     marked,
     shown_status,
-    step_standing,
+    step_marks,
 )
 from cardclass.results import DesignNote, Difference, Finding, Report, Result, nothing_begun, out_of
 
@@ -38,7 +38,7 @@ def report_text(report: Report) -> str:
 
 
 def step_text(report: Report, step: str, groups: list[CheckGroup] | None = None) -> str:
-    lines = [_row(report.steps[step], step_standing(report, step))]
+    lines = [_row(report.steps[step], step_marks(report, step))]
     if not nothing_begun(report.of_step(step)):
         lines += map(_group_text, groups or groups_by_step(report)[step])
     if refund := report.refund(step):
