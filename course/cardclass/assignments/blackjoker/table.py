@@ -35,7 +35,6 @@ class BlackJokerGame(Game):
         "play_dealer": "ending",
         "result_line": "ending",
     }
-    several = False
 
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         answers = [_LETTERS.get(move.kind) or move.typed[0] for move in moves]
@@ -51,7 +50,8 @@ class BlackJokerGame(Game):
 
         said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
         wording_of = sample_runs(self.program).wording_of
-        layout = Layout(said, moves, wording_of, student.in_usual_words, several=self.several)
+        several = self.program is SEVERAL_PLAYERS
+        layout = Layout(said, moves, wording_of, student.in_usual_words, several=several)
         seats = layout.seats
         turn = seats.latest if said.waiting else None
         question = said.waiting.text if said.waiting else ""
@@ -60,7 +60,7 @@ class BlackJokerGame(Game):
             self.draw("blackjoker", seats=seats, turn=turn, messages=layout.messages),
             offered=offered if said.waiting else (),
             question=question,
-            turn=seats.number_of(turn) if self.several else None,
+            turn=seats.number_of(turn) if several else None,
             conversation=said.lines,
             fault=said.fault,
             seating_moves=layout.seating_moves,
@@ -77,7 +77,6 @@ class BlackJokerGame(Game):
 
 class BlackJokerForSeveral(BlackJokerGame):
     program = SEVERAL_PLAYERS
-    several = True
 
 
 def _shuffled_deck(student: Student, setup: Setup) -> Any:

@@ -1,6 +1,6 @@
 """The game for one player.
 
-Each check's deals reach one rule's boundary and stay clear of the others'.
+Each check's deals try the limit of one rule, such as a total of 21, and no other's.
 """
 
 import re

@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 from cardclass.checking import CardclassError, Finding, Line, Setup, Student
 from cardclass.tables import Game, Refused, Screen, file_restorer
 
-_FORMAT = 1
-
 #: A name and a score for each entry, best first.
 Entries = Sequence[tuple[str, str]]
 
+_FORMAT = 1
 _PLACES = 10
 _MOST_ENTRIES = 30
 _NOT_ENTERED = "This win is not entered yet."

@@ -73,7 +73,8 @@ class PlaylistGame(Game):
         opening, *replies = _replies(said)
         listing, total, farewell = [*replies[len(songs) * _ANSWERS_A_SONG :], [], [], []][:3]
         # Anything else that was printed beside the list or the total stays in the drawer.
-        listing = [line for line in listing if _is_listed(said, line)] or listing
+        displayed = [line for line in listing if said.printed_by.get(line) == "Playlist.display"]
+        listing = displayed or listing
         total = _usual(total)
         tracks, others = _tracks_of(listing, songs) if songs else ([], listing)
         picture = self.draw(
@@ -106,10 +107,6 @@ def _usual(lines: list[str]) -> list[str]:
 def _like_the_samples(lines: list[str]) -> list[str]:
     runs = sample_runs(PLAYLIST)
     return [line for line in lines if runs.wording_of(Line(line))]
-
-
-def _is_listed(said: Talk, line: str) -> bool:
-    return said.printed_by.get(line) == "Playlist.display"
 
 
 def _took(said: Talk, count: int) -> bool:

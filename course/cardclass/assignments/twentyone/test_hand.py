@@ -14,8 +14,6 @@ from cardclass.checking import (
 
 from . import mistakes
 
-POINTS = "Look again at the points in {step:hand}."
-
 
 @check("hand", hint="Look at the table of members in {step:hand}: `__init__` sets the first three.")
 def test_new_hand(student: Student) -> None:
@@ -42,7 +40,7 @@ def test_number_cards(student: Student) -> None:
     expect_same_twice(student, code, Deck=Deck)
 
 
-@check("hand", points=2, hint=POINTS)
+@check("hand", points=2, hint="Look again at the points in {step:hand}.")
 def test_picture_cards(student: Student) -> None:
     """J counts {rule:jack}, Q counts {rule:queen} and K counts {rule:king}."""
     for name in ("jack", "queen", "king"):

@@ -1,7 +1,7 @@
 """The console program. Each check reads only the lines that it is about."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from cardclass.checking import (
@@ -32,8 +32,8 @@ _SIGNS = [
 
 program_check = partial(check, stand_ins=[recorded_totals, recorded_rounds])
 
-#: Cuts a run short where a step's work ends.
-Cut = Callable[[Run], Run]
+#: The prompts at which a step's work ends.
+TO_THE_BETS, TO_THE_MOVES = "your bet", "Hit (h)"
 
 RUNS = sample_runs(PROGRAM)
 
@@ -50,30 +50,18 @@ def diagnose(difference: Difference) -> Mistake | None:
     return None
 
 
-def _to_the_last(prompt: str) -> Cut:
-    """Stop, without an answer, at the first table's last prompt that holds this text."""
-
-    def cut(run: Run) -> Run:
-        prompts = [line.text for line in run.lines[: _first_chips(run)] if line.asked]
-        return run.first(max(at for at, text in enumerate(prompts) if prompt in text))
-
-    return cut
-
-
-TO_THE_BETS = _to_the_last("your bet")
-TO_THE_MOVES = _to_the_last("Hit (h)")
+def _cut(run: Run, until: str) -> Run:
+    """Stop, without an answer, at the first table's last prompt that holds the text `until`."""
+    prompts = [line.text for line in run.lines[: _first_chips(run)] if line.asked]
+    return run.first(max(at for at, text in enumerate(prompts) if until in text))
 
 
 def expect_part(
-    student: Student,
-    runs: Sequence[Run],
-    about: Sequence[str],
-    hint: Advice,
-    cut: Cut = lambda run: run,
+    student: Student, runs: Sequence[Run], about: Sequence[str], hint: Advice, until: str = ""
 ) -> None:
     """Expect the lines that hold any of `about` to mean what they do in the runs."""
-
-    expect_run(student, [*map(cut, runs)], about=about, diagnose=diagnose, hint=hint)
+    parts = [_cut(run, until) for run in runs] if until else runs
+    expect_run(student, parts, about=about, diagnose=diagnose, hint=hint)
 
 
 def expect_results(
@@ -158,7 +146,8 @@ def test_bad_moves(student: Student) -> None:
 @program_check("moves", points=0)
 def test_no_extra_lines_in_the_play(student: Student) -> None:
     """No line is printed where it does not belong."""
-    expect_no_extra_lines(student, map(TO_THE_MOVES, RUNS.named("split-and-bust", "three-players")))
+    runs = RUNS.named("split-and-bust", "three-players")
+    expect_no_extra_lines(student, [_cut(run, TO_THE_MOVES) for run in runs])
 
 
 @program_check("results", points=2)

@@ -29,6 +29,7 @@ from .stand_ins import ALL_BUT_ROUND, COUNTING, round_check
 BETS = "[hand.bet for hand in game.hands]"
 CARDS = "[hand.cards for hand in game.hands]"
 
+#: The members of Round that the steps after the first add.
 _ADDED_LATER = ("bet", "hit", "stand", "winnings", "_finish", "can_split", "split")
 _STATE = [
     "game.phase",
@@ -53,9 +54,9 @@ def cards(text: str) -> list[object]:
     return list(Deck(text).cards)
 
 
-def bank_card(short_by: int, suit: str = "d") -> str:
-    """The card that leaves a bank with a 10 so far short of standing."""
-    return f"{rule('bank_stands_on') - short_by - 10}{suit}"
+def bank_card(short_by: int) -> str:
+    """The card that, with a 10, leaves the bank `short_by` points short of standing."""
+    return f"{rule('bank_stands_on') - short_by - 10}d"
 
 
 class Script:
