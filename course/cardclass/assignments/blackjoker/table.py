@@ -9,7 +9,7 @@ from cardclass.checking import Line, Setup, Student, sample_runs
 from cardclass.tables import Control, Field, Game, Move, Screen, talk
 
 from . import ONE_PLAYER, SEVERAL_PLAYERS
-from .felt import Felt
+from .layout import Layout
 
 _LETTERS = {"hit": "h", "stand": "s"}
 _MOST_CARDS = 60
@@ -35,7 +35,6 @@ class BlackJokerGame(Game):
         "play_dealer": "ending",
         "result_line": "ending",
     }
-    several = False
 
     def play(self, student: Student, setup: Setup, moves: Sequence[Move]) -> Screen:
         answers = [_LETTERS.get(move.kind) or move.typed[0] for move in moves]
@@ -51,25 +50,20 @@ class BlackJokerGame(Game):
 
         said = talk(self, student, setup, ("Card", "CardDeck", "Player"), answers, start=start)
         wording_of = sample_runs(self.program).wording_of
-        felt = Felt(said, moves, wording_of, student.in_usual_words, several=self.several)
-        seats = felt.seats
+        several = self.program is SEVERAL_PLAYERS
+        layout = Layout(said, moves, wording_of, student.in_usual_words, several=several)
+        seats = layout.seats
         turn = seats.latest if said.waiting else None
+        question = said.waiting.text if said.waiting else ""
+        offered = self._offered(student.in_usual_words(question), is_dealt=bool(turn))
         return Screen(
-            self.draw(
-                "blackjoker",
-                dealer=seats.dealer,
-                players=seats.players,
-                turn=turn,
-                messages=felt.messages,
-            ),
-            offered=self._offered(student.in_usual_words(said.waiting.text), bool(turn))
-            if said.waiting
-            else (),
-            question=said.waiting.text if said.waiting else "",
-            turn=seats.number_of(turn) if self.several else None,
+            self.draw("blackjoker", seats=seats, turn=turn, messages=layout.messages),
+            offered=offered if said.waiting else (),
+            question=question,
+            turn=seats.number_of(turn) if several else None,
             conversation=said.lines,
             fault=said.fault,
-            seating_moves=felt.seating_moves,
+            seating_moves=layout.seating_moves,
             deal=" ".join(shuffled),
         )
 
@@ -83,7 +77,6 @@ class BlackJokerGame(Game):
 
 class BlackJokerForSeveral(BlackJokerGame):
     program = SEVERAL_PLAYERS
-    several = True
 
 
 def _shuffled_deck(student: Student, setup: Setup) -> Any:

@@ -3,6 +3,7 @@
 from cardclass.checking import (
     Deck,
     Student,
+    Tried,
     check,
     expect,
     expect_own_list,
@@ -12,9 +13,6 @@ from cardclass.checking import (
 )
 
 from . import mistakes
-from .scenes import try_hand
-
-POINTS = "Look again at the points in {step:hand}."
 
 
 @check("hand", hint="Look at the table of members in {step:hand}: `__init__` sets the first three.")
@@ -42,7 +40,7 @@ def test_number_cards(student: Student) -> None:
     expect_same_twice(student, code, Deck=Deck)
 
 
-@check("hand", points=2, hint=POINTS)
+@check("hand", points=2, hint="Look again at the points in {step:hand}.")
 def test_picture_cards(student: Student) -> None:
     """J counts {rule:jack}, Q counts {rule:queen} and K counts {rule:king}."""
     for name in ("jack", "queen", "king"):
@@ -91,3 +89,9 @@ def test_still_playing(student: Student) -> None:
         "[player.name for player in still_playing(players)]"
     )
     expect(student.run(code), ["Ann", "Cy"])
+
+
+def try_hand(student: Student, held: str, question: str) -> Tried:
+    """Ask something of a hand that holds these cards."""
+    code = f'hand = Hand()\nhand.cards.extend(Deck("{held}").cards)\n{question}'
+    return student.run(code, Deck=Deck)
