@@ -1,4 +1,16 @@
-"""The small edits of a student's code that undo what beginners get wrong."""
+"""The small edits of a student's code that undo what beginners get wrong.
+
+A kind of edit is a generator. It is given a `Site`, which is one statement with all that is known
+around it, and yields each `Edit` that is worth a try there:
+
+    def sign_edits(site: Site) -> Iterator[Edit]:
+        for node in site.parents:  # each expression of the statement
+            if site.type_of(node) is int:
+                yield site.source.replace(node, f"abs({site.source.of(node)})", causes.SIGN, 0.5)
+
+To add one, list it in `_KINDS` or call it from the kind that it belongs to. Its words for the
+student go in feedback/causes.py, and an example in tests/repair/test_kinds_of_slip.py.
+"""
 
 import ast
 from collections.abc import Iterator, Mapping
@@ -6,30 +18,29 @@ from itertools import pairwise
 
 from cardclass.feedback.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_LIST
 from cardclass.feedback.recording import Position
-from cardclass.repair.edits.additions import added_lines
 from cardclass.repair.edits.calls import call_edits
 from cardclass.repair.edits.conversions import conversion_edits
 from cardclass.repair.edits.definitions import definition_edits, parameter_order
 from cardclass.repair.edits.evidence import Evidence
-from cardclass.repair.edits.moves import indentation_edits, move_edits
 from cardclass.repair.edits.names import name_edits
 from cardclass.repair.edits.operators import operator_edits
 from cardclass.repair.edits.site import Site, sites_in
-from cardclass.repair.edits.source_text import Edit
-from cardclass.repair.edits.statements import statement_edits
+from cardclass.repair.edits.source_text import Edit, is_docstring, name_of
+from cardclass.repair.edits.statements import indentation_edits, statement_edits
 from cardclass.repair.edits.values import value_edits
 from cardclass.runtime.source import is_placeholder
 
 _KINDS = (
     *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),
-    *(statement_edits, move_edits, added_lines, parameter_order),
+    *(statement_edits, parameter_order),
 )
-#: Edits that are so many times as likely where the right things came in the wrong order.
+#: Where the right things came in the wrong order, edits of the order are 8 times as likely.
 _OF_ORDER, _IF_MISORDERED = {ORDER.name, OPERAND_ORDER.name, PLACE_IN_LIST.name}, 8
 _LONGEST_STATEMENT, _LONGEST_FUNCTION = 1_500, 8_000
 
 
 def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
+    """The edits of the suspect lines, in the order in which to try them, and each only once."""
     seen = set()
     for edit in sorted(_edits(evidence, suspicion), key=lambda edit: -edit.likelihood):
         if edit.weight and edit[:5] not in seen:
@@ -41,12 +52,10 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
     sites = [site for source in evidence.sources for site in sites_in(source, evidence)]
     sites = [site for site in sites if not (_is_blank(site) or _is_pasted_data(site))]
     weights = [max(suspicion.get((s.source.filename, n), 0) for n in s.lines) for s in sites]
-    is_misordered = evidence.is_misordered
     read: dict[str, float] = {}
     for site, weight in zip(sites, weights, strict=True):
-        for node in site.parents if weight else ():
-            if name := getattr(node, "id", None) or getattr(node, "attr", None):
-                read[name] = max(read.get(name, 0), weight)
+        for name in filter(None, map(name_of, site.parents)) if weight else ():
+            read[name] = max(read.get(name, 0), weight)
     striking: dict[tuple[ast.AST | None, str], list[Edit]] = {}
     for site, weight in zip(sites, weights, strict=True):
         yield from definition_edits(site)
@@ -57,7 +66,7 @@ def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[
         if near := max(suspicion.get((site.source.filename, line), 0) for line in before):
             yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
         for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
-            is_about_order = is_misordered and edit.cause.name in _OF_ORDER
+            is_about_order = evidence.is_misordered and edit.cause.name in _OF_ORDER
             weighed = Edit(*edit[:7], weight * (_IF_MISORDERED if is_about_order else 1))
             yield weighed
             if (weighed.is_striking or edit.cause is BRANCHES) and site.scope.function:
@@ -106,6 +115,6 @@ def _is_blank(site: Site) -> bool:
 
 def _does_nothing(statement: ast.stmt) -> bool:
     match statement:
-        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+        case ast.Pass() | ast.Return(None | ast.Constant(None)):
             return True
-    return is_placeholder(statement)
+    return is_docstring(statement) or is_placeholder(statement)

@@ -9,7 +9,13 @@ from itertools import combinations, permutations
 from types import FunctionType
 
 from cardclass.feedback import causes
-from cardclass.repair.edits.site import UNKNOWN, Site, is_students_object, members_of
+from cardclass.repair.edits.site import (
+    UNKNOWN,
+    Site,
+    is_students_object,
+    members_of,
+    parameter_count,
+)
 from cardclass.repair.edits.source_text import Edit, name_of
 
 #: The optional arguments of Python's own functions that beginners leave out.
@@ -22,7 +28,6 @@ _OPTIONAL = {
     "open": ['"w"'],
 }
 _TAKE_FUNCTIONS = ("isinstance", "map", "filter", "issubclass")
-_Parameters = tuple[tuple[str, ...], int]
 
 
 def call_edits(site: Site) -> Iterator[Edit]:
@@ -30,8 +35,8 @@ def call_edits(site: Site) -> Iterator[Edit]:
         if isinstance(node, ast.Call):
             yield from _arguments(node, site)
             yield from _without_the_call(node, site)
-            yield from _method_or_function(node, site)
-            yield from _other_way_round(node, site)
+            if site.crashed:
+                yield from _method_or_function(node, site)
         elif isinstance(node, ast.Subscript) and site.crashed and callable(site.value(node.value)):
             whole, part = site.source.of(node.value), site.source.of(node.slice)
             yield site.source.replace(node, f"{whole}({part})", causes.BRACKETS, 40)
@@ -39,7 +44,7 @@ def call_edits(site: Site) -> Iterator[Edit]:
             yield from _brackets(node, site)
 
 
-def _parameters(node: ast.expr, site: Site) -> _Parameters | None:
+def _parameters(node: ast.expr, site: Site) -> tuple[tuple[str, ...], int] | None:
     """The names that a call of `node` can be given, and how many it must, if that is known."""
     called = site.value(node)
     is_bound = isinstance(node, ast.Attribute) and is_students_object(site.value(node.value))
@@ -88,20 +93,21 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
     for argument, parameter in zip(call.args, names, strict=False):
         # The variable that has the parameter's name was at hand, and another was given.
         if isinstance(argument, ast.Name) and parameter in site.at_hand.keys() - given:
-            is_alike = type(site.at_hand[parameter]) is type(site.value(argument))
+            is_alike = type(site.at_hand[parameter]) is site.type_of(argument)
             cause = causes.WRONG_NAME.about(argument.id)
             yield source.replace(argument, parameter, cause, 3 if is_alike else 20)
     is_all_it_does = len(given) == 1 and not known and isinstance(site.parents[call], ast.Expr)
     for at in range(0 if is_all_it_does else len(given)):
         weight = 20 if known and len(given) > len(names) else 0.1 if len(given) > needed else 0
         yield having(given[:at] + given[at + 1 :], causes.ARGUMENT_EXTRA, weight)
-    for other, kind in site.scope.globals.items() if known and len(given) > len(names) else ():
-        init = vars(kind).get("__init__") if isinstance(kind, type) else None
-        if isinstance(init, FunctionType) and init.__code__.co_argcount == len(given) + 1:
-            yield having([f"{other}({', '.join(given)})"], causes.PARTS_FOR_OBJECT, 20)
-    for at in range(len(names)) if known and (more := len(given) - len(names)) > 0 else ():
-        listed = f"[{', '.join(given[at : at + more + 1])}]"
-        yield having([*given[:at], listed, *given[at + more + 1 :]], causes.ITEMS_FOR_LIST, 15)
+    if known and (spare := len(given) - len(names)) > 0:
+        for other, kind in site.scope.globals.items():
+            init = vars(kind).get("__init__") if isinstance(kind, type) else None
+            if parameter_count(init) == len(given) + 1:
+                yield having([f"{other}({', '.join(given)})"], causes.PARTS_FOR_OBJECT, 20)
+        for at in range(len(names)):
+            listed = f"[{', '.join(given[at : at + spare + 1])}]"
+            yield having([*given[:at], listed, *given[at + spare + 1 :]], causes.ITEMS_FOR_LIST, 15)
     for extra in _OPTIONAL.get(name, ()) if name != "pop" or not given else ():
         yield having([*given, extra], causes.ARGUMENT_MISSING, 0.1 if name == "print" else 2)
     if name == "append" and isinstance(call.func, ast.Attribute):
@@ -111,9 +117,8 @@ def _arguments(call: ast.Call, site: Site) -> Iterator[Edit]:
             yield source.replace(call, text, causes.PLACE_IN_LIST, 0.2)
     if name in ("range", "insert"):
         yield having(["1" if name == "range" else "0", *given], causes.ARGUMENT_MISSING, 0.5)
-    if len(given) < len(names) or (
-        not known and site.crashed and "argument" in site.evidence.words
-    ):
+    is_refused = not known and site.crashed and "argument" in site.evidence.words
+    if len(given) < len(names) or is_refused:
         for other in site.at_hand:
             short = other.removeprefix("self.")
             weight = 20 if short in names else 4 if len(given) < needed else 0.3
@@ -132,28 +137,19 @@ def _without_the_call(call: ast.Call, site: Site) -> Iterator[Edit]:
     elif site.crashed and type(called) in (list, tuple, dict, str):
         text = f"{source.of(call.func)}[{source.of(call.args[0])}]"
         yield source.replace(call, text, causes.BRACKETS, 40)
+    if isinstance(site.parents[call], ast.Expr):
+        return
     needless = causes.NEEDLESS_STEP.about(name)
-    if isinstance(call.func, ast.Attribute) and not isinstance(site.parents[call], ast.Expr):
-        yield source.replace(call, source.of(call.func.value), needless, 0.6)
-    elif isinstance(call.func, ast.Name) and len(call.args) == 1:
-        inner = call.args[0]
-        if name != "print" and not isinstance(site.parents[call], ast.Expr):
+    match call:
+        case ast.Call(ast.Attribute(owner)):
+            yield source.replace(call, source.of(owner), needless, 0.6)
+        case ast.Call(ast.Name(), [inner]) if name != "print":
             cause = causes.TEXT_FOR_NUMBER if name == "int" else needless
             yield source.replace(call, f"({source.of(inner)})", cause, 0.3)
 
 
-def _other_way_round(call: ast.Call, site: Site) -> Iterator[Edit]:
-    """A method is called on what should be its argument."""
-    match call:
-        case ast.Call(ast.Attribute(owner, name), [given], []) if site.crashed:
-            first, second = site.value(owner), site.value(given)
-            if type(first) is type(second) or name in members_of(second):
-                yield site.source.exchange(owner, given, causes.OPERAND_ORDER, 4)
-
-
 def _method_or_function(call: ast.Call, site: Site) -> Iterator[Edit]:
-    if not site.crashed:
-        return
+    """A function is called as a method or the other way round, or a method on its argument."""
     source, name = site.source, name_of(call.func)
     given = [source.of(argument) for argument in (*call.args, *call.keywords)]
     cause = causes.METHOD_OR_FUNCTION.about(name)
@@ -167,3 +163,7 @@ def _method_or_function(call: ast.Call, site: Site) -> Iterator[Edit]:
         if name in site.scope.globals or hasattr(builtins, name):
             yield source.replace(call, f"{name}({arguments})", cause, 40)
         yield source.replace(call, f"len({arguments})", cause, 2)
+    match call:
+        case ast.Call(ast.Attribute(owner), [other], []):
+            if site.type_of(owner) is site.type_of(other) or name in members_of(site.value(other)):
+                yield source.exchange(owner, other, causes.OPERAND_ORDER, 4)

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from types import FunctionType
 
 from cardclass.feedback import causes
 from cardclass.repair.edits.site import (
@@ -11,6 +10,7 @@ from cardclass.repair.edits.site import (
     is_students_object,
     members_of,
     names_in_code,
+    parameter_count,
 )
 from cardclass.repair.edits.source_text import Edit, name_of
 
@@ -24,7 +24,7 @@ Conversion = tuple[str, causes.Cause, float]
 
 def conversion_edits(site: Site) -> Iterator[Edit]:
     if isinstance(site.statement, ast.For):
-        yield from _looped_over(site.statement, site)
+        yield from _looped_over(site.statement.iter, site)
     for node, parent in site.parents.items():
         yield from _made_an_object(node, site)
         if not (isinstance(node, _VALUES) and site.is_used(node)) or isinstance(parent, ast.Expr):
@@ -46,7 +46,7 @@ def conversion_edits(site: Site) -> Iterator[Edit]:
 
 def _looked_up(node: ast.expr, site: Site) -> Iterator[Edit]:
     """A key or a position is handed on, or an object made anew of it, where its item is needed."""
-    is_made = isinstance(node, ast.Call) and isinstance(site.value(node.func), type)
+    is_made = site.makes_an_object(node)
     key = node.args[0] if isinstance(node, ast.Call) and is_made and node.args else node
     if not isinstance(key, ast.Name) or not (is_made or isinstance(site.parents[node], ast.Call)):
         return
@@ -63,7 +63,7 @@ def _looked_up(node: ast.expr, site: Site) -> Iterator[Edit]:
 def _made_an_object(node: ast.expr, site: Site) -> Iterator[Edit]:
     """A value of the plain type that lacked an attribute is kept, or handed on."""
     plain, attribute = site.evidence.lacking
-    if not plain or type(site.value(node)).__name__ != plain:
+    if not plain or site.type_of(node).__name__ != plain:
         return
     parent, text = site.parents[node], site.source.of(node)
     is_kept = isinstance(parent, ast.Assign) and node is parent.value
@@ -79,26 +79,20 @@ def _made_an_object(node: ast.expr, site: Site) -> Iterator[Edit]:
             yield site.source.replace(node, made, causes.PLAIN_FOR_OBJECT.about(text), 8)
 
 
-def _looped_over(loop: ast.For, site: Site) -> Iterator[Edit]:
-    text, kind = site.source.of(loop.iter), type(site.value(loop.iter))
-    if counted := _whose_positions(loop.iter):
-        weight = 100 if "'int' object" in site.evidence.words else 0.5
-        yield site.source.replace(loop.iter, site.source.of(counted), causes.POSITIONS_ONLY, weight)
-    elif kind is int:
-        yield site.source.replace(loop.iter, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
-
-
-def _whose_positions(node: ast.expr) -> ast.expr | None:
-    """The `songs` of `range(len(songs))`, with or without a start of 0 and a step of 1."""
-    match node:
+def _looped_over(looped: ast.expr, site: Site) -> Iterator[Edit]:
+    """`songs` for `range(len(songs))`, or `range(count)` for `count`."""
+    source, text = site.source, site.source.of(looped)
+    match looped:
         case ast.Call(
             ast.Name("range"),
-            [stop] | [ast.Constant(0), stop] | [ast.Constant(0), stop, ast.Constant(1)],
+            [ast.Call(ast.Name("len"), [items])]
+            | [ast.Constant(0), ast.Call(ast.Name("len"), [items])]
+            | [ast.Constant(0), ast.Call(ast.Name("len"), [items]), ast.Constant(1)],
         ):
-            match stop:
-                case ast.Call(ast.Name("len"), [items]):
-                    return items
-    return None
+            weight = 100 if "'int' object" in site.evidence.words else 0.5
+            yield source.replace(looped, source.of(items), causes.POSITIONS_ONLY, weight)
+        case _ if site.type_of(looped) is int:
+            yield source.replace(looped, f"range({text})", causes.NOT_A_RANGE.about(text), 40)
 
 
 def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterator[Edit]:
@@ -106,7 +100,7 @@ def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterat
         return
     replace, whole = site.source.replace, site.source.of(node.value)
     cause = causes.PART_FOR_WHOLE.about(whole)
-    if site.crashed and isinstance(node, ast.Attribute) and type(site.value(node.value)) is dict:
+    if site.crashed and isinstance(node, ast.Attribute) and site.type_of(node.value) is dict:
         yield replace(node, f"{whole}[{node.attr!r}]", causes.DOT_OR_KEY, 40)
     if site.crashed and isinstance(node, ast.Subscript) and "subscriptable" in site.evidence.words:
         name = site.source.of(node.slice).strip("'\"")
@@ -116,12 +110,12 @@ def _without_its_last_part(node: ast.expr, site: Site, urgency: float) -> Iterat
             yield replace(node, whole, cause, 0.03 if whole == "self" else 0.4 * urgency)
     elif isinstance(node.slice, ast.Slice):
         yield replace(node, whole, cause, 0.5)
-    elif type(site.value(node.value)) is dict:
+    elif site.type_of(node.value) is dict:
         key = site.source.of(node.slice)
         yield replace(node, key, causes.NEEDLESS_STEP.about(f"{whole}[…]"), 3)
         if site.crashed and "KeyError" in site.evidence.mentioned:
             yield replace(node, f"{whole}.get({key})", causes.NO_SUCH_KEY.about(key), 1)
-    elif type(site.value(node.value)) is list:
+    elif site.type_of(node.value) is list:
         yield replace(node, f"{whole}.pop({site.source.of(node.slice)})", causes.NOT_REMOVED, 0.8)
 
 
@@ -179,7 +173,7 @@ def _of_object(node: ast.expr, site: Site) -> Iterator[Conversion]:
         if not callable(member):
             weight = 4 if site.evidence.is_lacking(member) else 0.25
             yield f"{{}}.{name}", causes.WHOLE_FOR_PART, weight
-        elif isinstance(member, FunctionType) and member.__code__.co_argcount == 1:
+        elif parameter_count(member) == 1:
             weight = 0 if isinstance(parent, ast.Attribute) else 0.3
             yield f"{{}}.{name}()", causes.WHOLE_FOR_PART, weight
 

@@ -95,12 +95,6 @@ class Evidence:
         return self.missing.partition(".")[2]
 
     @cached_property
-    def called_in_vain(self) -> list[str]:
-        """The name that is not defined, if the code calls it."""
-        names = re.findall(r"name '(\w+)' is not defined", self.words)
-        return [name for name in names if name in self.called]
-
-    @cached_property
     def lacking(self) -> tuple[str, str]:
         """The plain type that lacked an attribute, and that attribute. Both may be empty."""
         found = re.search(r"'(str|list)' object has no attribute '(\w+)'", self.words)
@@ -119,7 +113,7 @@ class Evidence:
     def with_results(self) -> set[str]:
         """The names of the functions that are written to return something."""
         functions = (node for node in self.nodes if isinstance(node, Function))
-        return {f.name for f in functions if any(map(_returns_a_value, walk(f)))}
+        return {f.name for f in functions if any(map(returns_a_value, walk(f)))}
 
     @cached_property
     def called_for_results(self) -> set[str]:
@@ -134,5 +128,5 @@ class Evidence:
         return list(dict.fromkeys(int(found) for found in re.findall(r"\b\d{1,4}\b", self.words)))
 
 
-def _returns_a_value(node: ast.AST) -> bool:
+def returns_a_value(node: ast.AST) -> bool:
     return isinstance(node, ast.Return) and node.value is not None

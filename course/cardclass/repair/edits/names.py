@@ -11,13 +11,14 @@ from typing import Any
 
 from cardclass.feedback import causes
 from cardclass.feedback.names import lookalike
-from cardclass.repair.edits.definitions import everywhere
 from cardclass.repair.edits.site import (
     UNKNOWN,
     Site,
+    has_member,
     is_students_object,
     members_of,
     names_in_code,
+    parameter_count,
 )
 from cardclass.repair.edits.source_text import Edit, is_read
 
@@ -49,17 +50,19 @@ def name_edits(site: Site) -> Iterator[Edit]:
                 pass  # It is gone when its line ends, and nothing else can stand there.
             case ast.Name(ctx=ast.Store()) if site.scope.function:
                 yield from _variable_set(node, site)
-                yield from _set_first(node, site) if _is_unknown(node.id, site) else ()
+                if _is_unknown(node.id, site):
+                    yield from _set_first(node, site)
             case ast.Name(ctx=ast.Load()) if _is_unknown(node.id, site):
                 yield from _unknown_name(node, site)
+            case ast.Name(ctx=ast.Load()) if site.is_called(node):
+                yield from _other_function(node, site)
             case ast.Name(ctx=ast.Load()):
                 yield from _other_variable(node, site)
             case ast.Attribute():
                 yield from _other_attribute(node, site)
         is_stored = isinstance(node, ast.Constant) and isinstance(site.statement, ast.Assign)
-        if is_stored or (
-            isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read(node)
-        ):
+        is_fetched = isinstance(node, ast.Attribute | ast.Subscript | ast.Call) and is_read(node)
+        if is_stored or is_fetched:
             yield from _variable_instead(node, site)
 
 
@@ -82,7 +85,7 @@ def _unknown_name(node: ast.Name, site: Site) -> Iterator[Edit]:
     if isinstance(site.parents[node], ast.Assign):
         for start in ("0", "[]", "None", "False"):
             yield replace(node, start, causes.NOT_SET.about(name), 4)
-    yield from import_edits(node, site)
+    yield from _imported(node, site)
     if isinstance(before := site.neighbour(-1), ast.Expr):
         value = site.source.of(before)
         yield replace(before, f"{name} = {value}", causes.RESULT_DROPPED.about(value), 10)
@@ -93,35 +96,35 @@ def _parameter_renamed(name: str, alike: str | None, site: Site) -> Iterator[Edi
     """A parameter that is spelt nearly so, or that nothing reads, may be meant to have the name."""
     for parameter in site.scope.function.args.args if site.scope.function else ():
         given, start = parameter.arg, site.source.span(parameter)[0]
-        end = start + len(given)
+        span = start, start + len(given)
         if given == alike:
-            yield site.source.between(start, end, name, causes.MISSPELT.about(given, name), 45)
-        elif not site.scope.reads[given]:
-            yield site.source.between(start, end, name, causes.WRONG_NAME.about(given), 10)
+            yield site.source.replace(span, name, causes.MISSPELT.about(given, name), 45)
+        elif given not in site.scope.reads:
+            yield site.source.replace(span, name, causes.WRONG_NAME.about(given), 10)
 
 
 def _set_first(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, function = node.id, site.scope.function
     if function and name in site.variables and f"variable '{name}'" in site.evidence.words:
-        for start in ("0", "[]", '""', "False", "True", f"global {name}"):
-            code = start if " " in start else f"{name} = {start}"
-            edit = site.source.insert(function.body[0], False, code, causes.NOT_SET.about(name), 5)
-            yield edit._replace(line=node.lineno)
+        starts = [f"{name} = {start}" for start in ("0", "[]", '""', "False", "True")]
+        for code in (*starts, f"global {name}"):
+            cause = causes.NOT_SET.about(name)
+            yield site.source.insert(function.body[0], False, code, cause, 5, node.lineno)
 
 
-def import_edits(node: ast.Name, site: Site) -> Iterator[Edit]:
+def _imported(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, cause = node.id, causes.NO_IMPORT.about(node.id)
     lines = [f"from {m} import {name}" for m in _MODULES if hasattr(sys.modules.get(m), name)]
     for owner, module in site.scope.globals.items():
         if type(module) is ModuleType and name in vars(module) and owner[0] != "_":
             yield site.source.replace(node, f"{owner}.{name}", causes.NO_MODULE.about(name), 70)
     for code in [f"import {name}"] if name in _MODULES else lines:
-        yield Edit(site.source.filename, 0, 0, f"{code}\n", node.lineno, cause, 60)
+        yield site.source.replace((0, 0), f"{code}\n", cause, 60, node.lineno)
 
 
 def _with_owner(node: ast.Name, site: Site, weight: float) -> Iterator[Edit]:
     for owner, value in site.at_hand.items():
-        if is_students_object(value) and node.id in members_of(value):
+        if has_member(value, node.id):
             cause = causes.NO_OWNER.about(node.id)
             share = 1 if owner == "self" else 0.3
             yield site.source.replace(node, f"{owner}.{node.id}", cause, weight * share)
@@ -153,9 +156,6 @@ def _is_read_later(name: str, site: Site) -> bool:
 
 def _other_variable(node: ast.Name, site: Site) -> Iterator[Edit]:
     name, value, replace = node.id, site.value(node), site.source.replace
-    if site.is_called(node):
-        yield from _other_function(node, site)
-        return
     yield from _with_owner(node, site, 1)
     if node is getattr(site.parents[node], "iter", None):
         for other in _collections_at_hand(site):
@@ -197,7 +197,7 @@ def _replacements(site: Site) -> dict[str, Any]:
 
 
 def _is_unused(name: str, site: Site) -> bool:
-    return name in site.variables and name != "self" and not site.scope.reads[name]
+    return name in site.variables and name != "self" and name not in site.scope.reads
 
 
 def _fitness(other: str, held: object, value: object, site: Site) -> float:
@@ -226,9 +226,7 @@ def _other_function(node: ast.Name, site: Site) -> Iterator[Edit]:
 def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
     owner, name = site.value(node.value), node.attr
     before, replace = site.source.of(node.value), site.source.replace
-    members = (
-        [] if owner is UNKNOWN else dir(owner) if type(owner) is ModuleType else members_of(owner)
-    )
+    members = dir(owner) if type(owner) is ModuleType else members_of(owner)
     is_absent = owner is not UNKNOWN and name not in members and name[:2] != "__"
     if isinstance(node.ctx, ast.Store):
         is_absent = name not in site.evidence.attributes_read
@@ -242,16 +240,16 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
         cause = causes.MISSPELT.about(name, meant)
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
         if is_absent and is_read(node):
-            yield everywhere(name, meant, site.statement, site, cause, 45)
+            yield site.source.rename(name, meant, cause, 45, site.statement.lineno)
     for other, held in site.at_hand.items() if is_absent and is_read(node) else ():
-        if is_students_object(held) and name in members_of(held) and type(held) is not owner:
+        if has_member(held, name) and type(held) is not owner:
             yield replace(node.value, other, causes.WRONG_NAME.about(before), 20)
     if name in site.variables or name in site.scope.globals:
         yield replace(node, name, causes.NEEDLESS_OWNER.about(name), 20 if is_absent else 0.5)
     if isinstance(node.ctx, ast.Store) and is_students_object(owner):
         # The attribute may belong to an object that this one holds.
         for other in members_of(owner):
-            if is_students_object(held := site.member(owner, other)) and name in members_of(held):
+            if has_member(site.member(owner, other), name):
                 yield replace(node, f"{before}.{other}.{name}", causes.WRONG_NAME.about(before), 5)
     value, cause = site.member(owner, name), causes.WRONG_NAME.about(name)
     for other in _confused_with(name):
@@ -273,8 +271,7 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
     if value is UNKNOWN or callable(value):
         return
     cause, name = causes.WRONG_NAME.about(written), getattr(node, "attr", None)
-    is_made = isinstance(node, ast.Call) and isinstance(site.value(node.func), type)
-    is_thrown_away = is_made and isinstance(site.parents[node], ast.Attribute)
+    is_thrown_away = site.makes_an_object(node) and isinstance(site.parents[node], ast.Attribute)
     for other, held in _replacements(site).items():
         if type(held) is type(value) and other != written:
             usual = 0.1 if isinstance(node, ast.Constant) else 0.3 if "." in other else 0.6
@@ -282,8 +279,7 @@ def _variable_instead(node: ast.expr, site: Site) -> Iterator[Edit]:
             yield site.source.replace(node, other, cause, 8 if is_likely else usual)
         elif name and _is_unused(other, site):
             yield site.source.replace(node, other, cause, 2)
-        is_owner = name and is_students_object(held) and name in members_of(held)
-        if is_owner and f"{other}.{name}" != written:
+        if name and has_member(held, name) and f"{other}.{name}" != written:
             yield site.source.replace(node, f"{other}.{name}", cause, 2.5)
 
 
@@ -292,8 +288,4 @@ def _confused_with(name: str) -> list[str]:
 
 
 def _takes_the_same(first: object, second: object) -> bool:
-    return (
-        isinstance(first, FunctionType)
-        and isinstance(second, FunctionType)
-        and first.__code__.co_argcount == second.__code__.co_argcount
-    )
+    return isinstance(first, FunctionType) and parameter_count(first) == parameter_count(second)

@@ -49,7 +49,7 @@ def operator_edits(site: Site) -> Iterator[Edit]:
                 yield from _and_or(node, site)
             case ast.BinOp(left, _, right):
                 yield from _arithmetic(node, site)
-                added = type(site.value(node)) if isinstance(node.op, ast.Add) else None
+                added = site.type_of(node) if isinstance(node.op, ast.Add) else None
                 weight = 0 if added is int else 3 if added is list else 0.6
                 yield source.exchange(left, right, causes.OPERAND_ORDER, weight)
             case ast.UnaryOp(ast.Not() | ast.USub() as sign, operand):
@@ -61,16 +61,18 @@ def operator_edits(site: Site) -> Iterator[Edit]:
             yield source.replace(node, f"not ({source.of(node)})", causes.REVERSED, 0.6)
         if node is getattr(parent, "test", None) and not isinstance(node, ast.BoolOp):
             yield from _for_another_too(node, site)
-        if isinstance(parent, ast.Return) and type(site.value(node)) is int:
+        if isinstance(parent, ast.Return) and site.type_of(node) is int:
             yield source.replace(node, f"-({source.of(node)})", causes.OPERATOR, 0.3)
     yield from _assignment(site)
 
 
-def _between(left: ast.expr, right: ast.expr, sign: str, site: Site) -> tuple[int, int, str]:
-    """The stretch between two operands with another sign, and with the brackets that it had."""
-    start, end = site.source.span(left)[1], site.source.span(right)[0]
-    gap = site.source.text[start:end]
-    return start, end, f"{')' * gap.count(')')} {sign} {'(' * gap.count('(')}"
+def _with_sign(
+    left: ast.expr, sign: str, right: ast.expr, site: Site, cause: causes.Cause, weight: float
+) -> Edit:
+    """Another sign between two operands, which keep their brackets."""
+    gap = site.source.gap(left, right)
+    closing, opening = (bracket * site.source.of(gap).count(bracket) for bracket in ")(")
+    return site.source.replace(gap, f"{closing} {sign} {opening}", cause, weight)
 
 
 def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
@@ -81,12 +83,12 @@ def _comparison(node: ast.Compare, site: Site) -> Iterator[Edit]:
     operands = pairwise([node.left, *node.comparators])
     for sign, (left, right) in zip(node.ops, operands, strict=True):
         for other, cause, weight in _COMPARISONS[type(sign)]:
-            is_text = str in (type(site.value(left)), type(site.value(right)))
+            is_text = str in (site.type_of(left), site.type_of(right))
             # An assert that fails always passes with `!=`, whatever is wrong with it.
             if isinstance(site.statement, ast.Assert) and isinstance(sign, ast.Eq):
                 weight /= 50
             if not (is_text and other[0] in "<>" and isinstance(sign, ast.Eq | ast.NotEq)):
-                yield site.source.between(*_between(left, right, other, site), cause, weight)
+                yield _with_sign(left, other, right, site, cause, weight)
 
 
 def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
@@ -98,7 +100,7 @@ def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
     if type(other) in (list, tuple, set, dict) and type(one) in (str, int):
         word = "in" if isinstance(sign, ast.Eq | ast.Is) else "not in"
         cause = causes.ITEM_FOR_ALL.about(source.of(right))
-        yield source.between(*_between(left, right, word, site), cause, 20)
+        yield _with_sign(left, word, right, site, cause, 20)
     elif isinstance(other, type) and not source.of(left).startswith("type("):
         cause = causes.VALUE_FOR_TYPE.about(source.of(left))
         yield source.replace(left, f"type({source.of(left)})", cause, 20)
@@ -109,7 +111,7 @@ def _never_equal(node: ast.Compare, site: Site) -> Iterator[Edit]:
 
 def _parts_like(whole: ast.expr, facing: ast.expr, site: Site) -> Iterator[str]:
     """What a list or an object has of the kind, or the name, of what it is compared with."""
-    value, kind, text = site.value(whole), type(site.value(facing)), site.source.of(whole)
+    value, kind, text = site.value(whole), site.type_of(facing), site.source.of(whole)
     if type(value) is list and kind is int:
         yield f"len({text})"
     elif is_students_object(value) and not isinstance(value, Enum):
@@ -134,17 +136,16 @@ def _for_another_too(node: ast.expr, site: Site) -> Iterator[Edit]:
 def _both_sides(node: ast.Compare, site: Site) -> Iterator[Edit]:
     """Two objects are compared for an attribute of each, or the other way round."""
     source, left, right = site.source, node.left, node.comparators[0]
-    start, end = source.span(left)[0], source.span(right)[1]
-    sign = source.text[source.span(left)[1] : source.span(right)[0]]
+    both, sign = (source.span(left)[0], source.span(right)[1]), source.of(source.gap(left, right))
     cause, value = causes.COMPARISON, site.value(left)
     if isinstance(left, ast.Attribute) and isinstance(right, ast.Attribute):
         left, right = left.value, right.value
         value = site.value(left)
-        yield source.between(start, end, source.of(left) + sign + source.of(right), cause, 3)
-    if is_students_object(value) and type(site.value(right)) is type(value):
+        yield source.replace(both, source.of(left) + sign + source.of(right), cause, 3)
+    if is_students_object(value) and site.type_of(right) is type(value):
         for name in getattr(value, "__dict__", ()) or members_of(value)[:4]:
             text = f"{source.of(left)}.{name}{sign}{source.of(right)}.{name}"
-            yield source.between(start, end, text, cause, 3)
+            yield source.replace(both, text, cause, 3)
 
 
 def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
@@ -155,13 +156,12 @@ def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
     for at, (left, right) in enumerate(pairwise(node.values)):
         yield source.exchange(left, right, causes.OPERAND_ORDER, 6 if site.crashed else 0.05)
         if len(parts) > 2:
-            yield source.between(*_between(left, right, other, site), causes.AND_OR, 0.5)
+            yield _with_sign(left, other, right, site, causes.AND_OR, 0.5)
         elif at == 0:
             yield source.replace(node, " == ".join(parts), causes.CONDITION, 0.8)
     for at in range(len(parts)):
-        yield source.replace(
-            node, f" {word} ".join(parts[:at] + parts[at + 1 :]), causes.CONDITION, 0.4
-        )
+        others = parts[:at] + parts[at + 1 :]
+        yield source.replace(node, f" {word} ".join(others), causes.CONDITION, 0.4)
     match node:
         case ast.BoolOp(_, [ast.UnaryOp(ast.Not(), negated), *_]):
             text = f" {word} ".join([f"({source.of(negated)})", *parts[1:]])
@@ -178,18 +178,17 @@ def _and_or(node: ast.BoolOp, site: Site) -> Iterator[Edit]:
     compared = next((value for value in node.values if isinstance(value, ast.Compare)), None)
     if bare and compared:
         start = source.text[source.span(compared)[0] : source.span(compared.comparators[0])[0]]
-        whole = [
-            start + part if v in bare else part for v, part in zip(node.values, parts, strict=True)
-        ]
+        for value in bare:
+            parts[node.values.index(value)] = f"{start}({source.of(value)})"
         cause = causes.BARE_OR.about(source.of(bare[0]))
-        yield source.replace(node, f" {word} ".join(whole), cause, 40)
+        yield source.replace(node, f" {word} ".join(parts), cause, 40)
 
 
 def _arithmetic(node: ast.BinOp, site: Site) -> Iterator[Edit]:
-    source, is_text = site.source, type(site.value(node)) is str
+    source, is_text = site.source, site.type_of(node) is str
     for sign in () if is_text else _ARITHMETIC.get(type(node.op), ()):
         if not (sign == "*" and site.loop):
-            yield source.between(*_between(node.left, node.right, sign, site), causes.OPERATOR, 0.6)
+            yield _with_sign(node.left, sign, node.right, site, causes.OPERATOR, 0.6)
     for kept, dropped in ((node.left, node.right), (node.right, node.left)):
         is_one = isinstance(dropped, ast.Constant) and dropped.value == 1
         cause = causes.OFF_BY_ONE if is_one else causes.OPERATOR
@@ -205,28 +204,30 @@ def _assignment(site: Site) -> Iterator[Edit]:
     source = site.source
     match site.statement:
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-            yield source.between(*_between(left, right, "=", site), causes.COMPARES_ONLY, 40)
+            yield _with_sign(left, "=", right, site, causes.COMPARES_ONLY, 40)
         case ast.AugAssign(target, sign, value):
-            yield source.between(*_between(target, value, "=", site), causes.ADDS, 0.4)
-            if type(site.value(target)) is list and type(site.value(value)) is not list:
+            yield _with_sign(target, "=", value, site, causes.ADDS, 0.4)
+            if site.type_of(target) is list and site.type_of(value) is not list:
                 cause = causes.NOT_A_LIST.about(source.of(value))
                 yield source.replace(value, f"[{source.of(value)}]", cause, 10)
             other = "-=" if isinstance(sign, ast.Add) else "+="
-            yield source.between(*_between(target, value, other, site), causes.OPERATOR, 0.6)
+            yield _with_sign(target, other, value, site, causes.OPERATOR, 0.6)
         case ast.Assign([target], value) if site.scope.function:
-            before, after = source.of(target), source.of(value)
-            is_new = before not in after or not re.search(rf"\b{re.escape(before)}\b", after)
-            if is_new and type(site.value(target)) in (int, float, str, list):
-                weight = 1.5 if site.loop and not isinstance(value, ast.Call) else 0.4
-                weight = 20 if after.startswith("+") else weight
-                yield source.between(
-                    *_between(target, value, "+=", site), causes.OVERWRITES, weight
-                )
-            if type(site.value(target)) is list and is_new:
-                yield source.replace(
-                    site.statement, f"{before}.append({after})", causes.OVERWRITES, 0.5
-                )
-            if site.loop and is_new and type(site.value(target)) is bool:
-                yield source.replace(value, f"{before} or ({after})", causes.OVERWRITES, 2)
+            yield from _added_instead(target, value, site)
             if isinstance(value, ast.Name | ast.Attribute):
                 yield source.exchange(target, value, causes.BACKWARDS, 40 if site.crashed else 0.3)
+
+
+def _added_instead(target: ast.expr, value: ast.expr, site: Site) -> Iterator[Edit]:
+    """`total = x` replaces what `total += x` would add to."""
+    source, cause, kind = site.source, causes.OVERWRITES, site.type_of(target)
+    before, after = source.of(target), source.of(value)
+    if before in after and re.search(rf"\b{re.escape(before)}\b", after):
+        return
+    if kind in (int, float, str, list):
+        weight = 1.5 if site.loop and not isinstance(value, ast.Call) else 0.4
+        yield _with_sign(target, "+=", value, site, cause, 20 if after.startswith("+") else weight)
+    if kind is list:
+        yield source.replace(site.statement, f"{before}.append({after})", cause, 0.5)
+    if kind is bool and site.loop:
+        yield source.replace(value, f"{before} or ({after})", cause, 2)

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import inspect
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -17,7 +16,6 @@ from cardclass.repair.edits.source_text import (
     is_docstring,
     is_read,
     last_line,
-    name_of,
 )
 from cardclass.runtime.source import Function, walk
 
@@ -59,24 +57,15 @@ class Scope:
         return self.source.of(self.function) if self.function else ""
 
     @cached_property
-    def starting_values(self) -> dict[str, str]:
-        """Each line of the class's `__init__` that gives an attribute a constant, by attribute."""
-        methods = self.owner.body if self.owner else []
-        inits = (m for m in methods if isinstance(m, Function) and m.name == "__init__")
-        found = {}
-        for line in (line for init in inits for line in init.body):
-            match line:
-                case ast.Assign([ast.Attribute(attr=name)], ast.Constant() | ast.List([])):
-                    found[name] = self.source.of(line)
-        return found
+    def methods(self) -> list[Function]:
+        """Those of the class that it is in."""
+        return [m for m in self.owner.body if isinstance(m, Function)] if self.owner else []
 
     @cached_property
-    def reads(self) -> Counter[str]:
-        names = (n.target if isinstance(n, ast.AugAssign) else n for n in self.nodes)
-        added_to = [n.target for n in self.nodes if isinstance(n, ast.AugAssign)]
-        return Counter(
-            n.id for n in names if isinstance(n, ast.Name) and (is_read(n) or n in added_to)
-        )
+    def reads(self) -> list[str]:
+        """The names whose values the function uses, as `total += 1` does too."""
+        used = (n.target if isinstance(n, ast.AugAssign) else n for n in self.nodes if is_read(n))
+        return list(dict.fromkeys(node.id for node in used if isinstance(node, ast.Name)))
 
     @cached_property
     def variables(self) -> dict[str, Any]:
@@ -100,22 +89,16 @@ class Scope:
         return {name: value for line in lines for name, value in line.items()}
 
 
-@dataclass
 class Site:
-    scope: Scope
-    statement: ast.stmt
-    #: The list of statements that it is one of, and the statement above that list.
-    block: list[ast.stmt]
-    parent: "Site | None"
-    _values: dict[ast.AST, Any] = field(default_factory=dict)
+    """One statement. `block` is the list that it is one of, and `parent` stands above that list."""
 
-    @property
-    def source(self) -> SourceText:
-        return self.scope.source
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.scope.evidence
+    def __init__(
+        self, scope: Scope, statement: ast.stmt, block: list[ast.stmt], parent: "Site | None"
+    ) -> None:
+        self.scope, self.statement, self.block, self.parent = scope, statement, block, parent
+        self.source, self.evidence = scope.source, scope.evidence
+        self.is_first, self.is_last = statement is block[0], statement is block[-1]
+        self._values: dict[ast.AST, Any] = {}
 
     @cached_property
     def lines(self) -> range:
@@ -157,7 +140,7 @@ class Site:
         return found | {f"self.{name}": value for name, value in own.items()}
 
     @property
-    def is_step(self) -> bool:
+    def is_in_body(self) -> bool:
         """Whether it is in a function's body, and no docstring."""
         is_inside = self.scope.function not in (None, self.statement)
         return is_inside and not is_docstring(self.statement)
@@ -183,10 +166,8 @@ class Site:
         parent = self.parents[node]
         return isinstance(parent, ast.Call) and parent.func is node
 
-    def gives_none(self, call: ast.Call) -> bool:
-        """Whether it calls a function of the student's that ran, and never returns anything."""
-        name = name_of(call.func)
-        return name in self.evidence.recording.returns and name not in self.evidence.with_results
+    def makes_an_object(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Call) and isinstance(self.value(node.func), type)
 
     def is_used(self, node: ast.expr) -> bool:
         """Whether its value is used, and it is neither assigned to nor called."""
@@ -198,20 +179,22 @@ class Site:
             self._values[node] = self._work_out(node)
         return self._values[node]
 
+    def type_of(self, node: ast.AST) -> type:
+        return type(self.value(node))
+
     def _work_out(self, node: ast.AST) -> Any:
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self.variables.get(
-                    name, self.scope.globals.get(name, vars(builtins).get(name, UNKNOWN))
-                )
+                outside = self.scope.globals.get(name, vars(builtins).get(name, UNKNOWN))
+                return self.variables.get(name, outside)
             case ast.Attribute(owner, name):
                 return self.member(self.value(owner), name)
-            case ast.Subscript(whole, part):
-                return (
-                    self.value(whole) if isinstance(part, ast.Slice) else _item(self.value(whole))
-                )
+            case ast.Subscript(whole, ast.Slice()):
+                return self.value(whole)
+            case ast.Subscript(whole):
+                return _item(self.value(whole))
             case ast.Call(ast.Name(name)) if isinstance(kind := self.scope.globals.get(name), type):
                 return next((v for v in self.variables.values() if type(v) is kind), UNKNOWN)
             case ast.Call(ast.Attribute(owner, "get"), [ast.Constant(key)]):
@@ -264,6 +247,16 @@ def members_of(value: object) -> list[str]:
     kind = value if isinstance(value, type) else type(value)
     own = [] if value is kind else getattr(value, "__dict__", [])
     return list(dict.fromkeys([*(name for name in own if name[:2] != "__"), *_plain_members(kind)]))
+
+
+def has_member(value: object, name: str) -> bool:
+    """Whether it is an object of the student's with such an attribute or method."""
+    return is_students_object(value) and name in members_of(value)
+
+
+def parameter_count(value: object) -> int | None:
+    """With `self`. None for anything but a function that is written in Python."""
+    return value.__code__.co_argcount if isinstance(value, FunctionType) else None
 
 
 def names_in_code(value: object) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The text of one cell, and edits of it."""
 
 import ast
+import re
 import textwrap
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple
 
 from cardclass.feedback.causes import Cause
 from cardclass.runtime.source import first_line, parsed
+
+#: The positions in a text of a first character, and of the one after the last.
+Span = tuple[int, int]
 
 
 class Edit(NamedTuple):
@@ -23,7 +27,7 @@ class Edit(NamedTuple):
     cause: Cause
     #: How often such an edit is the right one. A changed comparison has 1.
     weight: float
-    #: That of its line.
+    #: How likely its line is to hold the fault.
     suspicion: float = 1
 
     @property
@@ -45,6 +49,8 @@ class Edit(NamedTuple):
 
 
 class SourceText:
+    """Reads a cell's text and makes edits of it. A `place` is a node of its tree, or a span."""
+
     def __init__(self, filename: str, text: str) -> None:
         self.filename, self.text = filename, text
         self.lines = text.split("\n")
@@ -61,53 +67,75 @@ class SourceText:
         letters = column if text.isascii() else len(text.encode()[:column].decode(errors="ignore"))
         return self._starts[line - 1] + letters
 
-    def span(self, node: Any) -> tuple[int, int]:
-        start = self.offset(node.lineno, node.col_offset)
-        return start, self.offset(node.end_lineno, node.end_col_offset)
+    def span(self, place: Any) -> Span:
+        if type(place) is tuple:
+            return place
+        start = self.offset(place.lineno, place.col_offset)
+        return start, self.offset(place.end_lineno, place.end_col_offset)
 
-    def of(self, node: ast.AST) -> str:
-        start, end = self.span(node)
+    def gap(self, left: ast.AST | Span, right: ast.AST | Span) -> Span:
+        return self.span(left)[1], self.span(right)[0]
+
+    def of(self, place: ast.AST | Span) -> str:
+        start, end = self.span(place)
         return self.text[start:end]
 
-    def replace(self, node: Any, text: str, cause: Cause, weight: float) -> Edit:
-        return Edit(self.filename, *self.span(node), text, node.lineno, cause, weight)
-
-    def between(self, start: int, end: int, text: str, cause: Cause, weight: float) -> Edit:
-        line = self.text.count("\n", 0, start) + 1
-        return Edit(self.filename, start, end, text, line, cause, weight)
-
-    def exchange(self, first: Any, second: Any, cause: Cause, weight: float) -> Edit:
-        (start, gap), (middle, end) = self.span(first), self.span(second)
-        text = self.text[middle:end] + self.text[gap:middle] + self.text[start:gap]
-        return Edit(self.filename, start, end, text, first.lineno, cause, weight)
+    def is_elif(self, statement: ast.stmt) -> bool:
+        return self.of(statement).startswith("elif")
 
     def indent_of(self, statement: ast.stmt) -> str:
         line = self.lines[statement.lineno - 1]
         return line[: len(line) - len(line.lstrip())]
 
-    def whole_lines(self, first: ast.stmt, last: ast.stmt | None = None) -> tuple[int, int]:
+    def whole_lines(self, first: ast.stmt, last: ast.stmt | None = None) -> Span:
         """From the start of one statement's first line to the start of the line after another."""
         return self.offset(first_line(first)), self.offset(last_line(last or first) + 1)
 
-    def indented(self, start: int, end: int, indent: str) -> str:
-        return textwrap.indent(textwrap.dedent(self.text[start:end]), indent)
+    def indented(self, lines: Span, indent: str) -> str:
+        return textwrap.indent(textwrap.dedent(self.of(lines)), indent)
 
-    def insert(self, beside: ast.stmt, after: bool, code: str, cause: Cause, weight: float) -> Edit:
-        at, text = self.whole_lines(beside)[after], f"{self.indent_of(beside)}{code}\n"
-        line = beside.lineno if not after or hasattr(beside, "body") else last_line(beside)
-        return Edit(self.filename, at, at, text, line, cause, weight)
-
-    def move(
-        self, moved: ast.stmt, to: int, indent: str, cause: Cause, weight: float, gap: str = ""
+    def replace(
+        self, place: ast.AST | Span, text: str, cause: Cause, weight: float, line: int = 0
     ) -> Edit:
-        """`to` is the start of a line outside the statement, and `gap` is left in its place."""
+        """`line` is the one to show, if that is not where the place begins."""
+        start, end = self.span(place)
+        line = line or getattr(place, "lineno", 0) or self.text.count("\n", 0, start) + 1
+        return Edit(self.filename, start, end, text, line, cause, weight)
+
+    def exchange(
+        self, first: ast.AST | Span, second: ast.AST | Span, cause: Cause, weight: float
+    ) -> Edit:
+        both = self.span(first)[0], self.span(second)[1]
+        text = self.of(second) + self.of(self.gap(first, second)) + self.of(first)
+        return self.replace(both, text, cause, weight, getattr(first, "lineno", 0))
+
+    def insert(
+        self, beside: ast.stmt, after: bool, code: str, cause: Cause, weight: float, line: int = 0
+    ) -> Edit:
+        """A new line before or after a statement."""
+        at, text = self.whole_lines(beside)[after], f"{self.indent_of(beside)}{code}\n"
+        near = last_line(beside) if after and not hasattr(beside, "body") else beside.lineno
+        return self.replace((at, at), text, cause, weight, line or near)
+
+    def move(self, moved: ast.stmt, to: int, indent: str, cause: Cause, weight: float) -> Edit:
+        """`to` is the start of a line outside the statement."""
         start, end = self.whole_lines(moved)
-        text = self.indented(start, end, indent)
+        text = self.indented((start, end), indent)
         if to <= start:
-            start, text = to, text + self.text[to:start] + gap
-        else:
-            end, text = to, gap + self.text[end:to] + text
-        return Edit(self.filename, start, end, text, moved.lineno, cause, weight)
+            return self.replace((to, end), text + self.text[to:start], cause, weight, moved.lineno)
+        return self.replace((start, to), self.text[end:to] + text, cause, weight, moved.lineno)
+
+    def rename(self, name: str, meant: str, cause: Cause, weight: float, line: int) -> Edit:
+        """A name that is misspelt the same way all through its cell is one slip."""
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        found = list(word.finditer(self.text))
+        span = found[0].start(), found[-1].end()
+        return self.replace(span, word.sub(meant, self.of(span)), cause, weight, line)
+
+
+def as_one_text(parts: list[str], gap: str) -> str:
+    """Code that joins the values of these expressions, as `print` does. One stays as it is."""
+    return parts[0] if len(parts) == 1 else f"{gap!r}.join(map(str, [{', '.join(parts)}]))"
 
 
 def is_read(node: ast.AST) -> bool:
@@ -131,6 +159,5 @@ def blocks_of(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
     """The lists of statements that stand directly under it."""
     parts = [*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
     blocks = [getattr(statement, "body", []), *(part.body for part in parts)]
-    return filter(
-        None, [*blocks, getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
-    )
+    blocks += [getattr(statement, "orelse", []), getattr(statement, "finalbody", [])]
+    return filter(None, blocks)

@@ -90,15 +90,15 @@ def _signs(source: SourceText, line: int, message: str) -> Iterator[Edit]:
     tokens = list(_TOKEN.finditer(code))
 
     def put(first: int, last: int, new: str, words: str, weight: float) -> Edit:
-        return source.between(start + first, start + last, new, causes.SYNTAX.about(words), weight)
+        span = start + first, start + last
+        return source.replace(span, new, causes.SYNTAX.about(words), weight)
 
     for token in tokens:
         word, wrong = token[0], f"`{token[0]}` is not what Python expects there"
         for meant in [*_MEANT.get(word, ()), *filter(None, [lookalike(word, keyword.kwlist)])]:
             yield put(*token.span(), meant, wrong, 3)
-        yield put(
-            *token.span(), "", f"`{word}` does not belong there", 0.3 if word.isalnum() else 1
-        )
+        weight = 0.3 if word.isalnum() else 1
+        yield put(*token.span(), "", f"`{word}` does not belong there", weight)
     for count, token in enumerate(reversed(tokens)):
         for sign, words in _LEFT_OUT.items():
             weight = (4 if f"'{sign}'" in message else 2) * 0.8**count
@@ -140,9 +140,8 @@ def _indentation(source: SourceText, line: int) -> Iterator[Edit]:
                 f"{' ' * (_depth(text) + other - depth)}{text.lstrip()}\n" for text in lines
             )
             nearness = 1 / (1 + abs(other - depth) / 4)
-            yield source.between(
-                source.offset(line), source.offset(end), moved, cause, weight * nearness
-            )
+            span = source.offset(line), source.offset(end)
+            yield source.replace(span, moved, cause, weight * nearness)
 
 
 def _depth(text: str) -> int:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from cardclass.feedback import causes
 from cardclass.feedback.names import lookalike
 from cardclass.repair.edits.site import Site
-from cardclass.repair.edits.source_text import Edit
+from cardclass.repair.edits.source_text import Edit, as_one_text
 
 _QUOTED = re.compile(r"""(["'])([^"'\n]{1,20})\1""")
 #: The start of a further line of a text, which has braces to fill in.
@@ -62,9 +62,8 @@ def _truth(node: ast.Constant, site: Site) -> Iterator[Edit]:
 def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
     replace, cause = site.source.replace, causes.VALUE.about(number)
     others = dict.fromkeys(site.evidence.numbers[:8], 0.5)
-    others |= (
-        {0: 0.3, 1: 0.3, -1: 0.3} if isinstance(site.parents[node], ast.Subscript) else {0: 0.2}
-    )
+    is_index = isinstance(site.parents[node], ast.Subscript)
+    others |= {0: 0.3, 1: 0.3, -1: 0.3} if is_index else {0: 0.2}
     others |= dict.fromkeys((int(number) + 1, int(number) - 1), 1)
     if (due := site.evidence.mixed_up.get(str(number), "")).isdecimal():
         others[int(due)] = 2
@@ -76,10 +75,10 @@ def _number(node: ast.Constant, number: float, site: Site) -> Iterator[Edit]:
         start, end = site.source.span(node)[0], max(map(site.source.span, again))[1]
         for step in (1, -1):
             text = re.sub(rf"\b{number}\b", str(number + step), site.source.text[start:end])
-            yield site.source.between(start, end, text, cause, 0.5)
+            yield site.source.replace((start, end), text, cause, 0.5)
     beside = _beside(node, site)
     yield from _asserted(node, site)
-    is_with_text = any(type(site.value(other)) is str for other in beside if other is not node)
+    is_with_text = any(site.type_of(other) is str for other in beside)
     yield replace(node, repr(str(number)), causes.TEXT_FOR_NUMBER, 20 if is_with_text else 0.1)
     if type(number) is int and site.scope.function and not beside:
         yield from (replace(node, empty, cause, 0.1) for empty in ('""', "[]"))
@@ -106,7 +105,7 @@ def _beside(node: ast.expr, site: Site) -> list[ast.expr]:
 
 def _one_more_or_less(node: ast.expr, site: Site) -> Iterator[Edit]:
     parent = site.parents[node]
-    if isinstance(node, ast.Constant) or type(site.value(node)) is not int:
+    if isinstance(node, ast.Constant) or site.type_of(node) is not int:
         return
     if isinstance(getattr(node, "ctx", None), ast.Store) or isinstance(parent, ast.Expr):
         return
@@ -125,7 +124,7 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
         yield source.replace(node, f"f{written}", causes.NO_F, 0.1 if is_format else 40)
     for line in _LINE_WITHOUT_F.finditer(written):
         start = source.span(node)[0] + line.end()
-        yield source.between(start, start, "f", causes.NO_F, 40)
+        yield source.replace((start, start), "f", causes.NO_F, 40)
     if isinstance(site.parents[node], ast.List | ast.Tuple | ast.Set | ast.Call):
         for gap in _TWO_TEXTS.finditer(written) if len(written) > 5 else ():
             text = f"{written[: gap.start()]}, {written[gap.end() :]}"
@@ -147,9 +146,8 @@ def _reworded(written: str, expected: str, got: str) -> Iterator[tuple[str, floa
     if not changes:
         return
     first, last = changes[0], changes[-1]
-    for start, end, new_start, new_end in dict.fromkeys(
-        [first, (first[0], last[1], first[2], last[3])]
-    ):
+    all_in_one = (first[0], last[1], first[2], last[3])
+    for start, end, new_start, new_end in dict.fromkeys([first, all_in_one]):
         old, new = got[start:end], expected[new_start:new_end].replace(quote, f"\\{quote}")
         # The changed letters may stand at either edge of this text, or be all of it.
         for left, right in ((2, 2), (2, 0), (0, 2), (1, 0), (0, 1), (0, 0)):
@@ -173,7 +171,7 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
     if len(text) > 20:
         return
     if text.lstrip("-").isdecimal():
-        is_with_number = any(type(site.value(other)) is int for other in _beside(node, site))
+        is_with_number = any(site.type_of(other) is int for other in _beside(node, site))
         yield replace(node, str(int(text)), causes.TEXT_FOR_NUMBER, 20 if is_with_number else 1)
     if not text and isinstance(site.statement, ast.Assign | ast.Return):
         is_due = site.evidence.mixed_up.get("''") == "None"
@@ -192,7 +190,7 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
     for other in dict.fromkeys([text.lower(), text.upper(), text.strip(), lookalike(text, others)]):
         if other not in (text, None):
             yield replace(node, repr(other), cause, 1.5 if other in others else 0.3)
-    for met in (site.value(other) for other in _beside(node, site) if other is not node):
+    for met in (site.value(other) for other in _beside(node, site)):
         if isinstance(site.parents[node], ast.Compare) and type(met) is str and met != text:
             yield replace(node, repr(met), cause, 8 if lookalike(text, [met]) else 0.3)
     is_listed = isinstance(site.parents[node], ast.List | ast.Tuple | ast.Dict)
@@ -218,8 +216,8 @@ def _missing_key(node: ast.Dict, site: Site) -> Iterator[Edit]:
         at = site.source.span(node)[0] + 1
         values = [*map(str, site.evidence.numbers[:3]), *map(site.source.of, node.values[::-1])]
         for value in list(dict.fromkeys(values))[:8]:
-            edit = site.source.between(at, at, f"{found[1]}: {value}, ", causes.ITEMS, 5)
-            yield edit._replace(line=node.end_lineno or node.lineno)
+            item = f"{found[1]}: {value}, "
+            yield site.source.replace((at, at), item, causes.ITEMS, 5, node.end_lineno or 0)
 
 
 def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
@@ -233,19 +231,15 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
         return
     if isinstance(node, ast.Tuple) and isinstance(parent, ast.Return | ast.Assign | ast.Call):
         for gap in (" ", ""):
-            joined = (
-                items[0] if len(items) == 1 else f"{gap!r}.join(map(str, [{', '.join(items)}]))"
-            )
-            yield source.replace(node, joined, causes.TUPLE, 10 if items else 0)
+            yield source.replace(node, as_one_text(items, gap), causes.TUPLE, 10 if items else 0)
     opening, closing = "()" if isinstance(node, ast.Tuple) else "[]"
 
     def having(others: list[str], weight: float) -> Edit:
         return source.replace(node, f"{opening}{', '.join(others)},{closing}", causes.ITEMS, weight)
 
     if isinstance(node, ast.Tuple | ast.Set):
-        yield source.replace(
-            node, f"[{', '.join(items)}]", causes.VALUE.about(source.of(node)), 0.5
-        )
+        cause = causes.VALUE.about(source.of(node))
+        yield source.replace(node, f"[{', '.join(items)}]", cause, 0.5)
     if len(items) == 1 and isinstance(text := site.value(node.elts[0]), str) and text[1:]:
         yield having([repr(part.strip()) for part in (text.split(",") if "," in text else text)], 5)
     if len(items) == 1:
