@@ -9,9 +9,8 @@ from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.similarity.collect import Entry
 from cardclass_grader.similarity.features import Profiler
 from cardclass_grader.similarity.lesson import Lesson
-from cardclass_grader.similarity.page import PairView
-from cardclass_grader.similarity.pairs import Comparison, Piece
-from cardclass_grader.similarity.quick_scan import Signs
+from cardclass_grader.similarity.page import reasons
+from cardclass_grader.similarity.pairs import Comparison
 from tests import samples
 from tests.support import ROOT
 
@@ -44,24 +43,18 @@ def profiler_of(assignment):
     return Profiler(lesson_of(assignment))
 
 
+def profile_of(assignment, work, name=""):
+    return profiler_of(assignment).profile(Entry({name: ""}, None), submission_of(work))
+
+
 def listed(assignment, works):
     """The reasons for each pair that is listed, by its two names."""
-    return listed_under(lesson_of(assignment), profiler_of(assignment), works)
-
-
-def listed_under(lesson, profiler, works):
-    def piece(name, submission):
-        return Piece(
-            Entry({name: ""}, None), profiler.profile(submission), Signs.of(submission, lesson)
-        )
-
-    pieces = [piece(name, submission_of(work)) for name, work in works.items()]
-    pieces = [each for each in pieces if not each.profile.is_blank]
-    comparison = Comparison(pieces, [], piece("reference", lesson.reference))
+    profiles = [profile_of(assignment, work, name) for name, work in works.items()]
+    entry, lesson = Entry({"reference": ""}, None), lesson_of(assignment)
+    reference = profiler_of(assignment).profile(entry, lesson.reference)
+    comparison = Comparison([each for each in profiles if not each.is_blank], [], reference)
     return {
-        (match.one.entry.id, match.other.entry.id): " ".join(
-            PairView(match, comparison.rarity).reasons
-        )
+        (pair.one.entry.id, pair.other.entry.id): " ".join(reasons(pair))
         for cluster in comparison.clusters
-        for match in cluster
+        for pair in cluster
     }

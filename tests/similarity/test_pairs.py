@@ -7,13 +7,12 @@ import pytest
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import Unreadable
-from cardclass_grader.similarity.inlining import inline
-from cardclass_grader.similarity.normalize import in_usual_form
+from cardclass_grader.similarity.normalize import inline, normalize
 from cardclass_grader.similarity.shapes import Shaper
 from tests import samples
 from tests.grading.support import answered, code_cell, question_of, stripped
 from tests.similarity.disguises import disguised
-from tests.similarity.support import lesson_of, listed, profiler_of, separate_answers, submission_of
+from tests.similarity.support import lesson_of, listed, profile_of, separate_answers
 from tools.benchmarks import copies, written_class
 
 CLASS = separate_answers("blackjoker")
@@ -86,7 +85,7 @@ def test_a_copy_of_half_the_work():
 def test_blank_work_is_never_listed(assignment):
     blank = samples.untouched_notebook(assignment)
     kinds = [blank, stripped(blank), as_script(blank), samples.answer_code(blank), "print('hi')"]
-    assert all(profiler_of(assignment).profile(submission_of(work)).is_blank for work in kinds)
+    assert all(profile_of(assignment, work).is_blank for work in kinds)
 
 
 def test_the_same_short_start_is_not_listed():
@@ -216,7 +215,7 @@ def test_the_lessons_own_words_in_a_written_answer_count_for_nothing():
 def test_what_a_shape_sees_through(one, other, is_same):
     shaper = Shaper(lambda name: False, lambda member: True)
     first, second = (
-        [shape.whole for shape in shaper.shapes(in_usual_form(ast.parse(code).body))]
+        [shape.whole for shape in shaper.shapes(normalize(ast.parse(code)).body)]
         for code in (one, other)
     )
     assert (first == second) == is_same
@@ -224,9 +223,7 @@ def test_what_a_shape_sees_through(one, other, is_same):
 
 def test_monstrous_code_is_passed_over_or_refused():
     def profile(body):
-        return profiler_of("playlist").profile(
-            submission_of(f"def run_playlist():\n    return {body}")
-        )
+        return profile_of("playlist", f"def run_playlist():\n    return {body}")
 
     assert profile("1" + " + 1" * 290).passages and not profile("1" + " + 1" * 900).passages
     with pytest.raises(Unreadable, match="to compare"):

@@ -6,7 +6,7 @@ from cardclass.catalog import ASSIGNMENTS
 from cardclass.marking.runner import Runner
 from cardclass.runtime.loader import Watch
 from cardclass_grader.course.suites import full_suite
-from cardclass_grader.similarity.make_questions import Question, quiz
+from cardclass_grader.similarity.questions import Question, quiz
 from tests.similarity.support import separate_answers, submission_of
 
 PLAYLIST = """\

@@ -6,8 +6,9 @@ The lesson's examples, spare cells and code that nothing calls stay out, whereve
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from cardclass.errors import Unreadable
 from cardclass.runtime.source import Function, first_line, walk
@@ -20,7 +21,7 @@ _MOST_SYNTAX_ERRORS = 5
 _MOST_COMMENT_LINES_ABOVE = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     """A function, the head of a class, another statement, or a written answer."""
 
@@ -37,19 +38,22 @@ class Passage:
         return found[1] if found else ""
 
 
-def answers_in(submission: Submission, lesson: Lesson) -> list[tuple[Passage, Sequence[ast.stmt]]]:
-    """Each passage, with its statements."""
+def answers_in(submission: Submission, lesson: Lesson) -> dict[Passage, ast.Module]:
+    """Each passage with its tree, which is empty for a written answer."""
     cells = lesson.changed_cells(submission)
     written = [cell for cell in lesson.written_answers(submission) if cell in cells]
     code = [cell for cell in cells if cell.kind == "code"]
     if sum(len(cell.source) for cell in (*code, *written)) > _MOST_CHARACTERS:
         raise Unreadable("There is too much code to compare.")
     lines = {cell.number: cell.source.split("\n") for cell in code}
-    found: list[tuple[Passage, Sequence[ast.stmt]]] = []
+    found = {}
     for statement in _used(_statements(submission, code), lesson):
         place, source = submission.label(statement.cell), lines[statement.cell.number]
-        found += [(_passage(place, source, *span), nodes) for span, nodes in _cut(statement.node)]
-    return [*found, *((Passage(submission.label(c), 1, c.source, False), ()) for c in written)]
+        for node in _cut(statement.node):
+            found[_passage(place, source, node)] = ast.Module([node], [])
+    for cell in written:
+        found[Passage(submission.label(cell), 1, cell.source, is_code=False)] = ast.Module([], [])
+    return found
 
 
 def _statements(submission: Submission, cells: list[Cell]) -> list[Statement]:
@@ -119,22 +123,22 @@ def _names_in(tree: ast.AST) -> set[str]:
     return read - own
 
 
-def _cut(node: ast.stmt) -> Iterator[tuple[tuple[int, int], Sequence[ast.stmt]]]:
-    """The first and the last line of each passage, and its statements. Methods stand alone."""
-    first = first_line(node)
+def _cut(node: ast.stmt) -> Iterator[ast.stmt]:
+    """A class is cut into its head, with all above the first method, and each member after that."""
     if not isinstance(node, ast.ClassDef):
-        yield (first, node.end_lineno or first), [node]
+        yield node
         return
-    count = next((at for at, each in enumerate(node.body) if isinstance(each, Function)), None)
-    head = ast.ClassDef(**{**vars(node), "body": node.body[:count]})
-    yield (first, (head.body[-1].end_lineno if head.body else None) or node.lineno), [head]
-    for member in node.body[len(head.body) :]:
+    body = list(takewhile(lambda member: not isinstance(member, Function), node.body))
+    last = body[-1].end_lineno if body else node.lineno
+    yield ast.ClassDef(**{**vars(node), "body": body, "end_lineno": last})
+    for member in node.body[len(body) :]:
         yield from _cut(member)
 
 
-def _passage(place: str, lines: list[str], first: int, last: int) -> Passage:
+def _passage(place: str, lines: list[str], node: ast.stmt) -> Passage:
     """With the comment above it."""
+    first = first_line(node)
     highest = max(1, first - _MOST_COMMENT_LINES_ABOVE)
     while first > highest and lines[first - 2].lstrip().startswith("#"):
         first -= 1
-    return Passage(place, first, "\n".join(lines[first - 1 : last]))
+    return Passage(place, first, "\n".join(lines[first - 1 : node.end_lineno]))

@@ -9,21 +9,32 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import partial
 from types import CodeType, FrameType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
 from cardclass.results import Failure, Finding
 from cardclass.runtime.guard import Outcome
-from cardclass_grader.similarity.values import Indescribable, Keeps, small_copy
 
+#: Says whether an attribute of an object, by its name, matters to the question.
+Keeps = Callable[[object, str], bool]
+
+_PLAIN = (type(None), bool, int, float, str, range)
+#: A longer list, such as a deck, is cut. The answer is then worked out on what is left.
+_LONGEST_LIST, _CUT_TO = 8, 4
+_DEEPEST = 6
 _CALLS_OF_A_FUNCTION = 5
 #: A check or a call is followed for so many lines.
 _MOST_EVENTS = 1_000
 _MOST_TYPED = 6
 _UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_GENERATOR | inspect.CO_COROUTINE
+
+
+class Indescribable(Exception):
+    """A value that cannot be written down, such as a file or a function."""
 
 
 @dataclass(frozen=True)
@@ -33,16 +44,20 @@ class RecordedCall:
     typed: list[str]
 
     def copy(self, keeps: Keeps = lambda owner, name: True) -> "RecordedCall":
-        copies = {name: small_copy(value, keeps) for name, value in self.arguments.items()}
+        copies = {name: _small_copy(value, keeps) for name, value in self.arguments.items()}
         return replace(self, arguments=copies)
 
 
-@dataclass
-class Rerun:
-    """How a call went."""
+class Step(NamedTuple):
+    """A line of the called function that ran, the line after it, and what `look` saw then."""
 
-    #: Each line of the function itself that ran, the line after it, and what `look` saw then.
-    steps: list[tuple[int, int | None, str]]
+    line: int
+    next_line: int | None
+    seen: str
+
+
+class Rerun(NamedTuple):
+    steps: list[Step]
     #: The names that any function in it mentions.
     names: set[str]
     outcome: Outcome
@@ -73,10 +88,9 @@ class CallCollector:
     def _keep(self, name: str, frame: FrameType) -> None:
         function, code = self._functions.get(name), frame.f_code
         if function and function.__code__ is code and len(self.calls[name]) < _CALLS_OF_A_FUNCTION:
-            arguments = {each: frame.f_locals[each] for each in _parameters(code)}
-            call = RecordedCall(
-                function, arguments, self._student.guard.console.unused[:_MOST_TYPED]
-            )
+            parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+            typed = self._student.guard.console.unused[:_MOST_TYPED]
+            call = RecordedCall(function, {p: frame.f_locals[p] for p in parameters}, typed)
             with suppress(Indescribable):
                 self.calls[name].append(call.copy())
 
@@ -85,10 +99,10 @@ def follow(
     call: RecordedCall,
     student: Student,
     seed: int = 0,
-    look: Callable[[int, FrameType], str] | None = None,
+    look: Callable[[int, FrameType], str] = lambda line, frame: "",
 ) -> Rerun:
     """`look` is given each line that has just run, and the function's frame."""
-    steps: list[tuple[int, int | None, str]] = []
+    steps: list[Step] = []
     names, events = set[str](), iter(range(_MOST_EVENTS))
     outermost, last = None, None
 
@@ -106,7 +120,7 @@ def follow(
             if number == last:
                 return  # From Python 3.12 on, each turn of a comprehension begins its line anew.
             if last and event != "exception":
-                steps.append((last, number, look(last, frame) if look else ""))
+                steps.append(Step(last, number, look(last, frame)))
             last = number
 
     arguments = call.copy().arguments
@@ -123,13 +137,57 @@ def _mentioned_in(code: CodeType) -> Iterator[str]:
         yield from (item for item in items if isinstance(item, str))
 
 
-def _parameters(code: CodeType) -> tuple[str, ...]:
-    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-
-
 def _functions_of(student: Student) -> dict[str, FunctionType]:
     own = list(filter(student.defines, student.names.values()))
     members = [member for each in own if isinstance(each, type) for member in vars(each).values()]
     found = (each.fget if isinstance(each, property) else each for each in (*own, *members))
     functions = (each for each in found if isinstance(each, FunctionType))
     return {f.__code__.co_qualname: f for f in functions if not f.__code__.co_flags & _UNUSUAL}
+
+
+def _small_copy(value: Any, keeps: Keeps, depth: int = 0) -> Any:
+    """One that is small enough to read aloud."""
+    kind = type(value)
+    if kind in _PLAIN or isinstance(value, Enum):
+        return value
+    if depth > _DEEPEST:
+        raise Indescribable
+    if kind in (list, tuple):
+        items = value[:_CUT_TO] if len(value) > _LONGEST_LIST else value
+        return kind(_small_copy(item, keeps, depth + 1) for item in items)
+    if kind is dict:
+        return {key: _small_copy(item, keeps, depth + 1) for key, item in value.items()}
+    attributes = _attributes(value, keeps)
+    copy = object.__new__(kind)
+    for name, item in attributes.items():
+        object.__setattr__(copy, name, _small_copy(item, keeps, depth + 1))
+    return copy
+
+
+def described(value: Any, keeps: Keeps, depth: int = 0) -> str:
+    """Such as `Player(cards=[Card(rank='A', suit='h')])`."""
+    kind, inner = type(value), partial(described, keeps=keeps, depth=depth + 1)
+    if kind in _PLAIN:
+        return repr(value)
+    if isinstance(value, Enum):
+        return f"{kind.__name__}.{value.name}"
+    if depth > _DEEPEST:
+        raise Indescribable
+    if kind in (list, tuple):
+        items = ", ".join(map(inner, value))
+        return f"[{items}]" if kind is list else f"({items}{',' * (len(value) == 1)})"
+    if kind is dict:
+        return "{" + ", ".join(f"{inner(key)}: {inner(item)}" for key, item in value.items()) + "}"
+    pairs = (f"{name}={inner(item)}" for name, item in _attributes(value, keeps).items())
+    return f"{kind.__name__}({', '.join(pairs)})"
+
+
+def _attributes(value: object, keeps: Keeps) -> dict[str, Any]:
+    """All of them if none is kept, since objects without any could not be told apart."""
+    kind = type(value)
+    if callable(value) or kind.__new__ is not object.__new__:
+        raise Indescribable
+    slots = [name for name in getattr(kind, "__slots__", ()) if not name.startswith("__")]
+    found = {name: getattr(value, name) for name in slots if hasattr(value, name)}
+    found |= getattr(value, "__dict__", {})
+    return {name: item for name, item in found.items() if keeps(value, name)} or found

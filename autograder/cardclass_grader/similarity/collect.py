@@ -19,8 +19,6 @@ from cardclass_grader.submissions.attempts import latest
 from cardclass_grader.submissions.main_file import Chooser
 from cardclass_grader.submissions.ownership import Ownership, roster_of
 
-REFERENCE = "reference"
-
 
 @dataclass(eq=False)
 class Entry:

@@ -1,12 +1,13 @@
-"""Turns answers into traits: small things that two pieces of work can be found to share."""
+"""Turns answers into features: small things that two pieces of work can be found to share."""
 
 import ast
 import builtins
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain
 from typing import Literal
 
 from cardclass.errors import Unreadable
@@ -15,16 +16,25 @@ from cardclass.runtime.source import Function, walk
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.submission import Submission
 from cardclass_grader.similarity.answers import Passage, answers_in
+from cardclass_grader.similarity.collect import Entry
 from cardclass_grader.similarity.lesson import Lesson
-from cardclass_grader.similarity.normalize import in_usual_form
+from cardclass_grader.similarity.normalize import normalize
+from cardclass_grader.similarity.quick_scan import Signs
 from cardclass_grader.similarity.shapes import Shape, Shaper
-from cardclass_grader.similarity.wording import Speller, phrases, sentences_in, words_of
+from cardclass_grader.similarity.wording import (
+    misspellings_of,
+    phrases,
+    sentences,
+    texts_in,
+    words_of,
+)
 
+#: "code" is a statement in its normal form, and "form" the same statement as it is written.
 Kind = Literal["code", "form", "comment", "message", "prose", "spelling", "name", "mistake"]
 
 
-@dataclass(frozen=True, slots=True)
-class Trait:
+@dataclass(frozen=True, slots=True, eq=False)
+class Feature:
     kind: Kind
     #: What is looked for in other work: a statement's shapes, a sentence's phrases, or a word.
     keys: tuple[str, ...]
@@ -38,12 +48,15 @@ class Trait:
 
 @dataclass(eq=False)
 class Profile:
-    """The traits of one piece of work, without those that the lesson gives."""
+    """The features of one piece of work, without those that the lesson gives."""
 
-    passages: list[tuple[Passage, list[Trait]]] = field(default_factory=list)
+    entry: Entry
+    signs: Signs
+    passages: dict[Passage, list[Feature]]
     #: The ways in which its checks fail.
-    mistakes: list[Trait] = field(default_factory=list)
-    keys: set[str] = field(default_factory=set)
+    mistakes: list[Feature]
+    #: Those of all its features.
+    keys: set[str]
 
     @property
     def is_blank(self) -> bool:
@@ -51,86 +64,74 @@ class Profile:
 
     @cached_property
     def statements(self) -> frozenset[str]:
-        return frozenset(trait.keys[0] for trait in self.of_kind("code"))
+        return frozenset(feature.keys[0] for feature in self.of_kind("code"))
 
     @cached_property
     def details(self) -> frozenset[str]:
         """Which statements follow one another, and how each is written."""
-        in_a_row = (trait.sequence for trait in self.of_kind("code"))
-        return frozenset(self.keys & {*in_a_row, *(t.keys[0] for t in self.of_kind("form"))})
+        in_a_row = {feature.sequence for feature in self.of_kind("code")}
+        return frozenset(self.keys & (in_a_row | {f.keys[0] for f in self.of_kind("form")}))
 
-    def of_kind(self, kind: Kind) -> list[Trait]:
-        return [t for _, traits in self.passages for t in traits if t.kind == kind and t.keys]
+    def of_kind(self, kind: Kind) -> list[Feature]:
+        return [f for found in self.passages.values() for f in found if f.kind == kind and f.keys]
 
 
 class Profiler:
-    def __init__(self, lesson: Lesson) -> None:
-        self._lesson = lesson
-        self._identifiers = frozenset(re.findall(r"\w+", lesson.text))
-        self._speller = Speller(words_of(lesson.text))
-        self._text = f" {' '.join(words_of(lesson.text))} "
-        self._phrases = frozenset(phrases(words_of(lesson.text)))
-        self._is_quoted = cache(lambda words: f" {words} " in self._text)
-        reference = [node for _, nodes in answers_in(lesson.reference, lesson) for node in nodes]
-        #: The members that the lesson names, and that a copy must therefore keep.
-        named = _defined_in(reference)[1] & self._identifiers
-        self._members = {name for name in named if not name.startswith("_")}
-        given = [s.node for s in parse_code(Submission(list(lesson.given))).statements]
-        shaper = self._shaper(given)
-        shapes = list(shaper.shapes(given))
-        written = [_as_written(shape) for shape in shapes]
-        shapes += shaper.shapes(in_usual_form(given))
-        self.given = frozenset(k for t in (*written, *map(_code, shapes)) for k in _keys_of(t))
+    """Makes the profiles of a class, and leaves out of each what its lesson gives."""
 
-    def profile(self, submission: Submission, report: Report | None = None) -> Profile:
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson, words = lesson, words_of(lesson.text)
+        self._identifiers = frozenset(re.findall(r"\w+", lesson.text))
+        self._misspellings, self._phrases = misspellings_of(set(words)), set(phrases(words))
+        text = f" {' '.join(words)} "
+        self._is_quoted = cache(lambda sentence: f" {sentence} " in text)
+        named = _defined_in(answers_in(lesson.reference, lesson).values())[1] & self._identifiers
+        #: The members that the lesson names, and that a copy must therefore keep.
+        self._members = {name for name in named if not name.startswith("_")} | lesson.asked_for
+        statements = parse_code(Submission(list(lesson.given))).statements
+        given = ast.Module([statement.node for statement in statements], [])
+        shaper = self._shaper([given])
+        self._given = _keys_of([*map(_code, shaper.shapes(given.body)), *_code_in(given, shaper)])
+
+    def profile(self, entry: Entry, submission: Submission) -> Profile:
         """Raises Unreadable for code that is too long or too deep."""
         try:
             answers = answers_in(submission, self._lesson)
-            shaper = self._shaper([node for _, nodes in answers for node in nodes])
-            profile = Profile(
-                [(each, self._traits(each, nodes, shaper)) for each, nodes in answers]
-            )
+            shaper = self._shaper(answers.values())
+            passages = {each: self._features(each, tree, shaper) for each, tree in answers.items()}
         except RecursionError:
             raise Unreadable("The code is too deeply nested to compare.") from None
-        profile.mistakes = list(_mistakes(report))
-        for traits in (profile.mistakes, *(traits for _, traits in profile.passages)):
-            profile.keys.update(key for trait in traits for key in _keys_of(trait))
-        profile.keys -= self.given
-        return profile
+        mistakes = list(_mistakes(entry.report))
+        keys = _keys_of(chain(mistakes, *passages.values())) - self._given
+        return Profile(entry, Signs.of(submission, self._lesson), passages, mistakes, keys)
 
-    def _shaper(self, nodes: Sequence[ast.stmt]) -> Shaper:
-        names, members = _defined_in(nodes)
+    def _shaper(self, trees: Iterable[ast.AST]) -> Shaper:
+        """It keeps the names that the student did not choose."""
+        names, members = _defined_in(trees)
         asked_for = self._lesson.asked_for
         return Shaper(
             lambda name: name in asked_for or (name not in names and hasattr(builtins, name)),
-            lambda name: (
-                name in self._members
-                or name in asked_for
-                or name not in members
-                or name[-2:] == "__"
-            ),
+            lambda name: name in self._members or name not in members or name.endswith("__"),
         )
 
-    def _traits(self, passage: Passage, nodes: Sequence[ast.stmt], shaper: Shaper) -> list[Trait]:
-        traits = []
-        for kind, text, lines in sentences_in(passage, nodes):
-            words = words_of(text)
-            if keys := self._own_phrases(words):
-                traits.append(Trait(kind, keys, text, lines))
-            traits += self._misspellings(words, lines)
-        for name, line in _chosen_names(nodes).items():
+    def _features(self, passage: Passage, tree: ast.Module, shaper: Shaper) -> list[Feature]:
+        found = []
+        for kind, text, first_line in texts_in(passage, tree):
+            for sentence, lines in sentences(text, first_line):
+                words = words_of(sentence)
+                if keys := self._own_phrases(words):
+                    found.append(Feature(kind, keys, sentence, lines))
+                found += self._misspelt(words, lines)
+        for name, line in _chosen_names(tree).items():
             if name not in self._identifiers:
                 lines = range(line, line + 1)
-                traits.append(Trait("name", (sys.intern(f"name {name}"),), name, lines))
-                traits += self._misspellings(words_of(name), lines)
-        code = [_as_written(shape) for shape in shaper.shapes(nodes)]
-        # Last, since it changes the statements.
-        code += map(_code, shaper.shapes(in_usual_form(nodes)))
-        return traits + [
-            replace(trait, keys=tuple(key for key in trait.keys if key not in self.given))
-            for trait in code
-            if not self.given.issuperset(_keys_of(trait))
-        ]
+                found.append(Feature("name", (sys.intern(f"name {name}"),), name, lines))
+                found += self._misspelt(words_of(name), lines)
+        for feature in _code_in(tree, shaper):  # last, since it changes the tree
+            if not _keys_of([feature]) <= self._given:
+                keys = tuple(key for key in feature.keys if key not in self._given)
+                found.append(replace(feature, keys=keys))
+        return found
 
     def _own_phrases(self, words: list[str]) -> tuple[str, ...]:
         """None of a sentence that is mostly the lesson's."""
@@ -140,43 +141,44 @@ class Profiler:
         own = [phrase for phrase in found if phrase not in self._phrases]
         return tuple(map(sys.intern, own)) if 2 * len(own) > len(found) else ()
 
-    def _misspellings(self, words: list[str], lines: range) -> Iterator[Trait]:
-        for word in filter(self._speller.is_misspelt, words):
-            yield Trait("spelling", (sys.intern(f"spelling {word}"),), word, lines)
+    def _misspelt(self, words: list[str], lines: range) -> Iterator[Feature]:
+        for word in words:
+            if word in self._misspellings:
+                yield Feature("spelling", (sys.intern(f"spelling {word}"),), word, lines)
 
 
-def _as_written(shape: Shape) -> Trait:
-    return Trait("form", (sys.intern(f"written {shape.whole}"),), "", shape.lines)
+def _code_in(tree: ast.Module, shaper: Shaper) -> Iterator[Feature]:
+    for shape in shaper.shapes(tree.body):
+        yield Feature("form", (sys.intern(f"written {shape.whole}"),), "", shape.lines)
+    yield from map(_code, shaper.shapes(normalize(tree).body))
 
 
-def _code(shape: Shape) -> Trait:
+def _code(shape: Shape) -> Feature:
     sequence = shape.previous and sys.intern(f"{shape.previous} then {shape.whole}")
     previous = sys.intern(shape.previous.removeprefix("in "))
-    return Trait("code", (shape.whole, *shape.expressions), "", shape.lines, previous, sequence)
+    return Feature("code", (shape.whole, *shape.expressions), "", shape.lines, previous, sequence)
 
 
-def _keys_of(trait: Trait) -> tuple[str, ...]:
-    return (*trait.keys, trait.sequence) if trait.sequence else trait.keys
+def _keys_of(features: Iterable[Feature]) -> set[str]:
+    return {key for feature in features for key in (*feature.keys, feature.sequence) if key}
 
 
-def _mistakes(report: Report | None) -> Iterator[Trait]:
+def _mistakes(report: Report | None) -> Iterator[Feature]:
     for result in report.results if report else ():
         if result.status == "failed" and (finding := result.finding):
             got = finding.difference.got if finding.difference else ""
             key = sys.intern(f"fails {result.id} {finding.summary} {got}")
-            yield Trait("mistake", (key,), result.claim)
+            yield Feature("mistake", (key,), result.claim)
 
 
-def _defined_in(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
+def _defined_in(trees: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
     """The variables, and the members and functions, to which the code gives a value."""
     names, members = set[str](), set[str]()
-    for node in (node for tree in nodes for node in walk(tree)):
-        if isinstance(node, ast.Name):
-            if isinstance(node.ctx, ast.Store):
-                names.add(node.id)
-        elif isinstance(node, ast.Attribute):
-            if isinstance(node.ctx, ast.Store):
-                members.add(node.attr)
+    for node in chain.from_iterable(map(walk, trees)):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            members.add(node.attr)
         elif isinstance(node, ast.arg):
             names.add(node.arg)
         elif isinstance(node, Function):
@@ -187,10 +189,10 @@ def _defined_in(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
     return names, members
 
 
-def _chosen_names(nodes: Iterable[ast.AST]) -> dict[str, int]:
+def _chosen_names(tree: ast.AST) -> dict[str, int]:
     """Each with a line on which it is given a value."""
     found: dict[str, int] = {}
-    for node in (node for tree in nodes for node in walk(tree)):
+    for node in walk(tree):
         match node:
             case (
                 ast.Name(id=name, ctx=ast.Store())

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
@@ -22,18 +20,28 @@ _BOUND = re.compile(r"^(?:def +|class +|(?=\w+ *[:=]))(\w+)", re.MULTILINE)
 _MARKER = re.compile(r"^[ \t#=]*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME|HIDDEN TESTS)\b", re.M)
 
 
-@dataclass(frozen=True)
 class Lesson:
-    #: The cells of the students' copy and the Python files beside it, also those of earlier terms.
-    given: Sequence[Cell]
-    #: The source notebook.
-    reference: Submission
-    #: Its cells again, with their metadata.
-    source: Sequence[JsonCell]
-    assignment: Assignment
+    def __init__(
+        self,
+        given: Sequence[Cell],
+        reference: Submission,
+        source: Sequence[JsonCell],
+        assignment: Assignment,
+    ) -> None:
+        """`given` is what students got. `reference` and `source` are both the source notebook."""
+        self.given, self.reference, self._source = given, reference, source
+        self.text = "\n".join(cell.source for cell in given)
+        self.lines = {line.strip() for line in self.text.split("\n")}
+        self._given_sources = {cell.source.strip() for cell in given}
+        self._matcher = Matcher(assignment, source)
+        answers = "\n".join(text_of(cell) for cell in source if role_of(cell).get("solution"))
+        #: The classes and functions that students write.
+        self.asked_for = frozenset(assignment.names or defined_names(answers))
+        self.reference_lines = self.own_code_lines(self.answer_lines(reference))
 
     @classmethod
     def of(cls, work: AssignmentContext, earlier: Sequence[Cell] = ()) -> "Lesson":
+        """`earlier` is what the students of earlier terms were given."""
         if not work.notebook("release").is_file():
             raise CardclassError(
                 f"{work.notebook('release')} is missing, so what the lesson gives is not known. "
@@ -44,39 +52,12 @@ class Lesson:
         reference = read_submission(source, work.settings.limits)
         return cls(given, reference, read_lesson(source)["cells"], work.assignment)
 
-    @cached_property
-    def asked_for(self) -> frozenset[str]:
-        """The classes and functions that students write."""
-        answers = "\n".join(text_of(cell) for cell in self.source if role_of(cell).get("solution"))
-        return frozenset(self.assignment.names or defined_names(answers))
-
-    @cached_property
-    def text(self) -> str:
-        return "\n".join(cell.source for cell in self.given)
-
-    @cached_property
-    def lines(self) -> frozenset[str]:
-        return frozenset(line.strip() for line in self.text.split("\n"))
-
-    @cached_property
-    def _sources(self) -> frozenset[str]:
-        return frozenset(cell.source.strip() for cell in self.given)
-
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.assignment, self.source)
-
     def written_answers(self, submission: Submission) -> list[Cell]:
         """Not any text that the student added, which may be that of another term's lesson."""
         matches = self._matcher.match(submission.cells)
-        answers = (own for at, own in matches.items() if role_of(self.source[at]).get("solution"))
-        return [
-            submission.cells[own] for own in sorted(answers) if submission.cells[own].kind != "code"
-        ]
-
-    @cached_property
-    def reference_lines(self) -> set[str]:
-        return self.own_code_lines(self.answer_lines(self.reference))
+        answers = (own for at, own in matches.items() if role_of(self._source[at]).get("solution"))
+        cells = (submission.cells[own] for own in sorted(answers))
+        return [cell for cell in cells if cell.kind != "code"]
 
     def answer_lines(self, submission: Submission) -> list[str]:
         """Those of each cell that defines an answer or what one uses, without the blank ones."""
@@ -96,7 +77,7 @@ class Lesson:
         return {line for line in map(str.strip, lines) if not line.startswith("#")} - self.lines
 
     def changed_cells(self, submission: Submission) -> list[Cell]:
-        return [cell for cell in submission.cells if cell.source.strip() not in self._sources]
+        return [cell for cell in submission.cells if cell.source.strip() not in self._given_sources]
 
     def marker_in(self, submission: Submission) -> str:
         """A line that nbgrader takes out of the students' copy, if the work has one."""

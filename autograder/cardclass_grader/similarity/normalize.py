@@ -1,11 +1,13 @@
 """Rewrites what a beginner can say in several ways to one of them."""
 
 import ast
-from collections.abc import Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 from typing import Any
 
-from cardclass_grader.similarity.f_strings import as_template
-from cardclass_grader.similarity.inlining import inline
+from cardclass.runtime.source import Function, walk
 
 #: For a whole number on the right: the comparison that says the same, and the step to its number.
 _STRICT: dict[type[ast.cmpop], tuple[type[ast.cmpop], int]] = {
@@ -16,15 +18,16 @@ _MIRRORED: dict[type[ast.cmpop], type[ast.cmpop]] = {
     **{ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE},
     **{ast.Eq: ast.Eq, ast.NotEq: ast.NotEq},
 }
+_GAP_OF_FORMAT, _GAP_OF_PERCENT = re.compile(r"\{\d*\}"), re.compile(r"%[sdi]")
+#: What a statement does not run at once, or runs again and again.
+_LATER = (ast.stmt, ast.ExceptHandler, ast.match_case)
 
 
-def in_usual_form(nodes: Sequence[ast.stmt]) -> list[ast.stmt]:
-    """The statements are changed in place, and could no longer be run."""
-    module = ast.Module(list(nodes), [])
-    for node in _UsualStatements().visit(module).body:
-        inline(node)
+def normalize(module: ast.Module) -> ast.Module:
+    """It is changed in place, and could no longer be run."""
+    inline(_UsualStatements().visit(module))
     _UsualExpressions().visit(module)
-    return module.body
+    return module
 
 
 class _UsualStatements(ast.NodeTransformer):
@@ -45,6 +48,12 @@ class _UsualStatements(ast.NodeTransformer):
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
                 return [_assignment(*pair, node) for pair in zip(targets, values, strict=True)]
         return node
+
+
+def _assignment(target: ast.expr, value: ast.expr, at: ast.stmt) -> ast.Assign:
+    if not hasattr(value, "lineno"):
+        ast.copy_location(value, at)
+    return ast.copy_location(ast.Assign([target], value), at)
 
 
 class _UsualExpressions(ast.NodeTransformer):
@@ -71,7 +80,21 @@ def _usual(node: ast.expr) -> ast.expr:
             return ast.Call(function, [end], [])
         case ast.Call(ast.Attribute(mapping, "keys"), [], []):
             return mapping
-    return as_template(node)
+        # Each way to put a text together becomes an f-string.
+        case ast.JoinedStr(parts):
+            return _joined(parts)
+        case ast.Call(ast.Name("str"), [value], []):
+            return _joined([value])
+        case ast.BinOp(left, ast.Add(), right) if _is_text(left) or _is_text(right):
+            return _joined([left, right])
+        case ast.BinOp(ast.Constant(str(text)), ast.Mod(), given):
+            return _filled(_GAP_OF_PERCENT.split(text), getattr(given, "elts", [given])) or node
+        case ast.Call(ast.Attribute(ast.Constant(str(text)), "format"), values, []):
+            return _filled(_GAP_OF_FORMAT.split(text), values) or node
+        case ast.Call(ast.Name("print") as function, [_, *_] as values, keywords):
+            spaced = [part for value in values for part in (ast.Constant(" "), value)]
+            return ast.Call(function, [_joined(spaced[1:])], keywords)
+    return node
 
 
 def _comparison(asked: ast.expr, sign: ast.cmpop, value: ast.expr) -> ast.expr:
@@ -98,7 +121,88 @@ def _is(test: ast.expr, truth: bool) -> ast.expr:
     return test if truth else ast.UnaryOp(ast.Not(), test)
 
 
-def _assignment(target: ast.expr, value: ast.expr, at: ast.stmt) -> ast.Assign:
-    if not hasattr(value, "lineno"):
-        ast.copy_location(value, at)
-    return ast.copy_location(ast.Assign([target], value), at)
+def _is_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.JoinedStr) or _is_literal(node)
+
+
+def _is_literal(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _filled(texts: Sequence[str], values: Sequence[ast.expr]) -> ast.expr | None:
+    if len(texts) != len(values) + 1:
+        return None
+    pairs = zip(values, map(ast.Constant, texts[1:]), strict=True)
+    return _joined([ast.Constant(texts[0]), *chain.from_iterable(pairs)])
+
+
+def _joined(parts: Iterable[ast.expr]) -> ast.expr:
+    """The values stand bare in it, between texts that are as long as they can be."""
+    joined: list[ast.expr] = []
+    for is_literal, run in groupby(chain.from_iterable(map(_parts_of, parts)), _is_literal):
+        if not is_literal:
+            joined += run
+        elif text := "".join(getattr(part, "value", "") for part in run):
+            joined.append(ast.Constant(text))
+    return ast.JoinedStr(joined)
+
+
+def _parts_of(node: ast.expr) -> Sequence[ast.expr]:
+    if isinstance(node, ast.FormattedValue) and not node.format_spec:
+        return _parts_of(node.value)
+    return node.values if isinstance(node, ast.JoinedStr) else [node]
+
+
+def inline(tree: ast.AST) -> None:
+    """`song = Song(a, b)` and then `add(song)` become `add(Song(a, b))`, in each function."""
+    if isinstance(tree, ast.Module | ast.ClassDef):
+        for member in tree.body:
+            inline(member)
+    elif isinstance(tree, Function):
+        names = [node for node in walk(tree) if isinstance(node, ast.Name)]
+        reads = Counter(node.id for node in names if isinstance(node.ctx, ast.Load))
+        writes = Counter(node.id for node in names if isinstance(node.ctx, ast.Store))
+        once = {name for name in writes if reads[name] == writes[name]}
+        for node in walk(tree):
+            for field in ("body", "orelse"):
+                if isinstance(block := getattr(node, field, None), list):
+                    setattr(node, field, _inlined(block, once))
+
+
+def _inlined(block: list[ast.stmt], once: set[str]) -> list[ast.stmt]:
+    kept: list[ast.stmt] = []
+    for statement in block:
+        while kept and not isinstance(statement, ast.While) and _move(kept[-1], statement, once):
+            statement.lineno = kept.pop().lineno
+        kept.append(statement)
+    return kept
+
+
+def _move(assignment: ast.stmt, statement: ast.stmt, once: set[str]) -> bool:
+    match assignment:
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            if name not in once and not _replaces(statement, name):
+                return False
+            substitution = _Substitution(name, value)
+            substitution.generic_visit(statement)
+            return substitution.is_done
+    return False
+
+
+def _replaces(statement: ast.stmt, name: str) -> bool:
+    """Whether it reads the variable once to make its next value, as `a = a.strip()` does."""
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=target)], value=value) if target == name:
+            return sum(getattr(node, "id", "") == name for node in walk(value)) == 1
+    return False
+
+
+class _Substitution(ast.NodeTransformer):
+    def __init__(self, name: str, value: ast.expr) -> None:
+        self._name, self._value, self.is_done = name, value, False
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.Name) and node.id == self._name and isinstance(node.ctx, ast.Load):
+            self.is_done = True
+            return self._value
+        return node if self.is_done or isinstance(node, _LATER) else self.generic_visit(node)

@@ -31,13 +31,13 @@ class Signs:
         own = lesson.own_code_lines(lines)
         fingerprint = digest(lines) if len(own) >= _FEWEST_IDENTICAL_LINES else ""
         pasted = len(own & lesson.reference_lines)
-        is_pasted = pasted >= max(
-            _FEWEST_IDENTICAL_LINES, _NEARLY_ALL * len(lesson.reference_lines)
-        )
-        return cls(fingerprint, lesson.marker_in(submission), pasted if is_pasted else 0)
+        enough = max(_FEWEST_IDENTICAL_LINES, _NEARLY_ALL * len(lesson.reference_lines))
+        return cls(fingerprint, lesson.marker_in(submission), pasted if pasted >= enough else 0)
 
 
 class Glance:
+    """Gathers the signs while a class is graded, for one line of the summary."""
+
     def __init__(self) -> None:
         self._lesson: Lesson | None = None
         self._signs: dict[Path | None, Signs] = {}
@@ -56,15 +56,12 @@ class Glance:
         for file in files:
             if file not in self._signs:
                 self.see(work, file, read_if_possible(file, work.settings.limits))
-        return _sentence([self._signs[file] for file in files if file in self._signs])
-
-
-def _sentence(signs: list[Signs]) -> str:
-    counts = Counter(each.fingerprint for each in signs if each.fingerprint)
-    seen = []
-    if identical := sum(count for count in counts.values() if count > 1):
-        seen.append(f"{identical} submissions have answers identical to another's")
-    if marked := sum(bool(each.marker) for each in signs):
-        count = "1 submission holds" if marked == 1 else f"{marked} submissions hold"
-        seen.append(f"{count} the reference's own markers")
-    return f"{', and '.join(seen)}." if seen else ""
+        signs = [self._signs[file] for file in files if file in self._signs]
+        counts = Counter(each.fingerprint for each in signs if each.fingerprint)
+        seen = []
+        if identical := sum(count for count in counts.values() if count > 1):
+            seen.append(f"{identical} submissions have answers identical to another's")
+        if marked := sum(bool(each.marker) for each in signs):
+            count = "1 submission holds" if marked == 1 else f"{marked} submissions hold"
+            seen.append(f"{count} the reference's own markers")
+        return f"{', and '.join(seen)}." if seen else ""

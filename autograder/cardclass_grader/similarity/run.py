@@ -1,7 +1,8 @@
 """One run of `cardclass compare`, from the course's folder to the page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from cardclass.errors import CardclassError, Unreadable
@@ -12,29 +13,31 @@ from cardclass_grader.course.lock import changing
 from cardclass_grader.course.names import id_key, name_key
 from cardclass_grader.grading.pipeline import cores
 from cardclass_grader.reports.render import render
-from cardclass_grader.similarity import collect
-from cardclass_grader.similarity.collect import REFERENCE, Entry
-from cardclass_grader.similarity.features import Profiler
+from cardclass_grader.sandbox import examine_each
+from cardclass_grader.similarity import collect, page
+from cardclass_grader.similarity.collect import Entry
+from cardclass_grader.similarity.features import Profile, Profiler
 from cardclass_grader.similarity.lesson import Lesson, released_cells
-from cardclass_grader.similarity.make_questions import Question
-from cardclass_grader.similarity.page import PairView, members_of, sheet, to_show
-from cardclass_grader.similarity.pairs import Comparison, Piece
-from cardclass_grader.similarity.questions import NO_QUESTION, a_few, questions_for
-from cardclass_grader.similarity.quick_scan import Signs
+from cardclass_grader.similarity.pairs import Comparison, Pair
+from cardclass_grader.similarity.questions import NO_QUESTION, Question, quiz
+
+_A_FEW = 3
 
 
 @dataclass
 class Compared:
     page: Path
-    sheet: Path
     #: How many submissions were compared, of this class and of earlier ones.
-    current: int = 0
-    earlier: int = 0
+    current: int
+    earlier: int
     #: Those that were not, each with the reason.
-    left_out: list[tuple[Entry, str]] = field(default_factory=list)
-    clusters: list[list[PairView]] = field(default_factory=list)
-    #: Those that are not listed, and of which a disguised copy would not be either.
-    too_plain: list[Entry] = field(default_factory=list)
+    left_out: list[tuple[Entry, str]]
+    clusters: list[list[Pair]]
+    too_plain: list[Profile]
+
+    @property
+    def sheet(self) -> Path:
+        return self.page.with_suffix(".csv")
 
     @property
     def pairs(self) -> int:
@@ -42,26 +45,28 @@ class Compared:
 
 
 def compare(work: AssignmentContext, terms: Sequence[Path]) -> Compared:
-    report = work.course.class_report(work.id)
-    path = report.with_name(f"{work.id}-alike.html")
-    compared = Compared(path, path.with_suffix(".csv"))
+    """Writes the page and the sheet. `terms` are earlier courses or downloads."""
+    path = work.course.class_report(work.id).with_name(f"{work.id}-alike.html")
     with changing(work.course) as scratch:
         entries = _this_class(work)
-        earlier = [each for term in terms for each in collect.earlier_class(term, work, scratch)]
+        entries += [each for term in terms for each in collect.earlier_class(term, work, scratch)]
         courses = filter(None, map(collect.course_in, terms))
         lesson = Lesson.of(work, [c for course in courses for c in released_cells(course, work)])
-        reader = _PieceReader(work, lesson, compared.left_out)
-        current, old = reader.pieces(entries), reader.pieces(earlier)
-        comparison = Comparison(current, old, reader.reference())
-        compared.current, compared.earlier = len(current), len(old)
-        compared.clusters = [
-            [PairView(match, comparison.rarity) for match in cluster]
-            for cluster in comparison.clusters
-        ]
-        listed = {piece for cluster in compared.clusters for piece in members_of(cluster)}
-        compared.too_plain = [p.entry for p in comparison.too_plain if p not in listed]
+        profiler, left_out = Profiler(lesson), []
+        current: list[Profile] = []
+        earlier: list[Profile] = []
+        for entry in entries:
+            try:
+                (earlier if entry.term else current).append(_profile(entry, profiler, work))
+            except Unreadable as error:
+                left_out.append((entry, str(error)))
+        reference = profiler.profile(Entry({"reference": ""}, None), lesson.reference)
+        found = Comparison(current, earlier, reference)
+        compared = Compared(
+            path, len(current), len(earlier), left_out, found.clusters, found.too_plain
+        )
         write_whole(compared.page, _page(compared, set(current), work, lesson))
-        write_whole(compared.sheet, sheet(compared.clusters))
+        write_whole(compared.sheet, page.sheet(compared.clusters))
     return compared
 
 
@@ -69,9 +74,8 @@ def ask(work: AssignmentContext, students: Sequence[str]) -> list[tuple[Entry, l
     """A few questions for each of these students, who are named by their id or their name."""
     entries = _this_class(work)
     chosen = [_work_of(student, entries, work) for student in students]
-    files = {each.id: each.file for each in chosen if each.file}
-    questions = questions_for(files, work, Lesson.of(work), cores())
-    return [(each, a_few(questions.get(each.id, []))) for each in chosen]
+    questions = _questions_for(chosen, work, Lesson.of(work))
+    return [(each, _a_few(questions.get(each.id, []))) for each in chosen]
 
 
 def _this_class(work: AssignmentContext) -> list[Entry]:
@@ -95,55 +99,57 @@ def _work_of(student: str, entries: list[Entry], work: AssignmentContext) -> Ent
     return found[0]
 
 
-def _page(compared: Compared, current: set[Piece], work: AssignmentContext, lesson: Lesson) -> str:
-    shown = to_show(compared.clusters)
-    pieces = current & {piece for view in shown for piece in (view.match.one, view.match.other)}
-    files = {p.entry.id: p.entry.file for p in pieces if p.entry.file}
-    questions = questions_for(files, work, lesson, cores())
+def _profile(entry: Entry, profiler: Profiler, work: AssignmentContext) -> Profile:
+    if entry.file is None:
+        raise Unreadable("No file was handed in.")
+    profile = profiler.profile(entry, read_submission(entry.file, work.settings.limits))
+    if profile.is_blank:
+        raise Unreadable("No answer to this assignment was found in it.")
+    return profile
+
+
+def _page(
+    compared: Compared, current: set[Profile], work: AssignmentContext, lesson: Lesson
+) -> str:
+    shown = page.to_show(compared.clusters)
+    entries = [side.entry for side in page.members_of(shown) if side in current]
+    questions = _questions_for(entries, work, lesson)
     asked = {
-        view: [
-            (piece, a_few(questions[piece.entry.id], view.rare_lines(piece)))
-            for piece in (view.match.one, view.match.other)
-            if piece in current
+        pair: [
+            (side, _a_few(questions[side.entry.id], page.rare_lines(pair, side)))
+            for side in (pair.one, pair.other)
+            if side in current
         ]
-        for view in shown
+        for pair in shown
     }
     return render(
         "alike.html",
         assignment=work.assignment,
         compared=compared,
         asked=asked,
-        members_of=members_of,
+        page=page,
         no_question=NO_QUESTION,
     )
 
 
-class _PieceReader:
-    def __init__(
-        self, work: AssignmentContext, lesson: Lesson, left_out: list[tuple[Entry, str]]
-    ) -> None:
-        self._work, self._lesson, self._left_out = work, lesson, left_out
-        self._profiler = Profiler(lesson)
+def _questions_for(
+    entries: Iterable[Entry], work: AssignmentContext, lesson: Lesson
+) -> dict[str, list[Question]]:
+    """Has the sandbox work them out, by each entry's id. None is about a line of the lesson's."""
 
-    def reference(self) -> Piece:
-        submission = self._lesson.reference
-        entry = Entry({REFERENCE: ""}, None)
-        return Piece(entry, self._profiler.profile(submission), Signs.of(submission, self._lesson))
+    def read(rows: list[list[str]], flags: list[str]) -> list[Question]:
+        questions = (Question(*row) for row in rows)
+        return [question for question in questions if question.line not in lesson.lines]
 
-    def pieces(self, entries: Sequence[Entry]) -> list[Piece]:
-        found = []
-        for entry in entries:
-            try:
-                found.append(self._piece(entry))
-            except Unreadable as error:
-                self._left_out.append((entry, str(error)))
-        return found
+    files = {entry.id: entry.file for entry in entries if entry.file}
+    examiner, limits = f"{quiz.__module__}:{quiz.__name__}", work.settings.limits
+    answers = examine_each(
+        examiner, read, work.id, work.course.root, files.items(), limits=limits, jobs=cores()
+    )
+    with closing(answers):
+        return {key: each if isinstance(each, list) else [] for key, each in answers}
 
-    def _piece(self, entry: Entry) -> Piece:
-        if entry.file is None:
-            raise Unreadable("No file was handed in.")
-        submission = read_submission(entry.file, self._work.settings.limits)
-        profile = self._profiler.profile(submission, entry.report)
-        if profile.is_blank:
-            raise Unreadable("No answer to this assignment was found in it.")
-        return Piece(entry, profile, Signs.of(submission, self._lesson))
+
+def _a_few(questions: list[Question], shared_lines: Container[str] = ()) -> list[Question]:
+    """Those about shared lines come first."""
+    return sorted(questions, key=lambda question: question.line not in shared_lines)[:_A_FEW]

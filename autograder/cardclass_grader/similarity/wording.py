@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from cardclass.runtime.source import walk
 from cardclass_grader.similarity.answers import Passage
 
-PHRASE_WORDS = 4
+_PHRASE_WORDS = 4
 _SHORTEST_MISSPELLING = 5
 # Strings are matched too, so that a "#" inside one starts no comment.
 _COMMENT = re.compile(
@@ -18,7 +18,7 @@ _COMMENT = re.compile(
 _GAP = re.compile(r"%[sdi]|\{\d*\}")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))+")
 
-Sentence = tuple[Literal["comment", "message", "prose"], str, range]
+TextKind = Literal["comment", "message", "prose"]
 
 
 def words_of(text: str) -> list[str]:
@@ -27,49 +27,42 @@ def words_of(text: str) -> list[str]:
 
 def phrases(words: Sequence[str]) -> list[str]:
     """Each run of a few words, so that a sentence is still found with a word changed."""
-    starts = range(max(1, len(words) - PHRASE_WORDS + 1))
-    return [" ".join(words[start : start + PHRASE_WORDS]) for start in starts]
+    starts = range(max(1, len(words) - _PHRASE_WORDS + 1))
+    return [" ".join(words[start : start + _PHRASE_WORDS]) for start in starts]
 
 
-def sentences_in(passage: Passage, nodes: Sequence[ast.stmt]) -> Iterator[Sentence]:
+def texts_in(passage: Passage, tree: ast.Module) -> Iterator[tuple[TextKind, str, int]]:
+    """Each comment, string or written answer, with the line on which it begins."""
     if not passage.is_code:
-        yield from _sentences("prose", passage.text, passage.first_line)
-        return
-    for found in _COMMENT.finditer(passage.text) if "#" in passage.text else ():
-        if found[1]:
-            line = passage.first_line + passage.text.count("\n", 0, found.start())
-            yield from _sentences("comment", found[1], line)
+        yield "prose", passage.text, passage.first_line
+    elif "#" in passage.text:
+        for found in _COMMENT.finditer(passage.text):
+            above = passage.text.count("\n", 0, found.start())
+            yield "comment", found[1] or "", passage.first_line + above
     docstrings = set()
-    for node in (node for tree in nodes for node in walk(tree)):
+    for node in walk(tree):
         if isinstance(node, ast.Expr):
             docstrings.add(node.value)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            is_comment = node in docstrings
-            yield from _sentences("comment" if is_comment else "message", node.value, node.lineno)
+            yield "comment" if node in docstrings else "message", node.value, node.lineno
 
 
-def _sentences(
-    kind: Literal["comment", "message", "prose"], text: str, first: int
-) -> Iterator[Sentence]:
-    for number, line in enumerate(text.split("\n"), start=first):
-        for sentence in (each for piece in _GAP.split(line) for each in _SENTENCE.findall(piece)):
-            yield kind, sentence.strip(), range(number, number + 1)
+def sentences(text: str, first_line: int) -> Iterator[tuple[str, range]]:
+    for number, line in enumerate(text.split("\n"), start=first_line):
+        for piece in _GAP.split(line):
+            for sentence in _SENTENCE.findall(piece):
+                yield sentence.strip(), range(number, number + 1)
 
 
-class Speller:
-    """Knows the lesson's words, and so needs no dictionary of the lesson's language."""
-
-    def __init__(self, words: Iterable[str]) -> None:
-        known = set(words)
-        self._slips = {slip for word in known for slip in _slips(word)} - known
-
-    def is_misspelt(self, word: str) -> bool:
-        return len(word) >= _SHORTEST_MISSPELLING and word in self._slips
+def misspellings_of(words: set[str]) -> set[str]:
+    """Those of the lesson's words are enough, so no dictionary of its language is needed."""
+    slips = {slip for word in words if word.isalpha() for slip in _slips(word)}
+    return {slip for slip in slips - words if len(slip) >= _SHORTEST_MISSPELLING}
 
 
 def _slips(word: str) -> Iterator[str]:
     """With a letter doubled, dropped, or swapped with the next. Other endings are grammar."""
-    for at in range(1, len(word) - 1) if word.isalpha() else ():
+    for at in range(1, len(word) - 1):
         yield word[:at] + word[at] + word[at:]
         yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
         if at < len(word) - 2:
