@@ -116,3 +116,15 @@ class Visitor:
             self.page.get_by_title("Upload Files").click()
         chooser.value.set_files(file)
         self.page.locator(".jp-DirListing-item", has_text=file.name).wait_for()
+
+
+def hit_and_stand(notebook, deal, prompt):
+    """Play BlackJoker at a table as Sample, whose name `prompt` asks for. Returns the table."""
+    notebook.write("table", f'cardclass.table("blackjoker", deal="{deal}")')
+    notebook.run("table")
+    table = notebook.output("table").locator(".cc-live")
+    table.get_by_label(prompt).fill("Sample")
+    notebook.page.keyboard.press("Enter")
+    for button in ("Hit", "Stand"):
+        table.get_by_role("button", name=button, exact=True).click()
+    return table

@@ -26,7 +26,7 @@ from tests.integrations.course import (
     total,
     visible_results,
 )
-from tests.integrations.site import ONLY_LOOPBACK, PANEL, Visitor, serve
+from tests.integrations.site import ONLY_LOOPBACK, PANEL, Visitor, hit_and_stand, serve
 from tests.support import ROOT, cardclass
 
 pytestmark = [pytest.mark.browser, pytest.mark.installs]
@@ -66,17 +66,6 @@ def fails_a_check_and_mends_it(notebook):
     expect(notebook.output("check-card")).to_contain_text("7.5 of 7.5")
     expect(notebook.output("check-card")).not_to_contain_text("✗")
     expect(notebook.output(f"check-{STEP_OFF}")).to_contain_text("not marked in your course")
-
-
-def plays_a_table(notebook):
-    notebook.write("table", 'cardclass.table("blackjoker", deal="10d Ks Ah 4c 5d")')
-    notebook.run("table")
-    table = notebook.output("table").locator(".cc-live")
-    table.get_by_label("What's your name?").fill("Sample")
-    notebook.page.keyboard.press("Enter")
-    for button in ("Hit", "Stand"):
-        table.get_by_role("button", name=button, exact=True).click()
-    expect(table).to_contain_text("Dealer wins!")
 
 
 def gets_out_of_endless_loops(notebook):
@@ -142,7 +131,8 @@ def test_a_student_works_returns_after_a_new_release_and_hands_in(tmp_path):
         notebook = student.open("blackjoker.ipynb")
         expect(notebook.cell("title")).to_contain_text(EDIT)
         fails_a_check_and_mends_it(notebook)
-        plays_a_table(notebook)
+        table = hit_and_stand(notebook, "10d Ks Ah 4c 5d", "What's your name?")
+        expect(table).to_contain_text("Dealer wins!")
         gets_out_of_endless_loops(notebook)
         student.page.wait_for_function(f"() => !{PANEL}.model.dirty")  # Nobody pressed Save.
 

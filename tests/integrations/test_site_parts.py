@@ -89,3 +89,7 @@ def test_a_library_that_the_site_lacks_is_named():
     code += b"from scipy.stats import t\nimport own"
     [warning] = unmet_imports({"bank/plots.py": code, "bank/own.py": b"import json"}, {})
     assert warning.startswith("bank/plots.py imports numpy, scipy, which")
+
+
+def test_a_file_beside_a_lesson_that_is_no_whole_notebook_is_passed_over():
+    assert unmet_imports({"bank/cut.ipynb": b'{"cells": [', "bank/__init__.py": b""}, {}) == []

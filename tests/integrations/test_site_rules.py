@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser import chromium
 from tests.course.test_own_rules import NUMBERS, WORDS, make_course
-from tests.integrations.site import ONLY_LOOPBACK, Visitor, serve
+from tests.integrations.site import ONLY_LOOPBACK, Visitor, hit_and_stand, serve
 from tests.integrations.test_site import answers_of, publish
 
 pytestmark = [pytest.mark.browser, pytest.mark.installs]
@@ -31,13 +31,7 @@ def test_the_site_checks_and_plays_by_the_courses_rules(tmp_path):
             )
             notebook.run("table", "summary")
             expect(notebook.output("summary")).to_contain_text("Every check passes")
-        notebook.write("table", 'cardclass.table("blackjoker", deal="9c 8h Kh 6s 5d 2c")')
-        notebook.run("table")
-        table = notebook.output("table").locator(".cc-live")
-        table.get_by_label("Votre nom ?").fill("Sample")
-        notebook.page.keyboard.press("Enter")
-        for button in ("Hit", "Stand"):
-            table.get_by_role("button", name=button, exact=True).click()
+        table = hit_and_stand(notebook, "9c 8h Kh 6s 5d 2c", "Votre nom ?")
         expect(table).to_contain_text("Bravo, Sample")
 
 

@@ -1,6 +1,7 @@
 """The students' bundle: a package with their course's lessons, which they install with pip."""
 
 import json
+import re
 from importlib.metadata import requires, version
 from pathlib import Path
 from string import Template
@@ -9,14 +10,14 @@ from packaging.requirements import Requirement
 
 import cardclass
 from cardclass.checking.transcripts.runs import SAMPLE_IO
-from cardclass_grader.integrations.bundle.folder import Files
+from cardclass_grader.integrations.bundle.folder import Files, read_files
 from cardclass_grader.integrations.bundle.lessons import Lessons
 
 #: What checking a file needs, and what only `cardclass lab` does.
 TO_CHECK = {"charset-normalizer", "click", "jinja2", "markupsafe", "pyflakes", "pytest"}
 _FOR_LAB = {"ipywidgets", "jupyterlab"}
-_PACKAGE_FILES = ("*.py", "*.html", "*.css", "*.svg", "*.js", "py.typed")
-_RUN_FILES = ("stdin.txt", "stdout.txt", "deck.txt", "args.txt", "hall.json")
+_IN_THE_PACKAGE = re.compile(r".*\.(py|html|css|svg|js)|py\.typed")
+_IN_A_RUN = re.compile(r".*/((stdin|stdout|deck|args)\.txt|hall\.json)")
 
 
 def bundle_files(lessons: Lessons) -> Files:
@@ -31,8 +32,8 @@ def bundle_files(lessons: Lessons) -> Files:
         "pyproject.toml": project.encode(),
         "README.md": readme.encode(),
         **{f"lessons/{name}": content for name, content in lessons.files.items()},
-        **_files("cardclass", Path(cardclass.__file__).parent, _PACKAGE_FILES),
-        **_files("sample_io", SAMPLE_IO, _RUN_FILES),
+        **read_files(Path(cardclass.__file__).parent, "cardclass/", _IN_THE_PACKAGE.fullmatch),
+        **read_files(SAMPLE_IO, "sample_io/", _IN_A_RUN.fullmatch),
     }
 
 
@@ -42,8 +43,3 @@ def _template(name: str) -> Template:
 
 def _required(names: set[str]) -> str:
     return json.dumps([r for r in requires("cardclass") or () if Requirement(r).name in names])
-
-
-def _files(top: str, home: Path, patterns: tuple[str, ...]) -> Files:
-    paths = sorted(path for pattern in patterns for path in home.rglob(pattern))
-    return {f"{top}/{path.relative_to(home).as_posix()}": path.read_bytes() for path in paths}

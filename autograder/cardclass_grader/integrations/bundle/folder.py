@@ -1,7 +1,9 @@
-"""Writes a release into a folder, over an earlier one but never over anything else."""
+"""Gathers the files of a release, and writes them as a zip or into a folder."""
 
 import hashlib
-from collections.abc import Collection
+import io
+import zipfile
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -25,6 +27,24 @@ class _ReleaseRecord(BaseModel):
     files: list[str]
 
 
+def read_files(folder: Path, top: str, is_wanted: Callable[[str], object]) -> Files:
+    """Those below `folder` whose names from there are wanted, each with `top` before its name."""
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return {top + name: (folder / name).read_bytes() for name in sorted(names) if is_wanted(name)}
+
+
+def zipped(files: Files, executable: Collection[str] = ()) -> bytes:
+    """The same files always give the same bytes, since ZipInfo has a fixed date."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode below counts.
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
 def require_replaceable(folder: Path, coming: Collection[str] = ()) -> set[str]:
     """Returns the entries of the folder's files. Each is on record, or among those `coming`."""
     ours = {*coming, *_on_record(folder)}
@@ -44,6 +64,7 @@ def require_replaceable(folder: Path, coming: Collection[str] = ()) -> set[str]:
 
 
 def write_release(folder: Path, files: Files) -> None:
+    """Over an earlier release, but never over anything else."""
     new = {_entry(name, content) for name, content in files.items()}
     old = require_replaceable(folder, new)
     # Old and new are both on record meanwhile, so that a run that is stopped can be repeated.

@@ -1,1 +1,1 @@
-"""An autograder for Gradescope: `packing` makes its zip, and `marking` runs inside it."""
+"""An autograder for Gradescope: `archive` makes its zip, and `results` runs inside it."""

@@ -1,9 +1,7 @@
 """Writes the autograder's zip. It holds the kit and the course's checks, but no answer."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import asdict
 from importlib import metadata
@@ -28,10 +26,12 @@ from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.suites import Weights, recorded_suite
 from cardclass_grader.grading.overwrite_guard import require_free
 from cardclass_grader.grading.validate_solution import try_source
+from cardclass_grader.integrations.bundle.folder import Files, read_files, zipped
 
 _SCRIPTS = ("setup.sh", "run_autograder")
-#: The lessons and the sample answers give the answers away, and the rest is a tool's leavings.
-_LEFT_OUT = re.compile(r"^(source|demo|sample_io)/|(^|/)(\.|__pycache__/)")
+#: The lessons and the sample answers give the answers away.
+_SECRET = ("source/", "demo/", "sample_io/")
+_LEFT_BY_A_TOOL = re.compile(r"(^|/)(\.|__pycache__/)")
 _UNUSED_IN_MARKING = {"jupyterlab", "nbgrader", "openpyxl"}
 _SOLUTION = re.compile(r"(?<=BEGIN SOLUTION).*?(?=END SOLUTION)", re.DOTALL)
 
@@ -47,53 +47,46 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
         is_graded = work.course.grade_sheet(work.id).exists()
         with changing(work.course), open_connection(work.course, create=not is_graded):
             pass
-    buffer = io.BytesIO()
     with explaining_disk_errors(out):
-        with zipfile.ZipFile(buffer, "w") as archive:
-            for name, content in (*_kit(), *_course(work)):
-                # With ZipInfo's fixed date, the same course always gives the same zip.
-                entry = zipfile.ZipInfo(name)
-                entry.create_system = 3  # Unix, so that the mode below counts.
-                entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-        write_whole(out, buffer.getvalue())
+        write_whole(out, zipped(_kit() | _course(work), executable=_SCRIPTS))
     warnings = try_source(work).warnings if work.notebook("source").is_file() else []
     if work.rules.cohorts:
         warnings.append("Gradescope knows no cohorts, so everyone has the assignment's own points.")
     return warnings
 
 
-def _kit() -> Iterator[tuple[str, bytes | str]]:
-    for script in _SCRIPTS:
-        # Read as text, which undoes any Windows line endings.
-        yield script, Path(__file__).with_name(script).read_text(encoding="utf-8")
-    yield "requirements.txt", "".join(f"{line}\n" for line in _requirements())
+def _kit() -> Files:
+    # Read as text, which undoes any Windows line endings.
+    files = {name: Path(__file__).with_name(name).read_text("utf-8").encode() for name in _SCRIPTS}
+    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
     for package in (cardclass, cardclass_grader):
-        yield from _files(Path(package.__path__[0]), f"kit/{package.__name__}", _LEFT_OUT)
-    yield from _files(SAMPLE_IO, "kit/cardclass/sample_io", _LEFT_OUT)
+        files |= read_files(Path(package.__path__[0]), f"kit/{package.__name__}/", _is_of_the_kit)
+    return files | read_files(SAMPLE_IO, "kit/cardclass/sample_io/", _is_of_the_kit)
 
 
-def _course(work: AssignmentContext) -> Iterator[tuple[str, bytes | str]]:
-    assignment_id, course_dir = work.lesson, work.course.root
-    yield "assignment.txt", assignment_id
-    yield f"course/{SETTINGS_FILE}", _marking_settings(work)
-    suite = recorded_suite(assignment_id, course_dir, Weights.of(work.settings, work.id))
-    yield f"course/{RECORDED}", recorded_games(suite, course_dir)
-    if (edition := edition_file(course_dir, assignment_id)).is_file():
-        yield f"course/{edition.relative_to(course_dir).as_posix()}", edition.read_bytes()
-    not_checks = re.compile(r"\.ipynb$|(^|/)(\.|__pycache__/)")
-    for folder in (f"checks/{assignment_id}", f"source/{assignment_id}"):
-        yield from _files(course_dir / folder, f"course/{folder}", not_checks)
-    lesson = work.course.notebook("source", assignment_id)
-    blank = _blank_answers(lesson if lesson.is_file() else source_notebook(assignment_id))
-    yield f"course/source/{assignment_id}/{assignment_id}.ipynb", blank
+def _is_of_the_kit(name: str) -> bool:
+    return not (name.startswith(_SECRET) or _LEFT_BY_A_TOOL.search(name))
 
 
-def _files(folder: Path, target: str, left_out: re.Pattern[str]) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and not left_out.search(name):
-            yield f"{target}/{name}", path.read_bytes()
+def _course(work: AssignmentContext) -> Files:
+    lesson, root = work.lesson, work.course.root
+    suite = recorded_suite(lesson, root, Weights.of(work.settings, work.id))
+    files = {
+        "assignment.txt": lesson.encode(),
+        f"course/{SETTINGS_FILE}": _marking_settings(work).encode(),
+        f"course/{RECORDED}": recorded_games(suite, root).encode(),
+    }
+    if (edition := edition_file(root, lesson)).is_file():
+        files[f"course/{edition.relative_to(root).as_posix()}"] = edition.read_bytes()
+    for folder in (f"checks/{lesson}/", f"source/{lesson}/"):
+        files |= read_files(root / folder, f"course/{folder}", _may_be_a_check)
+    source = work.course.notebook("source", lesson)
+    blank = _blank_answers(source if source.is_file() else source_notebook(lesson))
+    return files | {f"course/source/{lesson}/{lesson}.ipynb": blank.encode()}
+
+
+def _may_be_a_check(name: str) -> bool:
+    return not (name.endswith(".ipynb") or _LEFT_BY_A_TOOL.search(name))
 
 
 def _requirements() -> Iterator[str]:

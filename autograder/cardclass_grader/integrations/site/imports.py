@@ -1,14 +1,15 @@
 """Finds the libraries that a course's own code imports, and that the site does not hold."""
 
 import io
-import json
 import re
 import sys
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from cardclass_grader.course.notebooks import text_of
+from cardclass.errors import Unreadable
+from cardclass.runtime.reader import parse_submission
 from cardclass_grader.integrations.bundle.folder import Files
 
 # Not by parsing, since a lesson may hold IPython's commands, or a syntax error on purpose.
@@ -36,7 +37,7 @@ def _imported(code: str) -> Iterator[str]:
 
 
 def _code(name: str, content: bytes) -> str:
-    if name.endswith(".ipynb"):
-        cells = json.loads(content)["cells"]
-        return "\n".join(text_of(cell) for cell in cells if cell["cell_type"] == "code")
-    return content.decode(errors="replace").replace("\r", "") if name.endswith(".py") else ""
+    if name.endswith((".py", ".ipynb")):
+        with suppress(Unreadable):  # An empty `__init__.py`, say, imports nothing.
+            return parse_submission(content, name).all_code
+    return ""

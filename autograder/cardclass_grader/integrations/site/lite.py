@@ -12,7 +12,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.files import write_whole
-from cardclass_grader.integrations.bundle.folder import Files
+from cardclass_grader.integrations.bundle.folder import Files, read_files
 
 #: Each distribution, and its JupyterLab extension. Others that are installed need a server.
 _EXTENSIONS = {
@@ -53,8 +53,7 @@ def build_pages(workbook: Files, packages: list[str]) -> Files:
         )
         if ran.returncode:
             raise CardclassError(f"JupyterLite could not build the site:\n{ran.stderr[-2000:]}")
-        paths = (path for path in sorted(output.rglob("*")) if path.is_file())
-        return {path.relative_to(output).as_posix(): path.read_bytes() for path in paths}
+        return read_files(output, "", lambda name: True)
 
 
 def _extension(distribution: str) -> Path:

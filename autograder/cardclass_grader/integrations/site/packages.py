@@ -5,10 +5,8 @@ versions that the instructor does.
 """
 
 import hashlib
-import io
 import json
 import re
-import zipfile
 from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
@@ -19,7 +17,7 @@ from packaging.utils import canonicalize_name
 
 from cardclass.errors import CardclassError
 from cardclass_grader.integrations.bundle import TO_CHECK
-from cardclass_grader.integrations.bundle.folder import Files
+from cardclass_grader.integrations.bundle.folder import Files, zipped
 from cardclass_grader.integrations.site.pyodide import LOCK
 
 #: What JupyterLite's kernel and the lessons import.
@@ -48,10 +46,10 @@ def site_packages(core: Files, bundle: Files, kernel_wheels: Iterable[Path]) -> 
     lock = json.loads(core[LOCK])
     wheels = {path.name.partition("-")[0]: path.read_bytes() for path in kernel_wheels}
     for found in _with_dependencies(lock["info"]["python"]):
-        wheels[found.name] = _zipped(_installed_files(found))
+        wheels[found.name] = zipped(_installed_files(found))
     for name, files in {**_INSTALLERS, "cardclass": _as_installed(bundle)}.items():
         about = f"Metadata-Version: 2.1\nName: {name}\nVersion: 0\n".encode()
-        wheels[name] = _zipped({**files, f"{name}-0.dist-info/METADATA": about})
+        wheels[name] = zipped({**files, f"{name}-0.dist-info/METADATA": about})
     entries = [_lock_entry(canonicalize_name(name), wheel) for name, wheel in wheels.items()]
     lock["packages"] = {entry["name"]: entry for entry in entries}
     names = [entry["file_name"] for entry in entries]
@@ -91,15 +89,6 @@ def _as_installed(bundle: Files) -> Files:
     # The kernel runs this file among the student's names, so it binds none.
     startup = b'__import__("importlib").import_module("cardclass.notebook.browser").prepare()'
     return {**files, "cardclass_startup.py": startup}
-
-
-def _zipped(files: Files) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as wheel:
-        for name in sorted(files):
-            # With ZipInfo's fixed date, a package that has not changed keeps its bytes.
-            wheel.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
 
 
 def _lock_entry(name: str, wheel: bytes) -> dict[str, Any]:
