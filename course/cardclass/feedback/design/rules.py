@@ -4,6 +4,8 @@ import ast
 import copy
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from types import CodeType
 from typing import Any
@@ -25,12 +27,17 @@ _SHORTEST_BLOCK, _SHORTEST_LIST, _SHORTEST_CHAIN = 4, 3, 4
 _LOWEST_LIMIT = 5
 
 
+@dataclass(eq=False)
 class Function:
     """A function, or a method of the class `owner`."""
 
-    def __init__(self, node: source.Function, code: CodeType, owner: str) -> None:
-        self.name, self.node, self.code, self.owner = node.name, node, code, owner
-        self.nodes = source.walk(node)
+    node: source.Function
+    code: CodeType
+    owner: str
+
+    @cached_property
+    def nodes(self) -> list[Any]:
+        return source.walk(self.node)
 
 
 #: A function, and a statement or an expression in it.
@@ -67,9 +74,9 @@ def global_variables(functions: list[Function]) -> Iterator[Remark]:
 def reaching_in(functions: list[Function]) -> Iterator[Remark]:
     """Only where the object has a method for just that job, or says that a name is its own."""
     methods = _KITS_METHODS | {
-        (function.owner, target.attr, change): function.name
+        (function.owner, target.attr, change): function.node.name
         for function in functions
-        if function.owner and not function.name.startswith("_")
+        if function.owner and not function.node.name.startswith("_")
         for _, target, change in _changes_in(function)
         if isinstance(target, ast.Attribute) and _is_self(target.value) and _is_short(function)
     }
@@ -139,7 +146,7 @@ def _classes_of(attribute: ast.Attribute, functions: list[Function]) -> set[str]
 def _has_on_self(function: Function, member: str) -> bool:
     attributes = (node for node in function.nodes if isinstance(node, ast.Attribute))
     used = any(node.attr == member and _is_self(node.value) for node in attributes)
-    return bool(function.owner) and (used or function.name == member)
+    return bool(function.owner) and (used or function.node.name == member)
 
 
 def _name_of(node: ast.expr) -> str:
@@ -157,7 +164,7 @@ def _is_short(function: Function) -> bool:
 
 def written_twice(functions: list[Function]) -> Iterator[Remark]:
     # A test is meant to say the same thing again and again.
-    functions = [function for function in functions if not function.name.startswith("test")]
+    functions = [function for function in functions if not function.node.name.startswith("test")]
     twice = "in two places. If the rule changes, one of the two will be forgotten."
     for spots in _alike(functions, _block):
         advice = "Put them in one function, and call it from both places."

@@ -13,8 +13,9 @@ student go in feedback/causes.py, and an example in tests/repair/test_kinds_of_s
 """
 
 import ast
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, filterfalse, pairwise
 
 from cardclass.feedback.causes import BRANCHES, OPERAND_ORDER, ORDER, PLACE_IN_LIST
 from cardclass.feedback.recording import Position
@@ -25,7 +26,7 @@ from cardclass.repair.edits.evidence import Evidence
 from cardclass.repair.edits.names import name_edits
 from cardclass.repair.edits.operators import operator_edits
 from cardclass.repair.edits.site import Site, sites_in
-from cardclass.repair.edits.source_text import Edit, is_docstring, name_of
+from cardclass.repair.edits.source_text import Edit, SourceText, is_docstring, name_of
 from cardclass.repair.edits.statements import indentation_edits, statement_edits
 from cardclass.repair.edits.values import value_edits
 from cardclass.runtime.source import is_placeholder
@@ -51,29 +52,26 @@ def likeliest_edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> 
 def _edits(evidence: Evidence, suspicion: Mapping[Position, float]) -> Iterator[Edit]:
     sites = [site for source in evidence.sources for site in sites_in(source, evidence)]
     sites = [site for site in sites if not (_is_blank(site) or _is_pasted_data(site))]
-    weights = [max(suspicion.get((s.source.filename, n), 0) for n in s.lines) for s in sites]
-    read: dict[str, float] = {}
-    for site, weight in zip(sites, weights, strict=True):
-        for name in filter(None, map(name_of, site.parents)) if weight else ():
-            read[name] = max(read.get(name, 0), weight)
-    striking: dict[tuple[ast.AST | None, str], list[Edit]] = {}
-    for site, weight in zip(sites, weights, strict=True):
+    habits: dict[tuple[SourceText, ast.AST, str], list[Edit]] = defaultdict(list)
+    for site, own in _suspicion_of_each(sites, suspicion).items():
         yield from definition_edits(site)
-        weight = weight or _weight_without_running(site, read, suspicion)
         # A line that has slipped into a block, or out of one, may never run.
-        before = [*range((site.neighbour(-1) or site.statement).lineno, site.lines[-1] + 1)]
-        before += site.parent.lines if site.parent and site.is_nested else ()
-        if near := max(suspicion.get((site.source.filename, line), 0) for line in before):
+        around = [*range((site.neighbour(-1) or site.statement).lineno, site.lines[-1] + 1)]
+        if site.above and site.is_nested:
+            around += site.above.lines
+        if near := _highest(suspicion, site, around):
             yield from (edit._replace(suspicion=near) for edit in indentation_edits(site))
-        for edit in (edit for kind in _KINDS if weight for edit in kind(site)):
+        if not own:
+            continue
+        for edit in chain.from_iterable(kind(site) for kind in _KINDS):
             is_about_order = evidence.is_misordered and edit.cause.name in _OF_ORDER
-            weighed = Edit(*edit[:7], weight * (_IF_MISORDERED if is_about_order else 1))
-            yield weighed
-            if (weighed.is_striking or edit.cause is BRANCHES) and site.scope.function:
-                striking.setdefault((site.scope.function, edit.cause.name), []).append(weighed)
-    texts = {source.filename: source.text for source in evidence.sources}
-    for edits in striking.values():
-        yield from _all_at_once(edits, texts[edits[0].filename])
+            # As `_replace(suspicion=…)`, which is too slow for thousands of edits.
+            edit = Edit(*edit[:-1], own * (_IF_MISORDERED if is_about_order else 1))
+            yield edit
+            if (edit.is_striking or edit.cause is BRANCHES) and site.scope.function:
+                habits[site.source, site.scope.function, edit.cause.name].append(edit)
+    for (source, _, _), edits in habits.items():
+        yield from _all_at_once(edits, source.text)
 
 
 def _all_at_once(edits: list[Edit], text: str) -> Iterator[Edit]:
@@ -88,17 +86,25 @@ def _all_at_once(edits: list[Edit], text: str) -> Iterator[Edit]:
         yield apart[0]._replace(end=apart[-1].end, text=apart[0].text + joined, suspicion=suspicion)
 
 
-def _weight_without_running(
-    site: Site, read: Mapping[str, float], suspicion: Mapping[Position, float]
-) -> float:
+def _suspicion_of_each(sites: list[Site], suspicion: Mapping[Position, float]) -> dict[Site, float]:
     """A constant is as suspect as the lines that read it. A `try` is as suspect as its block."""
-    if isinstance(site.statement, ast.Try):
-        return suspicion.get((site.source.filename, site.statement.body[0].lineno), 0)
-    if site.scope.function or not isinstance(site.statement, ast.Assign | ast.AnnAssign):
-        return 0
-    names = (node.id for node in site.parents if isinstance(node, ast.Name))
-    name = next(names, "")
-    return max(read.get(name, 0), float(name in site.evidence.mentioned))
+    found = {site: _highest(suspicion, site, site.lines) for site in sites}
+    of_names: dict[str, float] = defaultdict(float)
+    for site in filter(found.get, sites):
+        for name in filter(None, map(name_of, site.parents)):
+            of_names[name] = max(of_names[name], found[site])
+    for site in filterfalse(found.get, sites):
+        match site.statement:
+            case ast.Try(body=[first, *_]):
+                found[site] = _highest(suspicion, site, [first.lineno])
+            case ast.Assign() | ast.AnnAssign() if not site.scope.function:
+                name = next((node.id for node in site.parents if isinstance(node, ast.Name)), "")
+                found[site] = max(of_names[name], float(name in site.evidence.mentioned))
+    return found
+
+
+def _highest(suspicion: Mapping[Position, float], site: Site, lines: Iterable[int]) -> float:
+    return max(suspicion.get((site.source.filename, line), 0) for line in lines)
 
 
 def _is_pasted_data(site: Site) -> bool:

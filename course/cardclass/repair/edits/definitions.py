@@ -35,7 +35,7 @@ def definition_edits(site: Site) -> Iterator[Edit]:
 
 
 def _is_method(site: Site) -> bool:
-    return site.parent is not None and isinstance(site.parent.statement, ast.ClassDef)
+    return site.above is not None and isinstance(site.above.statement, ast.ClassDef)
 
 
 def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
@@ -61,12 +61,12 @@ def _renamed(definition: Function | ast.ClassDef, site: Site) -> Iterator[Edit]:
         cause = kind.about(name, meant)
         is_used = name in evidence.attributes_read and name not in evidence.mentioned
         yield source.rename(name, meant, cause, 20 if is_used else 80, line)
-        if site.parent is None:  # other cells may use it as it is spelt
+        if site.above is None:  # other cells may use it as it is spelt
             yield source.insert(definition, True, f"{meant} = {name}", cause, 70, line)
 
 
 def _moved(function: Function, site: Site) -> Iterator[Edit]:
-    source, above = site.source, site.parent
+    source, above = site.source, site.above
     has_self = takes_self(function)
     if above is None and has_self:
         at = site.block.index(function)

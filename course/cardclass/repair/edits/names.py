@@ -241,9 +241,10 @@ def _other_attribute(node: ast.Attribute, site: Site) -> Iterator[Edit]:
         yield replace(node, f"{before}.{meant}", cause, 50 if is_absent else 0.5)
         if is_absent and is_read(node):
             yield site.source.rename(name, meant, cause, 45, site.statement.lineno)
-    for other, held in site.at_hand.items() if is_absent and is_read(node) else ():
-        if has_member(held, name) and type(held) is not owner:
-            yield replace(node.value, other, causes.WRONG_NAME.about(before), 20)
+    if is_absent and is_read(node):
+        for other, held in site.at_hand.items():
+            if has_member(held, name) and type(held) is not owner:
+                yield replace(node.value, other, causes.WRONG_NAME.about(before), 20)
     if name in site.variables or name in site.scope.globals:
         yield replace(node, name, causes.NEEDLESS_OWNER.about(name), 20 if is_absent else 0.5)
     if isinstance(node.ctx, ast.Store) and is_students_object(owner):

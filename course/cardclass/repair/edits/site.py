@@ -90,12 +90,12 @@ class Scope:
 
 
 class Site:
-    """One statement. `block` is the list that it is one of, and `parent` stands above that list."""
+    """One statement. `block` is the list that it is one of, and `above` is that list's head."""
 
     def __init__(
-        self, scope: Scope, statement: ast.stmt, block: list[ast.stmt], parent: "Site | None"
+        self, scope: Scope, statement: ast.stmt, block: list[ast.stmt], above: "Site | None"
     ) -> None:
-        self.scope, self.statement, self.block, self.parent = scope, statement, block, parent
+        self.scope, self.statement, self.block, self.above = scope, statement, block, above
         self.source, self.evidence = scope.source, scope.evidence
         self.is_first, self.is_last = statement is block[0], statement is block[-1]
         self._values: dict[ast.AST, Any] = {}
@@ -109,6 +109,7 @@ class Site:
 
     @cached_property
     def crashed(self) -> bool:
+        """Whether the error was raised on its own lines."""
         crash = self.evidence.crash
         return crash is not None and crash[0] == self.source.filename and crash[1] in self.lines
 
@@ -152,15 +153,15 @@ class Site:
     @property
     def is_nested(self) -> bool:
         """Whether it stands in a block of its function, such as a loop's."""
-        return self.parent is not None and self.parent.statement is not self.scope.function
+        return self.above is not None and self.above.statement is not self.scope.function
 
     @property
     def loop(self) -> ast.For | ast.While | None:
         """The innermost one around it."""
-        if self.parent is None:
+        if self.above is None:
             return None
-        above = self.parent.statement
-        return above if isinstance(above, ast.For | ast.While) else self.parent.loop
+        head = self.above.statement
+        return head if isinstance(head, ast.For | ast.While) else self.above.loop
 
     def is_called(self, node: ast.expr) -> bool:
         parent = self.parents[node]
@@ -224,14 +225,14 @@ class Site:
 def sites_in(source: SourceText, evidence: Evidence) -> Iterator[Site]:
     """Every statement of a cell, in the order written."""
 
-    def visit(block: list[ast.stmt], scope: Scope, parent: Site | None) -> Iterator[Site]:
+    def visit(block: list[ast.stmt], scope: Scope, above: Site | None) -> Iterator[Site]:
         for statement in block:
             inner = scope
             if scope.function is None and isinstance(statement, Function):
                 inner = Scope(source, scope.owner, statement, evidence)
             elif scope.function is None and isinstance(statement, ast.ClassDef):
                 inner = Scope(source, statement, None, evidence)
-            yield (site := Site(inner, statement, block, parent))
+            yield (site := Site(inner, statement, block, above))
             for under in blocks_of(statement):
                 yield from visit(under, inner, site)
 

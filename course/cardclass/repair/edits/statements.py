@@ -196,7 +196,7 @@ def _moved(site: Site) -> Iterator[Edit]:
         if not source.whole_lines(statement)[0] <= to <= source.whole_lines(statement)[1]:
             weight = 0.2 if isinstance(statement, ast.Expr) else 0.05
             yield source.move(statement, to, indent, causes.ORDER, weight)
-    above = site.parent
+    above = site.above
     if above and site.is_nested and len(site.block) > 1:
         is_start = isinstance(statement, ast.Assign) and isinstance(above.statement, _LOOPS)
         is_first = site.is_first and "input(" not in source.of(statement)
@@ -219,29 +219,30 @@ def indentation_edits(site: Site) -> Iterator[Edit]:
     """It, and perhaps all that follows it in its block, one level further in or out."""
     if not site.is_in_body:
         return
-    source, statement, above = site.source, site.statement, site.parent
+    source, statement, above = site.source, site.statement, site.above
     start, end = source.whole_lines(statement, site.block[-1])
     if above and site.is_nested:
-        while above.parent and source.is_elif(above.statement):
-            above = above.parent
+        while above.above and source.is_elif(above.statement):
+            above = above.above
         outer, after = source.indent_of(above.statement), source.whole_lines(above.statement)[1]
         may_be_early = isinstance(above.statement, _LOOPS) or "None" in site.evidence.outcomes[1]
         is_early = isinstance(statement, ast.Return) and may_be_early
         weight = 10 if is_early else 1.2 if site.is_last else 0.3
         if isinstance(above.statement, ast.For) and not is_early:
             turn = source.of(above.statement.target)
-            weight *= not re.search(rf"\b{re.escape(turn)}\b", source.of(statement))
+            if re.search(rf"\b{re.escape(turn)}\b", source.of(statement)):
+                weight = 0  # It uses the loop's variable, so it belongs inside.
         gap = f"{source.indent_of(statement)}pass\n" if site.is_first else ""
         text = gap + source.text[end:after] + source.indented((start, end), outer)
         yield source.replace((start, after), text, _INSIDE, weight / 5 if gap else weight)
     before = site.neighbour(-1)
     is_endless = isinstance(before, ast.While) and site.evidence.ran_away
     while before and (blocks := list(blocks_of(before))):
-        inner = source.indent_of(before := blocks[-1][-1])
+        before = blocks[-1][-1]
         if isinstance(before, _EXITS):
             break  # It would never run there.
         for until in dict.fromkeys([source.whole_lines(statement)[1], end]):
-            text = source.indented((start, until), inner)
+            text = source.indented((start, until), source.indent_of(before))
             yield source.replace((start, until), text, _OUTSIDE, 10 if is_endless else 0.8)
 
 

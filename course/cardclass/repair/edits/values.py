@@ -125,8 +125,9 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
     for line in _LINE_WITHOUT_F.finditer(written):
         start = source.span(node)[0] + line.end()
         yield source.replace((start, start), "f", causes.NO_F, 40)
-    if isinstance(site.parents[node], ast.List | ast.Tuple | ast.Set | ast.Call):
-        for gap in _TWO_TEXTS.finditer(written) if len(written) > 5 else ():
+    is_listed = isinstance(site.parents[node], ast.List | ast.Tuple | ast.Set | ast.Call)
+    if is_listed and len(written) > 5:
+        for gap in _TWO_TEXTS.finditer(written):
             text = f"{written[: gap.start()]}, {written[gap.end() :]}"
             yield source.replace(node, text, causes.NO_COMMA, 1 if "\n" in written else 30)
     expected, got = site.evidence.texts or (None, None)
@@ -185,8 +186,8 @@ def _short_text(node: ast.Constant, text: str, site: Site) -> Iterator[Edit]:
     others = _texts_around(site)
     if site.crashed and isinstance(parent := site.parents[node], ast.Subscript):
         keys = site.value(parent.value)
-        for key in list(keys)[:6] if type(keys) is dict and text not in keys else ():
-            yield replace(node, repr(key), cause, 8)
+        if type(keys) is dict and text not in keys:
+            yield from (replace(node, repr(key), cause, 8) for key in list(keys)[:6])
     for other in dict.fromkeys([text.lower(), text.upper(), text.strip(), lookalike(text, others)]):
         if other not in (text, None):
             yield replace(node, repr(other), cause, 1.5 if other in others else 0.3)
@@ -244,8 +245,9 @@ def _items(node: ast.List | ast.Tuple | ast.Set, site: Site) -> Iterator[Edit]:
         yield having([repr(part.strip()) for part in (text.split(",") if "," in text else text)], 5)
     if len(items) == 1:
         yield source.replace(node, items[0], causes.NEEDLESS_STEP.about("[…]"), 0.5)
-    for at in range(len(items) if len(items) > 1 else 0):
-        yield having(items[:at] + items[at + 1 :], 1.5 / len(items))
+    else:
+        for at in range(len(items)):
+            yield having(items[:at] + items[at + 1 :], 1.5 / len(items))
     values = [site.value(item) for item in node.elts]
     if len(items) in (2, 3):
         for first, second in pairwise(node.elts):
