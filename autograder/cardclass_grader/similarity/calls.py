@@ -5,7 +5,6 @@ the question states.
 """
 
 import inspect
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -63,36 +62,25 @@ class Rerun(NamedTuple):
     outcome: Outcome
 
 
-class CallCollector:
-    def __init__(self, student: Student) -> None:
-        self._student = student
-        self._functions = _functions_of(student)
-        self.calls: dict[str, list[RecordedCall]] = defaultdict(list)
+def collect_calls(check: Check, student: Student, calls: dict[str, list[RecordedCall]]) -> None:
+    """Adds the check's first call of each function, by its name. The check need not pass."""
+    functions, events = _functions_of(student), iter(range(_MOST_EVENTS))
 
-    def run(self, check: Check) -> None:
-        """Whether the check passes does not matter."""
-        guard, events = self._student.guard, iter(range(_MOST_EVENTS))
-        seen: set[str] = set()
-
-        def observe(frame: FrameType, event: str, arg: object) -> None:
-            if next(events, None) is None and event == "line":
-                # Not `guard.stop`, which the check would take long to explain.
-                raise Failure(Finding("Enough of this check has been seen."))
-            if event == "call" and (name := frame.f_code.co_qualname) not in seen:
-                seen.add(name)
-                self._keep(name, frame)
-
-        with self._student.isolated(seed=0), guard.observed(observe):
-            self._student.call(partial(check.function, self._student))
-
-    def _keep(self, name: str, frame: FrameType) -> None:
-        function, code = self._functions.get(name), frame.f_code
-        if function and function.__code__ is code and len(self.calls[name]) < _CALLS_OF_A_FUNCTION:
+    def observe(frame: FrameType, event: str, arg: object) -> None:
+        if next(events, None) is None and event == "line":
+            # Not `guard.stop`, which the check would take long to explain.
+            raise Failure(Finding("Enough of this check has been seen."))
+        code, name = frame.f_code, frame.f_code.co_qualname
+        function = functions.pop(name, None) if event == "call" else None
+        if function and function.__code__ is code and len(calls[name]) < _CALLS_OF_A_FUNCTION:
             parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-            typed = self._student.guard.console.unused[:_MOST_TYPED]
-            call = RecordedCall(function, {p: frame.f_locals[p] for p in parameters}, typed)
+            arguments = {each: frame.f_locals[each] for each in parameters}
+            call = RecordedCall(function, arguments, student.guard.console.unused[:_MOST_TYPED])
             with suppress(Indescribable):
-                self.calls[name].append(call.copy())
+                calls[name].append(call.copy())
+
+    with student.isolated(seed=0), student.guard.observed(observe):
+        student.call(partial(check.function, student))
 
 
 def follow(

@@ -1,7 +1,7 @@
 """Makes a question about each of a student's functions. This runs in the runner."""
 
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import astuple, dataclass
@@ -15,11 +15,11 @@ from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import in_runner
 from cardclass.runtime.submission import Submission
 from cardclass_grader.similarity.calls import (
-    CallCollector,
     Indescribable,
     Keeps,
     RecordedCall,
     Rerun,
+    collect_calls,
     described,
     follow,
 )
@@ -53,14 +53,15 @@ def quiz(suite: Suite, submission: Submission, runner: Runner, watch: Watch) -> 
 def _questions(runner: Runner) -> list[tuple[str, str, str, str, str]]:
     """The fields of each."""
     student, watch = runner.student, runner.watch
-    collector, tried = CallCollector(student), Counter[str]()
+    recorded: dict[str, list[RecordedCall]] = defaultdict(list)
+    tried = Counter[str]()
     for check in runner.suite.checks:
         tried[check.step] += 1
         if tried[check.step] <= _CHECKS_OF_A_STEP and _may_begin(f"check:{check.id}", watch):
-            collector.run(check)
+            collect_calls(check, student, recorded)
     followed = [
         (call, follow(call, student))
-        for name, calls in collector.calls.items()
+        for name, calls in recorded.items()
         if _may_begin(f"follow:{name}", watch)
         for call in calls
     ]
@@ -75,6 +76,7 @@ def _questions(runner: Runner) -> list[tuple[str, str, str, str, str]]:
 
 
 def _may_begin(task: str, watch: Watch) -> bool:
+    """Not if an earlier try of the task had to be given up."""
     if watch.given_up(task):
         return False
     watch.progress(task)
