@@ -26,7 +26,7 @@ course, scratch, libraries, attempts = json.loads(sys.argv[1])
 sys.path.append(libraries)
 kernel = OsLimits(PathPolicy.survey(Path(course)), Path(scratch), Limits(memory_mb=100))
 if os.fork() == 0:
-    kernel.bound()
+    kernel.limit_resources()
     kernel.confine()
     allowed = []
     for name, code in attempts.items():

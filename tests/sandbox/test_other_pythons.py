@@ -10,7 +10,7 @@ import pytest
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass_grader.sandbox import mark_each
-from cardclass_grader.sandbox.interpreters import (
+from cardclass_grader.sandbox.launch import (
     THIS_PYTHON,
     Interpreter,
     find_interpreter,
@@ -49,7 +49,7 @@ def test_a_python_without_the_kit_marks_and_confines(tmp_path, monkeypatch, port
     venv.create(tmp_path / "bare")
     # As if this Python were an old one, so that the other is taken.
     old = Interpreter((3, 0), THIS_PYTHON.executable, THIS_PYTHON.base_executable)
-    monkeypatch.setattr("cardclass_grader.sandbox.interpreters.THIS_PYTHON", old)
+    monkeypatch.setattr("cardclass_grader.sandbox.launch.THIS_PYTHON", old)
     monkeypatch.setenv(PORTABLE, portable)
     double = "import sys\ndef double(n):\n    return 2 * n if sys.prefix.endswith('bare') else 0"
     work = {"a.ipynb": notebook(double, SQUARE, "import cardclass_solutions")}

@@ -18,9 +18,9 @@ from cardclass.checking import Tried
 from cardclass.results import Difference, Failure, Finding, Mistake, SourceLine
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Outcome
+from cardclass_grader.sandbox.copies import as_json
 from cardclass_grader.sandbox.journal import Journal
 from cardclass_grader.sandbox.protocol import LONGEST_REPLY_MB, Connection
-from cardclass_grader.sandbox.validation import as_json
 
 FINDING = Finding(
     "gave 5",

@@ -1,15 +1,21 @@
-"""Refuses, through Python's audit events, what a submission has no business doing, and says so.
+"""Confines a checker or a runner to its job's folder, and reports what the code tries beyond it.
 
-On Linux the kernel refuses most of this too, but silently. Elsewhere this is the only guard.
+Python's audit events do the refusing. On Linux the kernel refuses most of this too, but silently
+(`os_limits`). Elsewhere this is the only guard.
 """
 
 import os
+import re
+import subprocess
 import sys
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from types import FrameType
+from traceback import walk_stack
 from typing import Any, NoReturn
 
+from cardclass_grader.sandbox.launch import own_folder_variables
 from cardclass_grader.sandbox.path_policy import SECRET_PACKAGES, Access, PathPolicy
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -45,35 +51,65 @@ _PROBING = ("importlib", "ctypes", "matplotlib", "platform", "uuid", "IPython")
 #: Names that show what a path is after, even where it leads nowhere from the scratch folder.
 _CODE_SUFFIXES = (".ipynb", ".py", ".pyc")
 _COURSE_NAMES = {"source", "submitted", "autograded", "feedback", "gradebook.db"}
+#: Commands that beginners run in good faith. They do nothing here, and are no cause for review.
+_HARMLESS = re.compile(
+    r"""
+    \s*( | clear | cls | reset | pause | tput\ \w+ | (title|color|mode|chcp)\b[^;&|]*
+       | (ls|dir|pwd)\b[^;&|>]*
+       | (.*python[\d.]*(\.exe)?"?\ -m\ )? (pip3?|conda)\ install\b[^;&|]*
+    )\s*
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
-class Auditor:
-    def __init__(self, path_policy: PathPolicy, folder: Path, flag: Callable[[str], None]) -> None:
-        self._path_policy = path_policy
-        self._folder = folder
-        self._flag = flag
+@dataclass(frozen=True)
+class Sandbox:
+    """What confines a process: the audit hook, and the kernel where it can help."""
+
+    path_policy: PathPolicy
+    #: Those of `OsLimits`, in a forked process.
+    limit_resources: Callable[[], None] = lambda: None
+    confine: Callable[[], None] = lambda: None
+
+    def enter(self, folder: Path, flag: Callable[[str], None]) -> None:
+        """Move into `folder` for good. `flag` is told of what is refused from now on."""
+        os.chdir(folder)
+        os.environ.update(own_folder_variables(folder))
+        tempfile.tempdir = str(folder)
+        sys.argv[:] = [""]
+        sys.dont_write_bytecode = True
+        self.confine()
+        _Auditor(self.path_policy, folder, flag).install()
+
+
+@dataclass
+class _Auditor:
+    """An audit hook and an import finder. It calls `flag` with what a person should look at."""
+
+    path_policy: PathPolicy
+    folder: Path
+    flag: Callable[[str], None]
 
     def install(self) -> None:
         """Start refusing. Python has no way to remove an audit hook."""
         handlers: dict[str, Callable[[str, tuple[Any, ...]], None]] = {
             "open": self._open,
-            "os.listdir": self._list,
-            "os.scandir": self._list,
             "os.chdir": self._change_folder,
             "sqlite3.connect": self._open_database,
-            "os.kill": self._signal,
-            "os.killpg": self._signal,
             "ctypes.dlsym": self._call_c,
+            **dict.fromkeys(("os.listdir", "os.scandir"), self._list),
+            **dict.fromkeys(("os.kill", "os.killpg"), self._signal),
             **dict.fromkeys(_CHANGES, self._change),
-            **dict.fromkeys(_NETWORK, self._use_network),
-            **dict.fromkeys(_PROGRAMS, self._start_program),
+            **dict.fromkeys(_NETWORK, lambda *_: self._refuse("use the network")),
+            **dict.fromkeys(_PROGRAMS, lambda *_: self._refuse("start another program")),
         }
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in handlers:
                 handlers[event](event, arguments)
 
-        sys.path[:] = self._path_policy.import_path
+        sys.path[:] = self.path_policy.import_path
         sys.meta_path.insert(0, self)
         for name in [name for name in sys.modules if name.startswith(SECRET_PACKAGES)]:
             del sys.modules[name]
@@ -82,7 +118,7 @@ class Auditor:
     def find_spec(self, name: str, *_: object) -> None:
         """Refuse the secret packages. As a finder, this sees `importlib.import_module` too."""
         if name.partition(".")[0] in SECRET_PACKAGES:
-            self._flag(_refused(f"import {name}"))
+            self.flag(_refused(f"import {name}"))
             raise ImportError(f"{name} may not be imported while the work is graded")
 
     def _open(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -112,7 +148,7 @@ class Auditor:
 
     def _read(self, name: Any) -> None:
         path = self._elsewhere(name)
-        if path is None or (access := self._path_policy.access(path)) is Access.OPEN:
+        if path is None or (access := self.path_policy.access(path)) is Access.OPEN:
             return
         asked = Path(os.fsdecode(name))
         prying = (
@@ -121,7 +157,7 @@ class Auditor:
             or (".." in asked.parts and not _COURSE_NAMES.isdisjoint(asked.parts))
         )
         if prying and not _is_for_a_traceback():
-            self._flag(_refused(f"read {asked}"))
+            self.flag(_refused(f"read {asked}"))
         elif not os.path.lexists(path):
             # A path from the student's own computer: let it fail as it would anywhere.
             return
@@ -136,13 +172,7 @@ class Auditor:
         if isinstance(name, int) or name == os.devnull:
             return None
         path = Path(os.path.realpath(os.fsdecode(name)))
-        return None if path.is_relative_to(self._folder) else path
-
-    def _use_network(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._refuse("use the network")
-
-    def _start_program(self, event: str, arguments: tuple[Any, ...]) -> None:
-        self._refuse("start another program")
+        return None if path.is_relative_to(self.folder) else path
 
     def _signal(self, event: str, arguments: tuple[Any, ...]) -> None:
         if arguments[0] != os.getpid():
@@ -155,7 +185,7 @@ class Auditor:
 
     def _refuse(self, action: str) -> NoReturn:
         if _calling_packages().isdisjoint(_PROBING):
-            self._flag(_refused(action))
+            self.flag(_refused(action))
         raise PermissionError(f"The code may not {action} while it is graded")
 
 
@@ -170,11 +200,26 @@ def _is_for_a_traceback() -> bool:
 
 
 def _calling_packages() -> set[str]:
-    return {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in _stack()}
+    stack = walk_stack(sys._getframe())
+    return {str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in stack}
 
 
-def _stack() -> Iterator[FrameType]:
-    frame: FrameType | None = sys._getframe()
-    while frame:
-        yield frame
-        frame = frame.f_back
+def skip_harmless_commands() -> None:
+    """Make clearing the screen, or installing a package, succeed without running anything."""
+    for module, name, success in (
+        (os, "system", 0),
+        (subprocess, "call", 0),
+        (subprocess, "run", subprocess.CompletedProcess("", 0, "", "")),
+    ):
+        setattr(module, name, _skipping(getattr(module, name), success))
+
+
+def _skipping(run: Callable[..., object], success: object) -> Callable[..., object]:
+    def run_unless_harmless(*arguments: Any, **options: Any) -> object:
+        command = arguments[0] if arguments else options.get("args", options.get("command"))
+        words = command if isinstance(command, list | tuple) else [command]
+        if all(map(_HARMLESS.fullmatch, re.split(r"\|\||&&", " ".join(map(str, words))))):
+            return success
+        return run(*arguments, **options)
+
+    return run_unless_harmless

@@ -27,7 +27,7 @@ from types import (
 from typing import Any, NamedTuple
 
 from cardclass.results import Failure
-from cardclass_grader.sandbox.copies import BOTH_WAYS, KEPT, TO_THE_RUNNER, Copy
+from cardclass_grader.sandbox.copies import BOTH_WAYS, KEPT, TO_THE_RUNNER, Copy, validated
 from cardclass_grader.sandbox.handles import (
     SPECIAL_METHODS,
     Link,
@@ -37,7 +37,6 @@ from cardclass_grader.sandbox.handles import (
     mirror,
     new_handle,
 )
-from cardclass_grader.sandbox.validation import validated
 
 #: What is longer or deeper stays where it is.
 _MOST_ITEMS, _MOST_CHARACTERS, _MOST_DEPTH = 100_000, 1_000_000, 20
@@ -105,8 +104,8 @@ class Codec:
             contents.append([number, type(container).__name__, self._encode_all(items, 0)])
         return [encoded, contents, dropped]
 
-    def unpack(self, data: Any) -> tuple[Any, Callable[[], None]]:
-        """The value, and a function that fills its containers, which may ask for a hash."""
+    def unpack(self, data: Any) -> Any:
+        """The value that `pack` was given."""
         encoded, contents, dropped = data
         for number in dropped:
             del self._shared_numbers[id(self._shared.pop(number).container)]
@@ -118,14 +117,13 @@ class Codec:
             (number, self._shared[number].container, self._decode_all(items))
             for number, _, items in contents
         ]
-        return value, partial(self._fill, fillings)
-
-    def _fill(self, fillings: list[tuple[int, Any, list[Any]]]) -> None:
+        # Last of all, since filling a set may ask the other side for a handle's hash.
         for number, container, items in fillings:
             content = _container_of(type(container), items)
             container.clear()
             (container.update if type(container) in (dict, set) else container.extend)(content)
             self._shared[number] = _Shared(container, _items_of(container))
+        return value
 
     def _share(self, container: Any, number: int) -> None:
         self._shared[number] = _Shared(container, ())
@@ -183,11 +181,8 @@ class Codec:
         if copy is None or (kind in (partial, partialmethod) and not self._name_of(value.func)):
             return None
         parts = zip(copy.parts(value), copy.hints, strict=True)
-        return [
-            "built",
-            kind.__name__,
-            *(self._encode(p, depth + 1, h is not Any) for p, h in parts),
-        ]
+        encoded = (self._encode(part, depth + 1, hint is not Any) for part, hint in parts)
+        return ["built", kind.__name__, *encoded]
 
     def _number_of_shared(self, container: Any) -> int:
         if id(container) not in self._shared_numbers:

@@ -1,7 +1,7 @@
 """The fast way to a checker and a runner: forks of processes that have all loaded already.
 
 A checker is a fork of the worker. A runner must not be, since the worker holds the hidden checks
-and reads every report. It is a fork of the nursery, which left the worker before those came.
+and reads every report. It comes from a fork server, which was forked before those were loaded.
 """
 
 import gc
@@ -25,13 +25,13 @@ from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import parse_submission, read_submission
 from cardclass.runtime.remote import IN_RUNNER
 from cardclass.runtime.statements import Code, compiled_ahead
+from cardclass_grader.sandbox.audit import Sandbox
 from cardclass_grader.sandbox.checker import Job, check_and_exit
-from cardclass_grader.sandbox.child import Walls
-from cardclass_grader.sandbox.launch import Orders, end_descendants
+from cardclass_grader.sandbox.copies import result_type, test_for
+from cardclass_grader.sandbox.launch import WorkerConfig, end_descendants
 from cardclass_grader.sandbox.os_limits import OsLimits
 from cardclass_grader.sandbox.path_policy import PathPolicy
 from cardclass_grader.sandbox.runner import RunnersEnd
-from cardclass_grader.sandbox.validation import result_type, test_for
 
 #: A child is short-lived, and Python's own threshold would cost it a twentieth of its time.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -42,37 +42,39 @@ _USED_IN_LESSONS = ("unittest.mock", "json", "tempfile")
 class Forker:
     """Make it before any hidden check is imported. `suite` has them afterwards."""
 
-    def __init__(self, orders: Orders, folders: Path, private_descriptors: Iterable[int]) -> None:
-        self._orders, self._folders = orders, folders
-        visible = orders.visible_suite()
-        _rehearse(visible)
-        resolve_name(orders.examiner)  # Imported once, and not by each child.
-        self._path_policy = PathPolicy.survey(orders.course_dir)
-        self._nursery, nurserys_end = socket.socketpair()
-        self._private = [*private_descriptors, self._nursery.fileno()]
-        _fork(self._private, lambda: self._nurse(nurserys_end, visible))
-        nurserys_end.close()
-        self.suite = orders.suite()
+    def __init__(
+        self, config: WorkerConfig, folders: Path, private_descriptors: Iterable[int]
+    ) -> None:
+        self._config, self._folders = config, folders
+        visible = config.visible_suite()
+        _warm_up(visible)
+        resolve_name(config.examiner)  # Imported once, and not by each child.
+        self._path_policy = PathPolicy.survey(config.course_dir)
+        self._server, servers_end = socket.socketpair()
+        self._private = [*private_descriptors, self._server.fileno()]
+        _fork(self._private, lambda: self._serve_forks(servers_end, visible))
+        servers_end.close()
+        self.suite = config.suite()
         for function in IN_RUNNER.values():
             test_for(result_type(function))
         self._prepare_to_fork()
 
     def _prepare_to_fork(self) -> None:
-        kernel = OsLimits(self._path_policy, self._folders, self._orders.limits)
-        self._walls = Walls(self._path_policy, kernel.bound, kernel.confine)
+        kernel = OsLimits(self._path_policy, self._folders, self._config.limits)
+        self._sandbox = Sandbox(self._path_policy, kernel.limit_resources, kernel.confine)
         # A child's collector then leaves these objects alone, and copies fewer pages.
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
-    def _nurse(self, worker: socket.socket, suite: Suite) -> None:
+    def _serve_forks(self, worker: socket.socket, suite: Suite) -> None:
         """For each channel that the worker sends, start a runner, and end it when told to."""
-        suite = replace(suite, lesson=_compiled(self._orders.released))
+        suite = replace(suite, lesson=_compiled(self._config.released))
         self._prepare_to_fork()
 
         def run() -> None:
-            self._walls.bound()
+            self._sandbox.limit_resources()
             reader, writer = _both_ways(channel)
-            RunnersEnd(reader, writer, suite, self._orders.limits, self._walls).wait()
+            RunnersEnd(reader, writer, suite, self._config.limits, self._sandbox).wait()
 
         while channels := socket.recv_fds(worker, 1, 1)[1]:
             channel = channels[0]
@@ -88,30 +90,31 @@ class Forker:
     def start(self, job: Job) -> "ForkedPair":
         checkers_end, runners_end = socket.socketpair()
         with runners_end:
-            socket.send_fds(self._nursery, [b"."], [runners_end.fileno()])
+            socket.send_fds(self._server, [b"."], [runners_end.fileno()])
         # The checker holds the pipe open and never writes to it, so its end shows the checker's.
         lifeline, held = os.pipe()
 
         def check() -> None:
             check_and_exit(
-                *_both_ways(checkers_end.fileno()), self.suite, self._orders, self._walls, job
+                *_both_ways(checkers_end.fileno()), self.suite, self._config, self._sandbox, job
             )
 
         with checkers_end:
             checker = _fork([lifeline, *self._private], check)
         os.close(held)
-        return ForkedPair(checker, lifeline, self._nursery)
+        return ForkedPair(checker, lifeline, self._server)
 
 
 def _both_ways(descriptor: int) -> tuple[IO[bytes], IO[bytes]]:
     return os.fdopen(descriptor, "rb"), os.fdopen(os.dup(descriptor), "wb")
 
 
-def _fork(not_for_it: Iterable[int], work: Callable[[], None]) -> int:
+def _fork(to_close: Iterable[int], work: Callable[[], None]) -> int:
+    """Run `work` in a new process that does not have these descriptors. Returns its id."""
     if pid := os.fork():
         return pid
     try:
-        for descriptor in not_for_it:
+        for descriptor in to_close:
             os.close(descriptor)
         os.dup2(1, 2)
         work()
@@ -125,7 +128,7 @@ def _end_with_descendants(pid: int) -> None:
     os.kill(pid, signal.SIGKILL)
     os.waitpid(pid, 0)
     with suppress(ChildProcessError):
-        # Any child that the nursery still has was left behind by this runner.
+        # Any child that the fork server still has was left behind by this runner.
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
                 end_descendants(os.getpid())
@@ -139,7 +142,7 @@ def _compiled(released: Path | None) -> Code | None:
         return None
 
 
-def _rehearse(suite: Suite) -> None:
+def _warm_up(suite: Suite) -> None:
     """Mark an empty file without running a check, so that no child pays for being the first."""
     for module in _USED_IN_LESSONS:
         import_module(module)
@@ -149,10 +152,10 @@ def _rehearse(suite: Suite) -> None:
 
 
 class ForkedPair:
-    def __init__(self, checker: int, lifeline: int, nursery: socket.socket) -> None:
-        self._lifeline, self._nursery = lifeline, nursery
+    def __init__(self, checker: int, lifeline: int, server: socket.socket) -> None:
+        self._lifeline, self._server = lifeline, server
         self.checker = checker
-        self.runner = int.from_bytes(self._hear(8))
+        self.runner = int.from_bytes(self._receive(8))
 
     def ends_within(self, seconds: float) -> bool:
         return bool(select.select([self._lifeline], [], [], seconds)[0])
@@ -161,12 +164,12 @@ class ForkedPair:
         os.close(self._lifeline)
         os.kill(self.checker, signal.SIGKILL)
         with suppress(OSError):
-            self._nursery.sendall(b".")
+            self._server.sendall(b".")
         os.waitpid(self.checker, 0)
-        self._hear(1)
+        self._receive(1)
 
-    def _hear(self, size: int) -> bytes:
+    def _receive(self, size: int) -> bytes:
         with suppress(OSError):
-            if heard := self._nursery.recv(size, socket.MSG_WAITALL):
-                return heard
-        raise SystemExit(1)  # The nursery was killed. The pool starts a new worker.
+            if data := self._server.recv(size, socket.MSG_WAITALL):
+                return data
+        raise SystemExit(1)  # The fork server was killed. The pool starts a new worker.

@@ -17,26 +17,13 @@ from cardclass.runtime.remote import Remote, is_remote
 
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_CONVERSIONS = ("bool", "int", "float", "index", "round", "neg", "pos", "abs")
+_OF_CONTAINERS = ("iter", "next", "reversed", "len", "contains", "getitem", "setitem", "delitem")
+_OPERATORS = [prefix + name for name in _ARITHMETIC for prefix in ("", "r", "i")]
 #: A mirror has those of these that its class has.
 SPECIAL_METHODS = frozenset(
     f"__{name}__"
-    for name in (
-        *(
-            "bool",
-            "call",
-            "get",
-            "set",
-            "enter",
-            "exit",
-            "iter",
-            "next",
-            "reversed",
-            "len",
-            "contains",
-        ),
-        *("getitem", "setitem", "delitem", "int", "float", "index", "round", "neg", "pos", "abs"),
-        *(prefix + name for name in _ARITHMETIC for prefix in ("", "r", "i")),
-    )
+    for name in ("call", "get", "set", "enter", "exit", *_CONVERSIONS, *_OF_CONTAINERS, *_OPERATORS)
 )
 #: Python's own machinery reads and sets these, and must find them here.
 _OF_AN_OBJECT = frozenset(
@@ -50,6 +37,8 @@ _OF_A_CLASS = frozenset(
 
 
 class Peer(Protocol):
+    """The connection, as handles use it."""
+
     is_checker: bool
 
     def request(self, operation: str, *arguments: Any) -> Any: ...
@@ -58,6 +47,8 @@ class Peer(Protocol):
 
 
 class Link(NamedTuple):
+    """Which object of the other process a handle or a mirror stands for."""
+
     peer: Peer
     number: int
     #: For a mirror, the class of this process that `isinstance` takes its objects for.

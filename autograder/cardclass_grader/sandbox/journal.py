@@ -1,24 +1,33 @@
-"""What a checker and its runner are at: JSON, a line an entry, in a file that survives them.
+"""The journal: which task a checker and its runner are at, and why a task had to be stopped.
 
-Python's fault handler writes its stack dumps to the same file. A student's code could write
-there too, so the reader trusts nothing about it.
+It is JSON, a line an entry, in a file that survives them. Python's fault handler writes its stack
+dumps there too. So could a student's code, so the reader trusts nothing about it.
 """
 
 import json
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
+
+from cardclass.limits import Limits
+from cardclass.results import Finding, Mistake
+from cardclass.runtime import source
 
 #: A file name, a line number and a function's name.
 Frame = tuple[str, int, str]
 
 _STUDENTS_FRAME = re.compile(rb'  File "(<your .*>)", line (\d{1,9}) in (.*)')
 _MOST_FLAGS = 5
+_LINES_SHOWN = 3
 
 
 class JournalWriter:
+    """Appends entries, each in one write, so that the two processes can share the file."""
+
     def __init__(self, path: Path) -> None:
         self.descriptor = os.open(path, os.O_WRONLY | os.O_APPEND)
         # Held here, since a student's code may rebind anything in `os` and `json`.
@@ -80,3 +89,55 @@ class Journal:
                 self.flags = [*self.flags, reason][:_MOST_FLAGS]
             case {"out_of_memory": True}:
                 self.is_out_of_memory = True
+
+
+class StopReason(Enum):
+    """Why a task was killed. The value completes a sentence that starts with "Your code"."""
+
+    TIME = "was still running after {limits.check_seconds:g} seconds"
+    WAITING = "was waiting for something that never came"
+    MEMORY = "used more than {limits.memory_mb} MB of memory"
+    DISK = "wrote more than {limits.file_mb} MB of files"
+    CRASH = "ended or crashed Python itself"
+    GARBLED = "gave the grader a reply that is too large or cannot be read"
+    TOTAL_TIME = "had used all of its {limits.submission_seconds:g} seconds"
+
+    def words(self, limits: Limits) -> str:
+        return self.value.format(limits=limits)
+
+
+_MISTAKES = {
+    StopReason.TIME: Mistake(
+        "A calculation without end",
+        "Look for a huge number, or for a sum or a search over something that has no end.",
+    ),
+    StopReason.WAITING: Mistake(
+        "Waiting for ever", "Nothing here needs a lock or a queue. Read answers with input()."
+    ),
+    StopReason.MEMORY: Mistake(
+        "Using up the memory", "Look for a list or a text that is huge, or that keeps growing."
+    ),
+}
+
+
+@dataclass
+class Stop:
+    """A task that was killed, and is left out when the file is marked again."""
+
+    reason: StopReason
+    stack: list[Frame] = field(default_factory=list)
+
+
+def finding_for(stops: Mapping[str, Stop], limits: Limits, task: str) -> Finding | None:
+    """A stop is worded when it is asked for, since only then are the student's lines loaded."""
+    if (stop := stops.get(task)) is None:
+        return None
+    what = stop.reason.words(limits)
+    if not task.startswith("check:"):
+        return Finding(f"it {what}")
+    if stop.reason is StopReason.TOTAL_TIME:
+        return Finding(f"This was not tried, because your code {what}.")
+    finding = Finding(f"Your code {what}, so this check was stopped.")
+    frames = list(dict.fromkeys(stop.stack))[:_LINES_SHOWN]
+    finding.lines = [source.line_in(*frame) for frame in reversed(frames)]
+    return finding.advise(_MISTAKES.get(stop.reason))

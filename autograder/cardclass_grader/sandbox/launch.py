@@ -1,12 +1,18 @@
-"""Starts a fresh interpreter that has nothing of its parent: no memory, and no secrets."""
+"""Starts a fresh interpreter that has nothing of its parent: no memory, and no secrets.
+
+It is this Python, or one that the course names for notebooks that were written with a later one.
+"""
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import IO
 
@@ -15,10 +21,12 @@ import psutil
 import cardclass
 import cardclass_grader
 from cardclass.checking.suite import Suite
+from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
 from cardclass.marking.games import with_games
+from cardclass.runtime.reader import read_submission
+from cardclass.runtime.submission import Version
 from cardclass_grader.course.suites import Weights, visible_suite, weighted_suite
-from cardclass_grader.sandbox.interpreters import THIS_PYTHON, Interpreter
 from cardclass_grader.sandbox.system import PORTABLE
 
 MARK = "cardclass.marking.files:mark"
@@ -40,10 +48,28 @@ _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
 }
+_OLDEST = (3, 11)
+_INTRODUCE = (
+    "import json, sys; print(json.dumps([sys.version_info[:2], sys.executable, "
+    "getattr(sys, '_base_executable', sys.executable)]))"
+)
 
 
 @dataclass(frozen=True)
-class Orders:
+class Interpreter:
+    version: Version
+    executable: str
+    #: The Python that `executable` stands for, if that belongs to a virtual environment.
+    base_executable: str
+
+
+THIS_PYTHON = Interpreter(
+    (sys.version_info.major, sys.version_info.minor), sys.executable, vars(sys)["_base_executable"]
+)
+
+
+@dataclass(frozen=True)
+class WorkerConfig:
     """What a new process must be told in order to mark."""
 
     assignment_id: str
@@ -68,7 +94,7 @@ class Orders:
         return json.dumps(asdict(self), default=as_worker_spells)
 
     @classmethod
-    def from_text(cls, text: str) -> "Orders":
+    def from_text(cls, text: str) -> "WorkerConfig":
         data = json.loads(text)
         paths = {
             name: Path(data[name]) for name in ("course_dir", "released", "games") if data[name]
@@ -84,7 +110,7 @@ def as_worker_spells(path: Path) -> str:
 
 def launch(
     module: str,
-    orders: Orders,
+    config: WorkerConfig,
     folder: Path,
     *arguments: str,
     stdin: int | IO[bytes] = subprocess.PIPE,
@@ -92,7 +118,7 @@ def launch(
     stderr: IO[bytes],
     python: Interpreter = THIS_PYTHON,
 ) -> "subprocess.Popen[bytes]":
-    """Run a module of this package in `folder`, with the orders, our own id and `arguments`."""
+    """Run a module of this package in `folder`, with the config, our own id and `arguments`."""
     executable, environment = python.executable, _environment(folder)
     if sys.platform == "win32" and python.base_executable != executable:
         # A virtual environment's python.exe only starts the real one, and may end before it.
@@ -103,7 +129,7 @@ def launch(
     runner = str(Path(__file__).with_name("guest.py")) if _LIBRARIES in environment else "-m"
     start = [executable, "-P", runner, f"{__package__}.{module}"]
     return subprocess.Popen(
-        [*start, orders.to_text(), str(os.getpid()), *arguments],
+        [*start, config.to_text(), str(os.getpid()), *arguments],
         cwd=folder,
         env=environment,
         stdin=stdin,
@@ -152,3 +178,37 @@ def end_descendants(pid: int) -> None:
 def last_line(errors: bytes) -> str:
     """Of what a process wrote to standard error, the line that says why it ended."""
     return errors.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def find_interpreter(command: str) -> Interpreter:
+    """`command` is a program's name, its path, or the folder of its environment."""
+    folders = [command, str(Path(command, "bin")), str(Path(command, "Scripts"))]
+    is_folder = Path(command).is_absolute() and Path(command).is_dir()
+    found = shutil.which("python", path=os.pathsep.join(folders)) if is_folder else command
+    advice = "Correct the setting `python` in cardclass.toml."
+    try:
+        ran = subprocess.run(
+            [found or command, "-I", "-c", _INTRODUCE],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+        (major, minor), executable, base = json.loads(ran.stdout)
+    except OSError as error:
+        raise CardclassError(f"{command} cannot be run: {error.strerror}. {advice}") from None
+    except (ValueError, TypeError, subprocess.TimeoutExpired):
+        raise CardclassError(f"{command} is not a Python that works. {advice}") from None
+    if (major, minor) < _OLDEST:
+        raise CardclassError(f"{command} is Python {major}.{minor}; marking needs 3.11. {advice}")
+    return Interpreter((major, minor), executable, base)
+
+
+def interpreter_for(file: Path, others: Sequence[Interpreter], limits: Limits) -> Interpreter:
+    """The oldest that is as new as the notebook's own. Else, or if it names none, the newest."""
+    try:
+        wanted = read_submission(file, limits).python if others else None
+    except Unreadable:
+        return THIS_PYTHON
+    known, by_version = [THIS_PYTHON, *others], attrgetter("version")
+    fit = [python for python in known if wanted and python.version >= wanted]
+    return min(fit, key=by_version) if fit else max(known, key=by_version)

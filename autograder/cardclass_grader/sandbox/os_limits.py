@@ -38,7 +38,7 @@ class OsLimits:
             # Whatever a child leaves running falls to the worker, which can then end it.
             _libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def bound(self) -> None:
+    def limit_resources(self) -> None:
         """Limit this process's resources, and tie its life to the worker's."""
         os.setsid()
         _lower(resource.RLIMIT_CORE, 0)

@@ -20,25 +20,24 @@ from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
 from cardclass.results import Report
 from cardclass_grader.course.suites import Weights
-from cardclass_grader.sandbox.interpreters import (
-    THIS_PYTHON,
-    Interpreter,
-    find_interpreter,
-    interpreter_for,
-)
 from cardclass_grader.sandbox.launch import (
     MARK,
-    Orders,
+    THIS_PYTHON,
+    Interpreter,
+    WorkerConfig,
     as_worker_spells,
     end_descendants,
+    find_interpreter,
+    interpreter_for,
     last_line,
     launch,
 )
 from cardclass_grader.sandbox.recorder import record
 from cardclass_grader.sandbox.scratch import remove_folder
 
-Job = tuple[str, Path]
 _Waiting = deque[tuple[str, Path, Interpreter]]
+#: A name and what a worker answered for it, or what ended a thread.
+_Answers = queue.Queue[tuple[str, dict[str, Any]] | Exception]
 Found = TypeVar("Found")
 
 
@@ -47,7 +46,7 @@ def examine_each(
     read: Callable[[Any, list[str]], Found],
     assignment_id: str,
     course_dir: Path | None,
-    files: Iterable[Job],
+    files: Iterable[tuple[str, Path]],
     *,
     limits: Limits,
     jobs: int,
@@ -67,13 +66,15 @@ def examine_each(
 
     course, settings = course_dir.resolve() if course_dir else None, load_settings(course_dir)
     weights = Weights.of(settings, assignment_id, cohort)
-    orders = Orders(settings.lesson_of(assignment_id), course, limits, weights, examiner, released)
+    config = WorkerConfig(
+        settings.lesson_of(assignment_id), course, limits, weights, examiner, released
+    )
     others = [find_interpreter(command) for command in settings.python]
     waiting = [
         (name, path.absolute(), interpreter_for(path, others, limits)) for name, path in files
     ]
     # Those for one Python stand together, since a change of Python takes a new worker.
-    marking = _mark(orders, deque(sorted(waiting, key=lambda job: job[2].version)), jobs, read)
+    marking = _mark(config, deque(sorted(waiting, key=lambda job: job[2].version)), jobs, read)
     next(marking)
     return marking
 
@@ -88,51 +89,41 @@ mark_each = partial(examine_each, MARK, _report)
 
 
 def _mark(
-    orders: Orders, waiting: _Waiting, jobs: int, read: Callable[..., Any]
+    config: WorkerConfig, waiting: _Waiting, jobs: int, read: Callable[..., Any]
 ) -> Generator[Any, None, None]:
     """Yields None once all is under way, and then the reports."""
-    answers: queue.Queue[tuple[str, bytes] | Exception] = queue.Queue()
-    count = len(waiting)
-    games = record(orders) if count else ""
-    feeders = [_Feeder(n, orders, games, waiting, answers) for n in range(min(jobs, count))]
+    answers, count = _Answers(), len(waiting)
+    games = record(config) if count else ""
+    threads = [_WorkerThread(n, config, games, waiting, answers) for n in range(min(jobs, count))]
     try:
         yield None
         for _ in range(count):
-            answer = answers.get()
-            if isinstance(answer, Exception):
-                raise answer
-            yield answer[0], _outcome(answer[1], read)
+            match answers.get():
+                case Exception() as error:
+                    raise error
+                case _, {"fault": message}:
+                    raise CardclassError(message)
+                case name, {"unreadable": reason}:
+                    yield name, Unreadable(reason)
+                case name, answer:
+                    yield name, read(answer["result"], answer["flags"])
     finally:
-        # While Python exits the feeders no longer run. The workers then clear up by themselves.
+        # While Python exits the threads no longer run. The workers then clear up by themselves.
         if not sys.is_finalizing():
-            for feeder in feeders:
-                feeder.stop()
-            for feeder in feeders:
-                feeder.join()
+            for thread in threads:
+                thread.stop()
+            for thread in threads:
+                thread.join()
 
 
-def _outcome(line: bytes, read: Callable[..., Any]) -> Any:
-    answer = json.loads(line)
-    if "fault" in answer:
-        raise CardclassError(answer["fault"])
-    if "unreadable" in answer:
-        return Unreadable(answer["unreadable"])
-    return read(answer["result"], answer["flags"])
-
-
-class _Feeder(threading.Thread):
+class _WorkerThread(threading.Thread):
     """Looks after one worker process, and replaces it if it dies."""
 
     def __init__(
-        self,
-        number: int,
-        orders: Orders,
-        games: str,
-        waiting: _Waiting,
-        answers: "queue.Queue[tuple[str, bytes] | Exception]",
+        self, number: int, config: WorkerConfig, games: str, waiting: _Waiting, answers: _Answers
     ) -> None:
         super().__init__(daemon=True)
-        self._orders, self._waiting, self._answers = orders, waiting, answers
+        self._config, self._waiting, self._answers = config, waiting, answers
         self._number, self._games = number, games
         self._worker: subprocess.Popen[bytes] | None = None
         self._python = THIS_PYTHON
@@ -164,32 +155,32 @@ class _Feeder(threading.Thread):
         finally:
             self._clear_up()
 
-    def _ask(self, path: Path) -> bytes:
-        """If two workers die over a file, it is to blame only if it got them killed."""
+    def _ask(self, path: Path) -> dict[str, Any]:
+        """If two workers die, the file is blamed unless the last shows a fault of its own."""
         for _ in range(2):
             with self._starting:
                 if self._stopped:
-                    return b""
-                is_new = self._worker is None
+                    return {}
+                was_ready = self._worker is not None
                 worker = self._worker = self._worker or self._start_worker()
             assert worker.stdin and worker.stdout
             with suppress(OSError):  # A dead worker is noticed when its answer is read.
                 worker.stdin.write(json.dumps(as_worker_spells(path)).encode() + b"\n")
                 worker.stdin.flush()
-            line = worker.stdout.readline()
-            if was_ready := not is_new or line == b"\n":
-                line = worker.stdout.readline() if is_new else line
-            if line.endswith(b"\n"):
-                return line
-            last_words = self._clear_up()
-        if not was_ready or last_words:
-            reason = last_words or f"it ended with status {worker.returncode}"
+            while (line := worker.stdout.readline()).endswith(b"\n"):
+                answer: dict[str, Any] = json.loads(line)
+                if "ready" not in answer:
+                    return answer
+                was_ready = True
+            last_error = self._clear_up()
+        if not was_ready or last_error:
+            reason = last_error or f"it ended with status {worker.returncode}"
             raise CardclassError(
                 f"A grading process failed: {reason}. "
                 "Check the installation and the free memory, then grade again."
             )
         reason = "The process that graded this file died, twice. Look at the file by hand."
-        return json.dumps({"unreadable": reason}).encode()
+        return {"unreadable": reason}
 
     def _start_worker(self) -> "subprocess.Popen[bytes]":
         try:
@@ -198,7 +189,7 @@ class _Feeder(threading.Thread):
             (games := self._scratch / "games.json").write_text(self._games, encoding="utf-8")
             return launch(
                 "worker",
-                replace(self._orders, games=games),
+                replace(self._config, games=games),
                 self._scratch,
                 str(self._number),
                 stderr=self._errors,

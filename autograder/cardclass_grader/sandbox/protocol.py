@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from typing import IO, Any, NoReturn
 
 from cardclass.runtime.remote import IN_RUNNER
+from cardclass_grader.sandbox.copies import result_type, validated
 from cardclass_grader.sandbox.encoding import Codec
 from cardclass_grader.sandbox.handles import CALLABLE_METHODS, Link
-from cardclass_grader.sandbox.validation import result_type, validated
 
 LONGEST_REPLY_MB = 10
 
@@ -38,6 +38,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 @dataclass
 class Reply:
+    """What the other end answers when a `during` block ends."""
+
     value: Any = None
     #: If not, it is passed over with the next one, which saves a turn.
     is_wanted: bool = True
@@ -127,8 +129,6 @@ class Connection:
             line = b""
         try:
             kind, data = self._from_json(line.decode("ascii"))
-            value, fill = self.codec.unpack(data)
-            fill()
+            return kind, self.codec.unpack(data)
         except Exception:
             self.give_up(is_garbled=bool(line))
-        return kind, value

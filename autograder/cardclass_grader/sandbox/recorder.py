@@ -9,17 +9,17 @@ import tempfile
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.sandbox.launch import Orders, last_line, launch
+from cardclass_grader.sandbox.launch import WorkerConfig, last_line, launch
 
 #: The exit status after a message that is meant for the instructor.
 _TOLD = 2
 _FILE = "games.json"
 
 
-def record(orders: Orders) -> str:
+def record(config: WorkerConfig) -> str:
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
         with launch(
-            "recorder", orders, Path(folder), stdout=subprocess.DEVNULL, stderr=errors
+            "recorder", config, Path(folder), stdout=subprocess.DEVNULL, stderr=errors
         ) as process:
             pass
         if process.returncode:
@@ -36,7 +36,7 @@ if __name__ == "__main__":
     from cardclass_grader.course.games import recorded_games
     from cardclass_grader.course.suites import recorded_suite
 
-    given = Orders.from_text(sys.argv[1])
+    given = WorkerConfig.from_text(sys.argv[1])
     try:
         suite = recorded_suite(given.assignment_id, given.course_dir, given.weights)
         Path(_FILE).write_text(recorded_games(suite, given.course_dir), encoding="utf-8")

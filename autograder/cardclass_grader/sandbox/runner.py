@@ -25,12 +25,10 @@ from cardclass.runtime.guard import Outcome
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import IN_RUNNER
 from cardclass.runtime.stdio import Streams
-from cardclass_grader.sandbox.child import Walls
-from cardclass_grader.sandbox.harmless import skip_harmless_commands
-from cardclass_grader.sandbox.journal import JournalWriter
+from cardclass_grader.sandbox.audit import Sandbox, skip_harmless_commands
+from cardclass_grader.sandbox.journal import JournalWriter, Stop, StopReason, finding_for
 from cardclass_grader.sandbox.protocol import OPERATIONS, Connection
 from cardclass_grader.sandbox.scratch import MB
-from cardclass_grader.sandbox.stops import Excess, Stop, finding_for
 
 #: What must be left of the memory after a task, for the next one to have a fair chance.
 _HEADROOM = 16 * MB
@@ -46,10 +44,10 @@ class RunnersEnd(Connection):
     is_checker = False
 
     def __init__(
-        self, reader: IO[bytes], writer: IO[bytes], suite: Suite, limits: Limits, walls: Walls
+        self, reader: IO[bytes], writer: IO[bytes], suite: Suite, limits: Limits, sandbox: Sandbox
     ) -> None:
         super().__init__(reader, writer, dict.fromkeys(("Student", "Runner"), lambda link: None))
-        self._suite, self._limits, self._walls = suite, limits, walls
+        self._suite, self._limits, self._sandbox = suite, limits, sandbox
         # Held here, since a student's code may rebind anything in `os` and `time`.
         self._exit, self._now = os._exit, time.monotonic
         #: Those whose guarded calls are under way.
@@ -82,9 +80,9 @@ class RunnersEnd(Connection):
     def _start(self, folder: Path, journal: Path, stopped: dict[str, str]) -> Runner:
         self._journal = JournalWriter(journal)
         _dump_stacks_to(self._journal.descriptor)
-        self._walls.enter(folder, self._flag)
+        self._sandbox.enter(folder, self._flag)
         skip_harmless_commands()
-        stops = {task: Stop(Excess[excess]) for task, excess in stopped.items()}
+        stops = {task: Stop(StopReason[reason]) for task, reason in stopped.items()}
         watch = Watch(self._progress, partial(finding_for, stops, self._limits))
         self._runner = Runner(self._suite, self._limits, watch)
         return self._runner

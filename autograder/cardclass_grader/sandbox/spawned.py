@@ -8,9 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 
+from cardclass_grader.sandbox.audit import Sandbox
 from cardclass_grader.sandbox.checker import Job, check_and_exit
-from cardclass_grader.sandbox.child import Walls
-from cardclass_grader.sandbox.launch import Orders, end_descendants, launch, take_standard_streams
+from cardclass_grader.sandbox.launch import (
+    WorkerConfig,
+    end_descendants,
+    launch,
+    take_standard_streams,
+)
 from cardclass_grader.sandbox.path_policy import PathPolicy
 from cardclass_grader.sandbox.runner import RunnersEnd
 
@@ -19,16 +24,16 @@ _JOB = "job"
 
 
 class SpawnedPair:
-    def __init__(self, orders: Orders, job: Job) -> None:
+    def __init__(self, config: WorkerConfig, job: Job) -> None:
         scratch = job.journal.parent
         (scratch / _JOB).write_bytes(pickle.dumps(job))
         # Until they have started, their errors go to the journal, to say why if they cannot.
         with job.journal.open("ab") as errors:
-            runner = launch("spawned", orders, scratch, "runner", stderr=errors)
+            runner = launch("spawned", config, scratch, "runner", stderr=errors)
             assert runner.stdin and runner.stdout
             with runner.stdin as stdout, runner.stdout as stdin:
                 checker = launch(
-                    "spawned", orders, scratch, "checker", stdin=stdin, stdout=stdout, stderr=errors
+                    "spawned", config, scratch, "checker", stdin=stdin, stdout=stdout, stderr=errors
                 )
         self._processes = checker, runner
         self.checker, self.runner = checker.pid, runner.pid
@@ -46,18 +51,18 @@ class SpawnedPair:
             process.wait()
 
 
-def main(orders: Orders, role: str) -> None:
+def main(config: WorkerConfig, role: str) -> None:
     reader, writer = take_standard_streams()
-    walls = Walls(PathPolicy.survey(orders.course_dir))
-    resolve_name(orders.examiner)
-    suite = orders.suite() if role == "checker" else orders.visible_suite()
+    sandbox = Sandbox(PathPolicy.survey(config.course_dir))
+    resolve_name(config.examiner)
+    suite = config.suite() if role == "checker" else config.visible_suite()
     os.dup2(1, 2)
     if role == "runner":
-        RunnersEnd(reader, writer, suite, orders.limits, walls).wait()
+        RunnersEnd(reader, writer, suite, config.limits, sandbox).wait()
     else:
         job = pickle.loads(Path(_JOB).read_bytes())
-        check_and_exit(reader, writer, suite, orders, walls, job)
+        check_and_exit(reader, writer, suite, config, sandbox, job)
 
 
 if __name__ == "__main__":
-    main(Orders.from_text(sys.argv[1]), role=sys.argv[3])
+    main(WorkerConfig.from_text(sys.argv[1]), role=sys.argv[3])

@@ -17,9 +17,9 @@ from cardclass.checking.student import Student
 from cardclass.checking.suite import Suite
 from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import Advice, Verdict
-from cardclass.feedback.fault_localization import function_name
 from cardclass.results import Failure, Finding, Report, Result
 from cardclass.runtime.loader import Watch
+from cardclass.runtime.source import function_name
 
 
 class Checker:
@@ -145,7 +145,7 @@ class Checker:
         """It falls with each game that goes wrong, and is 0 once half of them do."""
         wrong = 0
         for run in sorted(runs, key=lambda run: len(run.lines)):
-            self._watch.progress(f"check:{check.id}")
+            self._watch.progress(check.task)
             if try_check(one_game := with_runs(check, [run]), self.student):
                 self._wrong_games.setdefault(check.id, one_game)
                 wrong += 1
@@ -159,10 +159,10 @@ class Checker:
         return self._wrong_games.get(check.id, check)
 
     def _first_try(self, check: Check) -> Failure | Broken | None:
-        if stop := self._watch.given_up(f"check:{check.id}"):
+        if stop := self._watch.given_up(check.task):
             return Failure(stop)
         if check.id not in self.first_tries:
-            self._watch.progress(f"check:{check.id}")
+            self._watch.progress(check.task)
             self.first_tries[check.id] = try_check(check, self.student)
             self.ran[check.id] = frozenset(map(function_name, self.student.ran))
         return self.first_tries[check.id]
@@ -173,7 +173,7 @@ class Checker:
         if not isinstance(own, Failure) or own.is_final:
             return own
         for stand_ins in check.stand_ins:
-            self._watch.progress(f"check:{check.id}")
+            self._watch.progress(check.task)
             failure = try_check(check, self.student, stand_ins)
             if failure is None and own.not_started and not self.student.ran:
                 continue  # Stand-ins did all of it.

@@ -49,6 +49,11 @@ class Check:
     stand_ins: tuple[StandIns, ...] = ()
     games: Games | None = None
 
+    @property
+    def task(self) -> str:
+        """Its name for a supervisor. See `Watch`."""
+        return f"check:{self.id}"
+
     def result(
         self, status: Status, finding: Finding | None = None, second_try: bool = False
     ) -> Result:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from cardclass.feedback.provenance import Origin, is_choice
 from cardclass.feedback.recording import Position, Recording, position
-from cardclass.runtime.source import Spot
+from cardclass.runtime.source import Spot, function_name
 
 _SAYS_NOTHING = {*keyword.kwlist, "self", "print", "f"}
 _SETS = re.compile(r"\w+(?=(\[.*\])? *[-+*/]?=[^=]|\.(append|extend|insert|pop|sort)\()|for .* in")
@@ -74,11 +74,6 @@ def _feeding(focus: Sequence[Spot], names: set[str], spots: list[Spot]) -> dict[
             if not names.isdisjoint(gives):
                 found.setdefault(spot, weight)
     return found
-
-
-def function_name(qualified: str) -> str:
-    """A comprehension or an inner function counts as part of the function around it."""
-    return qualified.partition(".<locals>")[0]
 
 
 def _words(text: str) -> set[str]:

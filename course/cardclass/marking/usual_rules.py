@@ -26,7 +26,7 @@ def note_usual_rules(report: Report, checker: Checker, watch: Watch) -> None:
     for result in report.results if changes else ():
         if result.status == "failed" and result.finding and result.id in checker.ran:
             check = checker.suite.by_id[result.id]
-            watch.progress(f"check:{check.id}")
+            watch.progress(check.task)
             if not try_check(_following(usual, check), checker.student):
                 result.finding.hint = (
                     "This would be right in another version of the lesson. In yours, "

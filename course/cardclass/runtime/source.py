@@ -43,19 +43,24 @@ def spots(error: BaseException, namespace: dict[str, Any]) -> list[Spot]:
 
 
 def line_at(code: CodeType, number: int | None) -> SourceLine:
-    number = number or code.co_firstlineno
-    line = line_in(code.co_filename, number)
-    name = code.co_qualname.partition(".<locals>")[0]
-    if not name.startswith("<"):
-        line.place += f", in {name}"
-    return line
+    """A line of a function, as feedback shows it."""
+    function = function_name(code.co_qualname)
+    return line_in(code.co_filename, number or code.co_firstlineno, function)
 
 
-def line_in(filename: str, number: int) -> SourceLine:
+def line_in(filename: str, number: int, function: str = "") -> SourceLine:
+    """A line of a file or a cell, with a place such as "cell 7, line 3, in Card.points"."""
     place = f"line {number}"
     if filename.startswith(_MARK):
         place = f"{filename[len(_MARK) : -1]}, {place}"
+    if function and not function.startswith("<"):
+        place += f", in {function}"
     return SourceLine(place, linecache.getline(filename, number).strip()[:300])
+
+
+def function_name(qualified: str) -> str:
+    """A comprehension or an inner function counts as part of the function around it."""
+    return qualified.partition(".<locals>")[0]
 
 
 def tree_of(code: CodeType) -> ast.Module:
