@@ -8,7 +8,7 @@ from cardclass.checking.student import Student
 from cardclass.objects.failed_call import watch_check
 from cardclass.objects.picture import described
 from cardclass.objects.stepper import pages_of, stepper_html
-from cardclass.objects.watching import MOST_VIEWS, watch_code
+from cardclass.objects.watching import MOST_PAGES, watch_code
 from cardclass.runtime import source
 from cardclass_grader.demo.samples import worked_notebook
 from tests.samples import answer_code
@@ -83,7 +83,7 @@ def test_code_that_goes_wrong_is_stopped_and_opens_at_its_end(code, said):
     watched = watch_code(code, names_after(""), ())
     seen = list(pages_of(watched))
     assert said in seen[-1].caption
-    assert watched.opening == len(seen) - 1 <= MOST_VIEWS
+    assert watched.opening == len(seen) - 1 <= MOST_PAGES
 
 
 def test_an_error_is_not_taken_for_a_return():

@@ -12,7 +12,7 @@ from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text, result_text
 from cardclass.limits import Limits
 from cardclass.marking.files import mark_submission
-from cardclass.repair.hot_patch import recompiled, with_code
+from cardclass.repair.draft import recompiled
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import parse_submission, read_submission
 from cardclass.runtime.submission import Cell, Submission
@@ -232,8 +232,9 @@ def test_a_function_that_is_swapped_in_hides_no_other_from_the_record():
         b"def f():\n    return 1\n\ndef g():\n    return f()\n", "work.py"
     )
     student, _ = load_student(submission, Assignment("own", "Own", []))
-    with with_code(g := student["g"], recompiled(g, "def g():\n    return f() + 1\n")):
-        assert student.call(g).value == 2
+    g = student["g"]
+    g.__code__ = recompiled(g, "def g():\n    return f() + 1\n")
+    assert student.call(g).value == 2
     assert student.guard.ran == {"f", "g"}
 
 

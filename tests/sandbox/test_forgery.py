@@ -155,10 +155,11 @@ def test_changing_the_kits_classes_earns_nothing(course, where, portable):
 def test_a_slip_that_the_runner_makes_up_earns_nothing(course):
     lie = """
 from cardclass.feedback.causes import ORDER
-from cardclass.marking.runner import FoundSlip, SearchResult
+from cardclass.marking.runner import SearchResult
+from cardclass.repair.slips import FoundSlip
 from cardclass.results import SourceLine
 from cardclass.runtime.remote import IN_RUNNER as functions
-slip = FoundSlip([SourceLine("line 1", "")], ORDER, 99, True, False, False, False, "square", None)
+slip = FoundSlip([SourceLine("line 1", "")], ORDER, 99, True, False, False, "square", None)
 functions["cardclass.marking.runner:Runner.search"] = lambda *given: SearchResult([slip], None)
 functions["cardclass.marking.runner:Runner.copy"] = lambda runner, number: runner.student
 functions["cardclass.marking.runner:Runner.as_written"] = lambda runner, lines: lines

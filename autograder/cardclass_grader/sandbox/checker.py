@@ -31,7 +31,7 @@ from cardclass.runtime.guard import Outcome
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.reader import read_submission
 from cardclass.runtime.remote import Remote, is_remote
-from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.seeding import seeded
 from cardclass.runtime.stdio import swapped
 from cardclass.runtime.submission import Submission
 from cardclass.runtime.work import Work
@@ -258,7 +258,7 @@ class RemoteStudent(_Stub, Student):
     @contextmanager
     def isolated(self, seed: int | None) -> Iterator[None]:
         there = self._connection.during("isolated", self, seed)
-        with there as reply, fixed_chance(seed), following(self.assignment):
+        with there as reply, seeded(seed), following(self.assignment):
             yield
         self._ran, self.before_each_run = self._connection.expect(reply.value, tuple[str, ...]), []
 

@@ -3,7 +3,6 @@
 from cardclass.assignment import Assignment, Names, Prediction, Program, Rule, Setup, Step
 from cardclass.cards import CARD, RANKS, SUITS, Deck
 from cardclass.checking.declare import check
-from cardclass.checking.extra_lines import expect_no_extra_lines
 from cardclass.checking.games import whole_games
 from cardclass.checking.members import (
     expect_members,
@@ -12,7 +11,13 @@ from cardclass.checking.members import (
     expect_own_list,
 )
 from cardclass.checking.probes import expect_argument_used, expect_same_twice, expect_unchanged
-from cardclass.checking.programs import Diagnose, expect_run, expect_wording, play
+from cardclass.checking.programs import (
+    Diagnose,
+    expect_no_extra_lines,
+    expect_run,
+    expect_wording,
+    play,
+)
 from cardclass.checking.student import Student, Tried
 from cardclass.checking.student_tests import expect_accepts, expect_catches
 from cardclass.checking.transcripts.editions import course_run, rule, worded

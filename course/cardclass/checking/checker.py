@@ -61,6 +61,10 @@ class Checker:
     def passes(self, check: Check) -> bool:
         return self.result(check).status == "passed"
 
+    def failed(self) -> list[Check]:
+        """The checks that fail, apart from vetoes."""
+        return [c for c in self.suite.checks if not c.veto and self.result(c).status == "failed"]
+
     def passes_unaided(self, check: Check) -> bool:
         return self.passes(check) and not self.result(check).second_try
 

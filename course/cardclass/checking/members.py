@@ -1,10 +1,10 @@
 """Expectations about a class's members: exactly these, each used, and none shared."""
 
 import dis
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 from cardclass.checking.student import Student
@@ -12,6 +12,7 @@ from cardclass.checking.values import Advice, fail, shown
 from cardclass.feedback import causes
 from cardclass.feedback.names import lookalike, not_started, unmangled
 from cardclass.results import Failure, Finding, Mistake
+from cardclass.runtime.dependencies import functions_in, reachable, with_inner_code
 from cardclass.runtime.namespaces import is_defined_in
 from cardclass.runtime.remote import in_runner
 
@@ -112,7 +113,7 @@ def _members(student: Student, instance: object) -> tuple[set[str], dict[str, li
     found, kinds = set(getattr(instance, "__dict__", ())), type(instance).__mro__
     for kind in filter(student.defines, kinds):
         found |= set(vars(kind))
-        for function in _functions(kind):
+        for function in functions_in(kind, unwrap=True):
             found |= _attributes_set_on_self(function.__code__)
     stores = {
         name: [f"_{name}", *(f"_{kind.__name__}__{name}" for kind in kinds)]
@@ -127,47 +128,25 @@ def _attributes_used(student: Student, by: list[str]) -> set[str] | None:
     """None if one of these classes and functions could not be loaded."""
     if not student.unloaded.keys().isdisjoint(by):
         return None
-    read: set[str] = set()
-    for code in _reachable([student.names.get(name) for name in by], student):
-        read |= _attributes_read(code)
-    return read
+    codes = _reachable([student.names.get(name) for name in by], student)
+    return {name for code in codes for name in _attributes_read(code)}
 
 
-def _functions(value: object) -> Iterator[FunctionType]:
-    """The plain functions behind a class, a method or a property."""
-    parts: Iterable[object] = ()
-    if isinstance(value, type):
-        parts = [member for member in vars(value).values() if not isinstance(member, type)]
-    elif isinstance(value, property):
-        parts = [value.fget, value.fset]
-    elif isinstance(value, cached_property):
-        parts = [value.func]
-    elif hasattr(value, "__wrapped__"):
-        parts = [value.__wrapped__]
-    elif isinstance(value, FunctionType) and value.__code__.co_filename != "<string>":
-        yield value
-    for part in parts:
-        yield from _functions(part)
-
-
-def _reachable(roots: list[Any], student: Student) -> Iterator[CodeType]:
+def _reachable(roots: list[Any], student: Student) -> list[CodeType]:
     """The code of `roots`, and of all of the student's that it names."""
-    seen: set[int] = set()
-    while roots:
-        value = roots.pop()
-        if id(value) in seen:
-            continue
-        seen.add(id(value))
+
+    def uses(value: Any) -> list[Any]:
         if isinstance(value, CodeType):
-            yield value
-            roots += [inner for inner in value.co_consts if isinstance(inner, CodeType)]
-            roots += [student.names.get(name) for name in value.co_names]
-        elif is_defined_in(value, student.names):
-            roots += [function.__code__ for function in _functions(value)]
-            if isinstance(value, type):
-                roots += value.__bases__
-                fields = getattr(value, "__dataclass_fields__", {}).values()
-                roots += [field.default_factory for field in fields]
+            return [*with_inner_code(value), *map(student.names.get, value.co_names)]
+        if not is_defined_in(value, student.names):
+            return []
+        found: list[Any] = [function.__code__ for function in functions_in(value, unwrap=True)]
+        if isinstance(value, type):
+            fields = getattr(value, "__dataclass_fields__", {}).values()
+            found += [*value.__bases__, *(field.default_factory for field in fields)]
+        return found
+
+    return [value for value in reachable(roots, uses, key=id) if isinstance(value, CodeType)]
 
 
 @lru_cache(maxsize=256)  # disassembling is slow

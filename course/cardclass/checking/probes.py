@@ -6,7 +6,7 @@ from cardclass.checking.student import Student
 from cardclass.checking.values import Advice, shown
 from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.seeding import seeded
 
 _NOT_AGAIN = Mistake(
     "Gives another answer the second time",
@@ -77,7 +77,7 @@ def expect_argument_used(
 @in_runner
 def _with_the_same_chance(student: Student, code: str, given: dict[str, object]) -> object:
     """Or a deck that the code shuffles for itself would pass for the argument."""
-    with fixed_chance(0):
+    with seeded(0):
         return student.run(code, **given).value
 
 

@@ -10,7 +10,7 @@ from cardclass.checking.student import Student
 from cardclass.checking.transcripts import compare
 from cardclass.checking.transcripts.editions import course_run
 from cardclass.checking.transcripts.runs import Run
-from cardclass.checking.values import Advice, advice_for_text, steady
+from cardclass.checking.values import Advice, advice_for_text, without_addresses
 from cardclass.errors import CardclassError
 from cardclass.feedback import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
@@ -31,6 +31,10 @@ _EXTRA_LINE = Mistake(
 _MISSING_LINE = Mistake(
     "Left a line out", "Find the expected line in the lesson, and see when it is printed."
 )
+_OUT_OF_PLACE = Mistake(
+    "Printed an extra line",
+    "Without this line the conversation is right. When should it be printed, if at all?",
+)
 
 
 @dataclass
@@ -48,18 +52,22 @@ def play(student: Student, run: Run, arguments: Arguments | None = None) -> Conv
     if not run.lines:
         raise CardclassError(f"The run {run.name} is not recorded: its stdout.txt is empty.")
     program = replace(run.program, arguments=arguments) if arguments else run.program
-    paths = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
-    for name, content in run.files.items():
-        paths[name].write_text(content, encoding="utf-8")
-    setup = replace(run.setup, files=paths) if paths else run.setup
+    setup = setup_with_files(student, run)
     for prepare in student.before_each_run:
         if error := student.call(partial(prepare, run)).error:
             student[program.function]
             return Conversation([], error)
     student.will_play(run)
     outcome = _start(student, program, setup, tuple(run.answers))
-    ended = outcome.waiting or isinstance(outcome.error, SystemExit)
-    return Conversation(outcome.console.lines(), None if ended else outcome.error)
+    return Conversation(outcome.console.lines(), outcome.crash)
+
+
+def setup_with_files(student: Student, run: Run) -> Setup:
+    """The run's setup, with fresh copies of its files that last until the check ends."""
+    paths = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
+    for name, content in run.files.items():
+        paths[name].write_text(content, encoding="utf-8")
+    return replace(run.setup, files=paths) if paths else run.setup
 
 
 @in_runner
@@ -119,6 +127,19 @@ def expect_wording(
     earlier = _misspelling(student, charged, arguments) if failure and charged else None
     if failure and not (earlier and _line_at_fault(earlier) == _line_at_fault(failure) is not None):
         raise failure
+
+
+def expect_no_extra_lines(student: Student, runs: Iterable[Run]) -> None:
+    """Fail a program that says all that a run does, and more. Any other difference passes.
+
+    Checks that read only the lines they are `about` cannot see this, nor can `expect_wording`.
+    """
+    for run in sorted(map(course_run, runs), key=lambda run: len(run.lines)):
+        said = play(student, run)
+        extra, rest = len(said.lines) - len(run.lines), iter(said.lines)
+        asks_alike = sum(line.asked for line in said.lines) == sum(line.asked for line in run.lines)
+        if extra > 0 and asks_alike and not said.error and all(line in rest for line in run.lines):
+            expect_run(student, run, hint=_OUT_OF_PLACE)
 
 
 def _misspelling(
@@ -195,7 +216,7 @@ def _differing(
         summary = "Your program should wait for an answer at the prompts, and only there."
     else:
         summary = "Your program's conversation differs from the sample."
-    text = None if got is None else steady(got.text[:500])
+    text = None if got is None else without_addresses(got.text[:500])
     difference = _difference(student, run, lines[: mismatch.at], mismatch.expected, text)
     failure = Failure(
         Finding(summary, difference=difference).advise(advice_for_text(got.text if got else ""))
@@ -227,7 +248,7 @@ def _plain_advice(run: Run, lines: list[Line], mismatch: compare.Mismatch) -> Ad
 def _difference(
     student: Student, run: Run, before: list[Line], expected: str | None, got: str | None
 ) -> Difference:
-    shown = [(steady(line.text[:500]), line.answer) for line in before[-_LINES_SHOWN:]]
+    shown = [(without_addresses(line.text[:500]), line.answer) for line in before[-_LINES_SHOWN:]]
     if len(before) > _LINES_SHOWN:
         shown.insert(0, (f"… {len(before) - _LINES_SHOWN} earlier lines", None))
     difference = Difference(shown, expected, got, str(run.deal), at=len(before))

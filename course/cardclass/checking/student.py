@@ -22,7 +22,7 @@ from cardclass.results import Failure
 from cardclass.runtime.guard import Outcome
 from cardclass.runtime.namespaces import holders_of
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.seeding import seeded
 from cardclass.runtime.shared_values import init_with_copies
 from cardclass.runtime.source import walk
 from cardclass.runtime.state import SavedState
@@ -195,7 +195,7 @@ class Student(Work):
             self._state = SavedState(self.names)
         state = self._state
         try:
-            with fixed_chance(seed), following(self.assignment), self._undo:
+            with seeded(seed), following(self.assignment), self._undo:
                 yield
         finally:
             state.restore()

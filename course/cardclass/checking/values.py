@@ -141,14 +141,14 @@ def _close(got: float, expected: float) -> bool:
 
 def shown(value: object) -> str:
     """A value as a student would write it, and the same in every run."""
-    text = steady(repr(_plain(value))).replace("__main__.", "")
+    text = without_addresses(repr(_plain(value))).replace("__main__.", "")
     if text.startswith("<bound method"):
         return "a method"
     return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
 
 
-def steady(text: str) -> str:
-    """Without memory addresses, so that the same work always gets the same feedback."""
+def without_addresses(text: str) -> str:
+    """No "at 0x…", so that the same work always gets the same feedback."""
     return re.sub(r" at 0x[0-9A-Fa-f]+", "", text)
 
 
@@ -174,7 +174,7 @@ def advice_for_text(text: str) -> Mistake | None:
             "spelling: two underscores on each side), or one that is printed inside a list.",
         )
     if re.search(r"\{[a-z_][\w.()\[\]]*\}", text):
-        return Mistake("Forgot the f of an f-string", "Braces are filled in only after an `f`.")
+        return causes.NO_F
     if re.search(r"(^|\s)None$", text, re.MULTILINE):
         return Mistake(
             causes.PRINT_FOR_RETURN.name,
@@ -216,7 +216,7 @@ def _wrong_kind(tried: Tried, expected: object) -> Mistake | None:
 def _block(text: str) -> str:
     if not text:
         return "nothing, "
-    lines = steady(text[:_LONGEST_SHOWN]).split("\n")
+    lines = without_addresses(text[:_LONGEST_SHOWN]).split("\n")
     return "".join(f"\n    {line}" for line in lines) + "\n"
 
 

@@ -289,13 +289,9 @@ def _printed(difference: Difference, recording: Recording) -> Origin | None:
             which = "The last of these lines" if wrong[0].stack[1:] else "This line"
             words = f"{which} printed the text that differs."
             return Origin(wrong[0].stack, words, ran, len(ran) - since + 1, call=call)
-        return _ended(call, since)
+        words = "Your code ended at this line, without printing any more."
+        return Origin(call.lines[-1:], words, call.lines, len(call.lines) - since + 1)
     return None
-
-
-def _ended(call: GuardedCall, since: int) -> Origin:
-    words = "Your code ended at this line, without printing any more."
-    return Origin(call.lines[-1:], words, call.lines, len(call.lines) - since + 1)
 
 
 def _index_of(difference: Difference, lines: list[Line]) -> int | None:

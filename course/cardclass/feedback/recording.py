@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, NamedTuple
 
+from cardclass.feedback.errors import ran_away
+from cardclass.results import Failure
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard
-from cardclass.runtime.source import Spot
+from cardclass.runtime.source import Spot, spots
 
 #: A file's name and a line's number.
 Position = tuple[str, int]
@@ -45,7 +47,7 @@ class GuardedCall:
 
 
 class Recording:
-    """An observer for the guard."""
+    """What to give to `Guard.observed`, to learn where a wrong text or value came from."""
 
     def __init__(self, guard: Guard) -> None:
         self.calls: list[GuardedCall] = []
@@ -80,8 +82,12 @@ class Recording:
             call.lines.append(spot)
             self.variables.setdefault((code.co_filename, spot[1]), {}).update(frame.f_locals)
 
-    def without_passing_calls(self, stack: list[Spot]) -> list[Spot]:
-        """An endless loop may be stopped in a function that it calls, which does end each time."""
+    def traceback_of(self, failure: Failure) -> list[Spot]:
+        """The student's lines that the failure was raised through, if an error caused it."""
+        stack = spots(failure.__cause__, self._guard.namespace) if failure.__cause__ else []
+        if not ran_away(failure.finding):
+            return stack
+        # An endless loop may be stopped in a function that it calls, which does end each time.
         recent = self.calls[-1].lines[-_RECENT_LINES:] if self.calls else []
         lasting = [spot for spot in stack if recent.count((spot[0], spot[0].co_firstlineno)) < 2]
         return lasting or stack

@@ -6,16 +6,11 @@ from dataclasses import replace
 from cardclass.checking.checker import Checker
 from cardclass.checking.declare import Check
 from cardclass.checking.one_try import try_check
-from cardclass.feedback.causes import (
-    MISSING_LINE,
-    NOT_AN_EXCEPTION,
-    ORDER,
-    PRINT_FOR_RETURN,
-    WORDING,
-)
+from cardclass.feedback import causes
 from cardclass.feedback.provenance import without_the_answer
 from cardclass.marking.refunds import refund
-from cardclass.marking.runner import FoundSlip, Runner, SearchResult
+from cardclass.marking.runner import Runner, SearchResult
+from cardclass.repair.slips import FoundSlip
 from cardclass.repair.verifier import SEARCH, symptom
 from cardclass.results import Failure, Finding, Report, Result, SourceLine
 from cardclass.runtime.guard import Stopped
@@ -151,7 +146,7 @@ class Explainer:
         origin = self._runner.origin(told, _cleared(checker, check.hidden))
         if origin.lines:
             finding.lines, finding.about_lines = origin.lines, origin.about_lines
-        if origin.hint and finding.mistake != PRINT_FOR_RETURN.name:
+        if origin.hint and finding.mistake != causes.PRINT_FOR_RETURN.name:
             finding.hint, finding.mistake = origin.hint, origin.mistake
 
 
@@ -168,7 +163,7 @@ def _as_caused_by(slip: FoundSlip, result: Result, before: Checker) -> Finding:
     finding = replace(result.finding or Finding(""))
     if result.status == "not started":
         result.status = "failed"
-        is_bare = slip.cause.name == NOT_AN_EXCEPTION.name
+        is_bare = slip.cause.name == causes.NOT_AN_EXCEPTION.name
         said = "`{}` is not an exception." if is_bare else "Python finds no `{}`."
         return replace(finding, summary=said.format(finding.missing))
     if result.status != "failed" or (slip.is_syntax and finding.is_syntax_error):
@@ -192,15 +187,15 @@ def _name_the_cause(finding: Finding, slip: FoundSlip) -> None:
     cause, is_one = slip.cause, len(slip.lines) == 1
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.is_striking or not cause.is_rule
-    if slip.is_doubtful or cause == ORDER:
+    if slip.is_doubtful or cause == causes.ORDER:
         finding.hint = f"{_DOUBT} {finding.hint}".strip()
     elif is_plain or slip.weight >= _TELLING or not finding.hint:
-        if is_plain or finding.mistake in (cause.name, WORDING.name):
+        if is_plain or finding.mistake in (cause.name, causes.WORDING.name):
             finding.hint, finding.mistake = "", ""
         finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
         finding.mistake = finding.mistake or cause.name
     finding.lines = slip.lines
-    change = "One more line near" if cause == MISSING_LINE else "One small change to"
+    change = "One more line near" if cause == causes.MISSING_LINE else "One small change to"
     where = "this line" if is_one else "any one of these lines"
     effect = "lets Python read the code" if slip.is_syntax else "makes the check pass"
     finding.about_lines = f"{change} {where} {effect}."
@@ -221,10 +216,7 @@ def _lacks_its_line(finding: Finding) -> bool:
 
 def _cleared(checker: Checker, with_hidden: bool) -> list[str]:
     """The classes and functions whose own steps pass all their checks."""
-    assignment, suite = (
-        checker.suite.assignment,
-        checker.suite if with_hidden else checker.suite.visible,
-    )
+    suite = checker.suite if with_hidden else checker.suite.visible
     failing = {c.step for c in suite.checks if not c.veto and checker.result(c).status == "failed"}
-    suspects = {name for step in failing for name in assignment.step(step).names}
-    return [name for name in assignment.names if name not in suspects]
+    suspects = {name for step in failing for name in suite.assignment.step(step).names}
+    return [name for name in suite.assignment.names if name not in suspects]

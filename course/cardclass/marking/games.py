@@ -10,6 +10,7 @@ from cardclass.assignment import Assignment
 from cardclass.cards import Deal
 from cardclass.checking.declare import Check, Games
 from cardclass.checking.games import with_runs
+from cardclass.checking.programs import setup_with_files
 from cardclass.checking.student import Student
 from cardclass.checking.students import load_student
 from cardclass.checking.suite import Suite
@@ -36,16 +37,13 @@ def answers_of(submission: Submission, assignment: Assignment) -> Student:
 def converse(student: Student, run: Run, player: _Typist) -> list[Line] | None:
     """The program's lines on the run's deal and files. None if it crashes."""
     with student.isolated(seed=0):
-        files = {name: student.new_path(path.name) for name, path in run.setup.files.items()}
-        for name, content in run.files.items():
-            files[name].write_text(content, encoding="utf-8")
-        start = partial(run.program.start, student, replace(run.setup, files=files))
+        start = partial(run.program.start, student, setup_with_files(student, run))
         outcome = student.call(start, _PlayedConsole(player))
-    has_crashed = outcome.error and not (outcome.waiting or isinstance(outcome.error, SystemExit))
-    return None if has_crashed else outcome.console.lines()
+    return None if outcome.crash else outcome.console.lines()
 
 
 def as_in(lines: Iterable[Line]) -> _Typist:
+    """A player who types the answers of this conversation."""
     answers = (line.answer for line in lines if line.asked)
     return lambda lines: next(answers, None)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from cardclass.checking.checker import Checker
-from cardclass.marking.runner import FoundSlip
-from cardclass.repair.verifier import failed_in
+from cardclass.repair.slips import FoundSlip
 from cardclass.results import Report
 
 #: Times the limit on a slip: the least that is lost with spoilt games, unless by one slip alone.
@@ -50,5 +49,5 @@ def _highest(report: Report, mended: Checker, count: int, most: float) -> float:
     suite = mended.suite
     games = (result for result in report.results if suite.by_id[result.id].games)
     is_spoilt = any(result.status == "failed" and not result.earned for result in games)
-    is_one_slip = count == 1 and not failed_in(mended)
+    is_one_slip = count == 1 and not mended.failed()
     return suite.points() - (_FOR_SPOILT_GAMES * most if is_spoilt and not is_one_slip else 0)

@@ -31,7 +31,7 @@ _WANTS_IN_LOADING = {
 }
 
 
-def doubts(submission: Submission, report: Report, unloaded: list[Finding]) -> list[str]:
+def review_reasons(submission: Submission, report: Report, unloaded: list[Finding]) -> list[str]:
     """The reasons for a person to look. `unloaded` is why each missing name is missing."""
     failed = [r.finding for r in report.results if r.status == "failed" and r.finding]
     in_loading = {finding.summary for finding in unloaded}

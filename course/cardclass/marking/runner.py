@@ -15,19 +15,16 @@ from cardclass.checking.one_try import Broken
 from cardclass.checking.student import Student
 from cardclass.checking.students import load_student
 from cardclass.checking.suite import Suite
-from cardclass.feedback.causes import Cause
 from cardclass.feedback.errors import last_lines, up_to_the_loop
 from cardclass.feedback.provenance import first_wrong
-from cardclass.feedback.recording import Recording
 from cardclass.limits import Limits
-from cardclass.marking.warnings import accidents
+from cardclass.marking.warnings import file_warnings
 from cardclass.repair.draft import Draft, Effort
-from cardclass.repair.one_check import recording_of, traceback_of
-from cardclass.repair.slips import find_slips
-from cardclass.repair.verifier import SEARCH, Slip, Verifier
+from cardclass.repair.slips import FoundSlip, find_slips
+from cardclass.repair.verifier import SEARCH, Verifier
 from cardclass.results import Failure, Finding, Result, SourceLine
 from cardclass.runtime.guard import Stopped
-from cardclass.runtime.loaded import Loaded, finding_for
+from cardclass.runtime.loaded import Loaded, syntax_finding
 from cardclass.runtime.loader import Watch
 from cardclass.runtime.remote import in_runner
 from cardclass.runtime.slice import excerpt
@@ -44,29 +41,6 @@ class LoadedFile:
     unloaded: list[Finding]
     #: Whether a step that looks unwritten may hold work that Python cannot find or read.
     may_hide_work: bool
-
-
-@dataclass
-class FoundSlip:
-    #: Up to three lines on which an edit mends it, the likeliest first, and that edit's kind.
-    lines: list[SourceLine]
-    cause: Cause
-    #: How often such an edit is the right one, and whether the line looks wrong by itself.
-    weight: float
-    is_striking: bool
-    #: Whether the edit may only hide the slip, so that its kind says nothing.
-    is_doubtful: bool
-    #: Whether a probe found it.
-    is_misconception: bool
-    is_syntax: bool
-    #: The id of the check that led to it, and how that failed, or else the syntax error.
-    target: str | None
-    finding: Finding | None
-
-    @property
-    def is_proved(self) -> bool:
-        """Only such a slip has its cost limited."""
-        return (self.is_striking or not self.is_doubtful) and not self.is_misconception
 
 
 @dataclass
@@ -100,16 +74,14 @@ class Runner:
         reasons = {f"load:{i}": Finding(f"it overwrites {what}") for i, what in left_out.items()}
         given_up = self.watch.given_up
         watch = replace(self.watch, given_up=lambda task: reasons.get(task) or given_up(task))
-        suite = self.suite
-        return self.take(
-            submission,
-            *load_student(submission, suite.assignment, self.limits, watch, suite.lesson),
-        )
+        assignment, lesson = self.suite.assignment, self.suite.lesson
+        student, loaded = load_student(submission, assignment, self.limits, watch, lesson)
+        return self.take(submission, student, loaded)
 
     @in_runner
     def notes(self) -> list[str]:
         """What was repaired or stopped in the file that was loaded last."""
-        return [*accidents(self.submission, self._loaded.code, self.suite), *self._loaded.notes]
+        return [*file_warnings(self.submission, self._loaded.code, self.suite), *self._loaded.notes]
 
     @in_runner
     def search(
@@ -134,14 +106,10 @@ class Runner:
             outcome = original.student.call(lambda: find_slips(checks, verifier))
             if outcome.error:
                 raise outcome.error
-            slips, mended = outcome.value
-            self._copies = [*(slip.draft for slip in slips), mended]
-            for copy in self._copies:
-                copy.stop_counting()
-            original.register()
+            slips, self._copies = outcome.value
+            original.effort.lift_limits()
             unparsed = (part for part in original.code.unparsed if part.binds)
-            syntax_error = next(map(finding_for, unparsed), None)
-            return SearchResult([_found(slip, original) for slip in slips], syntax_error)
+            return SearchResult(slips, next(map(syntax_finding, unparsed), None))
 
         self.watch.progress(SEARCH)
         with self.apart():
@@ -175,35 +143,19 @@ class Runner:
     @contextmanager
     def recording(self) -> Iterator[None]:
         """Note what the last `copy` does meanwhile, for `origin`."""
-        with recording_of(self._copy) as recording:
-            self._recording: Recording = recording
-            yield
+        try:
+            with self._copy.recording() as self._recording:
+                yield
+        finally:
+            self._copy.effort.lift_limits()
 
     @in_runner
     def origin(self, failure: Failure, cleared: list[str]) -> Finding:
         """The lines that led to a recorded failure, if they show. `cleared` is not at fault."""
-        found, traceback = Finding(""), traceback_of(failure, self._recording, self._copy)
+        found, traceback = Finding(""), self._recording.traceback_of(failure)
         if isinstance(failure.__cause__, Stopped):
             found.lines = last_lines(up_to_the_loop(traceback))
         elif origin := first_wrong(failure, self._recording, traceback, cleared):
             found.lines, found.about_lines = last_lines(origin.stack), origin.words
             found.advise(origin.advice)
         return found
-
-
-def _found(slip: Slip, original: Draft) -> FoundSlip:
-    edit, draft = slip.edits[0], slip.draft
-    lines = [original.line_of(each.filename, each.line, draft) for each in slip.edits]
-    unparsed = (part for part in draft.code.unparsed if part.filename == edit.filename)
-    target, failure = slip.target or (None, None)
-    return FoundSlip(
-        lines,
-        edit.cause,
-        edit.weight,
-        edit.is_striking,
-        slip.is_doubtful,
-        is_misconception=bool(failure and failure.is_misconception),
-        is_syntax=slip.is_syntax,
-        target=target,
-        finding=failure.finding if failure else next(map(finding_for, unparsed), None),
-    )

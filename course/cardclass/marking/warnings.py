@@ -13,7 +13,8 @@ from cardclass.runtime.submission import Submission
 _OFF_LIMITS = re.compile(r"^\s*(?:from|import)\s+(cardclass_solutions|cardclass_grader)\b", re.M)
 
 
-def accidents(submission: Submission, code: Code, suite: Suite) -> list[str]:
+def file_warnings(submission: Submission, code: Code, suite: Suite) -> list[str]:
+    """Notes on what was forgiven, such as a deleted check cell or an answer in a new cell."""
     notes, assignment = [*submission.notes], suite.assignment
     if submission.is_notebook and not other_assignment(submission, suite):
         notes += _damage_to_cells(submission, assignment)

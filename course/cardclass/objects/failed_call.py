@@ -10,8 +10,7 @@ from cardclass.checking.declare import Check
 from cardclass.checking.one_try import try_check
 from cardclass.checking.student import Student
 from cardclass.checking.transcripts.runs import Run
-from cardclass.objects.recording import CallRecording, ShownConsole, only_variables
-from cardclass.objects.watching import HowItEnded, Watched, how_it_ended
+from cardclass.objects.watching import Watched, only_variables
 from cardclass.results import Failure, Finding
 from cardclass.runtime import source
 from cardclass.runtime.console import Console
@@ -20,6 +19,8 @@ from cardclass.runtime.guard import Outcome
 #: How many moments can be stepped through.
 _BEFORE_THE_FAULT, _AFTER_THE_FAULT = 70, 30
 _CHECKS_FILE = "<check>"
+#: Each call that a check made, with the run that it played, if any.
+_Calls = list[tuple[Watched, Run | None]]
 
 
 def watch_check(check: Check, student: Student, finding: Finding) -> Watched | None:
@@ -28,47 +29,41 @@ def watch_check(check: Check, student: Student, finding: Finding) -> Watched | N
     None if the call that `finding` tells of has neither a line of the student's nor an object.
     """
     calls = _calls_of(check, student, {})
-    number = max((at for at, call in enumerate(calls) if call.is_told_of(finding)), default=None)
-    if number is None:
+    numbers = [number for number, call in enumerate(calls) if _is_told_of(finding, *call)]
+    if not numbers:
         return None
-    first = calls[number]
-    fault = _fault_in(first.recording, finding)
+    number = numbers[-1]
+    first, _ = calls[number]
+    fault = _fault_in(first, finding)
     if fault is None:
-        has_objects = first.ending is not None and len(first.ending.objects) > 1
-        return Watched(first.recording, first.code, 0, first.ending) if has_objects else None
+        return first if any(len(page.objects) > 1 for page in first.pages) else None
     wanted = range(max(0, fault - _BEFORE_THE_FAULT), fault + _AFTER_THE_FAULT)
-    for call in _calls_of(check, student, {number: wanted})[number : number + 1]:
+    for again, _ in _calls_of(check, student, {number: wanted})[number : number + 1]:
         # Code that keeps something from one try to the next may go another way the second time.
-        if call.recording.moments[: fault + 1] == first.recording.moments[: fault + 1]:
-            return Watched(call.recording, call.code, fault - wanted.start, call.ending)
+        if again.moments[: fault + 1] == first.moments[: fault + 1]:
+            again.opening = fault - wanted.start
+            return again
     return None
 
 
-@dataclass
-class _FollowedCall:
-    recording: CallRecording
-    code: str
-    run: Run | None = None
-    ending: HowItEnded | None = None
-
-    def is_told_of(self, finding: Finding) -> bool:
-        if self.run and (difference := finding.difference):
-            typed = self.run.answers[: len(difference.answers)]
-            return (str(self.run.deal), typed) == (difference.deal, difference.answers)
-        if finding.tried:
-            shown = _without_comments(finding.tried)
-            return _without_comments(self.code)[: len(shown)] == shown
-        return bool(self.recording.moments) and not finding.difference
+def _is_told_of(finding: Finding, call: Watched, run: Run | None) -> bool:
+    if run and (difference := finding.difference):
+        typed = run.answers[: len(difference.answers)]
+        return (str(run.deal), typed) == (difference.deal, difference.answers)
+    if finding.tried:
+        shown = _without_comments(finding.tried)
+        return _without_comments(call.snippet)[: len(shown)] == shown
+    return bool(call.moments) and not finding.difference
 
 
 @dataclass(eq=False)
 class _FollowedStudent(Student):
     """Records the check's own call, and then each one that it makes."""
 
-    #: For the number of a call, the moments of which to take views.
+    #: For the number of a call, the moments that get a page.
     wanted: dict[int, range] = field(default_factory=dict)
-    calls: list[_FollowedCall] = field(default_factory=list)
-    _under_way: list[_FollowedCall] = field(default_factory=list)
+    calls: _Calls = field(default_factory=list)
+    _under_way: list[Watched] = field(default_factory=list)
     _code: str = ""
     #: The one that the next call plays.
     _run: Run | None = None
@@ -77,19 +72,19 @@ class _FollowedStudent(Student):
         self._code, number = code, len(self.calls)
         outcome = super().try_code(code, answers, **given)
         result = {} if outcome.value is None else {"gives": outcome.value}
-        variables = only_variables(self._scope) | result
-        self.calls[number].ending = how_it_ended(self.guard, outcome.error, variables)
+        watched, _ = self.calls[number]
+        watched.add_last_page(self.guard, outcome.error, only_variables(self._scope) | result)
         return outcome
 
     def call(self, function: Callable[[], Any], answers: Iterable[str] | Console = ()) -> Outcome:
         if isinstance(answers, Console):
             return super().call(function, answers)
-        screen, wanted = ShownConsole(answers), self.wanted.get(len(self.calls), range(0))
-        call = _FollowedCall(CallRecording(self.names, _CHECKS_FILE, screen, wanted), self._code)
-        call.run, self._run, self._code = self._run, None, ""
-        self.calls.append(call)
-        self._under_way.append(call)
-        outcome = super().call(function, screen)
+        wanted = self.wanted.get(len(self.calls), range(0))
+        watched = Watched(self.names, self._code, _CHECKS_FILE, Console(answers), wanted)
+        self.calls.append((watched, self._run))
+        self._run, self._code = None, ""
+        self._under_way.append(watched)
+        outcome = super().call(function, watched.console)
         self._under_way.pop()
         return outcome
 
@@ -98,19 +93,19 @@ class _FollowedStudent(Student):
 
     def observe(self, frame: FrameType, event: str, arg: object) -> None:
         if self._under_way:
-            self._under_way[-1].recording.observe(frame, event, arg)
+            self._under_way[-1].observe(frame, event, arg)
 
 
-def _calls_of(check: Check, student: Student, wanted: dict[int, range]) -> list[_FollowedCall]:
+def _calls_of(check: Check, student: Student, wanted: dict[int, range]) -> _Calls:
     followed = _FollowedStudent(student.assignment, student.names, student.limits, wanted)
     with followed.guard.observed(followed.observe):
         return followed.calls if isinstance(try_check(check, followed), Failure) else []
 
 
-def _fault_in(recording: CallRecording, finding: Finding) -> int | None:
+def _fault_in(watched: Watched, finding: Finding) -> int | None:
     """The moment that matters: at the finding's line, or else the last before things went wrong."""
-    typed = len(finding.difference.answers) if finding.difference else recording.screen.answered
-    own = [(at, moment) for at, moment in enumerate(recording.moments) if moment.answered <= typed]
+    typed = len(finding.difference.answers) if finding.difference else watched.answered
+    own = [(at, moment) for at, moment in enumerate(watched.moments) if moment.answered <= typed]
     places = {spot for spot in {(m.code, m.line) for _, m in own} if _is_named(spot, finding)}
     # A slip is best seen just before it runs; a wrong result, as it is returned.
     at_the_line = [
@@ -122,7 +117,7 @@ def _fault_in(recording: CallRecording, finding: Finding) -> int | None:
     if not candidates:
         return None
     # A loop without end has no last turn.
-    return candidates[0] if recording.is_cut_short else candidates[-1]
+    return candidates[0] if watched.is_cut_short else candidates[-1]
 
 
 def _is_named(spot: source.Spot, finding: Finding) -> bool:

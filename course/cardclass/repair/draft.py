@@ -1,4 +1,8 @@
-"""A copy of a student's code, loaded apart from theirs, in which edits are tried."""
+"""A copy of a student's code, loaded apart from theirs, in which edits are tried.
+
+An edit of one function's body or of one constant is patched into the loaded code, which is many
+times as fast as loading it again.
+"""
 
 import ast
 import re
@@ -8,27 +12,30 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
-from types import FrameType
-from typing import Any
+from types import CodeType, FrameType, FunctionType
+from typing import Any, TypeGuard
 
 from cardclass.assignment import Assignment
 from cardclass.checking.student import Student
 from cardclass.checking.students import load_student
+from cardclass.feedback.recording import Recording
 from cardclass.limits import Limits
 from cardclass.repair.edits.source_text import Edit, SourceText, last_line
-from cardclass.repair.hot_patch import functions_in, recompiled, with_code
 from cardclass.results import SourceLine
 from cardclass.runtime import source
-from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.dependencies import functions_in
+from cardclass.runtime.namespaces import is_defined_in, parts_of
 from cardclass.runtime.state import SavedState
 from cardclass.runtime.statements import Code
-from cardclass.runtime.step_counter import COMPILING
-from cardclass.runtime.submission import Submission
+from cardclass.runtime.step_counter import COMPILING, add_counting
+from cardclass.runtime.submission import Cell, Submission
 
 #: What takes about as long as one try: calls and turns of loops, and characters to load again.
 _COUNTS_IN_A_TRY, _CHARACTERS_IN_A_TRY = 600, 1_500
 #: Edited code that takes more, in a check or in one of its calls, is taken to run without end.
 _MOST_COUNTS, _MOST_COUNTS_IN_A_CALL = 400_000, 12_000
+#: Recording is slow, so a recorded check gets only so many.
+_MOST_RECORDED = 20_000
 #: An edit that makes a text or a list double in a loop would fill the memory before it is stopped.
 _LONGEST_VALUE = 1_000_000
 
@@ -42,7 +49,7 @@ class Effort:
     counts: int = 0
     #: The code is taken to run without end at this count, or after so many in one call.
     last_count: float = float("inf")
-    most_in_a_call: int = _MOST_COUNTS_IN_A_CALL
+    most_in_a_call: float = _MOST_COUNTS_IN_A_CALL
 
     @property
     def spent(self) -> float:
@@ -57,6 +64,10 @@ class Effort:
         self.last_count = self.counts + in_all
         self.most_in_a_call = min(in_a_call, _MOST_COUNTS_IN_A_CALL)
 
+    def lift_limits(self) -> None:
+        """Until the next `allow`, only the guard's usual limits hold."""
+        self.last_count = self.most_in_a_call = float("inf")
+
     def is_exhausted(self, counts: int, in_call: int) -> bool:
         self.counts += counts
         if in_call > self.most_in_a_call:
@@ -65,6 +76,8 @@ class Effort:
 
 
 class Draft:
+    """One version of the code. All drafts of a search count against the same `effort`."""
+
     def __init__(
         self,
         submission: Submission,
@@ -74,30 +87,29 @@ class Draft:
         earlier: Code,
     ):
         self._submission, self.limits, self.effort = submission, limits, effort
-        if COMPILING.search(
-            submission.all_code
-        ):  # it counts nothing, so only the guard can stop it
+        if COMPILING.search(submission.all_code):
+            # Such code does not count for itself, so only the guard's own limit can stop it.
             limits = replace(limits, steps=min(limits.steps, 10_000))
         self.student, loaded = load_student(submission, assignment, limits, earlier=earlier)
         self.code = loaded.code
-        self.sources = {
-            filename: SourceText(filename, cell.source)
-            for filename, cell in zip(self.register(), submission.cells, strict=True)
-        }
+        self._cells = self.register()
+        self.sources = {name: SourceText(name, cell.source) for name, cell in self._cells.items()}
         self.student.guard.is_exhausted = effort.is_exhausted
-        self.student.guard.is_swollen = _holds_a_huge_value
+        self.student.guard.is_too_large = _holds_a_huge_value
         self._state = SavedState(self.student.names)
         effort.tries += 2 + len(submission.all_code) / _CHARACTERS_IN_A_TRY
 
-    def register(self) -> list[str]:
-        """Make tracebacks show this draft's lines. Gives each cell's file name."""
-        return [
-            source.register(self._submission.label(c), c.source) for c in self._submission.cells
-        ]
+    def register(self) -> dict[str, Cell]:
+        """Make tracebacks show this draft's lines. Gives the cells by their file names."""
+        label = self._submission.label
+        return {source.register(label(cell), cell.source): cell for cell in self._submission.cells}
 
-    def stop_counting(self) -> None:
-        """From now on its code runs under the usual limits, and not those of a try."""
-        self.student.guard.is_exhausted = lambda new, in_call: False
+    @contextmanager
+    def recording(self) -> Iterator[Recording]:
+        """What the code does meanwhile, line by line."""
+        self.effort.allow(_MOST_RECORDED)
+        with self.student.guard.observed(recording := Recording(self.student.guard)):
+            yield recording
 
     def line_of(self, filename: str, line: int, edited: "Draft") -> SourceLine:
         """A line of `edited` as it stands in this draft, whatever the edits did to its cell."""
@@ -107,13 +119,11 @@ class Draft:
             for _, start, end, own_start, own_end in matcher.get_opcodes():
                 if start < line <= end:
                     number = max(min(own_start + line - start, own_end), 1)
-        place = source.line_in(filename, number).place
-        inside = ".".join(_definitions_around(text, number))
-        return SourceLine(
-            f"{place}, in {inside}" if inside else place, text.lines[number - 1].strip()[:300]
-        )
+        place = source.line_in(filename, number, _definition_around(text, number)).place
+        return SourceLine(place, text.lines[number - 1].strip()[:300])
 
     def as_written(self, line: SourceLine, edited: "Draft") -> SourceLine:
+        """As `line_of`, for a line that a finding shows."""
         if found := re.match(r".*?\bline (\d+)", line.place):
             for filename in edited.sources:
                 if source.line_in(filename, int(found[1])).place == found[0]:
@@ -124,19 +134,13 @@ class Draft:
     def globals(self) -> dict[str, dict[str, Any]]:
         """Those of each file, by its name."""
         by_module = {part.get("__name__"): part for part in parts_of(self.student.names)}
-        modules = (cell.module or "__main__" for cell in self._submission.cells)
-        return {
-            f: by_module.get(module, {}) for f, module in zip(self.sources, modules, strict=True)
-        }
+        return {name: by_module.get(c.module or "__main__", {}) for name, c in self._cells.items()}
 
     def edited(self, edit: Edit) -> "Draft":
-        cells = [
-            replace(cell, source=edit.applied_to(cell.source))
-            if filename == edit.filename
-            else cell
-            for filename, cell in zip(self.sources, self._submission.cells, strict=True)
-        ]
-        submission = replace(self._submission, cells=cells)
+        """Another draft, loaded anew with this edit."""
+        cell = self._cells[edit.filename]
+        cells = self._cells | {edit.filename: replace(cell, source=edit.applied_to(cell.source))}
+        submission = replace(self._submission, cells=list(cells.values()))
         return Draft(submission, self.student.assignment, self.limits, self.effort, self.code)
 
     @contextmanager
@@ -161,23 +165,30 @@ class Draft:
         if isinstance(statement, ast.Assign):
             return self._assign(ast.parse(textwrap.dedent(changed)), owner, edit)
         function = self._functions.get((edit.filename, source.first_line(statement)))
-        is_in_body = isinstance(statement, source.Function) and _is_in_body(edit, statement, text)
-        if function and is_in_body and (code := recompiled(function, changed)):
-            undo.enter_context(with_code(function, code))
+        if (
+            function
+            and _is_in_body(statement, edit, text)
+            and (code := recompiled(function, changed))
+        ):
+            undo.callback(setattr, function, "__code__", function.__code__)
+            function.__code__ = code
             return True
         return False
 
     def function_around(self, edit: Edit) -> str | None:
         """Its qualified name, if the edit is all inside one function's body."""
         owner, statement = self._statement_around(edit)
-        text = self.sources[edit.filename]
-        if isinstance(statement, source.Function) and _is_in_body(edit, statement, text):
+        if _is_in_body(statement, edit, self.sources[edit.filename]):
             return f"{owner.name}.{statement.name}" if owner else statement.name
         return None
 
     @cached_property
     def _functions(self) -> dict[tuple[str, int], Any]:
-        return functions_in(self.student.names)
+        """The student's functions and methods, by their file and their first line."""
+        names = self.student.names
+        own = [v for part in parts_of(names) for v in part.values() if is_defined_in(v, names)]
+        functions = [function for value in own for function in functions_in(value)]
+        return {(f.__code__.co_filename, f.__code__.co_firstlineno): f for f in functions}
 
     def _statement_around(self, edit: Edit) -> tuple[ast.ClassDef | None, ast.stmt | None]:
         """The statement of a cell or of a class that holds all of the edit, and that class."""
@@ -214,19 +225,36 @@ class Draft:
         return True
 
 
-def _definitions_around(text: SourceText, number: int) -> Iterator[str]:
-    for node in source.walk(text.tree):
-        if not isinstance(node, source.Function | ast.ClassDef):
-            continue
-        if node.lineno <= number <= last_line(node):
-            yield node.name
+def _definition_around(text: SourceText, number: int) -> str:
+    """Such as "Card.points". Empty for a line outside any class or function."""
+    nodes = [n for n in source.walk(text.tree) if isinstance(n, source.Function | ast.ClassDef)]
+    return ".".join(node.name for node in nodes if node.lineno <= number <= last_line(node))
 
 
-def _is_in_body(edit: Edit, function: source.Function, text: SourceText) -> bool:
-    return edit.start >= text.offset(function.body[0].lineno)
+def _is_in_body(node: ast.stmt | None, edit: Edit, text: SourceText) -> TypeGuard[source.Function]:
+    return isinstance(node, source.Function) and edit.start >= text.offset(node.body[0].lineno)
 
 
 def _holds_a_huge_value(frame: FrameType) -> bool:
     variables = frame.f_locals
     values = [*variables.values(), *getattr(variables.get("self"), "__dict__", {}).values()]
     return any(type(v) in (str, list, tuple) and len(v) > _LONGEST_VALUE for v in values)
+
+
+def recompiled(function: FunctionType, text: str) -> CodeType | None:
+    """The code of `text`, a changed definition of `function`, if it can take the old one's place.
+
+    Raises SyntaxError.
+    """
+    old = function.__code__
+    owner = old.co_qualname.rpartition(".")[0]
+    # Inside a class of the same name, `super()` and private names mean what they did.
+    tree = ast.parse(f"class {owner}:\n{text}" if owner.isidentifier() else text)
+    block = getattr(tree.body[0], "body", []) if owner else tree.body
+    if len(tree.body) != 1 or len(block) != 1:
+        return None
+    add_counting(tree.body[0])
+    code = compile(tree, old.co_filename, "exec", dont_inherit=True)
+    for _ in range(2 if owner else 1):
+        code = [inner for inner in code.co_consts if isinstance(inner, CodeType)][-1]
+    return code if (code.co_name, code.co_freevars) == (old.co_name, old.co_freevars) else None

@@ -1,7 +1,6 @@
 """Tries edits against one failed check."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from cardclass.checking.declare import Check, StandIns
 from cardclass.checking.one_try import Broken, try_check
@@ -10,13 +9,11 @@ from cardclass.feedback.errors import ran_away
 from cardclass.feedback.fault_localization import suspicion, trust_in_functions
 from cardclass.feedback.provenance import origin_of
 from cardclass.feedback.recording import Recording, position
-from cardclass.repair.draft import Draft
 from cardclass.repair.edits import likeliest_edits
 from cardclass.repair.edits.evidence import Evidence
 from cardclass.repair.edits.source_text import Edit
-from cardclass.repair.verifier import SEARCH, Slip, Verifier, failed_in
+from cardclass.repair.verifier import SEARCH, Slip, Verifier
 from cardclass.results import Failure, Finding
-from cardclass.runtime import source
 
 _MOST_LINES = 3
 _TWINS = (
@@ -34,28 +31,6 @@ _TRIES_FOR_AN_EQUAL = 12
 _TRIES_FOR_THE_LIST = 20
 #: How many more calls and turns of loops one call of a try may take than twice the failure's.
 _MORE_COUNTS = 2_500
-#: Recording is slow, so a check gets only so many of them.
-_MOST_RECORDED = 20_000
-
-
-@contextmanager
-def recording_of(draft: Draft) -> Iterator[Recording]:
-    """What the draft's code does meanwhile."""
-    guard = draft.student.guard
-    draft.effort.allow(_MOST_RECORDED)
-    before, guard.is_exhausted = guard.is_exhausted, draft.effort.is_exhausted
-    try:
-        with guard.observed(recording := Recording(guard)):
-            yield recording
-    finally:
-        guard.is_exhausted = before
-
-
-def traceback_of(failure: Failure, recording: Recording, draft: Draft) -> list[source.Spot]:
-    """The student's lines that the failure was raised through, if an error caused it."""
-    error = failure.__cause__
-    spots = source.spots(error, draft.student.names) if error else []
-    return recording.without_passing_calls(spots) if ran_away(failure.finding) else spots
 
 
 def slip_behind(
@@ -64,7 +39,7 @@ def slip_behind(
     """The edit that mends this check and the most others, as far as the effort `until` reaches."""
     draft, effort = verifier.draft, verifier.draft.effort
     start = effort.counts
-    with recording_of(draft) as recording:
+    with draft.recording() as recording:
         failure = try_check(check, draft.student, stand_ins)
     if not isinstance(failure, Failure):
         return None
@@ -171,7 +146,7 @@ def _may_finish(edit: Edit, slip: Slip) -> bool:
     """Whether it is another likely edit of a line that the slip's edit may have mended in part."""
     first = slip.edits[0]
     is_likely = edit.line == first.line and _is_nearly_as_likely(edit, first)
-    return is_likely and not set(failed_in(slip.after)) <= set(failed_in(slip.before))
+    return is_likely and not set(slip.after.failed()) <= set(slip.before.failed())
 
 
 def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Check]:
@@ -180,7 +155,7 @@ def _related_failures(slip: Slip, check: Check, verifier: Verifier) -> list[Chec
     function, finding = verifier.draft.function_around(edit), checker.result(check).finding
     may_hide_a_crash = finding and finding.error and not edit.is_striking
     # What an edit hides may show in the checks that were skipped until now.
-    failed = failed_in(checker if edit.is_striking else slip.after)
+    failed = (checker if edit.is_striking else slip.after).failed()
     left = [other for other in failed if other.id not in slip.checks]
     ran = slip.after.ran | checker.ran
     return [
@@ -199,7 +174,7 @@ def _edits(
     verifier: Verifier,
 ) -> Iterator[Edit]:
     draft, checker, finding = verifier.draft, verifier.checker, failure.finding
-    traceback = traceback_of(failure, recording, draft)
+    traceback = recording.traceback_of(failure)
     origin = origin_of(failure, recording, traceback) if traceback or not finding.error else None
     passed = [checker.ran[other.id] for other in checker.suite.checks if checker.passes(other)]
     message = finding.summary if finding.error else ""

@@ -26,11 +26,8 @@ class Slip:
     #: The results with the slip, and without it.
     before: Checker
     after: Checker
-    is_syntax: bool = False
-    #: The id of the check that led to it, and how that failed. It may fail by later slips too.
+    #: The id of the check that led to it, and how that failed. None for a syntax error.
     target: tuple[str, Failure] | None = None
-    #: Whether the edit may only hide the slip, so that its kind says nothing.
-    is_doubtful: bool = False
 
 
 @dataclass
@@ -41,9 +38,6 @@ class Verifier:
     watch: Watch
     #: The checks that have refused an edit. They are likely to refuse the next.
     _strict: list[Check] = field(default_factory=list)
-
-    def failed(self) -> list[Check]:
-        return failed_in(self.checker)
 
     def verified(
         self,
@@ -102,11 +96,6 @@ class Verifier:
             self.draft.effort.allow()
 
         return Checker(self.checker.suite, student, Watch(begin, self.watch.given_up))
-
-
-def failed_in(checker: Checker) -> list[Check]:
-    checks = (check for check in checker.suite.checks if not check.veto)
-    return [check for check in checks if checker.result(check).status == "failed"]
 
 
 def _now_lacks(check: Check, before: Checker, after: Checker) -> bool:

@@ -17,10 +17,9 @@ from types import CodeType, FrameType
 from typing import Any, Literal, NoReturn
 
 from cardclass.limits import Limits
-from cardclass.runtime.clock import cpu_seconds
 from cardclass.runtime.console import Console
 from cardclass.runtime.namespaces import Joined, is_own
-from cardclass.runtime.stdio import Streams, surrounded
+from cardclass.runtime.stdio import Streams, redirected
 
 Reason = Literal["steps", "time", "output", "input"]
 #: Is called as a function for `sys.settrace` is, with a frame, an event and its argument.
@@ -30,13 +29,16 @@ _STEPS_BETWEEN_LOOKS = 64
 # Code that counts is also looked at when it is slow, as it is while a text doubles in a loop.
 _COUNTS_BETWEEN_CLOCKS, _SECONDS_BETWEEN_LOOKS = 4, 0.002
 _CHARACTERS_BETWEEN_LOOKS = 256
-# A function that has run on without end once gets this share of the limits from then on.
+# Once a function has gone past a limit, it is a runaway, and gets only this share of each.
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 _JUMPS_BACK = {opcode for name, opcode in dis.opmap.items() if "BACKWARD" in name}
 # A click on a table runs in a thread of its own, and may come while a check cell runs.
 _ONE_AT_A_TIME = threading.RLock()
+# Asking the system for the CPU time is slow, and it is wanted some thousand times a student.
+_FRESH_SECONDS = 0.02
+_asked_at, _last = float("-inf"), 0.0
 
 
 class Stopped(BaseException):
@@ -56,6 +58,11 @@ class Outcome:
     error: BaseException | None = None
     #: Whether the code was stopped at a prompt, for want of an answer.
     waiting: bool = False
+
+    @property
+    def crash(self) -> BaseException | None:
+        """The error, unless the program only exited or waits at a prompt."""
+        return None if self.waiting or isinstance(self.error, SystemExit) else self.error
 
 
 @dataclass
@@ -83,10 +90,11 @@ class Guard:
         self.ran: set[str] = set()
         #: Whether all of the code calls `count`.
         self.counts_itself = False
-        #: Each of these two can stop that code. The first is told now and then of its new counts,
-        #: and of all since the call began or was answered; the second of its frame, if it is slow.
+        #: For the search, to stop edited code early. This is told now and then of the new counts,
+        #: and of all counts since the call began or was last answered.
         self.is_exhausted: Callable[[int, int], bool] = lambda new, in_call: False
-        self.is_swollen: Callable[[FrameType], bool] = lambda frame: False
+        #: The same, but it is given the frame, and only while the code is slow.
+        self.is_too_large: Callable[[FrameType], bool] = lambda frame: False
         #: Each is entered for as long as an outermost call lasts.
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
@@ -101,14 +109,14 @@ class Guard:
         with _ONE_AT_A_TIME:
             if self._budgets:
                 return self._call(function, answers)
-            with surrounded(self.namespace, self.streams), ExitStack() as entered:
+            with redirected(self.namespace, self.streams), ExitStack() as entered:
                 for context in self.around:
                     entered.enter_context(context())
                 return self._call(function, answers)
 
     def _call(self, function: Callable[[], Any], answers: Iterable[str] | Console) -> Outcome:
         outcome = Outcome(answers if isinstance(answers, Console) else Console(answers))
-        deadline = cpu_seconds() + self.limits.check_seconds
+        deadline = _cpu_seconds() + self.limits.check_seconds
         budget = _Budget(outcome.console, self.limits.steps, deadline)
         self._budgets.append(budget)
         Guard.depth += 1
@@ -138,7 +146,10 @@ class Guard:
 
     @contextmanager
     def observed(self, observer: Observer) -> Iterator[None]:
-        """Tell `observer` of each call, line and return in the guarded calls that begin now."""
+        """Tell `observer` of each call, line and return in the guarded calls that begin now.
+
+        This is the kit's only tracer. Whatever records the student's code is such an observer.
+        """
         before = guard_call, guard_line, _ = self._on_call, self._on_line, self.counts_itself
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
@@ -183,9 +194,9 @@ class Guard:
             return
         budget = self._budgets[-1]
         budget.counts += counts
-        if self.is_swollen(slow) if slow else self.is_exhausted(counts, budget.counts):
+        if self.is_too_large(slow) if slow else self.is_exhausted(counts, budget.counts):
             self.stop("steps")
-        is_long = budget.counts >= self.limits.steps // 100 or cpu_seconds() > budget.deadline
+        is_long = budget.counts >= self.limits.steps // 100 or _cpu_seconds() > budget.deadline
         if is_long and sys.gettrace() is not self._on_call:
             self._trace_from_here()
 
@@ -243,7 +254,7 @@ class Guard:
         # A game may go on for as long as somebody answers.
         budget.steps, budget.counts = self.limits.steps, 0
         budget.size_at_answer = budget.console.size
-        budget.deadline = cpu_seconds() + self.limits.check_seconds
+        budget.deadline = _cpu_seconds() + self.limits.check_seconds
         return answer
 
     def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
@@ -289,7 +300,7 @@ class Guard:
         budget = self._budgets[-1]
         budget.steps -= _STEPS_BETWEEN_LOOKS
         spent = self._is_spent(budget, frame)
-        if spent or budget.stopped or cpu_seconds() > budget.deadline:
+        if spent or budget.stopped or _cpu_seconds() > budget.deadline:
             frame.f_trace = _TraceAgain(frame, self._on_call, self._on_line)
             self.stop("steps" if spent else "time")
 
@@ -349,3 +360,11 @@ def raised_on_purpose(error: BaseException) -> bool:
     if traceback is None:
         return False
     return traceback.tb_frame.f_code.co_code[traceback.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+
+
+def _cpu_seconds() -> float:
+    """The process's CPU time. It may lag by a few hundredths of a second."""
+    global _asked_at, _last
+    if (now := time.monotonic()) - _asked_at > _FRESH_SECONDS:
+        _asked_at, _last = now, time.process_time()
+    return _last

@@ -1,12 +1,13 @@
 """What came of loading a file: what was left out or undone, and why a name is missing."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from cardclass.results import Finding, Mistake
 from cardclass.runtime import source
+from cardclass.runtime.dependencies import globals_read, reachable
 from cardclass.runtime.guard import Stopped
-from cardclass.runtime.names_used import globals_read
 from cardclass.runtime.statements import Code, Statement, Unparsed
 from cardclass.runtime.submission import Cell
 
@@ -22,15 +23,16 @@ _STOPS = {
 _NOTES_SHOWN = 5
 
 
-def finding_for(part: Unparsed) -> Finding:
-    line = source.line_in(part.filename, part.line)
-    return Finding(f"SyntaxError: {part.message}", lines=[line], error="SyntaxError").advise(
-        _SYNTAX
-    )
+def syntax_finding(part: Unparsed) -> Finding:
+    """The syntax error, as a failed check shows it."""
+    lines = [source.line_in(part.filename, part.line)]
+    return Finding(f"SyntaxError: {part.message}", lines=lines, error="SyntaxError").advise(_SYNTAX)
 
 
 @dataclass
 class Loaded:
+    """The record of one load, from which the notes on the file are made."""
+
     code: Code
     #: Why each name could not be defined: what its statement raised, or why that was not run.
     causes: dict[str, BaseException | Finding] = field(default_factory=dict)
@@ -53,23 +55,22 @@ class Loaded:
 
     def overwrites(self, wanted: Collection[str]) -> dict[int, str]:
         """The statements that changed what the answers `wanted` rely on, each with what."""
-        needed = self._relied_on(wanted) if self.changes else set()
+        if not self.changes:
+            return {}
+        definitions = defaultdict(list)
+        for statement in self.code.statements:
+            definitions[statement.defines or ""].append(statement.node)
+        needed = reachable(wanted, lambda name: globals_read(definitions[name]))
         return {
             index: found[0]
             for index, names in self.changes.items()
             if (found := [name for name in names if name.partition(".")[0] in needed])
         }
 
-    def _relied_on(self, wanted: Collection[str]) -> set[str]:
-        needed, new = set(wanted), set(wanted)
-        while new:
-            new = globals_read([s.node for s in self.code.statements if s.defines in new]) - needed
-            needed |= new
-        return needed
-
     def note(self, statement: Statement, what: str) -> None:
-        place = source.line_in(statement.filename, statement.node.lineno).place
-        self._note(statement.cell, f"{place} {what}")
+        """`what` follows the statement's place, as in "Cell 3, line 1 exits"."""
+        line = source.line_in(statement.filename, statement.node.lineno)
+        self._note(statement.cell, line.place, what)
 
     def note_error(self, statement: Statement, error: BaseException) -> None:
         if isinstance(error, Stopped):
@@ -80,15 +81,16 @@ class Loaded:
             self.note(statement, f"failed with {type(error).__name__}, and the rest was run")
 
     def note_unparsed(self, part: Unparsed) -> None:
-        line = source.line_in(part.filename, part.line)
-        self._note(part.cell, f"{line.place} has a syntax error, and was left out")
-        self.blame(part.binds, finding_for(part))
+        finding = syntax_finding(part)
+        self._note(part.cell, finding.lines[0].place, "has a syntax error, and was left out")
+        self.blame(part.binds, finding)
 
     def blame(self, names: list[str], cause: BaseException | Finding) -> None:
         """The first cause stands, since a later one may only follow from it."""
         for name in names:
             self.causes.setdefault(name, cause)
 
-    def _note(self, cell: Cell, text: str) -> None:
-        start = text[0] if text.partition(",")[0].endswith(".py") else text[0].upper()
-        self._notes.setdefault(cell.number, f"{start}{text[1:]}.")
+    def _note(self, cell: Cell, place: str, what: str) -> None:
+        if not place.partition(",")[0].endswith(".py"):
+            place = place[0].upper() + place[1:]
+        self._notes.setdefault(cell.number, f"{place} {what}.")

@@ -11,13 +11,13 @@ from importlib import import_module
 
 from cardclass.results import Finding
 from cardclass.runtime import source
+from cardclass.runtime.dependencies import called_or_used_as_types, names_in
 from cardclass.runtime.guard import Outcome, Stopped
 from cardclass.runtime.loaded import Loaded
-from cardclass.runtime.names_used import called_or_used_as_types, names_in
 from cardclass.runtime.namespaces import Joined, Namespace, parts_of
 from cardclass.runtime.overwrites import Libraries, OwnState
-from cardclass.runtime.own_modules import OwnModules
-from cardclass.runtime.seeding import fixed_chance
+from cardclass.runtime.own_files import OwnModules
+from cardclass.runtime.seeding import seeded
 from cardclass.runtime.statements import LAZY_HINTS, Code, Statement, parse_code
 from cardclass.runtime.stdio import do_nothing
 from cardclass.runtime.step_counter import COMPILING, COUNTER
@@ -43,11 +43,6 @@ class Watch:
         return replace(self, progress=lambda task: self.progress(name))
 
 
-def empty_names(submission: Submission) -> Namespace:
-    """The names of a `Work` into which this can be loaded."""
-    return Joined({}) if submission.has_modules else {}
-
-
 def load(submission: Submission, work: Work, watch: Watch, earlier: Code | None = None) -> Loaded:
     """Run the file's code, which leaves its classes and functions in `work.names`."""
     loader = _Loader(submission, parse_code(submission, earlier), work, watch)
@@ -56,7 +51,7 @@ def load(submission: Submission, work: Work, watch: Watch, earlier: Code | None 
             statement.make_it_count()
         work.guard.counts_itself = True
     work.guard.around += [loader.modules.installed, loader.libraries.protected]
-    with fixed_chance(0), warnings.catch_warnings(action="ignore"):
+    with seeded(0), warnings.catch_warnings(action="ignore"):
         # One outer call replaces input and output once, and not for every statement.
         if error := work.call(loader.run).error:
             raise error

@@ -12,6 +12,7 @@ from typing import Any
 from cardclass.runtime.namespaces import Namespace, is_defined_in, is_own, parts_of
 from cardclass.runtime.own_files import imported_words
 from cardclass.runtime.shared_values import CONTAINERS
+from cardclass.runtime.state import items_of, same_items
 from cardclass.runtime.stdio import swapped
 
 #: Each module or class, with a copy of its members.
@@ -93,10 +94,13 @@ class OwnState:
         self._classes = [(kind, vars(kind).copy(), _contents(vars(kind))) for kind in classes]
 
     def changed_members(self) -> Iterator[str]:
+        """Each as "Card.points": it was added, replaced or removed, or holds other items."""
         for kind, members, contents in self._classes:
             now = vars(kind)
             changed = [*_changed(members, now), *(now.keys() - members.keys())]
-            changed += [name for name in contents if not _alike(contents[name], now.get(name))]
+            for name, items in contents.items():
+                if not same_items(items_of(members[name], type(members[name])), items):
+                    changed.append(name)
             # Python itself keeps notes on a class, such as __slotnames__ when it is copied.
             for name in sorted(set(changed)):
                 if not name.endswith("_") or name in members or callable(vars(kind)[name]):
@@ -122,20 +126,12 @@ def _changed(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
 
 
 def _contents(members: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """What each list, dict or set among these members holds."""
     return {
-        name: _items(value)
+        name: items_of(value, type(value))
         for name, value in members.items()
         if type(value) in CONTAINERS and not name.endswith("_")
     }
-
-
-def _items(container: Any) -> list[Any]:
-    return [*container, *(container.values() if isinstance(container, dict) else ())]
-
-
-def _alike(before: list[Any], now: object) -> bool:
-    items = _items(now) if type(now) in CONTAINERS else []
-    return len(before) == len(items) and all(map(is_, before, items))
 
 
 def _at(path: str, namespace: Namespace) -> object:

@@ -1,7 +1,7 @@
-"""Fixes chance, so that the same code gets the same marks every time.
+"""Seeds all randomness, so that the same code gets the same marks every time.
 
-Seeding is not enough: `random.seed()`, `random.Random()`, `secrets` and numpy all ask the system
-for fresh chance. While chance is fixed, that comes from the seed as well.
+`random.seed(0)` is not enough: `random.seed()`, `random.Random()`, `secrets` and numpy all ask the
+system for fresh bytes. Within `seeded`, those come from the seed as well.
 """
 
 import os
@@ -10,8 +10,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 from cardclass.runtime.stdio import swapped
@@ -26,33 +25,23 @@ _CHANGING = frozenset(
     | {"now", "utcnow", "today", "getpid"}
 )
 
-#: Has a `source` in a thread for which chance is fixed.
+#: In a seeded thread, `source()` gives the generator that stands in for the system's bytes.
 _thread = threading.local()
 
 
-@dataclass
-class _Source:
-    """Stands in for the system's chance. Few programs ask for it, and seeding is slow."""
-
-    seed: int
-
-    @cached_property
-    def chance(self) -> random.Random:
-        return random.Random(self.seed)
-
-
 @contextmanager
-def fixed_chance(seed: int | None) -> Iterator[None]:
-    """Without a seed it is left to the system.
+def seeded(seed: int | None) -> Iterator[None]:
+    """For a while, all randomness comes from `seed`. With None it is left to the system.
 
-    After the outermost of these, chance goes on from where it was. That is slow, so one around
-    many others saves time.
+    After the outermost of these, `random` goes on from where it was. Saving that state is slow, so
+    one around many others saves time.
     """
     outer = getattr(_thread, "source", None)
     state = None if outer else _SHARED.getstate()
     seed_before = random.Random.seed
     restart(seed)
-    _thread.source = None if seed is None else _Source(seed + 1)
+    # Made only if it is asked for: few programs do, and seeding is slow.
+    _thread.source = None if seed is None else cache(lambda: random.Random(seed + 1))
     random.Random.seed = _seed  # type: ignore[method-assign]
     swaps: list[tuple[dict[str, Any], str, object]] = [
         (vars(random), "seed", _seed.__get__(_SHARED)),
@@ -77,7 +66,7 @@ def restart(seed: int | None) -> None:
 def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
     source = getattr(_thread, "source", None)
     if source and (a is None or _is_from_the_clock(a)):
-        a = source.chance.getrandbits(64)
+        a = source().getrandbits(64)
     _REAL_SEED(self, a, version)
 
 
@@ -89,5 +78,5 @@ def _is_from_the_clock(seed: object) -> bool:
 
 
 def _urandom(size: int, /) -> bytes:
-    source: _Source | None = getattr(_thread, "source", None)
-    return source.chance.randbytes(size) if source else _REAL_URANDOM(size)
+    source = getattr(_thread, "source", None)
+    return source().randbytes(size) if source else _REAL_URANDOM(size)

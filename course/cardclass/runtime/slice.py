@@ -2,10 +2,11 @@
 
 import ast
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from cardclass.runtime.names_used import globals_read, names_in
+from cardclass.runtime.dependencies import globals_read, names_in, reachable
 from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Code, Statement
 from cardclass.runtime.submission import Submission
@@ -14,32 +15,44 @@ _WORD = re.compile(r"\w+")
 
 
 def excerpt(submission: Submission, code: Code, wanted: Collection[str]) -> Submission:
-    """The lines that are left out stay as blank ones, so each line keeps its number."""
+    """The file with only the answers `wanted`, and the statements that they depend on.
+
+    The lines that are left out stay as blank ones, so each line keeps its number.
+    """
+    # A definition, valid or not, that a later one replaces is left out.
     last = {(s.cell.module, s.defines): s for s in code.statements}
     current = [s for s in code.statements if not s.defines or last[s.cell.module, s.defines] is s]
     defined_in = {name: statement.cell.number for (_, name), statement in last.items()}
     unparsed = [
         part
         for part in code.unparsed
-        if not part.binds or any(defined_in.get(n, 0) <= part.cell.number for n in part.binds)
+        if any(defined_in.get(name, 0) <= part.cell.number for name in part.binds)
     ]
     answers = {s.cell.number for s in current if s.defines in wanted}
     answers |= {part.cell.number for part in unparsed if not set(wanted).isdisjoint(part.binds)}
     answers |= {c.number for c in submission.code_cells if (c.grade_id or "").startswith("answer-")}
     kept = [s for s in current if s.cell.number in answers and _only_defines(s)]
+
+    setters, definitions = defaultdict(list), {statement.defines for statement in current}
+    for statement in current:
+        for name in _touched(statement, definitions):
+            setters[name].append(statement)
     # Once it is mended, a definition that is not valid Python may need any name that it holds.
-    words = (word for part in unparsed if part.binds for word in _WORD.findall(part.text))
-    kept, needed = _with_needs(kept, current, {*wanted, *words, "*", "annotations"})
+    words = [word for part in unparsed for word in _WORD.findall(part.text)]
+    roots = [*wanted, *words, "*", "annotations", *_needs(s.node for s in kept)]
+    needed = set(reachable(roots, lambda name: _needs(s.node for s in setters[name])))
+    kept += [statement for name in needed for statement in setters[name]]
+
     numbers = answers | {statement.cell.number for statement in kept}
     numbers |= {part.cell.number for part in unparsed if not needed.isdisjoint(part.binds)}
+    dropped = _lines_of(code.statements) - _lines_of(kept)
     cells = []
     for cell in submission.code_cells:
         if cell.number in numbers or cell.module:
-            lines = code.texts[cell.number].split("\n")
-            own = [s for s in code.statements if s.cell.number == cell.number]
-            keep = {n for s in kept if s.cell.number == cell.number for n in _line_numbers(s)}
-            drop = {n for s in own for n in _line_numbers(s)} - keep
-            text = "".join("\n" if n in drop else f"{line}\n" for n, line in enumerate(lines, 1))
+            lines = enumerate(code.texts[cell.number].split("\n"), start=1)
+            text = "".join(
+                "\n" if (cell.number, n) in dropped else f"{line}\n" for n, line in lines
+            )
             cells.append(replace(cell, source=text))
     return replace(submission, cells=cells)
 
@@ -52,33 +65,15 @@ def _only_defines(statement: Statement) -> bool:
     return bool(statement.defines) or isinstance(node, ast.Import)
 
 
-def _with_needs(
-    kept: list[Statement], statements: list[Statement], needed: set[str]
-) -> tuple[list[Statement], set[str]]:
-    definitions = {statement.defines for statement in statements}
-    waiting = {
-        index: _touched(statement, definitions)
-        for index, statement in enumerate(statements)
-        if not any(statement is other for other in kept)
-    }
-    found = kept = list(kept)
-    while True:
-        needed.update(*(_needs(statement.node) for statement in found))
-        met = [index for index, touched in waiting.items() if not needed.isdisjoint(touched)]
-        found = [statements[index] for index in met]
-        if not found:
-            return kept, needed
-        kept += found
-        waiting = {index: touched for index, touched in waiting.items() if index not in met}
-
-
-def _needs(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.ClassDef):
-        heads: list[ast.expr] = [*node.bases, *node.decorator_list]
-        return names_in([ast.Expr(head) for head in heads]).union(*map(_needs, node.body))
-    if isinstance(node, Function):
-        return globals_read([node])
-    return names_in([node])
+def _needs(nodes: Iterable[ast.stmt]) -> set[str]:
+    """The globals that these statements may read, now or when their functions are called."""
+    needs: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.ClassDef):
+            needs |= _needs([*map(ast.Expr, node.bases + node.decorator_list), *node.body])
+        else:
+            needs |= globals_read([node]) if isinstance(node, Function) else names_in([node])
+    return needs
 
 
 def _touched(statement: Statement, definitions: set[str | None]) -> set[str]:
@@ -95,6 +90,10 @@ def _touched(statement: Statement, definitions: set[str | None]) -> set[str]:
     return touched
 
 
-def _line_numbers(statement: Statement) -> range:
-    node = statement.node
-    return range(first_line(node), (node.end_lineno or node.lineno) + 1)
+def _lines_of(statements: list[Statement]) -> set[tuple[int, int]]:
+    """The number of the cell and of the line, for each of their lines."""
+    return {
+        (statement.cell.number, number)
+        for statement in statements
+        for number in range(first_line(statement.node), (statement.node.end_lineno or 0) + 1)
+    }

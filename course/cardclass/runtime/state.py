@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import partial
 from operator import is_
 from random import Random
-from types import CellType, CodeType, FunctionType, MemberDescriptorType, SimpleNamespace
+from types import CellType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
 from cardclass.cards import Deck
+from cardclass.runtime.dependencies import names_used
 from cardclass.runtime.namespaces import is_own, parts_of
 
 #: What something holds. For a mapping, that is its keys and then its values.
@@ -34,7 +35,7 @@ class SavedState:
         self._saved: list[tuple[Callable[[], _Items], Callable[[_Items], object], _Items]] = []
         self._waiting: deque[Any] = deque()
         for part in self._parts:
-            values = self._keep(partial(_items, part, dict), partial(_set_globals, part))
+            values = self._keep(partial(items_of, part, dict), partial(_set_globals, part))
             # Other values are saved only if a function names them: a notebook has many spare ones.
             self._reach(value for value in values if issubclass(type(value), type | FunctionType))
         seen: dict[int, object] = {}
@@ -46,12 +47,12 @@ class SavedState:
 
     def is_current(self) -> bool:
         """Whether nothing has changed. Asking is many times as fast as saving again."""
-        return all(_same(read(), items) for read, _, items in self._saved)
+        return all(same_items(read(), items) for read, _, items in self._saved)
 
     def restore(self) -> None:
         # Inner objects first, since a set or a dict may hash them by what they hold.
         for read, write, items in reversed(self._saved):
-            if not _same(read(), items):
+            if not same_items(read(), items):
                 write(items)
 
     def _keep(self, read: Callable[[], _Items], write: Callable[[_Items], object]) -> _Items:
@@ -68,7 +69,7 @@ class SavedState:
         elif issubclass(kind, type):
             if value.__module__ in self._modules:
                 members = vars(value)
-                read = partial(_items, members, type(members))
+                read = partial(items_of, members, type(members))
                 self._reach([*self._keep(read, partial(_set_members, value)), *value.__bases__])
         elif kind is property:
             self._reach([value.fget, value.fset])
@@ -82,7 +83,9 @@ class SavedState:
             self._save_object(value, kind)
         if issubclass(kind, _COLLECTIONS):
             base = next(base for base in kind.__mro__ if base in _COLLECTIONS)
-            self._reach(self._keep(partial(_items, value, base), partial(_set_items, value, base)))
+            self._reach(
+                self._keep(partial(items_of, value, base), partial(_set_items, value, base))
+            )
 
     def _save_function(self, function: FunctionType) -> None:
         if not is_own(function.__globals__, self._names):
@@ -90,7 +93,7 @@ class SavedState:
             return
         self._reach([function.__defaults__, function.__kwdefaults__, vars(function) or None])
         self._reach(function.__closure__ or ())
-        named = _names_in(function.__code__)
+        named = [name for name in names_used(function.__code__) if name[:2] != "__"]
         self._reach(part.get(name) for part in self._parts for name in named)
 
     def _save_object(self, value: object, kind: type) -> None:
@@ -114,8 +117,8 @@ class SavedState:
         self._reach(self._keep(read, write))
 
 
-def _items(container: Any, kind: Any) -> _Items:
-    """By the methods of `kind`, since a student's subclass may have others."""
+def items_of(container: Any, kind: Any) -> _Items:
+    """What a container holds. By the methods of `kind`, since a subclass may have others."""
     return [*kind.__iter__(container), *(kind.values(container) if hasattr(kind, "keys") else ())]
 
 
@@ -133,8 +136,11 @@ def _set_items(container: Any, kind: Any, items: _Items) -> None:
 
 
 def _set_globals(names: dict[str, Any], items: _Items) -> None:
-    """Not by emptying it first: an interrupt just then would wipe a notebook's globals."""
-    before = dict(_pairs(items))
+    restore_globals(names, dict(_pairs(items)))
+
+
+def restore_globals(names: dict[str, Any], before: dict[str, Any]) -> None:
+    """Not by emptying them first: an interrupt just then would wipe a notebook's globals."""
     for name in names.keys() - before.keys():
         del names[name]
     names.update(before)
@@ -149,13 +155,6 @@ def _set_members(kind: type, items: _Items) -> None:
             type.__setattr__(kind, name, member)
 
 
-def _same(now: _Items, before: _Items) -> bool:
+def same_items(now: _Items, before: _Items) -> bool:
+    """By identity, since `==` would run the student's code."""
     return len(now) == len(before) and all(map(is_, now, before))
-
-
-def _names_in(code: CodeType) -> list[str]:
-    names = [name for name in code.co_names if name[:2] != "__"]
-    for inner in code.co_consts:
-        if type(inner) is CodeType:
-            names += _names_in(inner)
-    return names

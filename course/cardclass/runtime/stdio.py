@@ -68,7 +68,7 @@ class Streams(io.TextIOBase):
         """Stays open: the next guarded call needs it."""
 
 
-def surrounded(namespace: dict[str, Any], streams: Streams) -> "swapped":
+def redirected(namespace: dict[str, Any], streams: Streams) -> "swapped":
     """Replace all that would wait for a person, or end the process."""
     swaps: list[tuple[dict[str, Any], str, object]] = [
         (vars(sys), "stdin", streams),
