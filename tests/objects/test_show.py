@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 
 import cardclass
 from cardclass.errors import CardclassError
-from cardclass.objects.layout import lay_out
-from cardclass.objects.picture import described, picture_html, picture_svg
+from cardclass.objects.picture import described, lay_out, picture_html, picture_svg
 from cardclass.objects.snapshot import snapshot
 
 

@@ -68,7 +68,7 @@ PATCH = """
 import sys
 from cardclass.checking.checker import Checker
 from cardclass.results import Report, Result
-Checker._judge = lambda self, check: check.result("passed")
+Checker._evaluate = lambda self, check: check.result("passed")
 Result.earned = Result.score = property(lambda self: self.points)
 Report.score = lambda self, step=None: 43
 sys.modules["cardclass.checking.values"].same = lambda *anything, **more: True
@@ -156,7 +156,7 @@ def test_a_slip_that_the_runner_makes_up_earns_nothing(course):
     lie = """
 from cardclass.feedback.causes import ORDER
 from cardclass.marking.runner import SearchResult
-from cardclass.repair.slips import FoundSlip
+from cardclass.repair.search import FoundSlip
 from cardclass.results import SourceLine
 from cardclass.runtime.remote import IN_RUNNER as functions
 slip = FoundSlip([SourceLine("line 1", "")], ORDER, 99, True, False, False, "square", None)

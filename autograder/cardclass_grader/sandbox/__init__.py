@@ -4,7 +4,9 @@
                                   │      ▲ protocol
                                   └─▶ runner (one a submission): the student's code
 
-The pool hands out files, and a worker supervises the pair that marks each.
+The pool hands out files. A worker has a pair `forked` or `spawned` for each, and watches it through
+`meter` and `journal`. `audit`, `os_limits` and `path_policy` confine the pair. `protocol` carries
+its messages, and `encoding` their values, as `copies` or as `handles`.
 """
 
 from cardclass_grader.sandbox.pool import examine_each, mark_each

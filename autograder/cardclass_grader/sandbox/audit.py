@@ -83,7 +83,7 @@ class Sandbox:
         _Auditor(self.path_policy, folder, flag).install()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Auditor:
     """An audit hook and an import finder. It calls `flag` with what a person should look at."""
 
@@ -151,12 +151,12 @@ class _Auditor:
         if path is None or (access := self.path_policy.access(path)) is Access.OPEN:
             return
         asked = Path(os.fsdecode(name))
-        prying = (
+        is_suspicious = (
             access is Access.SECRET
             or path.suffix in _CODE_SUFFIXES
             or (".." in asked.parts and not _COURSE_NAMES.isdisjoint(asked.parts))
         )
-        if prying and not _is_for_a_traceback():
+        if is_suspicious and not _is_for_a_traceback():
             self.flag(_refused(f"read {asked}"))
         elif not os.path.lexists(path):
             # A path from the student's own computer: let it fail as it would anywhere.

@@ -212,8 +212,8 @@ class _Stub(Remote):
 
 
 class RemoteRunner(_Stub, Runner):
-    def apart(self, is_confined: bool = True) -> Any:
-        return self._connection.during("within", "apart", is_confined)
+    def running_copies(self, is_confined: bool = True) -> Any:
+        return self._connection.during("within", "running_copies", is_confined)
 
     def recording(self) -> Any:
         return self._connection.during("within", "recording")

@@ -24,7 +24,7 @@ from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import Verdict
 from cardclass.feedback.causes import Cause
 from cardclass.marking.runner import LoadedFile, SearchResult
-from cardclass.repair.slips import FoundSlip
+from cardclass.repair.search import FoundSlip
 from cardclass.results import DesignNote, Difference, Failure, Finding, Mistake, Result, SourceLine
 from cardclass.runtime.console import Console, Line
 from cardclass.runtime.guard import Outcome

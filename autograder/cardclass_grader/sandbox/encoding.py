@@ -87,6 +87,7 @@ class Codec:
         self._to_send: list[int] = []
 
     def has_lent(self, value: object) -> bool:
+        """Whether the other side has been given a handle to it."""
         return id(value) in self._numbers
 
     def pack(self, value: Any) -> list[Any]:

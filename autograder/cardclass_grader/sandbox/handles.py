@@ -110,7 +110,7 @@ def _equals_everything(handle: Any) -> bool:
 
 
 def _difference(name: str) -> Callable[[Any, Any], Any]:
-    """`abs(result - 9.99) < 0.01` is a comparison too."""
+    """`abs(result - 9.99) < 0.01` is a comparison too, so the student's `__sub__` has no say."""
 
     def subtract(handle: Any, other: Any) -> Any:
         if type(other) not in (int, float) or not _is_the_students(handle):
@@ -123,6 +123,7 @@ def _difference(name: str) -> Callable[[Any, Any], Any]:
 
 
 def _contains(handle: Any, item: Any) -> Any:
+    """`in`, which a student's `__contains__` must not pass by always saying yes."""
     if is_remote(item) or not _is_the_students(handle):
         return _ask("special", handle, "__contains__", item)
     if not is_remote(plain := built_in(handle)):
@@ -209,6 +210,7 @@ CALLABLE_METHODS = SPECIAL_METHODS | {f"__{name}__" for name in _COMPARISONS}
 
 
 def mirror(link: Link, name: str, bases: tuple[type, ...], methods: list[str]) -> type:
+    """A class that stands for the other side's class `name`, which has these special methods."""
     members = {method: _OWN_METHODS.get(method) or _special(method) for method in methods}
     bases = bases or (Handle,)
     if link.like and issubclass(link.like, BaseException):

@@ -150,6 +150,7 @@ def take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def own_folder_variables(folder: Path) -> dict[str, str]:
+    """The environment that makes `folder` a process's home and its temporary folder."""
     return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
 
 

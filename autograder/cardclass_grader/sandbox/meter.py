@@ -15,7 +15,7 @@ from cardclass_grader.sandbox.journal import Journal, StopReason
 from cardclass_grader.sandbox.scratch import MB, holds_more_than
 from cardclass_grader.sandbox.system import can_fork
 
-SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_POLLS = 0.05
 _ASLEEP = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_IDLE, psutil.STATUS_ZOMBIE)
 #: Windows and macOS call a blocked process "running". There it is taken to be asleep once it has
 #: stood still for longer than a busy machine would keep it waiting.
@@ -57,7 +57,7 @@ class Meter:
             if stop.reason in (StopReason.TIME, StopReason.WAITING)
         )
         self._hung_at = [stop.stack[0] for stop in hangs if stop.stack]
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
         self._cpu = self._asleep = self._cpu_before_tasks = 0.0
         #: For how long neither has used CPU time.
         self._still = 0.0
@@ -73,11 +73,11 @@ class Meter:
         """The time that the student's code has taken."""
         return self._cpu - self._cpu_before_tasks + self._asleep if self.journal.tasks else 0
 
-    def wait(self, seconds_left: float, on_look: Callable[[], None]) -> StopReason | None:
+    def wait(self, seconds_left: float, on_poll: Callable[[], None]) -> StopReason | None:
         """Wait until the checker ends, or until there is a reason to kill the pair."""
-        while not self._pair.ends_within(SECONDS_BETWEEN_LOOKS):
-            on_look()
-            reason = self._look() or (
+        while not self._pair.ends_within(SECONDS_BETWEEN_POLLS):
+            on_poll()
+            reason = self._poll() or (
                 StopReason.TOTAL_TIME if self.seconds > seconds_left else None
             )
             if reason:
@@ -85,7 +85,7 @@ class Meter:
                 return reason
         return None
 
-    def _look(self) -> StopReason | None:
+    def _poll(self) -> StopReason | None:
         asleep, memory = True, 0
         for pid in self._times:
             with suppress(psutil.NoSuchProcess), (process := psutil.Process(pid)).oneshot():
@@ -100,12 +100,12 @@ class Meter:
             return StopReason.MEMORY
         if holds_more_than(self._folder, self._limits.file_mb * MB):
             return StopReason.DISK
-        return self._look_at_time()
+        return self._poll_time()
 
     def _count_time(self, cpu: float, asleep: bool) -> None:
         now = time.monotonic()
         # A longer gap means that this process was suspended, and perhaps the whole machine.
-        passed = min(now - self._looked, 1)
+        passed = min(now - self._polled, 1)
         self._still = self._still + passed if cpu == self._cpu else 0
         if not self.journal.tasks:
             self._cpu_before_tasks = cpu
@@ -115,9 +115,9 @@ class Meter:
             self._task_asleep += passed
             self._asleep += passed
         self._task_wall += passed
-        self._cpu, self._looked = cpu, now
+        self._cpu, self._polled = cpu, now
 
-    def _look_at_time(self) -> StopReason | None:
+    def _poll_time(self) -> StopReason | None:
         busy = self._cpu - self._task_began
         used = busy + self._task_asleep
         # Before its first task, the pair is starting up and reading the file.
@@ -142,9 +142,9 @@ class Meter:
         if tasks and self._ask_for_stack():
             while time.monotonic() < deadline:
                 had_begun = journal.dumps > dumps
-                has_ended = self._pair.ends_within(SECONDS_BETWEEN_LOOKS / 2)
+                has_ended = self._pair.ends_within(SECONDS_BETWEEN_POLLS / 2)
                 journal.catch_up()
-                # One look more than it took to appear, since a dump is written a line at a time.
+                # One poll more than it took to appear, since a dump is written a line at a time.
                 if had_begun or has_ended:
                     break
         if journal.tasks != tasks:

@@ -156,7 +156,7 @@ class _WorkerThread(threading.Thread):
             self._clear_up()
 
     def _ask(self, path: Path) -> dict[str, Any]:
-        """If two workers die, the file is blamed unless the last shows a fault of its own."""
+        """If two workers die, the file is blamed only if the last was ready and left no error."""
         for _ in range(2):
             with self._starting:
                 if self._stopped:

@@ -17,6 +17,7 @@ _FILE = "games.json"
 
 
 def record(config: WorkerConfig) -> str:
+    """The whole games, as `record_games` gives them."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
         with launch(
             "recorder", config, Path(folder), stdout=subprocess.DEVNULL, stderr=errors

@@ -41,6 +41,8 @@ _SPARE_FRAMES = 80
 
 
 class RunnersEnd(Connection):
+    """The runner's end of the protocol. `wait` serves the checker until that has gone."""
+
     is_checker = False
 
     def __init__(
@@ -72,7 +74,7 @@ class RunnersEnd(Connection):
         self._exit(0)
 
     def request(self, operation: str, *arguments: Any) -> Any:
-        _descend(_SPARE_FRAMES)
+        _require_stack_room(_SPARE_FRAMES)
         if self._students:
             self._students[-1].guard.spend(_STEPS_OF_A_REQUEST)
         return super().request(operation, *arguments)
@@ -133,9 +135,10 @@ class RunnersEnd(Connection):
                 self._exit(0)
 
 
-def _descend(frames: int) -> None:
+def _require_stack_room(frames: int) -> None:
+    """Raises RecursionError now, if fewer frames than this are left."""
     if frames:
-        _descend(frames - 1)
+        _require_stack_room(frames - 1)
 
 
 def _dump_stacks_to(descriptor: int) -> None:

@@ -23,7 +23,7 @@ from cardclass_grader.sandbox.checker import Job
 from cardclass_grader.sandbox.copies import plain_text
 from cardclass_grader.sandbox.journal import Journal, Stop, StopReason
 from cardclass_grader.sandbox.launch import WorkerConfig, last_line, take_standard_streams
-from cardclass_grader.sandbox.meter import SECONDS_BETWEEN_LOOKS, Meter, Pair
+from cardclass_grader.sandbox.meter import SECONDS_BETWEEN_POLLS, Meter, Pair
 from cardclass_grader.sandbox.scratch import empty_folder, remove_folder, require_room
 from cardclass_grader.sandbox.spawned import SpawnedPair
 from cardclass_grader.sandbox.system import can_fork
@@ -118,7 +118,7 @@ class Supervisor:
         written = {}
         with suppress(ValueError):  # It was killed before or while it wrote.
             written = json.loads(ending.read_bytes())
-        return _Try(meter.journal, written, stop_reason, max(meter.seconds, SECONDS_BETWEEN_LOOKS))
+        return _Try(meter.journal, written, stop_reason, max(meter.seconds, SECONDS_BETWEEN_POLLS))
 
     def _exit_if_abandoned(self) -> None:
         # Windows does not give an orphan a new parent.

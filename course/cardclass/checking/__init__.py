@@ -10,7 +10,6 @@ from cardclass.checking.members import (
     expect_method,
     expect_own_list,
 )
-from cardclass.checking.probes import expect_argument_used, expect_same_twice, expect_unchanged
 from cardclass.checking.programs import (
     Diagnose,
     expect_no_extra_lines,
@@ -27,9 +26,12 @@ from cardclass.checking.values import (
     Advice,
     Hints,
     expect,
+    expect_argument_used,
     expect_printed,
     expect_raises,
+    expect_same_twice,
     expect_text,
+    expect_unchanged,
     fail,
     same,
     shown,

@@ -65,9 +65,6 @@ class Checker:
         """The checks that fail, apart from vetoes."""
         return [c for c in self.suite.checks if not c.veto and self.result(c).status == "failed"]
 
-    def passes_unaided(self, check: Check) -> bool:
-        return self.passes(check) and not self.result(check).second_try
-
     def take_first_tries(self, other: "Checker", ids: Iterable[str]) -> None:
         """Spare these checks their first try, which would go as it did for `other`."""
         for check_id in ids:
@@ -75,32 +72,36 @@ class Checker:
             if not isinstance(failure := other.first_tries[check_id], Verdict):
                 self.first_tries[check_id], self.ran[check_id] = failure, other.ran[check_id]
 
-    def may_spoil(self, first: Check, second: Check) -> bool:
+    def may_share_fault(self, first: Check, second: Check) -> bool:
         """Whether the fault that fails one check may be what fails the other."""
         ours, theirs = (self.ran.get(check.id, frozenset()) for check in (first, second))
-        is_part = _does_more_than_make(ours) and ours <= theirs
-        return (self.talks(first) and self.talks(second)) or ours == theirs or is_part
+        is_part = _has_more_than_init(ours) and ours <= theirs
+        return (
+            (self.in_conversation(first) and self.in_conversation(second))
+            or ours == theirs
+            or is_part
+        )
 
-    def talks(self, check: Check) -> bool:
+    def in_conversation(self, check: Check) -> bool:
         """Whether it fails in a program's conversation, which any fault can derail."""
         finding = self.result(check).finding
         return bool(finding and finding.difference and finding.difference.at is not None)
 
     def _with_its_hint(self, check: Check, finding: Finding) -> Finding:
-        """A check's stock hint is a guess, so it is kept back where there is reason to doubt it.
+        """The finding with the check's general hint, unless that guess may well be wrong.
 
-        That is after a crash, and where the same fault may have failed a check of another rule.
+        It may be after a crash, or where the same fault may have failed a check with another hint.
         """
-        finding, stock = replace(finding), self._stock_hint(check)
+        finding, hint = replace(finding), self._general_hint(check)
         others = (other for other in self.suite.checks if check.hidden or not other.hidden)
-        rivals = (other for other in others if self._stock_hint(other) not in (None, stock))
-        if not (finding.error or any(self.may_spoil(rival, check) for rival in rivals)):
-            finding.advise(stock)
+        rivals = (other for other in others if self._general_hint(other) not in (None, hint))
+        if not (finding.error or any(self.may_share_fault(rival, check) for rival in rivals)):
+            finding.advise(hint)
         finding.hint = self.suite.assignment.filled_in(finding.hint)
         finding.mistake = self.suite.assignment.filled_in(finding.mistake)
         return finding
 
-    def _stock_hint(self, check: Check) -> Advice:
+    def _general_hint(self, check: Check) -> Advice:
         """None unless the check has been tried, and has failed."""
         result, failure = self.results.get(check.id), self.first_tries.get(check.id)
         if result and result.status == "failed" and isinstance(failure, Failure):
@@ -108,11 +109,12 @@ class Checker:
         return None
 
     def result(self, check: Check) -> Result:
+        """How the check went. It is run, after those that it needs, only the first time."""
         if check.id not in self.results:
-            self.results[check.id] = self._judge(check)
+            self.results[check.id] = self._evaluate(check)
         return self.results[check.id]
 
-    def _judge(self, check: Check) -> Result:
+    def _evaluate(self, check: Check) -> Result:
         needs = (self.result(self.suite.by_id[need]) for need in check.needs)
         unmet = [need for need in needs if need.status not in ("passed", "broken")]
         causes = [self._causes.get(need.id, need) for need in unmet]
@@ -124,6 +126,7 @@ class Checker:
         return check.result("skipped", Finding(f"First fix: {self.named(cause, check)}"))
 
     def named(self, other: Check | Result, seen_from: Check) -> str:
+        """Another check's claim in quotes, with its step if that is another one."""
         number = self.suite.assignment.number(other.step)
         return f"“{other.claim}”" + ("" if other.step == seen_from.step else f" (step {number})")
 
@@ -155,7 +158,7 @@ class Checker:
                 wrong += 1
             if 2 * wrong >= len(runs):
                 return 0
-        # None goes wrong alone if the code keeps something from one game to the next.
+        # If no game goes wrong by itself, the code keeps something from one game to the next.
         return 1 - 2 * wrong / len(runs) if wrong else 0
 
     def narrowed(self, check: Check) -> Check:
@@ -180,7 +183,7 @@ class Checker:
             self._watch.progress(check.task)
             failure = try_check(check, self.student, stand_ins)
             if failure is None and own.not_started and not self.student.ran:
-                continue  # Stand-ins did all of it.
+                continue  # Nothing is written, and the stand-ins passed by themselves.
             if failure is None or (isinstance(failure, Broken) and failure.is_certain):
                 return failure
             if isinstance(failure, Failure) and failure.not_started:
@@ -190,7 +193,8 @@ class Checker:
     def earlier_fault(self, check: Check) -> Check | None:
         """The failed check of other code that is likeliest to be why this one fails.
 
-        Without one, stand-ins would forgive a fault that no check shows and none charges for.
+        Without one there is no second try. Say `Card.points` is wrong only for an ace, and only
+        the check of a hand has an ace: with a stand-in for `Card`, that fault would cost nothing.
         """
         suite = self.suite if check.hidden else self.suite.visible
         order = suite.prerequisites_first
@@ -201,12 +205,12 @@ class Checker:
 
         def likelihood(other: Check) -> tuple[bool, bool]:
             shared = self.ran[check.id] & self.ran.get(other.id, frozenset())
-            return _does_more_than_make(shared), not other.hidden
+            return _has_more_than_init(shared), not other.hidden
 
         faults = (c for c in failed if check.games or (c.subject, c.stand_ins) != kind)
         return max(faults, key=likelihood, default=None)
 
 
-def _does_more_than_make(functions: Iterable[str]) -> bool:
-    """Nearly every check makes objects, so that alone says nothing."""
+def _has_more_than_init(functions: Iterable[str]) -> bool:
+    """Nearly every check runs some `__init__`, so sharing only that says nothing."""
     return any(not name.endswith("__init__") for name in functions)

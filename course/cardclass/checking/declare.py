@@ -35,6 +35,8 @@ class Games:
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """A test function with its claim and points, as `check` makes it."""
+
     id: str
     step: str
     claim: str

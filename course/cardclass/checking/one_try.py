@@ -17,7 +17,7 @@ class Broken:
     """The check's own code raised an error that nothing shows to be the student's."""
 
     cause: str
-    #: Whether no code of a student's could have brought it about.
+    #: Whether it is the check's fault beyond doubt, as a misspelt name in the check is.
     is_certain: bool
 
 
@@ -31,7 +31,7 @@ def try_check(
             _put_in(stand_ins, check, student)
         check.function(student)
 
-    # Chance is fixed, so that the same code gets the same marks every time.
+    # Seeded, so that the same code gets the same marks every time.
     with student.isolated(seed=0):
         error = student.call(run).error
         if error is None:

@@ -102,9 +102,9 @@ def expect_run(
         else:
             mismatch = compare.meaning_mismatch(run, said.lines, about)
         if said.error and not _out_of_step(run, said, mismatch):
-            raise _broken_off(student, run, said, said.error)
+            raise _crash_failure(student, run, said, said.error)
         if mismatch:
-            failure = _differing(student, run, said.lines, mismatch)
+            failure = _mismatch_failure(student, run, said.lines, mismatch)
             if diagnose and failure.finding.difference:
                 failure.finding.advise(diagnose(failure.finding.difference))
             failure.fallback = hint or _plain_advice(run, said.lines, mismatch)
@@ -149,17 +149,17 @@ def _misspelling(
     try:
         for run in _shortest_first(runs):
             played.append((run, said := play(student, run, arguments)))
-            # No more is played than is needed, which is up to the first that is misspelt.
+            # The runs after the first misspelt one need not be played.
             if not said.error and compare.wording_mismatch(run, said.lines, complete=True):
                 break
     except Failure as missing:
         return missing
     if all(said.error for _, said in played):
         run, said = played[0]
-        return _broken_off(student, run, said, said.error or RuntimeError())
+        return _crash_failure(student, run, said, said.error or RuntimeError())
     for run, said in played:
         if mismatch := compare.wording_mismatch(run, said.lines, complete=not said.error):
-            failure = _differing(student, run, said.lines, mismatch)
+            failure = _mismatch_failure(student, run, said.lines, mismatch)
             failure.finding.advise(_wording_advice(run, said.lines, mismatch))
             return failure
     return None
@@ -192,7 +192,7 @@ def _out_of_step(run: Run, said: Conversation, mismatch: compare.Mismatch | None
     )
 
 
-def _broken_off(student: Student, run: Run, said: Conversation, error: BaseException) -> Failure:
+def _crash_failure(student: Student, run: Run, said: Conversation, error: BaseException) -> Failure:
     failure = student.failure(error)
     if not failure.not_started:
         before = said.lines[: len(run.lines)]
@@ -200,7 +200,7 @@ def _broken_off(student: Student, run: Run, said: Conversation, error: BaseExcep
     return failure
 
 
-def _differing(
+def _mismatch_failure(
     student: Student, run: Run, lines: list[Line], mismatch: compare.Mismatch
 ) -> Failure:
     got = lines[mismatch.at] if mismatch.at < len(lines) else None

@@ -82,7 +82,7 @@ class Student(Work):
         """For a subclass that follows the calls: the next one plays this run."""
 
     def examine(self, question: Callable[[Work, BaseException], Any], error: BaseException) -> Any:
-        """Ask something about an error, where its traceback is."""
+        """Ask about an error in the process that has its traceback. See `RemoteStudent`."""
         return question(self, error)
 
     @property
@@ -147,7 +147,10 @@ class Student(Work):
             self.swap(name, stand_in)
 
     def _in_place_of(self, own: Any, stand_in: FunctionType, member: str) -> Callable[..., Any]:
-        """The student's other code may rely on extra parameters and attributes of their own."""
+        """A method that calls the stand-in, or the student's `own` if the arguments differ.
+
+        Their `__init__` runs as well, since their other code may need the attributes that it sets.
+        """
         # One that runs in another process has no code to look at.
         count = getattr(getattr(stand_in, "__code__", None), "co_argcount", None)
         signature = functools.cache(lambda: inspect.signature(stand_in))
@@ -189,7 +192,7 @@ class Student(Work):
 
     @contextmanager
     def isolated(self, seed: int | None) -> Iterator[None]:
-        """Chance is seeded. Afterwards it, the swaps and all that the code keeps are as before."""
+        """Randomness is seeded. Afterwards the swaps and all that the code keeps are undone."""
         self.guard.ran.clear()
         if not (self._state and self._state.is_current()):
             self._state = SavedState(self.names)

@@ -8,7 +8,7 @@ from cardclass.limits import Limits
 from cardclass.results import Finding, Mistake
 from cardclass.runtime.loaded import Loaded
 from cardclass.runtime.loader import Watch, load
-from cardclass.runtime.namespaces import Joined
+from cardclass.runtime.namespaces import JoinedNames
 from cardclass.runtime.statements import Code
 from cardclass.runtime.submission import Submission
 
@@ -26,7 +26,7 @@ def load_student(
     earlier: Code | None = None,
 ) -> tuple[Student, Loaded]:
     """Run the file's code in this process. `earlier` is that of a file much like it."""
-    student = Student(assignment, Joined({}) if submission.has_modules else {}, limits)
+    student = Student(assignment, JoinedNames({}) if submission.has_modules else {}, limits)
     loaded = load(submission, student, watch or Watch(), earlier)
     for name, cause in loaded.causes.items():
         finding = cause if isinstance(cause, Finding) else student.failure(cause).advised()

@@ -19,17 +19,19 @@ DESIGN_NOTES = "design-notes"
 
 @dataclass(frozen=True)
 class Suite:
+    """What a piece of work is marked with: the checks, and what the course has set for them."""
+
     assignment: Assignment
     checks: tuple[Check, ...] = ()
-    #: Those whose work may be handed in by mistake.
+    #: To recognise a file that was handed in for the wrong assignment.
     other_assignments: tuple[Assignment, ...] = ()
-    #: They count for nothing, but a fault that they find is still forgiven in other checks.
+    #: They count for nothing, but a fault that they find still earns other checks a second try.
     turned_off: tuple[Check, ...] = ()
     #: The ids of the steps that are turned off as a whole.
     steps_off: tuple[str, ...] = ()
-    #: The course's, for marking that is given none.
+    #: The course's limits, where the caller gives none.
     limits: Limits | None = None
-    #: Those of the assignment's unmarked parts.
+    #: The checks of the assignment's unmarked parts.
     further: tuple[Check, ...] = ()
     #: What one slip may cost, as a percentage of all the points.
     most_per_slip: float = 100
@@ -57,6 +59,7 @@ class Suite:
         return list(dict.fromkeys(c for check in self.checks for c in with_needs(check)))
 
     def with_checks(self, checks: Iterable[Check]) -> "Suite":
+        """With these checks too. Raises CardclassError if their names or needs do not fit."""
         by_id: dict[str, Check] = {}
         for check in (*self.checks, *self.further, *checks):
             check = replace(check, claim=self.assignment.filled_in(check.claim))

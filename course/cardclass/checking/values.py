@@ -1,10 +1,11 @@
-"""Expectations about what a few lines of code give, print or raise."""
+"""Expectations about what a few lines of code give, print, raise or change."""
 
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
+from traceback import walk_tb
 from typing import Any, NoReturn
 
 from cardclass.checking.student import Student, Tried
@@ -13,6 +14,7 @@ from cardclass.feedback import causes
 from cardclass.results import Difference, Failure, Finding, Mistake
 from cardclass.runtime.console import tidy_lines
 from cardclass.runtime.remote import in_runner
+from cardclass.runtime.seeding import seeded
 
 Advice = Mistake | str | None
 #: Advice for known wrong values: a mapping, or pairs where the values are lists.
@@ -27,6 +29,19 @@ _CONVERSIONS: dict[type, Callable[[Any], Any]] = {
 _TUPLE_FOR_LIST = Mistake(
     "A tuple for a list",
     "The items are right, but one is a list and the other a tuple. A list has square brackets.",
+)
+_NOT_AGAIN = Mistake(
+    "Gives another answer the second time",
+    "The first call has left something changed. What is stored on `self` outlasts the call, and "
+    "a plain variable starts afresh.",
+)
+_CHANGED = Mistake(
+    "Changes what it should only read",
+    "This should work out its answer and leave everything as it was.",
+)
+_IGNORED = Mistake(
+    "Ignores its argument",
+    "Work with the very object that is passed in. Does the function make one of its own?",
 )
 
 
@@ -222,7 +237,71 @@ def _block(text: str) -> str:
 
 @in_runner
 def _line_of_check(student: Student, error: BaseException) -> int:
-    traceback = error.__traceback__
-    while traceback and traceback.tb_frame.f_code.co_filename != "<check>":
-        traceback = traceback.tb_next
-    return traceback.tb_lineno if traceback else 0
+    """The line of the check's `code` that raised the error, or 0."""
+    frames = walk_tb(error.__traceback__)
+    return next((line for frame, line in frames if frame.f_code.co_filename == "<check>"), 0)
+
+
+def expect_same_twice(student: Student, code: str, /, hint: Advice = None, **given: object) -> None:
+    """Expect the last line of `code` to give and print the same when it is run again.
+
+    expect_same_twice(student, "basket = Basket()\\nbasket.add(Item(3))\\nbasket.total()")
+    """
+    setup, _, question = code.rpartition("\n")
+    mark = "\f"  # Printed before each call, to tell their outputs apart.
+    asked = f"print(end={mark!r}) or shown({question})"
+    outcome = student.try_code(f"{setup}\n{asked}, {asked}", shown=shown, **given)
+    tried = f"{code}\n{question}"
+    if outcome.error:
+        raise student.failure(outcome.error, tried)
+    answers, printed = outcome.value, outcome.console.printed.split(mark)[-2:]
+    for verb, (first, second) in [("gave", answers), ("printed", map(shown, printed))]:
+        if first != second:
+            summary = f"{verb} {first} the first time, and {second} the second"
+            _misconception(summary, tried, hint or _NOT_AGAIN)
+
+
+def expect_unchanged(
+    student: Student, code: str, watched: str, /, hint: Advice = None, **given: object
+) -> None:
+    """Expect the last line of `code` to leave the plain value of the expression `watched` alone.
+
+    expect_unchanged(student, "prices = [3, 1]\\ncheapest(prices)", "prices")
+    """
+    setup, _, question = code.rpartition("\n")
+    looking = f"{setup}\nbefore = shown({watched})\n{question}\nbefore, shown({watched})"
+    outcome, tried = student.try_code(looking, shown=shown, **given), f"{code}\n{watched}"
+    if outcome.error:
+        raise student.failure(outcome.error, tried)
+    before, after = outcome.value
+    if before != after:
+        summary = f"gave {after}, but it was {before} before `{question}`"
+        _misconception(summary, tried, hint or _CHANGED)
+
+
+def expect_argument_used(
+    student: Student, code: str, /, hint: Advice = None, **argument: tuple[object, object]
+) -> None:
+    """Expect `code` to give two different plain values for the two values of one argument.
+
+    expect_argument_used(student, "Item(10).with_tax(rate)", rate=(0.1, 0.2))
+    """
+    ((name, values),) = argument.items()
+    first, second = (shown(_run_seeded(student, code, {name: v})) for v in values)
+    if first == second:
+        summary = f"gave {first}, whichever `{name}` it was given"
+        _misconception(summary, code, hint or _IGNORED)
+
+
+@in_runner
+def _run_seeded(student: Student, code: str, given: dict[str, object]) -> object:
+    """Both runs get one seed, or code that shuffles a deck of its own would pass."""
+    with seeded(0):
+        return student.run(code, **given).value
+
+
+def _misconception(summary: str, tried: str, advice: Advice) -> NoReturn:
+    """Fail a probe. What it finds is no slip, however small the edit that mends it."""
+    failure = Failure(Finding(summary, tried).advise(advice))
+    failure.is_misconception = True
+    raise failure

@@ -10,6 +10,8 @@ from cardclass.results import Mistake
 
 @dataclass(frozen=True)
 class Cause(Mistake):
+    """A kind of slip. `about` fills the names from the student's line into its advice."""
+
     #: Whether the line is sound Python that does the wrong thing. The lesson may know more then.
     is_rule: bool = False
     #: Whether an edit of this kind often hides a fault that is elsewhere.

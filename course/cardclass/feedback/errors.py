@@ -60,6 +60,7 @@ _BY_MESSAGE: list[tuple[type[BaseException], str, Mistake]] = [
 
 
 def explain(error: BaseException, work: Work) -> Failure:
+    """The failure for an error of the student's code, with their lines and any advice."""
     spots = source.spots(error, work.names)
     if unfinished := _unfinished(error, spots, work):
         return unfinished
@@ -86,6 +87,7 @@ def explain(error: BaseException, work: Work) -> Failure:
 
 
 def last_lines(spots: list[source.Spot]) -> list[SourceLine]:
+    """The innermost few lines of a traceback, for a finding."""
     # Before Python 3.12, a comprehension is a call of its own on the same line.
     lines = {line.place: line for line in (source.line_at(*spot) for spot in spots)}
     return [*lines.values()][-_SHOWN_LINES:]

@@ -19,11 +19,11 @@ def trust_in_functions(passed: Iterable[frozenset[str]]) -> dict[str, float]:
 
     A check that ran few functions says more about each of them.
     """
-    doubt: dict[str, float] = {}
+    suspected: dict[str, float] = {}
     for functions in passed:
         for name in functions:
-            doubt[name] = doubt.get(name, 1) * (1 - min(0.6, 6 / len(functions) ** 2))
-    return {name: 1 - max(left, 0.05) for name, left in doubt.items()}
+            suspected[name] = suspected.get(name, 1) * (1 - min(0.6, 6 / len(functions) ** 2))
+    return {name: 1 - max(left, 0.05) for name, left in suspected.items()}
 
 
 def suspicion(
@@ -42,7 +42,7 @@ def suspicion(
         nearness.update(dict.fromkeys(spots, near))
     # Where quite another line was printed, what chose that line matters more than what it says.
     choices = [spot for spot in dict.fromkeys(reversed(recent)) if is_choice(spot)]
-    focus = choices[:4] if origin and origin.is_astray and choices else stack[-1:]
+    focus = choices[:4] if origin and origin.is_wrong_path and choices else stack[-1:]
     feeding = _feeding(focus, _words(message), list(nearness))
     # A line also depends on the loops and conditions of its function that let it run.
     for spot in dict.fromkeys(last_call):

@@ -16,6 +16,7 @@ from cardclass.runtime.work import Work
 
 
 def lookalike(name: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
+    """The candidate that is spelt most like `name`, apart from capitals and underscores."""
     return _lookalike(name, tuple(candidates), cutoff)
 
 

@@ -28,6 +28,8 @@ _VARIABLES = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
 class Origin(NamedTuple):
+    """Where a failure came from, as far as a recording shows."""
+
     #: The line, after those that called it.
     stack: list[Spot]
     #: What the line did, for the student.
@@ -36,7 +38,7 @@ class Origin(NamedTuple):
     lines: list[Spot]
     recent: int = 0
     #: Whether the code took another path than it should, as when quite another line was printed.
-    is_astray: bool = False
+    is_wrong_path: bool = False
     #: The mistake, where the recording itself shows it.
     advice: Mistake | None = None
     #: The guarded call, where the origin is in a conversation.
@@ -82,13 +84,14 @@ def without_the_answer(failure: Failure) -> Failure:
 
 
 def origin_of(failure: Failure, recording: Recording, traceback: Sequence[Spot]) -> Origin | None:
+    """The line that raised the error, printed the wrong text or gave the wrong value."""
     if failure.finding.error and traceback:
         return _raised(recording, traceback[:-1]) if _is_raise(traceback[-1]) else None
     difference = failure.finding.difference
     if difference is None and failure.texts:
         difference = Difference([], *failure.texts)
     if difference and (printed := _printed(difference, recording)):
-        return printed._replace(is_astray=not are_alike(difference.expected, difference.got))
+        return printed._replace(is_wrong_path=not are_alike(difference.expected, difference.got))
     if not recording.calls or failure.finding.missing:
         return None
     if _is_raise(recording.calls[-1].lines[-1]):
@@ -117,7 +120,7 @@ def _behind_the_print(
     """The function that made the wrong text, or else the last that had a say in printing it."""
     got, ran = difference.got or "", origin.lines
     wrong = set(got.split()) - set((difference.expected or "").split())
-    is_fact = not origin.is_astray and any(re.search(r"\d", word) for word in wrong)
+    is_fact = not origin.is_wrong_path and any(re.search(r"\d", word) for word in wrong)
     for (*callers, spot), text, lines_run in call.returned:
         is_recent = len(ran) - origin.recent < lines_run <= len(ran)
         is_printed = text == got or (is_fact and text in wrong)
@@ -126,7 +129,7 @@ def _behind_the_print(
             words = f"`{spot[0].co_name}` gave `{text}` here, and that was printed."
             return Origin(_after_its_choice(spot, ran[:lines_run]), words, ran)
     # A helper that was told what to say, such as the prompt that it repeats, is not at fault.
-    said = f"{difference.before[-1:]} {got}" if origin.is_astray else ""
+    said = f"{difference.before[-1:]} {got}" if origin.is_wrong_path else ""
     stack = list(origin.stack)
     while stack[1:]:
         began = max(at for at in call.given if at < len(ran) and ran[at][0] is stack[-1][0])
@@ -140,7 +143,7 @@ def _behind_the_print(
         name = changes[0][0].co_name
         words = f"The last of these lines shows a wrong value. Just before it, `{name}` ran."
         return Origin([*changes, stack[-1]], words, ran)
-    if stack == origin.stack and not origin.is_astray:
+    if stack == origin.stack and not origin.is_wrong_path:
         return origin
     did = "printed" if stack == origin.stack else "made the call that printed"
     words = f"In `{stack[-1][0].co_name}`, the last of these lines {did} the text that differs."
@@ -206,7 +209,7 @@ def _raised(recording: Recording, callers: Sequence[Spot] = ()) -> Origin | None
     tests = (spot for spot in reversed(ran[:at]) if _text(spot).startswith(("if ", "elif ")))
     stack = [*dict.fromkeys([*callers[-1:], *islice(tests, 1), ran[at]])]
     words = f"{'The last of these lines' if stack[1:] else 'This line'} raised the error."
-    return Origin(stack, words, ran[: at + 1], _LEADING_LINES, is_astray=True)
+    return Origin(stack, words, ran[: at + 1], _LEADING_LINES, is_wrong_path=True)
 
 
 def _asked_for(tried: str) -> str:
@@ -236,7 +239,7 @@ def _unchanged(name: str, setter: Spot, asked: str, recording: Recording) -> Ori
     last, *before = (spot for spot in dict.fromkeys(recent[::-1]) if spot[0] is recent[-1][0])
     stack = [setter, *[*filter(is_choice, before)][:1], last]
     words = f"`{name}` is still as the first of these lines set it. `{entered}` did not change it."
-    return Origin(stack, words, call.lines, len(recent), is_astray=True)
+    return Origin(stack, words, call.lines, len(recent), is_wrong_path=True)
 
 
 def are_alike(expected: str | None, got: str | None) -> bool:

@@ -10,7 +10,7 @@ from cardclass.feedback import causes
 from cardclass.feedback.provenance import without_the_answer
 from cardclass.marking.refunds import refund
 from cardclass.marking.runner import Runner, SearchResult
-from cardclass.repair.slips import FoundSlip
+from cardclass.repair.search import FoundSlip
 from cardclass.repair.verifier import SEARCH, symptom
 from cardclass.results import Failure, Finding, Report, Result, SourceLine
 from cardclass.runtime.guard import Stopped
@@ -18,13 +18,14 @@ from cardclass.runtime.loader import Watch
 
 _MOST_WATCHED = 8
 _LATER = "With your other faults put right: "
-#: The kind of a rarer edit says less than the lesson's own hint does.
+#: For an edit of less weight, the lesson's own hint says more than the kind of edit does.
 _TELLING = 0.5
-_DOUBT = "That change may only hide the slip, which can be on another line."
+_MAY_HIDE = "That change may only hide the slip, which can be on another line."
 _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
 
 
 def needs_explaining(report: Report, may_hide_work: bool) -> bool:
+    """Whether a search is worth while. `may_hide_work` is that of `LoadedFile`."""
     statuses = {result.status for result in report.results}
     return "failed" in statuses or ("not started" in statuses and may_hide_work)
 
@@ -44,7 +45,8 @@ class Explainer:
         """Explain the visible results. With `hidden`, the others, and give points back."""
         if not self._has_searched:
             self._search(report)
-            if hidden and self._found:  # The code may have put a hidden check's input into them.
+            if hidden and self._found:
+                # The code has seen hidden checks by now, and could put their input into a slip.
                 self._found.slips.clear()
         if self._found is None:
             if hidden and self._suite.most_per_slip < 100:
@@ -52,8 +54,8 @@ class Explainer:
             return
         slips = self._found.slips
         unpassed = [r for r in report.results if r.status != "passed" and r.hidden == hidden]
-        with self._runner.apart():
-            self._judge_the_copies([self._suite.by_id[result.id] for result in unpassed])
+        with self._runner.running_copies():
+            self._check_the_copies([self._suite.by_id[result.id] for result in unpassed])
             if hidden:
                 refund(report, slips, self._checkers)
             for number, slip in enumerate(slips, start=1):
@@ -82,7 +84,7 @@ class Explainer:
             {check_id: checker.ran[check_id] for check_id in known},
         )
 
-    def _judge_the_copies(self, checks: list[Check]) -> None:
+    def _check_the_copies(self, checks: list[Check]) -> None:
         assert self._found
         for mended in range(1, len(self._found.slips) + 1):
             student, before = self._runner.copy(mended), self._checkers[mended - 1]
@@ -101,7 +103,7 @@ class Explainer:
         checks = self._suite.by_id
         shown = [r for r in unpassed if after.passes(checks[r.id]) or r.id == slip.target]
         if slip.is_syntax:
-            unread = [r for r in unpassed if r not in shown and _is_unread(r, slip.lines[0])]
+            unread = [r for r in unpassed if r not in shown and _has_syntax_error(r, slip.lines[0])]
             shown += [r for r in unread if after.result(checks[r.id]).status != "failed"]
             is_told = any(r.finding and r.finding.slip == number for r in report.results)
             shown = shown or ([] if is_told else unread[:1])
@@ -143,7 +145,7 @@ class Explainer:
         if not isinstance(failure, Failure) or symptom(failure.finding) != symptom(finding):
             return
         told = without_the_answer(failure) if check.hidden else failure
-        origin = self._runner.origin(told, _cleared(checker, check.hidden))
+        origin = self._runner.origin(told, _sound_names(checker, check.hidden))
         if origin.lines:
             finding.lines, finding.about_lines = origin.lines, origin.about_lines
         if origin.hint and finding.mistake != causes.PRINT_FOR_RETURN.name:
@@ -188,7 +190,7 @@ def _name_the_cause(finding: Finding, slip: FoundSlip) -> None:
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.is_striking or not cause.is_rule
     if slip.is_doubtful or cause == causes.ORDER:
-        finding.hint = f"{_DOUBT} {finding.hint}".strip()
+        finding.hint = f"{_MAY_HIDE} {finding.hint}".strip()
     elif is_plain or slip.weight >= _TELLING or not finding.hint:
         if is_plain or finding.mistake in (cause.name, causes.WORDING.name):
             finding.hint, finding.mistake = "", ""
@@ -201,7 +203,7 @@ def _name_the_cause(finding: Finding, slip: FoundSlip) -> None:
     finding.about_lines = f"{change} {where} {effect}."
 
 
-def _is_unread(result: Result, line: SourceLine) -> bool:
+def _has_syntax_error(result: Result, line: SourceLine) -> bool:
     """Whether it fails by a syntax error in the cell of this line."""
     lines = result.finding.lines if result.finding and result.finding.is_syntax_error else []
     return bool(lines) and lines[0].place.split(",")[0] == line.place.split(",")[0]
@@ -214,7 +216,7 @@ def _lacks_its_line(finding: Finding) -> bool:
     return finding.lines[-1].text.startswith("raise ") or finding.error == Stopped.__name__
 
 
-def _cleared(checker: Checker, with_hidden: bool) -> list[str]:
+def _sound_names(checker: Checker, with_hidden: bool) -> list[str]:
     """The classes and functions whose own steps pass all their checks."""
     suite = checker.suite if with_hidden else checker.suite.visible
     failing = {c.step for c in suite.checks if not c.veto and checker.result(c).status == "failed"}

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from cardclass.checking.checker import Checker
-from cardclass.repair.slips import FoundSlip
+from cardclass.repair.search import FoundSlip
 from cardclass.results import Report
 
-#: Times the limit on a slip: the least that is lost with spoilt games, unless by one slip alone.
+#: Work whose whole games earn nothing loses at least this many times the limit on one slip,
+#: unless a single slip is all that is wrong.
 _FOR_SPOILT_GAMES = 1.5
 
 
 def refund(report: Report, slips: Sequence[FoundSlip], checkers: Sequence[Checker]) -> None:
-    """A slip costs what its edit gains. The first checks pay for it, and always something.
+    """Add refunds to the results, so that no slip costs more than the suite's `most_per_slip`.
 
-    `checkers` mark the code before the first edit and after each. Two edits of a line are one slip.
+    A slip costs what its edit gains, and the first checks pay for it. Two edits of a line are one
+    slip. `checkers` mark the code before the first edit and after each.
     """
     suite = checkers[0].suite
     most = max(round(suite.most_per_slip * suite.points() / 100, 2), 0.01)

@@ -11,7 +11,7 @@ _CHECK_CALL = re.compile(r"""cardclass\.check\([^,]+, *["']([\w-]+)""")
 _HERE = "{}.{}".format(*sys.version_info)
 #: What the syntax and the libraries of a later Python raise in an earlier one.
 _ERRORS_OF_AN_OLD_PYTHON = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
-#: These too, unless they are known for a mistake that is one in every Python.
+#: These too, unless the finding names a known mistake, such as a misspelt name.
 _ERRORS_OF_ANY_PYTHON = ("NameError", "TypeError")
 #: For a file that names no version: how a line looks that only a later Python can read.
 _LATER_SYNTAX = {
@@ -20,12 +20,12 @@ _LATER_SYNTAX = {
     (3, 14): r"""^except\*? [\w.]+ *,.*:|\bt["']""",
 }
 #: What a statement raises for want of something that the student's own computer has.
-_WANTS = {
+_NEEDS = {
     "ModuleNotFoundError": "a module that is neither installed here nor among the files",
     "ImportError": "something that cannot be imported here",
     "PermissionError": "something that is refused in marking",
 }
-_WANTS_IN_LOADING = {
+_NEEDS_IN_LOADING = {
     "FileNotFoundError": "a file that is not there in marking",
     "EOFError": "an answer that is typed before the program starts",
 }
@@ -36,13 +36,13 @@ def review_reasons(submission: Submission, report: Report, unloaded: list[Findin
     failed = [r.finding for r in report.results if r.status == "failed" and r.finding]
     in_loading = {finding.summary for finding in unloaded}
     for finding in failed:
-        wants = _WANTS | (_WANTS_IN_LOADING if finding.summary in in_loading else {})
+        needs = _NEEDS | (_NEEDS_IN_LOADING if finding.summary in in_loading else {})
         where = f" ({finding.lines[-1].place})" if finding.lines else ""
         seen = f"{finding.summary.rstrip('.')}{where}."
         if later := _later_python(submission, finding):
             return [f"{later}, and was marked with Python {_HERE}. The mark may be too low: {seen}"]
-        if finding.error in wants:
-            return [f"The code needs {wants[finding.error]}. The mark may be too low: {seen}"]
+        if finding.error in needs:
+            return [f"The code needs {needs[finding.error]}. The mark may be too low: {seen}"]
     return [*_passed_when_saved(submission, report)][:1]
 
 

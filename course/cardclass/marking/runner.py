@@ -20,7 +20,7 @@ from cardclass.feedback.provenance import first_wrong
 from cardclass.limits import Limits
 from cardclass.marking.warnings import file_warnings
 from cardclass.repair.draft import Draft, Effort
-from cardclass.repair.slips import FoundSlip, find_slips
+from cardclass.repair.search import FoundSlip, find_slips
 from cardclass.repair.verifier import SEARCH, Verifier
 from cardclass.results import Failure, Finding, Result, SourceLine
 from cardclass.runtime.guard import Stopped
@@ -34,6 +34,8 @@ from cardclass.runtime.write_guard import in_a_scratch_folder
 
 @dataclass
 class LoadedFile:
+    """What the checker is told of a load."""
+
     student: Student
     #: The statements that changed what the answers rely on, by their numbers, each with what.
     overwrites: dict[int, str]
@@ -52,6 +54,8 @@ class SearchResult:
 
 @dataclass
 class Runner:
+    """Holds one student's loaded code, and the mended copies that the search makes of it."""
+
     #: Without hidden checks.
     suite: Suite
     limits: Limits | None = None
@@ -112,14 +116,14 @@ class Runner:
             return SearchResult(slips, next(map(syntax_finding, unparsed), None))
 
         self.watch.progress(SEARCH)
-        with self.apart():
+        with self.running_copies():
             # Under the guard, so that no oddity of the code can end the marking.
             result: SearchResult | None = student.call(search).value
         return result
 
     @contextmanager
-    def apart(self, is_confined: bool = False) -> Iterator[None]:
-        """While copies run. Edited code may do what the student's never would."""
+    def running_copies(self, is_confined: bool = False) -> Iterator[None]:
+        """Edited code may do what the student's never would, so it gets a folder of its own."""
         lines = dict(linecache.cache)
         folder = nullcontext() if is_confined else in_a_scratch_folder()
         try:

@@ -29,7 +29,7 @@ def watch_check(check: Check, student: Student, finding: Finding) -> Watched | N
     None if the call that `finding` tells of has neither a line of the student's nor an object.
     """
     calls = _calls_of(check, student, {})
-    numbers = [number for number, call in enumerate(calls) if _is_told_of(finding, *call)]
+    numbers = [number for number, call in enumerate(calls) if _is_about(finding, *call)]
     if not numbers:
         return None
     number = numbers[-1]
@@ -46,7 +46,8 @@ def watch_check(check: Check, student: Student, finding: Finding) -> Watched | N
     return None
 
 
-def _is_told_of(finding: Finding, call: Watched, run: Run | None) -> bool:
+def _is_about(finding: Finding, call: Watched, run: Run | None) -> bool:
+    """Whether this is the call, or the game, that the finding shows."""
     if run and (difference := finding.difference):
         typed = run.answers[: len(difference.answers)]
         return (str(run.deal), typed) == (difference.deal, difference.answers)
@@ -57,7 +58,7 @@ def _is_told_of(finding: Finding, call: Watched, run: Run | None) -> bool:
 
 
 @dataclass(eq=False)
-class _FollowedStudent(Student):
+class _WatchedStudent(Student):
     """Records the check's own call, and then each one that it makes."""
 
     #: For the number of a call, the moments that get a page.
@@ -97,9 +98,9 @@ class _FollowedStudent(Student):
 
 
 def _calls_of(check: Check, student: Student, wanted: dict[int, range]) -> _Calls:
-    followed = _FollowedStudent(student.assignment, student.names, student.limits, wanted)
-    with followed.guard.observed(followed.observe):
-        return followed.calls if isinstance(try_check(check, followed), Failure) else []
+    watched = _WatchedStudent(student.assignment, student.names, student.limits, wanted)
+    with watched.guard.observed(watched.observe):
+        return watched.calls if isinstance(try_check(check, watched), Failure) else []
 
 
 def _fault_in(watched: Watched, finding: Finding) -> int | None:

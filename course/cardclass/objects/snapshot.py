@@ -67,6 +67,8 @@ def brief(value: object) -> str:
 
 
 class _Reader:
+    """Makes rows and boxes, and gathers in `found` the objects that the rows refer to."""
+
     def __init__(self, first: int) -> None:
         self.found: list[object] = []
         self._first = first

@@ -15,7 +15,7 @@ from cardclass.objects.snapshot import Scope, Snapshot, brief, snapshot
 from cardclass.runtime import source
 from cardclass.runtime.console import Console
 from cardclass.runtime.guard import Guard, Stopped
-from cardclass.runtime.namespaces import Namespace, is_own, parts_of
+from cardclass.runtime.namespaces import Namespace, globals_of, is_own
 from cardclass.runtime.state import restore_globals
 
 #: Lines beyond this are run, under the guard, but not followed.
@@ -216,7 +216,7 @@ def _last_caption(error: BaseException | None, guard: Guard) -> str:
 
 def watch_code(code: str, everything: Namespace, answers: Iterable[str]) -> Watched:
     """Run `code` as a cell of the student's would, but put back the variables that it sets."""
-    names = parts_of(everything)[0]
+    names = globals_of(everything)[0]
     file = source.register("watch", code)
     compiled = compile(code, file, "exec", dont_inherit=True)
     guard, before = Guard(everything, Limits()), dict(names)

@@ -24,7 +24,7 @@ from cardclass.repair.edits.source_text import Edit, SourceText, last_line
 from cardclass.results import SourceLine
 from cardclass.runtime import source
 from cardclass.runtime.dependencies import functions_in
-from cardclass.runtime.namespaces import is_defined_in, parts_of
+from cardclass.runtime.namespaces import globals_of, is_defined_in
 from cardclass.runtime.state import SavedState
 from cardclass.runtime.statements import Code
 from cardclass.runtime.step_counter import COMPILING, add_counting
@@ -69,6 +69,7 @@ class Effort:
         self.last_count = self.most_in_a_call = float("inf")
 
     def is_exhausted(self, counts: int, in_call: int) -> bool:
+        """For the guard, which tells of its new counts and of all in this call."""
         self.counts += counts
         if in_call > self.most_in_a_call:
             self.last_count = 0  # The check's other calls would only run away as well.
@@ -133,7 +134,7 @@ class Draft:
     @cached_property
     def globals(self) -> dict[str, dict[str, Any]]:
         """Those of each file, by its name."""
-        by_module = {part.get("__name__"): part for part in parts_of(self.student.names)}
+        by_module = {part.get("__name__"): part for part in globals_of(self.student.names)}
         return {name: by_module.get(c.module or "__main__", {}) for name, c in self._cells.items()}
 
     def edited(self, edit: Edit) -> "Draft":
@@ -150,13 +151,13 @@ class Draft:
         with ExitStack() as undo:
             undo.callback(self._state.restore)
             try:
-                student = self.student if self._swap_in(edit, undo) else self.edited(edit).student
+                student = self.student if self._patch(edit, undo) else self.edited(edit).student
             except (SyntaxError, ValueError):
                 student = None
             yield student
 
-    def _swap_in(self, edit: Edit, undo: ExitStack) -> bool:
-        """False if the edit changes more than one function's body, or one constant."""
+    def _patch(self, edit: Edit, undo: ExitStack) -> bool:
+        """Put the edit into the loaded code. False unless it is in one function or constant."""
         text, (owner, statement) = self.sources[edit.filename], self._statement_around(edit)
         if statement is None:
             return False
@@ -186,7 +187,7 @@ class Draft:
     def _functions(self) -> dict[tuple[str, int], Any]:
         """The student's functions and methods, by their file and their first line."""
         names = self.student.names
-        own = [v for part in parts_of(names) for v in part.values() if is_defined_in(v, names)]
+        own = [v for part in globals_of(names) for v in part.values() if is_defined_in(v, names)]
         functions = [function for value in own for function in functions_in(value)]
         return {(f.__code__.co_filename, f.__code__.co_firstlineno): f for f in functions}
 

@@ -18,6 +18,8 @@ SEARCH = "search"
 
 @dataclass
 class Slip:
+    """An edit that mends some checks and breaks none."""
+
     #: The draft in which it was found, and its edits on up to three lines, the likeliest first.
     draft: Draft
     edits: list[Edit]
@@ -32,6 +34,8 @@ class Slip:
 
 @dataclass
 class Verifier:
+    """Runs the checks on edited versions of one draft."""
+
     draft: Draft
     #: Has the results of the draft's code.
     checker: Checker
@@ -55,9 +59,11 @@ class Verifier:
         function = self.draft.function_around(edit)
         # Code that had to be loaded again may differ in more, as where it did not compile before.
         if function and student is self.draft.student:
-            # A check that runs next to nothing may read the code instead.
-            apart = [id for id, ran in before.ran.items() if function not in ran and len(ran) > 2]
-            after.take_first_tries(before, apart)
+            # A check that runs two functions or fewer may be reading the code, and not running it.
+            unaffected = [
+                id for id, ran in before.ran.items() if function not in ran and len(ran) > 2
+            ]
+            after.take_first_tries(before, unaffected)
         checks = before.suite.checks
         mended = [check.id for check in checks if not before.passes(check)]
         hard = [check for check in checks if not rival.after.passes(check)] if rival else []
@@ -85,8 +91,9 @@ class Verifier:
         """For the draft in which the slip is mended."""
         draft = self.draft.edited(slip.edits[0])
         checker = self._checker_of(draft.student)
-        # Failures are met again, since an edit that is only swapped in has no line numbers.
-        passed = (check.id for check in checker.suite.checks if slip.after.passes_unaided(check))
+        # Failed checks run again, since a patched function's line numbers are off.
+        results = map(slip.after.result, checker.suite.checks)
+        passed = (each.id for each in results if each.status == "passed" and not each.second_try)
         checker.take_first_tries(slip.after, passed)
         return Verifier(draft, checker, self.watch)
 

@@ -24,6 +24,8 @@ def tidy(text: str) -> str:
 
 
 class Console:
+    """Keeps what one call prints, and gives it the `answers` at its prompts."""
+
     def __init__(self, answers: Iterable[str] = ()) -> None:
         self.unused = list(answers)
         self.size = 0

@@ -23,8 +23,8 @@ def reachable(
     found: dict[Hashable, Node] = {}
     waiting = list(roots)
     for node in waiting:
-        if key(node) not in found:
-            found[key(node)] = node
+        if (name := key(node)) not in found:
+            found[name] = node
             waiting += neighbours(node)
     return list(found.values())
 

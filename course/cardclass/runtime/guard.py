@@ -18,17 +18,17 @@ from typing import Any, Literal, NoReturn
 
 from cardclass.limits import Limits
 from cardclass.runtime.console import Console
-from cardclass.runtime.namespaces import Joined, is_own
+from cardclass.runtime.namespaces import JoinedNames, is_own
 from cardclass.runtime.stdio import Streams, redirected
 
 Reason = Literal["steps", "time", "output", "input"]
 #: Is called as a function for `sys.settrace` is, with a frame, an event and its argument.
 Observer = Callable[[FrameType, str, Any], None]
 
-_STEPS_BETWEEN_LOOKS = 64
-# Code that counts is also looked at when it is slow, as it is while a text doubles in a loop.
-_COUNTS_BETWEEN_CLOCKS, _SECONDS_BETWEEN_LOOKS = 4, 0.002
-_CHARACTERS_BETWEEN_LOOKS = 256
+_STEPS_BETWEEN_POLLS = 64
+# Code that counts for itself is also polled by the clock: a text may be doubling in a loop.
+_COUNTS_BETWEEN_CLOCKS, _SECONDS_BETWEEN_POLLS = 4, 0.002
+_CHARACTERS_BETWEEN_POLLS = 256
 # Once a function has gone past a limit, it is a runaway, and gets only this share of each.
 _SHARE_OF_A_RUNAWAY = 0.04
 # `while True: pass` is this one instruction in Python 3.11, and never starts a new line.
@@ -95,12 +95,12 @@ class Guard:
         self.is_exhausted: Callable[[int, int], bool] = lambda new, in_call: False
         #: The same, but it is given the frame, and only while the code is slow.
         self.is_too_large: Callable[[FrameType], bool] = lambda frame: False
-        #: Each is entered for as long as an outermost call lasts.
+        #: Context managers, which are entered for as long as an outermost call lasts.
         self.around: list[Callable[[], AbstractContextManager[object]]] = []
         self._budgets: list[_Budget] = []
         self._runaways: set[CodeType] = set()
         self.streams = Streams(self.write, self.input)
-        self._on_call, self._on_line, self._look_now = self._make_tracers()
+        self._on_call, self._on_line, self._poll_now = self._make_tracers()
         #: What code that counts for itself calls. Always True, so that it fits into an `if`.
         self.count = self._make_counter()
 
@@ -121,7 +121,7 @@ class Guard:
         self._budgets.append(budget)
         Guard.depth += 1
         tracer = sys.gettrace()
-        self._look_now()
+        self._poll_now()
         _trace_with(None if self.counts_itself else self._on_call)
         try:
             outcome.value = function()
@@ -171,25 +171,25 @@ class Guard:
             self._on_call, self._on_line, self.counts_itself = before
 
     def _make_counter(self) -> Callable[[str], bool]:
-        ran, now, until_look, next_look = self.ran, time.monotonic, _STEPS_BETWEEN_LOOKS, 0.0
+        ran, now, until_poll, next_poll = self.ran, time.monotonic, _STEPS_BETWEEN_POLLS, 0.0
 
         def count(function: str) -> bool:
-            nonlocal until_look, next_look
+            nonlocal until_poll, next_poll
             ran.add(function)
-            until_look -= 1
-            if until_look % _COUNTS_BETWEEN_CLOCKS:
+            until_poll -= 1
+            if until_poll % _COUNTS_BETWEEN_CLOCKS:
                 return True
-            if not until_look:
-                until_look = _STEPS_BETWEEN_LOOKS
-                self._look_at_counts(_STEPS_BETWEEN_LOOKS)
-            elif now() > next_look:
-                next_look = now() + _SECONDS_BETWEEN_LOOKS
-                self._look_at_counts(0, sys._getframe(1))
+            if not until_poll:
+                until_poll = _STEPS_BETWEEN_POLLS
+                self._poll_counts(_STEPS_BETWEEN_POLLS)
+            elif now() > next_poll:
+                next_poll = now() + _SECONDS_BETWEEN_POLLS
+                self._poll_counts(0, sys._getframe(1))
             return True
 
         return count
 
-    def _look_at_counts(self, counts: int, slow: FrameType | None = None) -> None:
+    def _poll_counts(self, counts: int, slow: FrameType | None = None) -> None:
         if not self._budgets or self.streams.is_bystander():
             return
         budget = self._budgets[-1]
@@ -215,7 +215,7 @@ class Guard:
     def stop(self, reason: Reason) -> NoReturn:
         """Stop the current guarded call. Every further line of the student's is stopped as well."""
         budget = self._budgets[-1]
-        self._look_now()
+        self._poll_now()
         self._trace_from_here()
         if budget.stopped:
             raise Stopped(reason)
@@ -239,7 +239,7 @@ class Guard:
         # A long game prints more than a runaway's share, but not between two answers.
         much = self._runaways and size - budget.size_at_answer > most * _SHARE_OF_A_RUNAWAY
         # Finding out whether this is that runaway is slow, so it is not done for every write.
-        much = much and size % _CHARACTERS_BETWEEN_LOOKS < length
+        much = much and size % _CHARACTERS_BETWEEN_POLLS < length
         if (much or size > most) and self._has_run_away(size > most, sys._getframe()):
             self.stop("output")
 
@@ -259,13 +259,13 @@ class Guard:
 
     def _make_tracers(self) -> tuple[Any, Any, Callable[[], None]]:
         # Closures, since these run for every line and attribute look-ups would double the cost.
-        namespace, ran, until_look = self.namespace, self.ran, 0
-        is_joined = isinstance(namespace, Joined)
+        namespace, ran, until_poll = self.namespace, self.ran, 0
+        is_joined = isinstance(namespace, JoinedNames)
         # By name: hashing code is slow, and the sandbox audits each id().
         known: dict[str, tuple[CodeType, bool, bool]] = {}
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal until_look
+            nonlocal until_poll
             found = frame.f_globals
             if found is not namespace and not (is_joined and is_own(found, namespace)):
                 return None
@@ -277,28 +277,28 @@ class Guard:
             _, loops, spins = known[name]
             if spins:
                 frame.f_trace_opcodes = True
-            until_look -= 1
-            return on_line if loops or until_look < 0 else None
+            until_poll -= 1
+            return on_line if loops or until_poll < 0 else None
 
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal until_look
-            until_look -= 1
-            if until_look < 0 and event in ("line", "opcode"):
-                until_look = _STEPS_BETWEEN_LOOKS
-                self._look(frame)
+            nonlocal until_poll
+            until_poll -= 1
+            if until_poll < 0 and event in ("line", "opcode"):
+                until_poll = _STEPS_BETWEEN_POLLS
+                self._poll(frame)
             return on_line
 
-        def look_now() -> None:
-            nonlocal until_look
-            until_look = 0
+        def poll_now() -> None:
+            nonlocal until_poll
+            until_poll = 0
 
-        return on_call, on_line, look_now
+        return on_call, on_line, poll_now
 
-    def _look(self, frame: FrameType) -> None:
+    def _poll(self, frame: FrameType) -> None:
         if not self._budgets:
             return
         budget = self._budgets[-1]
-        budget.steps -= _STEPS_BETWEEN_LOOKS
+        budget.steps -= _STEPS_BETWEEN_POLLS
         spent = self._is_spent(budget, frame)
         if spent or budget.stopped or _cpu_seconds() > budget.deadline:
             frame.f_trace = _TraceAgain(frame, self._on_call, self._on_line)

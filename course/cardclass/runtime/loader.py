@@ -14,8 +14,8 @@ from cardclass.runtime import source
 from cardclass.runtime.dependencies import called_or_used_as_types, names_in
 from cardclass.runtime.guard import Outcome, Stopped
 from cardclass.runtime.loaded import Loaded
-from cardclass.runtime.namespaces import Joined, Namespace, parts_of
-from cardclass.runtime.overwrites import Libraries, OwnState
+from cardclass.runtime.namespaces import JoinedNames, Namespace, globals_of
+from cardclass.runtime.overwrites import LibraryGuard, StateBefore
 from cardclass.runtime.own_files import OwnModules
 from cardclass.runtime.seeding import seeded
 from cardclass.runtime.statements import LAZY_HINTS, Code, Statement, parse_code
@@ -31,7 +31,7 @@ _HINT_PASSED_OVER = "has a type hint that needs Python 3.14, so Python {}.{} pas
 
 @dataclass
 class Watch:
-    """For a supervisor that can kill this process, and then mark the file again."""
+    """The link to a supervisor that can kill this process, and then mark the file again."""
 
     #: Told of each task before the student's code runs in it: "load:<n>" or "check:<id>".
     progress: Callable[[str], None] = lambda task: None
@@ -64,9 +64,9 @@ class _Loader:
         self.loaded = Loaded(code)
         self.statements = self.loaded.code.statements
         self.wanted = work.assignment.names
-        self.main = parts_of(work.names)[0]
+        self.main = globals_of(work.names)[0]
         self.modules = OwnModules(submission, self.main, self._run_import)
-        self.libraries = Libraries(submission.all_code, work.names)
+        self.libraries = LibraryGuard(submission.all_code, work.names)
         # The student's classes, without the lesson's examples, which no answer names.
         answers = {s.cell.source for s in self.statements if s.defines in self.wanted}
         classes = (s.node.name for s in self.statements if isinstance(s.node, ast.ClassDef))
@@ -85,7 +85,7 @@ class _Loader:
             name, module = statement.defines, statement.cell.module
             if module and name in self.wanted and not self._is_bound(name):
                 self.work.call(lambda: import_module(module))  # noqa: B023
-        if isinstance(self.work.names, Joined):
+        if isinstance(self.work.names, JoinedNames):
             self.work.names.refresh()
         # The lesson's empty class must not hide why the student's own is missing.
         stubs = {statement.defines for statement in self.statements if statement.gaps}
@@ -95,11 +95,11 @@ class _Loader:
         self.watch = replace(self.watch, progress=lambda task: None)
 
     def _is_bound(self, name: str | None) -> bool:
-        return any(name in part for part in parts_of(self.work.names))
+        return any(name in part for part in globals_of(self.work.names))
 
     def _run_import(self, module: str, names: Namespace) -> None:
         task = self.task
-        parts_of(self.work.names).append(names)
+        globals_of(self.work.names).append(names)
         self.loaded.files += [
             c.file for c in self.submission.cells if c.file and c.module == module
         ]
@@ -155,7 +155,7 @@ class _Loader:
         statement = self.statements[index]
         before = {wanted: names[wanted] for wanted in self.wanted if callable(names.get(wanted))}
         classes = (kind for kind in map(names.get, self.classes) if isinstance(kind, type))
-        own = OwnState(names, classes)
+        own = StateBefore(names, classes)
         with self.libraries.protected() as undone:
             outcome = self._execute(statement, names)
         self.work.guard.streams.set_threads_aside()

@@ -12,7 +12,7 @@ Namespace = dict[str, Any]
 _ABSENT = object()
 
 
-class Joined(Namespace):
+class JoinedNames(Namespace):
     """The names of all of a student's files, for checks to look up. No code runs in it."""
 
     def __init__(self, *parts: Namespace) -> None:
@@ -26,27 +26,27 @@ class Joined(Namespace):
             self.update(part)
 
 
-def parts_of(names: Mapping[str, Any]) -> list[Any]:
-    """The globals in which the code behind `names` runs."""
-    return names.parts if isinstance(names, Joined) else [names]
+def globals_of(names: Mapping[str, Any]) -> list[Any]:
+    """The globals of each of the student's files, the main one first."""
+    return names.parts if isinstance(names, JoinedNames) else [names]
 
 
 def is_own(frame_globals: Namespace, names: Mapping[str, Any]) -> bool:
     """Whether a frame with these globals runs the student's code."""
     return frame_globals is names or (
-        isinstance(names, Joined) and any(frame_globals is part for part in names.parts)
+        isinstance(names, JoinedNames) and any(frame_globals is part for part in names.parts)
     )
 
 
 def is_defined_in(value: object, names: Mapping[str, Any]) -> bool:
     """Whether a class or a function comes from one of the student's files."""
     module = getattr(value, "__module__", None)
-    return any(module == part.get("__name__") for part in parts_of(names))
+    return any(module == part.get("__name__") for part in globals_of(names))
 
 
 def holders_of(name: str, names: Namespace) -> list[Namespace]:
     """Wherever `name` must be replaced, so that each file that has imported it sees the change."""
-    if not isinstance(names, Joined):
+    if not isinstance(names, JoinedNames):
         return [names]
     value = next((part[name] for part in names.parts if name in part), _ABSENT)
     return [names, *(part for part in names.parts if part.get(name, _ABSENT) is value)]
@@ -59,7 +59,7 @@ def with_own_modules(main: Namespace, folder: Path) -> Namespace:
         for found in _sources(part):
             if not any(found is known for known in parts) and _lies_in(folder, found):
                 parts.append(found)
-    return Joined(*parts) if len(parts) > 1 else main
+    return JoinedNames(*parts) if len(parts) > 1 else main
 
 
 def _sources(namespace: Namespace) -> Iterator[Namespace]:

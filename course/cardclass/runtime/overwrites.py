@@ -9,7 +9,7 @@ from operator import is_
 from types import ModuleType
 from typing import Any
 
-from cardclass.runtime.namespaces import Namespace, is_defined_in, is_own, parts_of
+from cardclass.runtime.namespaces import Namespace, globals_of, is_defined_in, is_own
 from cardclass.runtime.own_files import imported_words
 from cardclass.runtime.shared_values import CONTAINERS
 from cardclass.runtime.state import items_of, same_items
@@ -21,12 +21,12 @@ _Saved = list[tuple[Any, dict[str, Any]]]
 _ABSENT, _ANY_ERROR = object(), BaseException
 _HAVE_MEMBERS = (ModuleType, type)
 _ASSIGNED = re.compile(r"(?<![\w.])(?!self\.)([A-Za-z_][\w.]*)\.(\w+) *[-+*/]?=(?!=)")
-#: Starts with a fixed sign, and so is found many times as fast.
+#: Picks the lines for that. It starts with a fixed character, so it is many times as fast.
 _ASSIGNING = re.compile(r"\.\w+ *[-+*/]?=")
 _SET_RECURSION_LIMIT = sys.setrecursionlimit
 
 
-class Libraries:
+class LibraryGuard:
     """Puts back what the code overwrites in the modules that it names, as `random.seed = 42`."""
 
     def __init__(self, code: str, names: Namespace) -> None:
@@ -51,7 +51,7 @@ class Libraries:
                 self._undone = outer
 
     def _restore_all(self, saved: _Saved) -> None:
-        # Python's own come first, and without calling one: the rest needs them.
+        # The builtins come first, and none is called for it, since any may be overwritten.
         before = saved[0][1]
         now = builtins.__dict__.copy()
         builtins.__dict__.update(before)
@@ -61,7 +61,7 @@ class Libraries:
 
     def _watched(self) -> list[Any]:
         owners: list[object] = [builtins, sys, *map(sys.modules.get, self._modules)]
-        owners += [_at(path, part) for path in self._owners for part in parts_of(self._names)]
+        owners += [_at(path, part) for path in self._owners for part in globals_of(self._names)]
         found = [owner for owner in owners if isinstance(owner, _HAVE_MEMBERS)]
         return [owner for owner in dict.fromkeys(found) if not self._is_students(owner)]
 
@@ -72,7 +72,7 @@ class Libraries:
 
     def _restore(self, owner: Any, members: dict[str, Any]) -> None:
         for name in _changed(members, vars(owner)):
-            # A library keeps state of its own, which is no function and is not assigned here.
+            # What a library changes by itself, such as `tempfile.tempdir`, is left alone.
             is_fixed = callable(members[name]) or name in self._assigned or name.startswith("std")
             if is_fixed and (name[0] != "_" or name in self._assigned):
                 setattr(owner, name, members[name])
@@ -86,7 +86,7 @@ class Libraries:
             _SET_RECURSION_LIMIT(limit)
 
 
-class OwnState:
+class StateBefore:
     """The student's globals and the members of some classes, as they are before a statement."""
 
     def __init__(self, namespace: Namespace, classes: Iterable[type]) -> None:

@@ -57,7 +57,7 @@ def read_submission(path: Path, limits: Limits | None = None) -> Submission:
 
 
 def parse_submission(data: bytes, filename: str) -> Submission:
-    """What the file holds decides how it is read; its name only settles doubts."""
+    """What the file holds decides how it is read; its name counts only where that is unclear."""
     for signature, kind in _SIGNATURES.items():
         if data.lstrip()[:8].startswith(signature):
             raise Unreadable(f"The file is {kind}, not a notebook. {_NEXT_STEP}")

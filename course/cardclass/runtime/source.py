@@ -69,6 +69,7 @@ def tree_of(code: CodeType) -> ast.Module:
 
 
 def function_of(code: CodeType) -> Function | None:
+    """The syntax tree of a function, if its source is known."""
     for node in _functions(tree_of(code)):
         if node.name == code.co_name and first_line(node) == code.co_firstlineno:
             return node

@@ -11,7 +11,7 @@ from typing import Any
 
 from cardclass.cards import Deck
 from cardclass.runtime.dependencies import names_used
-from cardclass.runtime.namespaces import is_own, parts_of
+from cardclass.runtime.namespaces import globals_of, is_own
 
 #: What something holds. For a mapping, that is its keys and then its values.
 _Items = list[Any]
@@ -30,7 +30,7 @@ class SavedState:
     """
 
     def __init__(self, names: Mapping[str, Any]) -> None:
-        self._names, self._parts = names, parts_of(names)
+        self._names, self._parts = names, globals_of(names)
         self._modules = [part.get("__name__") for part in self._parts]
         self._saved: list[tuple[Callable[[], _Items], Callable[[_Items], object], _Items]] = []
         self._waiting: deque[Any] = deque()

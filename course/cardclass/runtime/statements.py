@@ -44,6 +44,8 @@ LAZY_HINTS = __future__.annotations.compiler_flag
 
 @dataclass
 class Statement:
+    """One top-level statement, which is compiled and run by itself."""
+
     cell: Cell
     filename: str
     node: ast.stmt
@@ -100,6 +102,8 @@ class Unparsed:
 
 @dataclass
 class Code:
+    """A submission's code, parsed as far as that is possible."""
+
     statements: list[Statement] = field(default_factory=list)
     unparsed: list[Unparsed] = field(default_factory=list)
     #: The cells whose IPython commands were left out.

@@ -1,4 +1,4 @@
-"""What a student's code finds around it while it is guarded: a keyboard, a screen, no way out."""
+"""Standard input and output for guarded code, and stand-ins for `sleep` and `exit`."""
 
 import builtins
 import io
@@ -10,7 +10,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from cardclass.runtime.namespaces import parts_of
+from cardclass.runtime.namespaces import globals_of
 
 _ABSENT = object()
 _REAL_SLEEP = time.sleep
@@ -32,6 +32,7 @@ class Streams(io.TextIOBase):
         self._bystanders = [thread for thread in threading.enumerate() if thread is not caller]
 
     def is_bystander(self) -> bool:
+        """Whether this is one of those threads."""
         return bool(self._bystanders) and threading.current_thread() in self._bystanders
 
     def is_aside(self) -> bool:
@@ -77,7 +78,7 @@ def redirected(namespace: dict[str, Any], streams: Streams) -> "swapped":
         (vars(time), "sleep", streams.sleep),
         (vars(os), "_exit", sys.exit),
     ]
-    parts = parts_of(namespace)
+    parts = globals_of(namespace)
     helpers = {"input": streams.ask, "exit": sys.exit, "quit": sys.exit}
     for name, stand_in in {**helpers, "breakpoint": do_nothing}.items():
         swaps.append((vars(builtins), name, stand_in))

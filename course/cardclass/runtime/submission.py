@@ -8,6 +8,8 @@ Version = tuple[int, int]
 
 @dataclass
 class Cell:
+    """A notebook's cell, or a whole Python file."""
+
     #: "code", "markdown" or "raw".
     kind: str
     source: str
@@ -62,6 +64,7 @@ class Submission:
         return [cell for cell in written if cell.source.strip() in ("", "YOUR ANSWER HERE")]
 
     def label(self, cell: Cell) -> str:
+        """What feedback calls the cell: "cell 7", or a file's name."""
         if cell.file:
             return cell.file
         if self.is_notebook:

@@ -16,6 +16,8 @@ from cardclass.runtime.remote import in_runner
 
 @dataclass(eq=False)
 class Work:
+    """Its names and its guard. `Student` adds what checks call, and needs `feedback` for that."""
+
     assignment: Assignment
     #: The globals of the student's code, or those of all its files joined.
     names: dict[str, Any]
