@@ -17,26 +17,13 @@ from cardclass.runtime.remote import Remote, is_remote
 
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_CONVERSIONS = ("bool", "int", "float", "index", "round", "neg", "pos", "abs")
+_OF_CONTAINERS = ("iter", "next", "reversed", "len", "contains", "getitem", "setitem", "delitem")
+_OPERATORS = [prefix + name for name in _ARITHMETIC for prefix in ("", "r", "i")]
 #: A mirror has those of these that its class has.
 SPECIAL_METHODS = frozenset(
     f"__{name}__"
-    for name in (
-        *(
-            "bool",
-            "call",
-            "get",
-            "set",
-            "enter",
-            "exit",
-            "iter",
-            "next",
-            "reversed",
-            "len",
-            "contains",
-        ),
-        *("getitem", "setitem", "delitem", "int", "float", "index", "round", "neg", "pos", "abs"),
-        *(prefix + name for name in _ARITHMETIC for prefix in ("", "r", "i")),
-    )
+    for name in ("call", "get", "set", "enter", "exit", *_CONVERSIONS, *_OF_CONTAINERS, *_OPERATORS)
 )
 #: Python's own machinery reads and sets these, and must find them here.
 _OF_AN_OBJECT = frozenset(
@@ -50,6 +37,8 @@ _OF_A_CLASS = frozenset(
 
 
 class Peer(Protocol):
+    """The connection, as handles use it."""
+
     is_checker: bool
 
     def request(self, operation: str, *arguments: Any) -> Any: ...
@@ -58,6 +47,8 @@ class Peer(Protocol):
 
 
 class Link(NamedTuple):
+    """Which object of the other process a handle or a mirror stands for."""
+
     peer: Peer
     number: int
     #: For a mirror, the class of this process that `isinstance` takes its objects for.
@@ -119,7 +110,7 @@ def _equals_everything(handle: Any) -> bool:
 
 
 def _difference(name: str) -> Callable[[Any, Any], Any]:
-    """`abs(result - 9.99) < 0.01` is a comparison too."""
+    """`abs(result - 9.99) < 0.01` is a comparison too, so the student's `__sub__` has no say."""
 
     def subtract(handle: Any, other: Any) -> Any:
         if type(other) not in (int, float) or not _is_the_students(handle):
@@ -132,6 +123,7 @@ def _difference(name: str) -> Callable[[Any, Any], Any]:
 
 
 def _contains(handle: Any, item: Any) -> Any:
+    """`in`, which a student's `__contains__` must not pass by always saying yes."""
     if is_remote(item) or not _is_the_students(handle):
         return _ask("special", handle, "__contains__", item)
     if not is_remote(plain := built_in(handle)):
@@ -218,6 +210,7 @@ CALLABLE_METHODS = SPECIAL_METHODS | {f"__{name}__" for name in _COMPARISONS}
 
 
 def mirror(link: Link, name: str, bases: tuple[type, ...], methods: list[str]) -> type:
+    """A class that stands for the other side's class `name`, which has these special methods."""
     members = {method: _OWN_METHODS.get(method) or _special(method) for method in methods}
     bases = bases or (Handle,)
     if link.like and issubclass(link.like, BaseException):

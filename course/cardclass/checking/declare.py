@@ -35,6 +35,8 @@ class Games:
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """A test function with its claim and points, as `check` makes it."""
+
     id: str
     step: str
     claim: str
@@ -48,6 +50,11 @@ class Check:
     subject: tuple[str, ...] = ()
     stand_ins: tuple[StandIns, ...] = ()
     games: Games | None = None
+
+    @property
+    def task(self) -> str:
+        """Its name for a supervisor. See `Watch`."""
+        return f"check:{self.id}"
 
     def result(
         self, status: Status, finding: Finding | None = None, second_try: bool = False

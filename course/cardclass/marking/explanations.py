@@ -6,16 +6,11 @@ from dataclasses import replace
 from cardclass.checking.checker import Checker
 from cardclass.checking.declare import Check
 from cardclass.checking.one_try import try_check
-from cardclass.feedback.causes import (
-    MISSING_LINE,
-    NOT_AN_EXCEPTION,
-    ORDER,
-    PRINT_FOR_RETURN,
-    WORDING,
-)
+from cardclass.feedback import causes
 from cardclass.feedback.provenance import without_the_answer
 from cardclass.marking.refunds import refund
-from cardclass.marking.runner import FoundSlip, Runner, SearchResult
+from cardclass.marking.runner import Runner, SearchResult
+from cardclass.repair.search import FoundSlip
 from cardclass.repair.verifier import SEARCH, symptom
 from cardclass.results import Failure, Finding, Report, Result, SourceLine
 from cardclass.runtime.guard import Stopped
@@ -23,13 +18,14 @@ from cardclass.runtime.loader import Watch
 
 _MOST_WATCHED = 8
 _LATER = "With your other faults put right: "
-#: The kind of a rarer edit says less than the lesson's own hint does.
+#: For an edit of less weight, the lesson's own hint says more than the kind of edit does.
 _TELLING = 0.5
-_DOUBT = "That change may only hide the slip, which can be on another line."
+_MAY_HIDE = "That change may only hide the slip, which can be on another line."
 _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
 
 
 def needs_explaining(report: Report, may_hide_work: bool) -> bool:
+    """Whether a search is worth while. `may_hide_work` is that of `LoadedFile`."""
     statuses = {result.status for result in report.results}
     return "failed" in statuses or ("not started" in statuses and may_hide_work)
 
@@ -49,7 +45,8 @@ class Explainer:
         """Explain the visible results. With `hidden`, the others, and give points back."""
         if not self._has_searched:
             self._search(report)
-            if hidden and self._found:  # The code may have put a hidden check's input into them.
+            if hidden and self._found:
+                # The code has seen hidden checks by now, and could put their input into a slip.
                 self._found.slips.clear()
         if self._found is None:
             if hidden and self._suite.most_per_slip < 100:
@@ -57,8 +54,8 @@ class Explainer:
             return
         slips = self._found.slips
         unpassed = [r for r in report.results if r.status != "passed" and r.hidden == hidden]
-        with self._runner.apart():
-            self._judge_the_copies([self._suite.by_id[result.id] for result in unpassed])
+        with self._runner.running_copies():
+            self._check_the_copies([self._suite.by_id[result.id] for result in unpassed])
             if hidden:
                 refund(report, slips, self._checkers)
             for number, slip in enumerate(slips, start=1):
@@ -87,7 +84,7 @@ class Explainer:
             {check_id: checker.ran[check_id] for check_id in known},
         )
 
-    def _judge_the_copies(self, checks: list[Check]) -> None:
+    def _check_the_copies(self, checks: list[Check]) -> None:
         assert self._found
         for mended in range(1, len(self._found.slips) + 1):
             student, before = self._runner.copy(mended), self._checkers[mended - 1]
@@ -106,7 +103,7 @@ class Explainer:
         checks = self._suite.by_id
         shown = [r for r in unpassed if after.passes(checks[r.id]) or r.id == slip.target]
         if slip.is_syntax:
-            unread = [r for r in unpassed if r not in shown and _is_unread(r, slip.lines[0])]
+            unread = [r for r in unpassed if r not in shown and _has_syntax_error(r, slip.lines[0])]
             shown += [r for r in unread if after.result(checks[r.id]).status != "failed"]
             is_told = any(r.finding and r.finding.slip == number for r in report.results)
             shown = shown or ([] if is_told else unread[:1])
@@ -148,10 +145,10 @@ class Explainer:
         if not isinstance(failure, Failure) or symptom(failure.finding) != symptom(finding):
             return
         told = without_the_answer(failure) if check.hidden else failure
-        origin = self._runner.origin(told, _cleared(checker, check.hidden))
+        origin = self._runner.origin(told, _sound_names(checker, check.hidden))
         if origin.lines:
             finding.lines, finding.about_lines = origin.lines, origin.about_lines
-        if origin.hint and finding.mistake != PRINT_FOR_RETURN.name:
+        if origin.hint and finding.mistake != causes.PRINT_FOR_RETURN.name:
             finding.hint, finding.mistake = origin.hint, origin.mistake
 
 
@@ -168,7 +165,7 @@ def _as_caused_by(slip: FoundSlip, result: Result, before: Checker) -> Finding:
     finding = replace(result.finding or Finding(""))
     if result.status == "not started":
         result.status = "failed"
-        is_bare = slip.cause.name == NOT_AN_EXCEPTION.name
+        is_bare = slip.cause.name == causes.NOT_AN_EXCEPTION.name
         said = "`{}` is not an exception." if is_bare else "Python finds no `{}`."
         return replace(finding, summary=said.format(finding.missing))
     if result.status != "failed" or (slip.is_syntax and finding.is_syntax_error):
@@ -192,21 +189,21 @@ def _name_the_cause(finding: Finding, slip: FoundSlip) -> None:
     cause, is_one = slip.cause, len(slip.lines) == 1
     # What the lesson knows of a rule adds to the kind of edit, unless the slip is plain to see.
     is_plain = finding.error or slip.is_striking or not cause.is_rule
-    if slip.is_doubtful or cause == ORDER:
-        finding.hint = f"{_DOUBT} {finding.hint}".strip()
+    if slip.is_doubtful or cause == causes.ORDER:
+        finding.hint = f"{_MAY_HIDE} {finding.hint}".strip()
     elif is_plain or slip.weight >= _TELLING or not finding.hint:
-        if is_plain or finding.mistake in (cause.name, WORDING.name):
+        if is_plain or finding.mistake in (cause.name, causes.WORDING.name):
             finding.hint, finding.mistake = "", ""
         finding.hint = f"{'' if is_one else 'The first: '}{cause.advice} {finding.hint}".strip()
         finding.mistake = finding.mistake or cause.name
     finding.lines = slip.lines
-    change = "One more line near" if cause == MISSING_LINE else "One small change to"
+    change = "One more line near" if cause == causes.MISSING_LINE else "One small change to"
     where = "this line" if is_one else "any one of these lines"
     effect = "lets Python read the code" if slip.is_syntax else "makes the check pass"
     finding.about_lines = f"{change} {where} {effect}."
 
 
-def _is_unread(result: Result, line: SourceLine) -> bool:
+def _has_syntax_error(result: Result, line: SourceLine) -> bool:
     """Whether it fails by a syntax error in the cell of this line."""
     lines = result.finding.lines if result.finding and result.finding.is_syntax_error else []
     return bool(lines) and lines[0].place.split(",")[0] == line.place.split(",")[0]
@@ -219,12 +216,9 @@ def _lacks_its_line(finding: Finding) -> bool:
     return finding.lines[-1].text.startswith("raise ") or finding.error == Stopped.__name__
 
 
-def _cleared(checker: Checker, with_hidden: bool) -> list[str]:
+def _sound_names(checker: Checker, with_hidden: bool) -> list[str]:
     """The classes and functions whose own steps pass all their checks."""
-    assignment, suite = (
-        checker.suite.assignment,
-        checker.suite if with_hidden else checker.suite.visible,
-    )
+    suite = checker.suite if with_hidden else checker.suite.visible
     failing = {c.step for c in suite.checks if not c.veto and checker.result(c).status == "failed"}
-    suspects = {name for step in failing for name in assignment.step(step).names}
-    return [name for name in assignment.names if name not in suspects]
+    suspects = {name for step in failing for name in suite.assignment.step(step).names}
+    return [name for name in suite.assignment.names if name not in suspects]
