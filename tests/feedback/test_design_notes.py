@@ -3,7 +3,7 @@
 import pytest
 
 from cardclass import catalog
-from cardclass.checking.students import load_student
+from cardclass.checking.student import load_student
 from cardclass.feedback.design.notes import design_notes
 from cardclass.feedback.display.text import report_text
 from cardclass.runtime.reader import parse_submission

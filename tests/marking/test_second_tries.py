@@ -8,7 +8,7 @@ from cardclass import catalog
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking import Assignment, Step, check, expect, expect_own_list
 from cardclass.checking.checker import Checker
-from cardclass.checking.students import load_student
+from cardclass.checking.student import load_student
 from cardclass.checking.suite import Suite
 from cardclass.errors import CardclassError
 from cardclass.feedback.display.parts import overall

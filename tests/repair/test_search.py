@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from cardclass.checking import Assignment, Mistake, Step, check, expect
-from cardclass.checking.students import load_student
+from cardclass.checking.student import load_student
 from cardclass.checking.suite import Suite
 from cardclass.feedback.display.text import report_text, result_text
 from cardclass.limits import Limits

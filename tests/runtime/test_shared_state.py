@@ -9,7 +9,7 @@ import pytest
 
 from cardclass.checking import Student
 from cardclass.checking.checker import Checker
-from cardclass.checking.students import load_student
+from cardclass.checking.student import load_student
 from cardclass.feedback.display.text import report_text
 from cardclass.runtime.reader import parse_submission
 from tests.runtime.support import CODE, edited, notebook

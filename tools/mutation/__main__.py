@@ -13,7 +13,7 @@ import click
 
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.checking.checker import Checker
-from cardclass.checking.students import load_student
+from cardclass.checking.student import load_student
 from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.support import suite_of

@@ -13,8 +13,8 @@ import click
 
 from cardclass import catalog
 from cardclass.checking import expect_run, sample_runs
-from cardclass.checking.one_try import try_check
-from cardclass.checking.students import load_student
+from cardclass.checking.checker import try_check
+from cardclass.checking.student import load_student
 from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.support import suite_of

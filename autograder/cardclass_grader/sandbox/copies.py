@@ -18,7 +18,7 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_ty
 
 from cardclass.assignment import Program, Setup
 from cardclass.cards import Card, Deal
-from cardclass.checking.one_try import Broken
+from cardclass.checking.checker import Broken
 from cardclass.checking.student import Tried
 from cardclass.checking.transcripts.runs import Run
 from cardclass.checking.values import Verdict

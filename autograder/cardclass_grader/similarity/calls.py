@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from cardclass.checking.declare import Check
 from cardclass.checking.student import Student
 from cardclass.results import Failure, Finding
+from cardclass.runtime.dependencies import functions_in
 from cardclass.runtime.guard import Outcome
 
 #: Says whether an attribute of an object, by its name, matters to the question.
@@ -126,11 +127,11 @@ def _mentioned_in(code: CodeType) -> Iterator[str]:
 
 
 def _functions_of(student: Student) -> dict[str, FunctionType]:
-    own = list(filter(student.defines, student.names.values()))
-    members = [member for each in own if isinstance(each, type) for member in vars(each).values()]
-    found = (each.fget if isinstance(each, property) else each for each in (*own, *members))
-    functions = (each for each in found if isinstance(each, FunctionType))
-    return {f.__code__.co_qualname: f for f in functions if not f.__code__.co_flags & _UNUSUAL}
+    own = filter(student.defines, student.names.values())
+    functions = [function for each in own for function in functions_in(each)]
+    # Backwards, since a property's setter has the name of its getter, and would replace it.
+    usual = [each for each in reversed(functions) if not each.__code__.co_flags & _UNUSUAL]
+    return {each.__code__.co_qualname: each for each in usual}
 
 
 def _small_copy(value: Any, keeps: Keeps, depth: int = 0) -> Any:

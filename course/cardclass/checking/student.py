@@ -8,28 +8,37 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import EnumType
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from cardclass.assignment import Assignment
 from cardclass.checking.transcripts.editions import following, in_usual_words
 from cardclass.checking.transcripts.runs import Run
 from cardclass.feedback.errors import explain
 from cardclass.feedback.names import explain_missing
-from cardclass.results import Failure
+from cardclass.limits import Limits
+from cardclass.results import Failure, Finding, Mistake
 from cardclass.runtime.guard import Outcome
-from cardclass.runtime.namespaces import holders_of
+from cardclass.runtime.loader import Loaded, Watch, load
+from cardclass.runtime.namespaces import JoinedNames, holders_of
 from cardclass.runtime.remote import in_runner
 from cardclass.runtime.seeding import seeded
 from cardclass.runtime.shared_values import init_with_copies
 from cardclass.runtime.source import walk
 from cardclass.runtime.state import SavedState
+from cardclass.runtime.statements import Code
 from cardclass.runtime.stdio import swapped
+from cardclass.runtime.submission import Submission
 from cardclass.runtime.work import Work
 
 _ABSENT = object()
+_NOT_YET_A_CLASS = Mistake(
+    "A class named inside itself",
+    "A class has its name only once all of its body has run. In a type hint, put it in quotes.",
+)
 
 
 @dataclass
@@ -232,3 +241,21 @@ def _compile(code: str) -> tuple[CodeType | None, CodeType, tuple[str, ...]]:
         expression = compile("None", "<check>", "eval")
     statements = compile(tree, "<check>", "exec") if tree.body else None
     return statements, expression, tuple(dict.fromkeys(free))
+
+
+def load_student(
+    submission: Submission,
+    assignment: Assignment,
+    limits: Limits | None = None,
+    watch: Watch | None = None,
+    earlier: Code | None = None,
+) -> tuple[Student, Loaded]:
+    """Run the file's code in this process. `earlier` is that of a file much like it."""
+    student = Student(assignment, JoinedNames({}) if submission.has_modules else {}, limits)
+    loaded = load(submission, student, watch or Watch(), earlier)
+    for name, cause in loaded.causes.items():
+        finding = cause if isinstance(cause, Finding) else student.failure(cause).advised()
+        if isinstance(cause, NameError) and cause.name == name and name in assignment.names:
+            finding = replace(finding, hint="").advise(_NOT_YET_A_CLASS)
+        student.unloaded[name] = finding
+    return student, loaded

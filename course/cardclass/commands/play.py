@@ -117,7 +117,7 @@ def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> N
 
 
 def _play_file(path: Path, assignment: Assignment, program: Program, setup: Setup) -> None:
-    from cardclass.checking.students import load_student
+    from cardclass.checking.student import load_student
     from cardclass.feedback.display.text import finding_text
     from cardclass.runtime.reader import read_submission
 

@@ -1,11 +1,13 @@
-"""Adds to each failure the line behind it, found by the runner's search or else by watching."""
+"""Adds to each failure the line behind it, or that it follows another version of the lesson."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardclass.checking.checker import Checker
+from cardclass.assignment import Assignment, Edition
+from cardclass.checking.checker import Checker, try_check
 from cardclass.checking.declare import Check
-from cardclass.checking.one_try import try_check
+from cardclass.checking.student import Student
+from cardclass.checking.transcripts.editions import following
 from cardclass.feedback import causes
 from cardclass.feedback.provenance import without_the_answer
 from cardclass.marking.refunds import refund
@@ -22,6 +24,7 @@ _LATER = "With your other faults put right: "
 _TELLING = 0.5
 _MAY_HIDE = "That change may only hide the slip, which can be on another line."
 _GIVEN_UP = "The search for slips had to be stopped, so a slip may have cost more than it should."
+_NOTE = "Some of this work follows another version of the lesson."
 
 
 def needs_explaining(report: Report, may_hide_work: bool) -> bool:
@@ -222,3 +225,32 @@ def _sound_names(checker: Checker, with_hidden: bool) -> list[str]:
     failing = {c.step for c in suite.checks if not c.veto and checker.result(c).status == "failed"}
     suspects = {name for step in failing for name in suite.assignment.step(step).names}
     return [name for name in suite.assignment.names if name not in suspects]
+
+
+def note_usual_rules(report: Report, checker: Checker, watch: Watch) -> None:
+    """Add to each failed check that would pass with the kit's own numbers and words."""
+    assignment = checker.suite.assignment
+    edition, usual = assignment.edition, replace(assignment, edition=Edition())
+    changes = [
+        f"{assignment.rules[name].label} {number}, not {assignment.rules[name].usual}"
+        for name, number in edition.rules.items()
+    ]
+    changes += ["the lines are worded in another way"] * bool(edition.wording)
+    for result in report.results if changes else ():
+        if result.status == "failed" and result.finding and result.id in checker.ran:
+            check = checker.suite.by_id[result.id]
+            watch.progress(check.task)
+            if not try_check(_following(usual, check), checker.student):
+                result.finding.hint = (
+                    "This would be right in another version of the lesson. In yours, "
+                    f"{'; '.join(changes)}. {result.finding.hint}"
+                ).strip()
+                report.notes = [_NOTE]
+
+
+def _following(assignment: Assignment, check: Check) -> Check:
+    def run(student: Student) -> None:
+        with following(assignment):
+            check.function(student)
+
+    return replace(check, function=run)

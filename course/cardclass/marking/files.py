@@ -4,10 +4,9 @@ from cardclass.checking.checker import Checker
 from cardclass.checking.suite import Suite
 from cardclass.feedback.design.notes import add_design_notes
 from cardclass.limits import Limits
-from cardclass.marking.explanations import Explainer, needs_explaining
+from cardclass.marking.explanations import Explainer, needs_explaining, note_usual_rules
 from cardclass.marking.review_reasons import review_reasons
 from cardclass.marking.runner import LoadedFile, Runner
-from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.marking.warnings import other_assignment
 from cardclass.results import Report, nothing_begun
 from cardclass.runtime.loader import Watch

@@ -11,14 +11,13 @@ from cardclass.cards import Deal
 from cardclass.checking.declare import Check, Games
 from cardclass.checking.games import with_runs
 from cardclass.checking.programs import setup_with_files
-from cardclass.checking.student import Student
-from cardclass.checking.students import load_student
+from cardclass.checking.student import Student, load_student
 from cardclass.checking.suite import Suite
 from cardclass.checking.transcripts.editions import course_program
 from cardclass.checking.transcripts.library import phrasebook
 from cardclass.checking.transcripts.runs import Run
 from cardclass.runtime.console import Console, Line
-from cardclass.runtime.slice import excerpt
+from cardclass.runtime.slice import slice_answers
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.submission import Submission
 from cardclass.runtime.write_guard import in_a_scratch_folder
@@ -30,7 +29,7 @@ _Typist = Callable[[list[Line]], str | None]
 
 def answers_of(submission: Submission, assignment: Assignment) -> Student:
     """Only what the assignment's classes and functions need is run."""
-    needed = excerpt(submission, parse_code(submission), assignment.names)
+    needed = slice_answers(submission, parse_code(submission), assignment.names)
     return load_student(needed, assignment)[0]
 
 

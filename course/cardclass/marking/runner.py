@@ -10,10 +10,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
-from cardclass.checking.checker import Checker
-from cardclass.checking.one_try import Broken
-from cardclass.checking.student import Student
-from cardclass.checking.students import load_student
+from cardclass.checking.checker import Broken, Checker
+from cardclass.checking.student import Student, load_student
 from cardclass.checking.suite import Suite
 from cardclass.feedback.errors import last_lines, up_to_the_loop
 from cardclass.feedback.provenance import first_wrong
@@ -24,10 +22,9 @@ from cardclass.repair.search import FoundSlip, find_slips
 from cardclass.repair.verifier import SEARCH, Verifier
 from cardclass.results import Failure, Finding, Result, SourceLine
 from cardclass.runtime.guard import Stopped
-from cardclass.runtime.loaded import Loaded, syntax_finding
-from cardclass.runtime.loader import Watch
+from cardclass.runtime.loader import Loaded, Watch, syntax_finding
 from cardclass.runtime.remote import in_runner
-from cardclass.runtime.slice import excerpt
+from cardclass.runtime.slice import slice_answers
 from cardclass.runtime.submission import Submission
 from cardclass.runtime.write_guard import in_a_scratch_folder
 
@@ -103,7 +100,7 @@ class Runner:
         checker.ran.update(ran)
 
         def search() -> SearchResult:
-            needed = excerpt(self.submission, code, self.suite.assignment.names)
+            needed = slice_answers(self.submission, code, self.suite.assignment.names)
             original = Draft(needed, self.suite.assignment, student.guard.limits, Effort(), code)
             checks = [self.suite.by_id[check_id] for check_id in failed]
             verifier = Verifier(original, checker, self.watch)

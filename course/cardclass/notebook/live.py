@@ -9,24 +9,21 @@ from markupsafe import Markup
 from cardclass import catalog
 from cardclass.assignment import Assignment
 from cardclass.checking.checker import Checker
-from cardclass.checking.student import Student
-from cardclass.checking.students import load_student
+from cardclass.checking.student import Student, load_student
 from cardclass.checking.suite import Suite
 from cardclass.feedback.design.notes import add_design_notes
 from cardclass.feedback.display.grouping import groups_by_step
 from cardclass.feedback.display.html import notice_html, step_html
-from cardclass.marking.explanations import Explainer, needs_explaining
+from cardclass.marking.explanations import Explainer, needs_explaining, note_usual_rules
 from cardclass.marking.runner import Runner
-from cardclass.marking.usual_rules import note_usual_rules
 from cardclass.notebook.shell import cells_run, live_names
 from cardclass.objects.failed_call import watch_check
 from cardclass.objects.stepper import offer_html
 from cardclass.results import Report
-from cardclass.runtime.loaded import Loaded
-from cardclass.runtime.loader import Watch
+from cardclass.runtime.loader import Loaded, Watch
 from cardclass.runtime.namespaces import with_own_modules
 from cardclass.runtime.own_files import add_own_files
-from cardclass.runtime.slice import excerpt
+from cardclass.runtime.slice import slice_answers
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.statements import parse_code
 from cardclass.runtime.submission import Cell, Submission
@@ -57,7 +54,7 @@ def live_report(suite: Suite, steps: Collection[str] | None, explained: bool = F
         # The kernel still has what that cell held before, which is not what would be handed in.
         with in_a_scratch_folder():
             student, _ = load_student(
-                excerpt(submission, code, wanted), suite.assignment, suite.limits
+                slice_answers(submission, code, wanted), suite.assignment, suite.limits
             )
     checker = Checker(suite, student)
     report = checker.report(checks)

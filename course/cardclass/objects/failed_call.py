@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
+from cardclass.checking.checker import try_check
 from cardclass.checking.declare import Check
-from cardclass.checking.one_try import try_check
 from cardclass.checking.student import Student
 from cardclass.checking.transcripts.runs import Run
 from cardclass.objects.watching import Watched, only_variables

@@ -8,14 +8,14 @@ import re
 import sys
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import wraps
 from io import StringIO
 from pathlib import Path
 from traceback import walk_tb
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 from unittest import mock
 
@@ -29,6 +29,7 @@ from cardclass.errors import CardclassError
 from cardclass.feedback.errors import is_students, message_of
 from cardclass.plain_tests.student_module import StudentModule, filled_in
 from cardclass.results import Failure, Finding
+from cardclass.runtime.dependencies import names_used
 from cardclass.runtime.source import Function, first_line
 from cardclass.runtime.stdio import swapped
 
@@ -210,18 +211,11 @@ def _functions_and_names(item: Any) -> tuple[list[Any], set[str]]:
         has_a_def = inspect.isfunction(function) and function.__name__ != "<lambda>"
         if has_a_def and not function.__module__.startswith(("_pytest", "cardclass.")):
             functions.append(function)
-            new = set(_names_in(function.__code__)) - read
+            new = set(names_used(function.__code__)) - read
             read |= new
             helpers = map(function.__globals__.get, new)
             waiting += [h for h in helpers if getattr(h, "__globals__", 0) is function.__globals__]
     return functions, read
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_in(inner)
 
 
 class _Source:

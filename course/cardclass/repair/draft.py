@@ -16,8 +16,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeGuard
 
 from cardclass.assignment import Assignment
-from cardclass.checking.student import Student
-from cardclass.checking.students import load_student
+from cardclass.checking.student import Student, load_student
 from cardclass.feedback.recording import Recording
 from cardclass.limits import Limits
 from cardclass.repair.edits.source_text import Edit, SourceText, last_line

@@ -3,9 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from cardclass.checking.checker import Checker
+from cardclass.checking.checker import Broken, Checker, try_check
 from cardclass.checking.declare import Check, StandIns
-from cardclass.checking.one_try import Broken, try_check
 from cardclass.feedback.causes import (
     ARGUMENT_EXTRA,
     ARGUMENT_MISSING,
@@ -24,7 +23,7 @@ from cardclass.repair.edits.source_text import Edit
 from cardclass.repair.edits.syntax import syntax_edits
 from cardclass.repair.verifier import SEARCH, Slip, Verifier, symptom
 from cardclass.results import Failure, Finding, SourceLine
-from cardclass.runtime.loaded import syntax_finding
+from cardclass.runtime.loader import syntax_finding
 
 _MOST_SLIPS = 5
 #: An edit of less weight, such as leaving a line out, often mends by accident.

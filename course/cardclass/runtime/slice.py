@@ -14,7 +14,7 @@ from cardclass.runtime.submission import Submission
 _WORD = re.compile(r"\w+")
 
 
-def excerpt(submission: Submission, code: Code, wanted: Collection[str]) -> Submission:
+def slice_answers(submission: Submission, code: Code, wanted: Collection[str]) -> Submission:
     """The file with only the answers `wanted`, and the statements that they depend on.
 
     The lines that are left out stay as blank ones, so each line keeps its number.

@@ -1,8 +1,7 @@
 """Chooses the few notes that a student is given."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable
 from itertools import zip_longest
-from types import CodeType, FunctionType
 from typing import Any
 
 from cardclass.feedback.design.rules import (
@@ -15,6 +14,7 @@ from cardclass.feedback.design.rules import (
 )
 from cardclass.results import DesignNote, Report
 from cardclass.runtime import source
+from cardclass.runtime.dependencies import functions_in, names_used, reachable
 from cardclass.runtime.remote import in_runner
 from cardclass.runtime.work import Work
 
@@ -55,35 +55,23 @@ def design_notes(work: Work, passed: Collection[str]) -> list[DesignNote]:
     ]
 
 
-def _functions_of(work: Work, roots: Iterable[str], stop_at: Iterable[str] = ()) -> list[Function]:
+def _functions_of(work: Work, roots: Iterable[str], stop_at: Container[str] = ()) -> list[Function]:
     """Those of `roots` and of all that they name. So the lesson's examples are left out."""
     found: list[Function] = []
-    waiting = list(dict.fromkeys(roots))
-    seen = {*waiting, *stop_at}
-    for name in waiting:
-        if work.defines(value := work.names.get(name)):
-            own = list(_functions_in(value))
-            named = [used for function in own for used in _names_in(function.code)]
-            named += [base.__name__ for base in getattr(value, "__bases__", ())]
-            waiting += [used for used in dict.fromkeys(named) if used not in seen]
-            seen.update(named)
-            found += own
+
+    def names_in_definition(name: str) -> list[str]:
+        value: Any = work.names.get(name)
+        if not work.defines(value):
+            return []
+        named = []
+        for function in functions_in(value):
+            if node := source.function_of(code := function.__code__):
+                found.append(
+                    Function(node, code, value.__name__ if isinstance(value, type) else "")
+                )
+                named += names_used(code)
+        named += [base.__name__ for base in getattr(value, "__bases__", ())]
+        return [used for used in named if used not in stop_at]
+
+    reachable(roots, names_in_definition)
     return found
-
-
-def _functions_in(definition: Any) -> Iterator[Function]:
-    is_class = isinstance(definition, type)
-    for member in vars(definition).values() if is_class else [definition]:
-        if type(member) is property:
-            member = member.fget
-        elif type(member) in (staticmethod, classmethod):
-            member = member.__func__
-        if type(member) is FunctionType and (node := source.function_of(member.__code__)):
-            yield Function(node, member.__code__, definition.__name__ if is_class else "")
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _names_in(inner)
