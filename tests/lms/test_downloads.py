@@ -36,6 +36,10 @@ def attempts(intake):
     return [delivery.attempt for delivery in latest_deliveries(intake).values()]
 
 
+def systems(intake):
+    return {delivery.attempt.source for delivery in intake.deliveries}
+
+
 def contents(intake):
     return {
         sender: {file.name: file.read_text(encoding="utf-8") for file in delivery.files}
@@ -50,7 +54,7 @@ def test_each_system_is_recognised(take, system, write, wrapper):
     files = DOWNLOADS[system]("full", "part", "blank") | {".DS_Store": "", "__MACOSX/._x": ""}
     intake = take({wrapper + name: content for name, content in files.items()}, write)
 
-    assert intake.system == system
+    assert systems(intake) == {system}
     assert intake.strays == [f"{wrapper}rubric.txt"]
     found = contents(intake)
     assert sorted(found) == sorted(IDS[system][:5])
@@ -184,7 +188,7 @@ def test_plain_files_and_folders(take, wrapper):
     names += ["ed.ipynb.txt", "playlist.ipynb", "roster.csv", "di/.ipynb_checkpoints/old.ipynb"]
     intake = take({wrapper + name: "" for name in names}, write_folder)
 
-    assert intake.system == "plain"
+    assert systems(intake) == {"plain"}
     assert {student: sorted(files) for student, files in contents(intake).items()} == {
         "al": ["al (1).ipynb", "al.ipynb"],
         "cy": ["cy.pdf"],
@@ -208,7 +212,7 @@ def test_a_class_of_one(take, name):
 )
 def test_plain_names_that_look_like_canvass_are_not_merged(take, names):
     intake = take(dict.fromkeys(names, ""))
-    assert (intake.system, len(intake.deliveries)) == ("plain", 2)
+    assert (systems(intake), len(intake.deliveries)) == ({"plain"}, 2)
 
 
 def test_nbgraders_own_layout(take):

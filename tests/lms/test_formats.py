@@ -10,12 +10,11 @@ import pytest
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass_grader.lms.columns import find_column
+from cardclass_grader.lms.columns import enrolments, find_column, maximum_of
 from cardclass_grader.lms.downloads import collect
-from cardclass_grader.lms.enrolments import enrolments
+from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
-from cardclass_grader.lms.worksheet import read_status
 from tests.lms.files import write_folder, write_zip
 
 PLAYLIST = Assignment("playlist", "Playlist", [])
@@ -86,7 +85,7 @@ def test_a_heading_that_may_be_other_work_must_be_chosen(gradebook, title, cell)
         with pytest.raises(CardclassError, match=r'other work.*--column.*"Lab 1 \(71\)"'):
             find_column(sheet, "canvas", PLAYLIST, wanted)
     assert enrolments(sheet, PLAYLIST)[0].excused is None
-    assert find_column(sheet, "canvas", PLAYLIST, title).heading == heading
+    assert sheet.headings[find_column(sheet, "canvas", PLAYLIST, title)] == heading
     assert enrolments(sheet, PLAYLIST, title)[0].excused == (cell == "EX")
 
 
@@ -106,13 +105,13 @@ def test_a_heading_that_may_be_other_work_must_be_chosen(gradebook, title, cell)
 )
 def test_a_heading_that_only_numbers_the_assignment_is_found(gradebook, system, heading, cell):
     sheet = gradebook(system, {heading: cell})
-    assert find_column(sheet, system, PLAYLIST, None).heading == heading
+    assert sheet.headings[find_column(sheet, system, PLAYLIST, None)] == heading
     assert enrolments(sheet, PLAYLIST)[0].excused == (cell == "EX")
 
 
 def test_a_column_added_by_hand_wins_over_one_that_holds_the_name(gradebook):
     sheet = gradebook("canvas", {"Playlist quiz (70)": "9", "Playlist": ""})
-    assert find_column(sheet, "canvas", PLAYLIST, None).heading == "Playlist"
+    assert sheet.headings[find_column(sheet, "canvas", PLAYLIST, None)] == "Playlist"
 
 
 @pytest.mark.parametrize(
@@ -144,13 +143,15 @@ def test_a_column_that_is_not_in_points_is_refused_but_still_excuses(
 @pytest.mark.parametrize("word", ["Score", "Puntuación", "Punktzahl", "Pisteet", "分数", ""])
 def test_any_word_for_score_will_do(gradebook, word):
     sheet = gradebook("blackboard", {f"Text [2 letters] [Total Pts: 10 {word}] |71": ""})
-    assert find_column(sheet, "blackboard", PLAYLIST, "Text").maximum == "10"
+    assert (
+        maximum_of(sheet, "blackboard", find_column(sheet, "blackboard", PLAYLIST, "Text")) == "10"
+    )
 
 
 def test_of_one_brightspace_items_columns_the_points_are_taken(gradebook):
     points = "Playlist Points Grade <Numeric MaxPoints:10 Category:Text Grade>"
     sheet = gradebook("brightspace", {"Playlist Scheme Symbol": "", points: ""})
-    assert find_column(sheet, "brightspace", PLAYLIST, None).heading == points
+    assert sheet.headings[find_column(sheet, "brightspace", PLAYLIST, None)] == points
 
 
 @pytest.mark.parametrize(
@@ -176,7 +177,7 @@ def test_a_stray_space_or_format_adds_no_rows_or_cells(workbook, place):
     for sheet in (workbook(cells | {place: " "}), workbook(cells, **{place: "0%"})):
         rows = [(row.number, row.cells) for row in sheet.rows]
         assert rows == [(1, []), (2, ["id", "name"]), (3, []), (4, ["7", ""])]
-        assert [each.row.number for each in read_roster(sheet.path).members] == [4]
+        assert [each.number for each in read_roster(sheet.path).members] == [4]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +205,7 @@ def test_a_cells_indent_can_be_had(workbook, tmp_path):
 
 def test_a_row_of_totals_is_no_student(roster):
     rows = [["id", "name", "quiz"], ["total", "Tom Otal", 4], ["Total:", "", 4], ["Average", "", 4]]
-    assert [each.name for each in roster(*rows).members] == ["Tom Otal"]
+    assert [each.name for each in enrolments(roster(*rows), PLAYLIST)] == ["Tom Otal"]
 
 
 FINNISH = {

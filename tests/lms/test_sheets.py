@@ -14,11 +14,11 @@ from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass_grader.course.records import Identity
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.lms.enrolments import enrolments
+from cardclass_grader.lms.columns import enrolments
+from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
-from cardclass_grader.lms.upload import fill_sheet, read_sheet
-from cardclass_grader.lms.worksheet import read_status
+from cardclass_grader.lms.upload import Upload
 from cardclass_grader.submissions.roster import match_rows
 from tests.lms.files import IDS, NO_MARKS, SHEETS, sheet_bytes, upload_text
 
@@ -49,11 +49,9 @@ def save(tmp_path):
 
 
 def filled(path, system, column_name=None, out_of=None):
-    sheet, column = read_sheet(path, system, PLAYLIST, column_name, out_of)
-    grades = grades_of(system)
-    rows = match_rows(enrolments(sheet, PLAYLIST), [Identity(each.lms_ids) for each in grades])
-    places = list(zip(grades, rows, strict=True))
-    return fill_sheet(sheet, column, system, PLAYLIST, places, out_of=out_of)
+    upload, grades = Upload(path, system, PLAYLIST, column_name, out_of), grades_of(system)
+    rows = match_rows(upload.enrolments, [Identity(each.lms_ids) for each in grades])
+    return upload.fill(list(zip(grades, rows, strict=True)))
 
 
 @pytest.fixture
@@ -150,14 +148,14 @@ def test_a_sheet_serves_as_the_roster(save, system, way):
     path = save(WAYS_TO_SAVE[way](SHEETS[system].format(*NO_MARKS)))
     found = rows_found(path, [Identity({system: each}) for each in IDS[system]])
     assert [each.lower() for each in found] == IDS[system]
-    assert "núñez" in read_roster(path).members[0].name.lower()
+    assert "núñez" in enrolments(read_roster(path), PLAYLIST)[0].name.lower()
 
 
 @given(st.text(alphabet='a é,;\t"\r\n'), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
 def test_any_text_is_written_back_as_it_was(tmp_path_factory, text, encoding):
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(text.encode(encoding))
-    assert {sheet.to_bytes() for sheet in readings(path)} == {path.read_bytes()}
+    assert {sheet.to_bytes(sheet.rows) for sheet in readings(path)} == {path.read_bytes()}
 
 
 @pytest.mark.parametrize(
@@ -191,14 +189,15 @@ def test_a_student_who_is_not_in_the_sheet_is_reported(fill):
     assert "Not found in the sheet, so enter these marks by hand: 103." in upload.warnings
 
 
-def test_the_column_is_asked_for_when_the_name_does_not_settle_it(fill):
+def test_the_column_is_asked_for_when_the_name_does_not_settle_it(fill, save):
     sheet = SHEETS["canvas"].format(*NO_MARKS)
     two = sheet.replace("Quiz", "Playlist quiz")
     with pytest.raises(CardclassError, match=r'several.*--column.*"Playlist quiz \(70\)"'):
         fill("canvas", two)
     with pytest.raises(CardclassError, match=r'no column.*"Lab 1 \(71\)"'):
         fill("canvas", sheet.replace(": Playlist", ""))
-    assert fill("canvas", two, column_name="lab 1").heading == "Lab 1: Playlist (71)"
+    assert b"Lab 1: Playlist (71)" in fill("canvas", two, column_name="lab 1").content
+    assert Upload(save(two), "canvas", PLAYLIST, "lab 1").heading == "Lab 1: Playlist (71)"
 
 
 def test_the_maximum_when_the_sheet_has_none_or_an_unclear_one(fill):
@@ -238,7 +237,9 @@ def test_plain_files_find_their_rows_by_any_id_or_a_name_that_nobody_shares(save
 
 def test_a_plain_roster_that_a_spreadsheet_touched(save):
     roster = read_roster(save("Student No.;Surname;First name\n4021.0;Lee;Sam\n----;;\n"))
-    assert [(each.student, each.name) for each in roster.members] == [("4021", "Sam Lee")]
+    assert [(each.chief_id, each.name) for each in enrolments(roster, PLAYLIST)] == [
+        ("4021", "Sam Lee")
+    ]
 
 
 def test_canvass_names_find_their_rows_in_a_roster_without_its_ids(save):

@@ -8,16 +8,13 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import digest, write_whole
-from cardclass_grader.course.layout import existing_course
 from cardclass_grader.course.records import PLAIN, Enrolment, Identity
 from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
 from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.overwrite_guard import require_free
 from cardclass_grader.grading.pipeline import Pipeline, open_graded
 from cardclass_grader.grading.publish import Published, lateness_in_all
-from cardclass_grader.lms.enrolments import enrolments
-from cardclass_grader.lms.feedback_zip import feedback_zip, is_delivered
-from cardclass_grader.lms.upload import fill_sheet, read_sheet
+from cardclass_grader.lms.upload import Upload, feedback_zip, is_delivered
 from cardclass_grader.submissions.roster import match_rows
 
 _SHEETS = {
@@ -57,36 +54,25 @@ def export_marks(
     provisional: bool = False,
 ) -> list[str]:
     """Write the filled sheet and the feedback zip. Returns the lines to show."""
-    path = _sheet_to_fill(
-        AssignmentContext.load(existing_course(course_dir), assignment_id), system, sheet
-    )
     with open_graded(course_dir, assignment_id) as pipeline:
         context, zip_path = pipeline.context, out.with_name(f"{out.stem}-feedback.zip")
+        path = _sheet_to_fill(context, system, sheet)
         require_free(out, context, path)
         require_free(zip_path, context)
-        filled, column = read_sheet(path, system, context.assignment, column_name, out_of)
-        rows = enrolments(filled, context.assignment, column_name)
-        _note_the_sheet(pipeline, path, rows, is_roster=sheet is None)
+        upload = Upload(path, system, context.assignment, column_name, out_of)
+        _note_the_sheet(pipeline, path, upload.enrolments, is_roster=sheet is None)
         pipeline.update()
         published = pipeline.publish()
         grades = published.grades
         identities = [Identity(each.lms_ids or {PLAIN: each.student}, each.name) for each in grades]
-        places = list(zip(grades, match_rows(rows, identities), strict=True))
-        upload = fill_sheet(
-            filled,
-            column,
-            system,
-            context.assignment,
-            places,
-            out_of=out_of,
-            provisional=provisional,
-        )
-        write_whole(out, upload.content)
-        marks = f"{upload.marks} mark{'s' * (upload.marks != 1)} out of {upload.maximum:g}"
+        places = zip(grades, match_rows(upload.enrolments, identities), strict=True)
+        filled = upload.fill(list(places), provisional)
+        write_whole(out, filled.content)
+        marks = f"{filled.marks} mark{'s' * (filled.marks != 1)} out of {filled.maximum:g}"
         return [
             f'Wrote {out}: {marks}, under "{upload.heading}".',
             *_write_feedback(context, system, grades, zip_path, provisional),
-            *upload.warnings,
+            *filled.warnings,
             *lateness_in_all(grades),
             *_news(published, context, course_dir, provisional),
         ]

@@ -19,8 +19,8 @@ from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.student_grade import Status, StudentGrade
 from cardclass_grader.grading.compute import NO_WORK, MarkedWork, compute_grade
 from cardclass_grader.grading.policies import Policies, section_of
+from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.names import safe_id, with_fingerprint
-from cardclass_grader.lms.worksheet import read_status
 from cardclass_grader.submissions import selection
 from cardclass_grader.submissions.ownership import Ownership, Rows, roster_of
 from cardclass_grader.submissions.roster import Person

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardclass_grader.course.records import LATE_FLAG, NO_TIME, Enrolment
 from cardclass_grader.course.settings import SETTINGS_FILE, AssignmentSettings
-from cardclass_grader.lms.worksheet import read_modified, read_status
+from cardclass_grader.lms.moodle import read_modified, read_status
 
 _DAY = timedelta(days=1)
 _ENTER_IT = f"Enter the days under days_late in {SETTINGS_FILE}."

@@ -66,6 +66,6 @@ def _is_export(path: Path, sheet: Path | None) -> bool:
     # An upload has the headings of the sheet that it was made from, and no other.
     with suppress(CardclassError):
         if sheet:
-            headings = [{*read_roster(each).headings.row.cells} for each in (path, sheet)]
+            headings = [{*read_roster(each).headings.cells} for each in (path, sheet)]
             return headings[0] <= headings[1]
     return False

@@ -12,7 +12,7 @@ from cardclass_grader.course.names import id_key, words
 from cardclass_grader.course.records import MOODLE, Attempt
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
-from cardclass_grader.lms.worksheet import read_status
+from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.submissions.attempts import is_shown_later, latest, time_and_flag
 from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.roster import Person

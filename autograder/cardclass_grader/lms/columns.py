@@ -1,17 +1,21 @@
-"""Finds the column for an assignment's marks in an LMS's sheet, and that column's maximum."""
+"""Reads one assignment's part of an LMS's sheet: its column, its maximum, and who is excused."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from itertools import combinations
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
-from cardclass_grader.course.names import squashed, words
-from cardclass_grader.lms.headings import column_named
+from cardclass_grader.course.names import name_key, squashed, words
+from cardclass_grader.course.records import MOODLE, Enrolment
+from cardclass_grader.lms import moodle
 from cardclass_grader.lms.roster import ClassSheet
+from cardclass_grader.lms.sheet import NUMBER
 
+EXCUSED = {"ex", "excused", "exempt"}
+_GROUP = "group groupname team teamname gruppe groupe grupo gruppo groep"
 # What follows an assignment's name: "Playlist (71)", "Playlist [Total Pts: 10 Score] |71".
 _SUFFIXES = {
     "canvas": re.compile(r"\s*[(（]\d+[)）]$"),
@@ -21,11 +25,10 @@ _SUFFIXES = {
     ),
 }
 _ANY_SUFFIX = re.compile("|".join(each.pattern for each in _SUFFIXES.values()) + "|$", re.I)
-_NUMBER = r"\d(?:[\d.,\s]*\d)?"
 # Blackboard translates "Score", so it is the other ways to show a grade that are listed.
 _NOT_POINTS = {
     "blackboard": re.compile(
-        rf"\[[^\[\]\d]*{_NUMBER}\s+(?=[^\[\]]*(?:[/%]|p(?:er|ou?r|ro)[csz]ent|lett?er|lett?r[ae]"
+        rf"\[[^\[\]\d]*{NUMBER}\s+(?=[^\[\]]*(?:[/%]|p(?:er|ou?r|ro)[csz]ent|lett?er|lett?r[ae]"
         r"|buchstabe|te(?:x|ks|s)t|complet|pass|scale|schema))([^\[\]]+)\][^\[\]]*$",
         re.IGNORECASE,
     ),
@@ -44,20 +47,38 @@ _LABEL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Column:
-    index: int
-    heading: str
-    #: As the sheet writes it, or empty if the sheet does not.
-    maximum: str
+def enrolments(
+    roster: ClassSheet, assignment: Assignment, column_name: str | None = None
+) -> list[Enrolment]:
+    """What the sheet says about the assignment and each of its members, in their order."""
+    section, group = roster.headings.find("cohort section sections"), roster.headings.find(_GROUP)
+    marks = None
+    with suppress(CardclassError):
+        marks = column_index(roster, roster.system, assignment, column_name)
+    found = [
+        Enrolment(
+            roster.ids_in(row),
+            roster.name_in(row),
+            group=row[group],
+            section=row[section],
+            last_name=row[roster.names[1]] if roster.names[1:] else "",
+            excused=None if marks is None else row[marks].casefold() in EXCUSED,
+        )
+        for row in roster.members
+    ]
+    if roster.system == MOODLE:
+        moodle.add_statuses(roster, found)
+    return found
 
 
-def find_column(
-    roster: ClassSheet, system: str, assignment: Assignment, wanted: str | None
-) -> Column:
+def is_test_student(row: Enrolment) -> bool:
+    return "canvas" in row.ids and name_key(row.name) == ("student", "test")
+
+
+def find_column(roster: ClassSheet, system: str, assignment: Assignment, wanted: str | None) -> int:
     """The column that marks can be written to. One that is not in points is refused."""
     index = column_index(roster, system, assignment, wanted)
-    heading = roster.headings.row[index]
+    heading = roster.headings[index]
     if kind := _other_than_points(system, heading):
         cure = {
             "blackboard": "set the column's primary display to Score (Points in Ultra)",
@@ -67,7 +88,7 @@ def find_column(
             f'In {roster.sheet.path}, "{heading}" is a column of the kind {kind}, not of points. '
             f"In {system.capitalize()}, {cure[system]}, and download the sheet again."
         )
-    return Column(index, heading, _maximum(roster, system, index))
+    return index
 
 
 def column_index(
@@ -75,13 +96,12 @@ def column_index(
 ) -> int:
     """Where the assignment's column is, whatever it holds. `wanted` is what --column says."""
     if system == "moodle" and wanted is None:
-        return moodle_grade(roster)
+        return moodle.grade_column(roster)
     suffix = _SUFFIXES.get(system, _ANY_SUFFIX)
-    about_students = {*roster.headings.ids.values(), *roster.headings.names}
     headings = {
         index: heading
-        for index, heading in enumerate(roster.headings.row.cells)
-        if heading and index not in about_students
+        for index, heading in enumerate(roster.headings.cells)
+        if heading and index not in roster.about_students
     }
     # Canvas adds totals such as "Playlist Current Score", which have no suffix.
     assignments = {i: each for i, each in headings.items() if suffix.search(each)} or headings
@@ -111,15 +131,15 @@ def column_index(
     )
 
 
-def other_marks(roster: ClassSheet, system: str, column: Column) -> set[int]:
+def other_marks(roster: ClassSheet, system: str, column: int) -> set[int]:
     """The columns of other assignments and of totals, which an upload would write back too."""
     if system not in _SUFFIXES:
         return set()
-    headings = roster.headings.row
+    headings = roster.headings
     is_graded = re.compile(f"{_SUFFIXES[system].pattern}|<.*>$", re.IGNORECASE).search
-    first = next((at for at, cell in enumerate(headings.cells) if is_graded(cell)), column.index)
-    needed = {column.index, *roster.headings.ids.values(), *roster.headings.names}
-    ending = column_named(headings, "endoflineindicator")
+    first = next((at for at, cell in enumerate(headings.cells) if is_graded(cell)), column)
+    needed = {column, *roster.about_students}
+    ending = headings.find("endoflineindicator")
     return {at for at in range(first, len(headings.raw)) if at not in needed and at != ending}
 
 
@@ -155,41 +175,25 @@ def _only_labels(title: list[str], keys: set[str]) -> bool:
     return False
 
 
-def moodle_grade(roster: ClassSheet) -> int:
-    named = column_named(roster.headings.row, "grade")
-    if named is not None:
-        return named
-    # In every language, the grade stands just before its maximum, which is the same in each row.
-    for index in reversed(range(1, len(roster.headings.row.raw))):
-        maxima = {member.row[index] for member in roster.members}
-        grades = [member.row[index - 1] for member in roster.members if member.row[index - 1]]
-        is_maximum = len(maxima) == 1 and re.fullmatch(_NUMBER, maxima.pop())
-        if is_maximum and all(re.fullmatch(_NUMBER, grade) for grade in grades):
-            return index - 1
-    raise CardclassError(
-        f"{roster.sheet.path} has no column of grades beside a maximum. Name it with --column."
-    )
-
-
-def _maximum(roster: ClassSheet, system: str, index: int) -> str:
-    headings = roster.headings.row
+def maximum_of(roster: ClassSheet, system: str, index: int) -> str:
+    """A column's maximum as the sheet writes it, or empty if the sheet does not."""
+    headings = roster.headings
     if system == "blackboard":
-        found = re.search(rf"\[[^\[\]\d]*({_NUMBER})[^\[\]]*\][^\[\]]*$", headings[index])
+        found = re.search(rf"\[[^\[\]\d]*({NUMBER})[^\[\]]*\][^\[\]]*$", headings[index])
         return found[1] if found else ""
     if system == "brightspace":
         found = re.search(r"MaxPoints:\s*(\d(?:[\d.,]*\d)?)", headings[index], re.IGNORECASE)
         return found[1] if found else ""
     if system == "moodle":
-        if column_named(headings, "scale") is not None:
+        if headings.find("scale") is not None:
             raise CardclassError(
                 f"{roster.sheet.path} grades on a scale of words. In Moodle, set the "
                 "assignment's grade type to Point, and download the worksheet again."
             )
-        named = column_named(headings, "maximumgrade")
-        cells = [member.row[index + 1 if named is None else named] for member in roster.members]
+        named = headings.find("maximumgrade")
+        cells = [member[index + 1 if named is None else named] for member in roster.members]
     else:
         # Canvas's "Points Possible" row is the one with a label but no student.
-        rows = roster.sheet.rows[headings.number :]
-        cells = [row[index] for row in rows if row[0] and not roster.headings.ids_in(row)]
+        cells = [row[index] for row in roster.body if row[0] and not roster.ids_in(row)]
     # If no cell is a number, the first goes back all the same, to be refused by name.
     return max(filter(None, cells), key=lambda cell: read_number(cell) is not None, default="")

@@ -11,7 +11,6 @@ from cardclass.limits import Limits
 from cardclass_grader.course.names import id_key
 from cardclass_grader.course.records import PLAIN, Attempt
 from cardclass_grader.lms import layouts
-from cardclass_grader.lms.canvas import canvas
 from cardclass_grader.lms.entries import DownloadedFile, entries_of, split_off_kit
 from cardclass_grader.lms.layouts import Claim, IsKnown
 from cardclass_grader.lms.names import safe_file_name, with_fingerprint
@@ -32,8 +31,8 @@ class Delivery:
 
 @dataclass
 class Intake:
-    #: "canvas", "moodle", "blackboard", "brightspace" or "plain".
-    system: str
+    """What a download holds."""
+
     deliveries: list[Delivery]
     #: The files that belong to nobody, or were refused.
     strays: list[str]
@@ -52,7 +51,7 @@ def collect(
     plain = PlainLayout(assignment_id, is_known, zone)
     with entries_of(path, limits) as entries:
         own, kit = split_off_kit(entries)
-        system, claims = _recognise([e for e in own if not e.refusal], plain, is_known)
+        claims = _recognise([e for e in own if not e.refusal], plain, is_known)
         scratch_dir.mkdir(parents=True, exist_ok=True)
         deliveries = [
             _deliver(claim, limits, Path(tempfile.mkdtemp(dir=scratch_dir)), zone)
@@ -60,28 +59,26 @@ def collect(
         ]
     _tell_apart([claim.attempt for claim in claims])
     claimed = {entry for claim in claims for entry, _ in claim.files}
-    index = "index.html" if system == "brightspace" else None
+    index = "index.html" if claims and claims[0].attempt.source == "brightspace" else None
     strays = [str(entry) for entry in own if entry not in claimed and entry.name != index]
     left_out = f"{len(kit)} files of the kit itself or of virtual environments were left out."
-    return Intake(system, deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
+    return Intake(deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
 
 
-def _recognise(
-    entries: list[DownloadedFile], plain: PlainLayout, is_known: IsKnown
-) -> tuple[str, list[Claim]]:
-    """The system whose names fit at least half of the work."""
+def _recognise(entries: list[DownloadedFile], plain: PlainLayout, is_known: IsKnown) -> list[Claim]:
+    """As read by the system whose names fit at least half of the work."""
     work = set(filter(is_work, entries))
     # Canvas comes last, since its pattern is the loosest.
     systems = layouts.moodle, layouts.blackboard, layouts.brightspace
-    for layout in (*systems, partial(canvas, is_known=is_known)):
+    for layout in (*systems, partial(layouts.canvas, is_known=is_known)):
         claims = list(layout(entries))
         claimed = {entry for claim in claims for entry, _ in claim.files}
         if claims and len(claimed) >= len(work - claimed):
             # An e-mailed file may have been put beside the LMS's own.
             added = plain.claims([entry for entry in entries if entry not in claimed])
             known = [claim for claim in added if is_known(claim.attempt.sender.chief_id)]
-            return claims[0].attempt.source, [*claims, *known]
-    return PLAIN, list(plain.claims(entries))
+            return [*claims, *known]
+    return list(plain.claims(entries))
 
 
 def _deliver(claim: Claim, limits: Limits, folder: Path, zone: tzinfo | None) -> Delivery:

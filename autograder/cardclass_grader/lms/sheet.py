@@ -8,14 +8,16 @@ import io
 import re
 import warnings
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cardclass.errors import CardclassError
 from cardclass.text_files import decode
+from cardclass_grader.course.names import squashed
 
+NUMBER = r"\d(?:[\d.,\s]*\d)?"
 _SEPARATORS = ",;\t|"
 
 
@@ -44,6 +46,11 @@ class Row:
     def cells(self) -> list[str]:
         return [self[column] for column in range(len(self.raw))]
 
+    def find(self, spellings: str) -> int | None:
+        """The column headed by one of these words, whatever its case, accents and punctuation."""
+        keys = [squashed(cell) for cell in self.cells]
+        return next((keys.index(each) for each in spellings.split() if each in keys), None)
+
 
 @dataclass
 class Sheet:
@@ -59,14 +66,13 @@ class Sheet:
             text = '"' + text.replace('"', '""') + '"'
         row.raw[column] = text
 
-    def remove(self, columns: set[int]) -> None:
-        for row in self.rows:
-            row.raw = [cell for column, cell in enumerate(row.raw) if column not in columns]
-
-    def to_bytes(self) -> bytes:
-        lines = (self.separator.join(row.raw) + row.ending for row in self.rows)
-        mark = "\ufeff" if self.encoding == "utf_16_be" else ""  # The other codecs add their own.
-        return (mark + "".join(lines)).encode(self.encoding, errors="replace")
+    def to_bytes(self, rows: Iterable[Row], without: Container[int] = ()) -> bytes:
+        """The file with only these rows, and `without` some columns."""
+        lines = ["\ufeff" if self.encoding == "utf_16_be" else ""]  # Other codecs add their own.
+        for row in rows:
+            cells = (cell for column, cell in enumerate(row.raw) if column not in without)
+            lines.append(self.separator.join(cells) + row.ending)
+        return "".join(lines).encode(self.encoding, errors="replace")
 
 
 def readings(path: Path) -> Iterator[Sheet]:

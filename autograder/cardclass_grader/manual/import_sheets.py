@@ -19,7 +19,6 @@ from cardclass_grader.course.student_grade import listed
 from cardclass_grader.grading.export import not_final
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.pipeline import open_graded
-from cardclass_grader.lms.headings import column_named
 from cardclass_grader.lms.sheet import readings
 from cardclass_grader.manual.keys import Item, Key, comment_digest, items_of, mark_digest
 from cardclass_grader.manual.workbook import CLEAR
@@ -79,7 +78,7 @@ def _rows_in(path: Path) -> list[_FilledRow]:
     rows, pages = [], 0
     for sheet in readings(path):
         for headings in sheet.rows:
-            columns = {name: column_named(headings, name) for name in _COLUMNS}
+            columns = {name: headings.find(name) for name in _COLUMNS}
             if columns["key"] is None or all(columns[name] is None for name in _COLUMNS[-3:]):
                 continue
             pages += 1

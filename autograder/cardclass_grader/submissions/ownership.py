@@ -20,8 +20,8 @@ from cardclass_grader.course.records import (
     Owner,
 )
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.lms.enrolments import enrolments, is_test_student
-from cardclass_grader.lms.participants import are_groups, numbers_fit, without_numbers
+from cardclass_grader.lms.columns import enrolments, is_test_student
+from cardclass_grader.lms.moodle import are_groups, numbers_fit, without_numbers
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.submissions.roster import Person, Roster
 
