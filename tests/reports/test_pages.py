@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from cardclass.assignment import Assignment, Step
 from cardclass.results import Difference, Finding, Report, Result, SourceLine
 from cardclass.runtime.submission import Cell, Submission
-from cardclass_grader.course.student_grade import CellMark, StudentGrade
+from cardclass_grader.course.gradebook import CellGrade
+from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.reports import class_report, feedback_page, grade_sheet
 from cardclass_grader.reports.highlight import highlighted_lines
 from tests.browser import chromium, new_page
@@ -103,10 +104,7 @@ def test_a_class_without_any_score(grades, count):
 
 def test_a_feedback_page():
     standing = graded("bo", "common", comments=[("Written question", "Well put.")])
-    standing.cells = [
-        CellMark("check-die", "Step 1: A die", 80, 100, by_hand=True),
-        CellMark("question", "Written question", None, 5),
-    ]
+    standing.cells = {"check-die": CellGrade(100, manual=80), "question": CellGrade(5)}
     cells = [
         Cell("code", "print('an example')", 1),
         Cell("code", "class Die:\n    return 7", 2),
@@ -136,7 +134,10 @@ def test_the_page_for_unreadable_work_says_why(grades):
 def test_a_students_text_stays_text_and_nothing_comes_from_the_network():
     standing = graded(MARKUP, MARKUP, name=MARKUP, comments=[(MARKUP, MARKUP)])
     standing.tell(MARKUP)
-    standing.status, standing.cells = "review", [CellMark("question", MARKUP, 1, 1)]
+    standing.status, standing.cells = (
+        "review",
+        {"question": CellGrade(1, 1), MARKUP: CellGrade(1, 1)},
+    )
     standing.report.results[0].finding = Finding(
         *[MARKUP] * 4,
         lines=[SourceLine(MARKUP, MARKUP)],
@@ -195,10 +196,10 @@ def test_a_veto_that_is_overruled_is_not_given_as_the_mark(hand_marks):
     report.results.append(Result("m", "more", "More.", 5, "passed"))
     report.vetoed, report.flags = True, ["This is another game."]
     standing.tell(*report.flags)
-    standing.cells = [
-        CellMark(f"check-{step}", step, mark or 0, report.max_score(step), mark is not None)
+    standing.cells = {
+        f"check-{step}": CellGrade(report.max_score(step), 0, mark)
         for step, mark in zip(report.steps, hand_marks, strict=True)
-    ]
+    }
     page = parsed(feedback_page(standing, ASSIGNMENT, None))
     assert "die: 100 of 100" in text(page.select_one("#overruled"))
     assert "give no points" not in text(page) and not page.select("#first")

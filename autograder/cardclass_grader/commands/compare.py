@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardclass_grader.commands.options import assignment_argument, course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
 if TYPE_CHECKING:
     from cardclass_grader.course.context import AssignmentContext

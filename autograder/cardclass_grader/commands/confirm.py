@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from cardclass.errors import CardclassError
-from cardclass_grader.commands.options import assignment_argument, course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
 
 @click.command()
@@ -24,7 +23,6 @@ def confirm(
     A STUDENT is any id of theirs. It does what "Mark as seen" does in Formgrader.
     """
     from cardclass_grader.course.student_grade import listed
-    from cardclass_grader.grading.export import not_final
     from cardclass_grader.grading.pipeline import open_graded
 
     if not (students or zeros or everyone):
@@ -44,10 +42,10 @@ def confirm(
             ]
             for grade in confirmed:
                 grades.confirm(grade.student)
-        after = pipeline.publish().grades
+        after = pipeline.publish()
     click.echo(f"Confirmed: {len(confirmed)}.")
     for grade in confirmed:
         score = "no score" if grade.score is None else f"{grade.score:g} of {grade.max_score:g}"
         echo_lines([f"  {listed([grade])}, {score}. {' '.join(grade.reasons)}".rstrip()])
-    if held := [line for _, line in not_final(after, assignment, course_dir)]:
+    if held := after.not_final(course_dir):
         echo_lines(["Not final yet:", *held])

@@ -63,7 +63,7 @@ def demo(folder: Path) -> None:
         _step("Or mark them in Formgrader; then repeat step 2", "lab", folder)
         _step("Open the lessons, as a student would", "lab")
     click.secho("\nSee the class report in your browser:", bold=True)
-    click.echo(f"  {outcome.course.class_report(lesson)}")
+    click.echo(f"  {outcome.context.course.class_report(lesson)}")
 
 
 def _step(title: str, *arguments: str | Path) -> None:

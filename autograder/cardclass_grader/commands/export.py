@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from cardclass_grader.commands.options import assignment_argument, course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
 FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback", "marking"]
 _FILE = click.Path(dir_okay=False, path_type=Path)

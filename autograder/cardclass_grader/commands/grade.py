@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +10,16 @@ from typing import TYPE_CHECKING
 import click
 
 from cardclass.catalog import LESSONS
-from cardclass_grader.commands.options import assignment_argument, new_course_option
-from cardclass_grader.commands.terminal import echo_lines, way_to_formgrader
+from cardclass_grader.commands.common import (
+    assignment_argument,
+    echo_lines,
+    new_course_option,
+    way_to_formgrader,
+)
 
 if TYPE_CHECKING:
-    from cardclass_grader.grading.pipeline import Graded, Progress
+    from cardclass_grader.grading.pipeline import Progress
+    from cardclass_grader.grading.publish import Published
     from cardclass_grader.similarity.quick_scan import Glance
 
 _MOST_LINES = 10
@@ -60,7 +65,7 @@ def grade_and_tell(
     course_dir: Path,
     jobs: int | None = None,
     force: bool = False,
-) -> "Graded":
+) -> "Published":
     from cardclass_grader.grading import pipeline
     from cardclass_grader.sandbox import confinement
     from cardclass_grader.similarity.quick_scan import Glance
@@ -80,7 +85,7 @@ def grade_and_tell(
         click.echo(f"Made a new course in {course_dir}, with the default settings.")
     if outcome.marked and not confinement().complete:
         click.echo(confinement().description, err=True)
-    echo_lines(_summary(outcome, assignment_id, course_dir, glance))
+    echo_lines(_summary(outcome, course_dir, glance))
     return outcome
 
 
@@ -106,44 +111,33 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _summary(
-    outcome: "Graded", assignment_id: str, course_dir: Path, glance: "Glance"
-) -> Iterator[str]:
-    from cardclass_grader.course.context import AssignmentContext
+def _summary(outcome: "Published", course_dir: Path, glance: "Glance") -> Iterator[str]:
     from cardclass_grader.course.student_grade import listed
-    from cardclass_grader.grading.grades import NOT_ON_ROSTER
-    from cardclass_grader.grading.publish import lateness_in_all
+    from cardclass_grader.grading.policies import NOT_ON_ROSTER
 
-    grades, course = outcome.grades, outcome.course
-    context = AssignmentContext.load(course, assignment_id)
+    grades, context = outcome.grades, outcome.context
+    course, assignment_id = context.course, context.id
     counts: Counter[str] = Counter(grade.status for grade in grades)
     tally = ", ".join(f"{counts[key]} {word}" for key, word in _STATUSES.items() if counts[key])
     unchanged = sum(bool(grade.file) for grade in grades) - outcome.marked
-    kept = (
-        f" {outcome.marked} marked now, {unchanged} unchanged."
-        if unchanged and not context.is_plain
-        else ""
-    )
-    yield f"{assignment_id}: {tally}.{kept}"
+    if unchanged and not context.is_plain:
+        tally += f". {outcome.marked} marked now, {unchanged} unchanged"
+    yield f"{assignment_id}: {tally}."
     yield from _some(
-        [
-            f"  {listed([grade])}, {grade.status}: {' '.join(grade.reasons) or grade.notes[0]}"
-            for grade in grades
-            if grade.status in ("review", "unreadable")
-        ]
+        f"{listed([grade])}, {grade.status}: {' '.join(grade.reasons) or grade.notes[0]}"
+        for grade in grades
+        if grade.status in ("review", "unreadable")
     )
-    if strangers := [
-        g for g in grades if NOT_ON_ROSTER in g.notes and NOT_ON_ROSTER not in g.reasons
-    ]:
-        yield from _some([f"  Not on the roster: {listed([each])}" for each in strangers])
-    yield from _some([f"  Belongs to nobody: {stray}" for stray in outcome.strays])
-    yield from _some([f"  {warning}" for warning in outcome.warnings])
+    unlisted = (g for g in grades if NOT_ON_ROSTER in g.notes and NOT_ON_ROSTER not in g.reasons)
+    yield from _some(f"Not on the roster: {listed([grade])}" for grade in unlisted)
+    yield from _some(f"Belongs to nobody: {stray}" for stray in outcome.strays)
+    yield from _some(outcome.warnings)
     if outcome.changes:
         yield f"Marks changed since the last run: {len(outcome.changes)}."
         # Those that fell come first, since they are the ones that students ask about.
         by_change = sorted(outcome.changes, key=lambda c: (c.after or 0) - (c.before or 0))
-        yield from _some([f"  {change}" for change in by_change])
-    yield from lateness_in_all(grades)
+        yield from _some(by_change)
+    yield from outcome.lateness()
     if counts["ungraded"] and context.is_plain:
         yield f"nbgrader marks this one. In {course_dir}, run: nbgrader autograde {assignment_id}"
     if not context.is_plain and (seen := glance.sentence(context)):
@@ -162,7 +156,8 @@ def _summary(
         yield f"{label:<10}{shown}"
 
 
-def _some(lines: list[str]) -> list[str]:
+def _some(things: Iterable[object]) -> list[str]:
+    lines = [f"  {each}" for each in things]
     if len(lines) <= _MOST_LINES:
         return lines
     return [*lines[:_MOST_LINES], f"  and {len(lines) - _MOST_LINES} more, in the report"]

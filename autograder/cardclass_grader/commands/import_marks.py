@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from cardclass_grader.commands.options import assignment_argument, course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
 
 @click.command("import")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cardclass_grader.commands.terminal import way_to_formgrader
+from cardclass_grader.commands.common import way_to_formgrader
 
 
 @click.command()

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from cardclass_grader.commands.options import course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import course_option, echo_lines
 
 
 @click.command()

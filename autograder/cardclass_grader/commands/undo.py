@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from cardclass_grader.commands.options import assignment_argument, course_option
-from cardclass_grader.commands.terminal import echo_lines
+from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
 
 @click.command()
@@ -17,7 +16,6 @@ def undo(assignment: str, course_dir: Path) -> None:
     Run it again for the one before. To have a download after all, give it to `grade` again.
     """
     from cardclass_grader.course.layout import existing_course
-    from cardclass_grader.grading.export import not_final
     from cardclass_grader.grading.pipeline import open_pipeline
 
     with open_pipeline(existing_course(course_dir), assignment) as pipeline:
@@ -26,5 +24,4 @@ def undo(assignment: str, course_dir: Path) -> None:
         published = pipeline.publish(cause=f"{name} was taken back")
     echo_lines([f"Took {name} back. Grades changed: {len(published.changes)}."])
     echo_lines(f"  {line}" for line in (*published.changes, *published.warnings))
-    held = not_final(published.grades, assignment, course_dir)
-    echo_lines(line for hold, line in held if hold == "ungraded")
+    echo_lines(published.not_final(course_dir, ["ungraded"]))

@@ -75,8 +75,8 @@ class KeyedTable(Generic[T]):
 class Database:
     """The part that concerns one assignment. Every change is made inside a `transaction`."""
 
-    def __init__(self, db: sqlite3.Connection, assignment_id: str) -> None:
-        self._db, self._id = db, assignment_id
+    def __init__(self, db: sqlite3.Connection, assignment_id: str = "") -> None:
+        self._db, self.id = db, assignment_id
         #: These two are the whole course's, so that a student has one id in all assignments.
         self.students = KeyedTable(db, "student", "", Identity)
         self.assignments = KeyedTable(db, "assignment_state", "", AssignmentState)
@@ -96,6 +96,7 @@ class Database:
         self.result = lru_cache(maxsize=None)(self.results.get)
 
     def of(self, assignment_id: str) -> "Database":
+        """The part that concerns another assignment."""
         return Database(self._db, assignment_id)
 
     @contextmanager
@@ -118,10 +119,10 @@ class Database:
                 self._db.execute(f"PRAGMA gradebook.user_version = {max(ours, theirs) + 1}")
 
     def state(self) -> AssignmentState:
-        return self.assignments.get(self._id) or AssignmentState()
+        return self.assignments.get(self.id) or AssignmentState()
 
     def set_state(self, **changes: Any) -> None:
-        self.assignments.write({self._id: replace(self.state(), **changes)})
+        self.assignments.write({self.id: replace(self.state(), **changes)})
 
     def attempts(self) -> dict[str, Attempt]:
         """By key, in the order in which they were taken in, as the last download has each."""
@@ -135,7 +136,7 @@ class Database:
 
     def forget_students(self, students: Collection[str]) -> None:
         """Unless they have work in another assignment."""
-        others = (self.of(name) for name in self.assignments.names() if name != self._id)
+        others = (self.of(name) for name in self.assignments.names() if name != self.id)
         elsewhere = {each for db in others for each in db.owners.names()} if students else ()
         self.students.write({student: None for student in students if student not in elsewhere})
 

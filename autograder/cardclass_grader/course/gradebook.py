@@ -6,9 +6,9 @@ transaction. A change that changes nothing writes nothing.
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,13 @@ _NOTEBOOKS = f"(SELECT id FROM submitted_notebook WHERE {_OWN})"
 _LESSON_OF_CELL = "(SELECT notebook_id FROM base_cell WHERE id = :cell)"
 #: Picks a student's row for one cell, in `grade` or in `comment`.
 _ROW = f"notebook_id IN {_NOTEBOOKS} AND cell_id = :cell"
+# CROSS JOIN makes SQLite start from the cells, which is the only way that has an index.
+_OF_CELLS = "x ON cell_id = c.id AND x.notebook_id = ? WHERE c.notebook_id = ?"
+_MARKS = (
+    "SELECT c.id, auto_score, manual_score, extra_credit,"
+    f" needs_manual_grade AND manual_score NOTNULL FROM base_cell c CROSS JOIN grade {_OF_CELLS}"
+)
+_COMMENTS = f"SELECT c.id, manual_comment FROM base_cell c CROSS JOIN comment {_OF_CELLS}"
 # Formgrader's marking page puts a name into its HTML as it is, so these are stored as lookalikes.
 _STORED, _TYPED = str.maketrans("<>", "＜＞"), str.maketrans("＜＞", "<>")
 
@@ -64,8 +71,9 @@ class GradebookEntry:
     penalty: float = 0
 
     @property
-    def is_by_hand(self) -> bool:
-        return any(grade.is_by_hand for grade in self.grades.values())
+    def by_hand(self) -> dict[str, float]:
+        """The score of each cell in which a person has entered one."""
+        return {cell: grade.score or 0 for cell, grade in self.grades.items() if grade.is_by_hand}
 
 
 class Gradebook:
@@ -102,36 +110,20 @@ class Gradebook:
 
     def students(self) -> list[str]:
         query = "SELECT student_id FROM submitted_assignment WHERE assignment_id = :assignment"
-        return [student for (student,) in self._run(query)] if self.points else []
+        return [student for (student,) in self._select(query)]
 
     def entry(self, student: str) -> GradebookEntry | None:
         query = "SELECT id, notebook_id, flagged, late_submission_penalty FROM submitted_notebook"
-        notebooks = (
-            self._run(f"{query} WHERE {_OWN}", student=student).fetchall() if self.points else []
-        )
-        grades: dict[str, list[Any]] = {}
-        comments: dict[str, str] = {}
-        # CROSS JOIN makes SQLite start from the cells, which is the only way that has an index.
-        of_cells = "x ON cell_id = c.id AND x.notebook_id = ? WHERE c.notebook_id = ?"
-        marks = (
-            "auto_score, manual_score, extra_credit, needs_manual_grade AND manual_score NOTNULL"
-        )
-        for *ids, _, _ in notebooks:
-            query = f"SELECT c.id, {marks} FROM base_cell c CROSS JOIN grade {of_cells}"
-            grades |= {key: row for key, *row in self._db.execute(query, ids)}
-            query = f"SELECT c.id, manual_comment FROM base_cell c CROSS JOIN comment {of_cells}"
-            comments |= {
-                k: text for k, text in self._db.execute(query, ids) if text and text.strip()
-            }
-        if not notebooks:
+        if not (notebooks := self._select(f"{query} WHERE {_OWN}", student=student)):
             return None
+        marks, texts = dict[str, list[Any]](), dict[str, str]()
+        for *ids, _, _ in notebooks:
+            marks |= {key: row for key, *row in self._db.execute(_MARKS, ids)}
+            texts |= {key: text or "" for key, text in self._db.execute(_COMMENTS, ids)}
+        graded, commented = self._graded.items(), self._commented.items()
         return GradebookEntry(
-            {
-                c: CellGrade(self.points[c], *grades[key])
-                for c, key in self._graded.items()
-                if key in grades
-            },
-            {cell: comments[key] for cell, key in self._commented.items() if key in comments},
+            {c: CellGrade(self.points[c], *marks[key]) for c, key in graded if key in marks},
+            {cell: texts[key] for cell, key in commented if texts.get(key, "").strip()},
             any(flagged for _, _, flagged, _ in notebooks),
             sum(penalty or 0 for *_, penalty in notebooks),
         )
@@ -183,16 +175,21 @@ class Gradebook:
                 text="No response." if name in unanswered else None,
             )
 
-    def set_mark(self, student: str, cell: str, mark: float | None, stale: bool = False) -> None:
+    def set_mark(self, student: str, cell: str, mark: float | None) -> None:
         """As Formgrader does, which also confirms the mark."""
         self._run(
             "UPDATE grade SET manual_score = :mark,"
-            f" needs_manual_grade = :stale OR coalesce(:mark, auto_score) IS NULL WHERE {_ROW}",
+            f" needs_manual_grade = coalesce(:mark, auto_score) IS NULL WHERE {_ROW}",
             student=student,
             cell=self._graded[cell],
             mark=mark,
-            stale=stale,
         )
+
+    def make_stale(self, student: str, cells: Iterable[str]) -> None:
+        """Ask for any marks by hand in these cells to be confirmed again."""
+        query = f"UPDATE grade SET needs_manual_grade = 1 WHERE manual_score NOTNULL AND {_ROW}"
+        for cell in cells:
+            self._run(query, student=student, cell=self._graded[cell])
 
     def set_comment(self, student: str, cell: str, text: str) -> None:
         query = f"UPDATE comment SET manual_comment = :text WHERE {_ROW}"
@@ -221,15 +218,13 @@ class Gradebook:
         """
         for name, worth in points.items():
             if self.points.get(name, worth) != worth:
-                for query in (
-                    "UPDATE grade_cells SET max_score = :worth WHERE id = :cell",
-                    "UPDATE task_cells SET max_score = :worth WHERE id = :cell",
-                    "UPDATE grade SET needs_manual_grade = 1"
-                    " WHERE manual_score IS NOT NULL AND cell_id = :cell AND NOT :is_step",
-                ):
-                    is_step = name.startswith(check_cell_id(""))
-                    self._run(query, cell=self._graded[name], worth=worth, is_step=is_step)
                 self.points[name] = float(worth)
+                for table in ("grade_cells", "task_cells"):
+                    query = f"UPDATE {table} SET max_score = :worth WHERE id = :cell"
+                    self._run(query, cell=self._graded[name], worth=worth)
+                if not name.startswith(check_cell_id("")):
+                    for student in self.students():
+                        self.make_stale(student, [name])
 
     def due(self) -> datetime | None:
         query = "SELECT duedate FROM assignment WHERE id = :assignment"
@@ -256,9 +251,8 @@ class Gradebook:
             self._db.execute(query, (first, last, student))
 
     def _name_parts(self, student: str) -> tuple[str | None, str | None]:
-        query = "SELECT first_name, last_name FROM gradebook.student WHERE id = ?"
-        found = self._db.execute(query, (student,)).fetchone() if self.points else None
-        return found or (None, None)
+        query = "SELECT first_name, last_name FROM gradebook.student WHERE id = :student"
+        return next(iter(self._select(query, student=student)), (None, None))
 
     def remove(self, student: str) -> None:
         for query in (
@@ -275,20 +269,17 @@ class Gradebook:
         """Give a student what was entered under another id. Their own marks stay, as stale ones."""
         if (own := self.entry(student)) is None:
             self.save_scores(student, None, {}, ())
-        own = own or GradebookEntry()
+        query = (
+            "UPDATE grade SET manual_score = coalesce(manual_score, :manual),"
+            " needs_manual_grade = coalesce(manual_score, :manual) NOTNULL OR auto_score ISNULL,"
+            f" extra_credit = coalesce(extra_credit, :extra_credit) WHERE {_ROW}"
+        )
         for cell, grade in entry.grades.items():
             if grade.is_by_hand:
-                kept = own.grades.get(cell, replace(grade, manual=None))
-                mark = grade.manual if kept.manual is None else kept.manual
-                self.set_mark(student, cell, mark, stale=mark is not None)
-                self._run(
-                    f"UPDATE grade SET extra_credit = coalesce(extra_credit, :extra) WHERE {_ROW}",
-                    student=student,
-                    cell=self._graded[cell],
-                    extra=grade.extra_credit,
-                )
+                self._run(query, student=student, cell=self._graded[cell], **vars(grade))
         for cell, text in entry.comments.items():
-            self.set_comment(student, cell, "\n".join(filter(None, [own.comments.get(cell), text])))
+            before = own.comments.get(cell) if own else None
+            self.set_comment(student, cell, f"{before}\n{text}" if before else text)
 
     def corrections(self, points: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
         """What to add to the columns of Formgrader's lists. `points` has students' own maxima.
@@ -314,6 +305,10 @@ class Gradebook:
         mean["average_score"] = mean.pop("score", 0)
         whole = self._run(f"SELECT :assignment, {_LESSONS}").fetchone() if students else ()
         return by_id | dict.fromkeys(whole, mean)
+
+    def _select(self, sql: str, **values: object) -> list[Any]:
+        """No rows if the gradebook lacks the assignment, since it may lack the tables too."""
+        return self._run(sql, **values).fetchall() if self.points else []
 
     def _run(self, sql: str, **values: object) -> sqlite3.Cursor:
         return self._db.execute(sql, {**self._values, **values})

@@ -7,7 +7,6 @@ import glob
 import json
 import math
 import re
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -35,10 +34,8 @@ def is_needed(course: Course) -> bool:
     return (course.work_folder / "assignments").is_dir()
 
 
-def migrate(course: Course, connection: sqlite3.Connection) -> None:
-    if not is_needed(course):
-        return
-    old, db = course.work_folder, Database(connection, "")
+def migrate(course: Course, db: Database) -> None:
+    old = course.work_folder
     for kept in old.glob("assignments/*/attempts/*"):
         if not course.attempt_folder(kept.name).exists():
             course.attempt_folder().mkdir(exist_ok=True)
@@ -198,12 +195,9 @@ def _first_history(context: AssignmentContext, db: Database) -> Iterator[MarkCha
     for student, owner in db.owners.read().items():
         entry, result = db.gradebook.entry(student), db.result(owner.result)
         if entry and result and result.report:
-            by_hand = {cell: g.score or 0 for cell, g in entry.grades.items() if g.is_by_hand}
             days = math.ceil(round(100 * entry.penalty / (rate * most), 4)) if rate * most else 0
-            grounds = records.Grounds(result.files, "", result.report.score(), most, by_hand, days)
-            grounds = replace(
-                grounds, penalty_per_day=rate if days else 0, settings=context.weights
-            )
+            marks = result.files, "", result.report.score(), most, entry.by_hand
+            grounds = records.Grounds(*marks, days, rate if days else 0, settings=context.weights)
             score = round(sum(g.score or 0 for g in entry.grades.values()) - entry.penalty, 6)
             why, name = "the mark when this history began", db.gradebook.name_of(student)
             yield MarkChange(time, student, name, None, score, why, grounds, is_first=True)

@@ -6,26 +6,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from cardclass.assignment import check_cell_id
+from cardclass.assignment import Assignment, check_cell_id
 from cardclass.results import Report
-from cardclass_grader.course.gradebook import GradebookEntry
+from cardclass_grader.course.gradebook import CellGrade, GradebookEntry
 from cardclass_grader.course.records import Grounds
 
 Status = Literal["graded", "review", "unreadable", "ungraded", "missing", "excused"]
 #: Why a grade is not final.
 Hold = Literal["missing", "ungraded", "unreadable", "review", "zero", "unmarked"]
-
-
-@dataclass
-class CellMark:
-    """The marks for one graded cell: a step's checks, or a written question."""
-
-    cell: str
-    title: str
-    #: With what was entered by hand. None for a written answer that nobody has marked yet.
-    score: float | None
-    max_score: float
-    by_hand: bool = False
 
 
 @dataclass
@@ -47,7 +35,8 @@ class StudentGrade:
     notes: list[str] = field(default_factory=list, repr=False)
     #: Those of the notes that the student is told too.
     feedback_notes: list[str] = field(default_factory=list)
-    cells: list[CellMark] = field(default_factory=list)
+    #: The marks that count, with those entered for the student's group.
+    cells: dict[str, CellGrade] = field(default_factory=dict)
     #: The instructor's comments, as (the cell's title, the comment).
     comments: list[tuple[str, str]] = field(default_factory=list)
     #: Whether a written answer that is worth points still waits for its mark.
@@ -96,7 +85,7 @@ class StudentGrade:
         """By cell, what a veto takes from each step that nobody has marked by hand."""
         if not (self.report and self.report.vetoed):
             return {}
-        by_hand = {mark.cell for mark in self.cells if mark.by_hand}
+        by_hand = {cell for cell, mark in self.cells.items() if mark.is_by_hand}
         earned = {check_cell_id(step): self.report.earned(step) for step in self.report.steps}
         return {cell: points for cell, points in earned.items() if points and cell not in by_hand}
 
@@ -112,3 +101,10 @@ def listed(grades: Iterable[StudentGrade]) -> str:
         for each in grades
     )
     return "".join(filter(str.isprintable, names))  # A name must not steer the terminal.
+
+
+def title_of(cell: str, assignment: Assignment) -> str:
+    for step in assignment.steps:
+        if cell in (check_cell_id(step.id), f"answer-{step.id}"):
+            return assignment.heading(step.id)
+    return "Written question" if cell == "question" else cell

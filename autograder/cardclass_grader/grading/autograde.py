@@ -81,7 +81,7 @@ def save_results(
     results: Iterator[StoredResult],
     owners: Mapping[str, Owner],
 ) -> Iterator[tuple[str, Submission | None]]:
-    """Yields each of `owners` as soon as their result is saved, with what their file holds."""
+    """Gives each of `owners` their result, and then yields them with what their file holds."""
     students, repairer = defaultdict(list), None
     for student, owner in owners.items():
         students[owner.files].append(student)
@@ -100,13 +100,13 @@ def save_results(
             db.results.write({context.result_key(result.files): result for result in group})
             db.result.cache_clear()
             for student, (result, _, unanswered) in saved.items():
-                scores: dict[str, float] = dict.fromkeys(unanswered, 0)
+                owner, scores = owners[student], dict.fromkeys(unanswered, 0.0)
                 if report := result.report:
                     steps = context.assignment.steps
                     scores |= {check_cell_id(step.id): report.score(step.id) for step in steps}
-                db.gradebook.save_scores(student, owners[student].submitted, scores, unanswered)
-                key = context.result_key(result.files)
-                db.owners.write({student: replace(owners[student], result=key, is_saved=True)})
+                db.gradebook.save_scores(student, owner.submitted, scores, unanswered)
+                owner.result, owner.is_saved = context.result_key(result.files), True
+                db.owners.write({student: owner})
                 # The lowered flag of a new entry would end any review that is open.
                 db.set_reviews(student, db.reviews.get(student) or [])
         yield from ((student, submission) for student, (_, submission, _) in saved.items())

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.results import Report
-from cardclass_grader.course.gradebook import GradebookEntry
+from cardclass_grader.course.gradebook import CellGrade, GradebookEntry
 from cardclass_grader.course.records import NO_POINTS, SCORES_LESS, Review, StoredResult
-from cardclass_grader.course.student_grade import CellMark, StudentGrade
+from cardclass_grader.course.student_grade import StudentGrade, title_of
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 
 NO_WORK = "Nothing was handed in."
@@ -56,9 +56,11 @@ def compute_grade(
     """`student` says only who it is. `excusal` says why they are excused, if they are."""
     grade = replace(student, notes=list(student.notes), feedback_notes=[])
     grade.due = policy.extension or policy.due
+    grade.grounds = replace(student.grounds, excused=bool(excusal))
     if work:
-        _add_marks(grade, work, assignment)
-        late = lateness(work.timing, policy)
+        grade.entry = _as_reported(work, assignment)
+        counted, late = _shared(grade.entry, work.partners), lateness(work.timing, policy)
+        _add_marks(grade, work, counted, assignment)
         if grade.score_before_late is not None:
             penalty = min(policy.penalty(late.days, grade.max_score), grade.score_before_late)
             grade.days_late, grade.score = late.days, round(grade.score_before_late - penalty, 6)
@@ -74,6 +76,11 @@ def compute_grade(
             grade.notes.append(f"{late.note}.")
         grade.grounds = replace(
             grade.grounds,
+            work=work.result.files,
+            origin=work.origin,
+            automatic=round(sum(each.auto or 0 for each in counted.grades.values()), 6),
+            max_score=grade.max_score,
+            by_hand=counted.by_hand,
             days_late=grade.days_late,
             penalty_per_day=round(policy.penalty(grade.days_late, 100) / (grade.days_late or 1), 6),
         )
@@ -81,69 +88,45 @@ def compute_grade(
         grade.status, grade.needs_hand_marking = "excused", False
         grade.notes.insert(0, f"{EXCUSED} {excusal}")
         grade.feedback_notes.insert(0, EXCUSED)
-        grade.grounds = replace(grade.grounds, excused=True)
     return grade
 
 
-def title_of(cell: str, assignment: Assignment) -> str:
-    for step in assignment.steps:
-        if cell in (check_cell_id(step.id), f"answer-{step.id}"):
-            return assignment.heading(step.id)
-    return "Written question" if cell == "question" else cell
-
-
-def _add_marks(grade: StudentGrade, work: MarkedWork, assignment: Assignment) -> None:
+def _add_marks(
+    grade: StudentGrade, work: MarkedWork, entry: GradebookEntry, assignment: Assignment
+) -> None:
     """Unreadable work is left without a score until a person has marked all of its steps."""
-    result, steps = work.result, {check_cell_id(step.id): step.id for step in assignment.steps}
-    grade.entry = _as_reported(work, steps)
-    entry = _shared(grade.entry, work.partners)
-    cells = entry.grades
-    grade.status, grade.version, grade.file = (
-        "unreadable",
-        result.version,
-        work.folder / result.file,
-    )
-    grade.submitted = work.timing.submitted
+    result, cells = work.result, entry.grades
+    steps = {check_cell_id(step.id) for step in assignment.steps}
+    grade.status, grade.version = "unreadable", result.version
+    grade.file, grade.submitted = work.folder / result.file, work.timing.submitted
     grade.max_score = round(sum(each.max_score for each in cells.values()), 6)
     grade.comments = [(title_of(cell, assignment), text) for cell, text in entry.comments.items()]
-    grade.grounds = replace(
-        grade.grounds,
-        work=result.files,
-        origin=work.origin,
-        automatic=round(sum(each.auto or 0 for each in cells.values()), 6),
-        max_score=grade.max_score,
-        by_hand={cell: each.score or 0 for cell, each in cells.items() if each.is_by_hand},
-    )
     unmarked = {cell for cell, each in cells.items() if each.score is None and each.max_score}
     if result.unreadable:
-        if not entry.is_by_hand or unmarked & steps.keys():
+        if not entry.by_hand or unmarked & steps:
             grade.tell(result.unreadable)
             grade.is_partly_marked = any(each.score for each in cells.values())
-            grade.notes += [PARTLY_MARKED] if entry.is_by_hand else []
+            grade.notes += [PARTLY_MARKED] if entry.by_hand else []
             return
         grade.notes.append(result.unreadable)  # Its advice to hand in again is outdated.
         grade.tell(READ_BY_HAND)
     grade.report, grade.needs_hand_marking = result.report, bool(unmarked)
-    grade.cells = [
-        CellMark(cell, title_of(cell, assignment), each.score, each.max_score, each.is_by_hand)
-        for cell, each in cells.items()
-        if each.max_score or each.score or cell not in steps
-    ]
-    grade.score_before_late = round(sum(cell.score or 0 for cell in grade.cells), 6)
-    if grade.withheld and any(m.by_hand and m.score for m in grade.cells if m.cell in steps):
+    grade.cells = {c: g for c, g in cells.items() if g.max_score or g.score or c not in steps}
+    grade.score_before_late = round(sum(each.score or 0 for each in cells.values()), 6)
+    if grade.withheld and any(entry.by_hand.get(step) for step in steps):
         grade.is_partly_marked = True
         grade.notes.append(PARTLY_RESTORED)
 
 
-def _as_reported(work: MarkedWork, steps: dict[str, str]) -> GradebookEntry:
+def _as_reported(work: MarkedWork, assignment: Assignment) -> GradebookEntry:
     """The report decides a step's score and its maximum, whatever a later kit makes that worth."""
     grades, report = dict(work.entry.grades), work.result.report
     for cell in work.points.keys() & grades.keys():
         grades[cell] = replace(grades[cell], max_score=float(work.points[cell]))
-    for cell in steps.keys() & grades.keys():
-        grades[cell] = replace(grades[cell], auto=None)
-        if report:
-            auto, most = float(report.score(steps[cell])), float(report.max_score(steps[cell]))
+    for step in assignment.steps:
+        if (cell := check_cell_id(step.id)) in grades:
+            auto = float(report.score(step.id)) if report else None
+            most = float(report.max_score(step.id)) if report else grades[cell].max_score
             grades[cell] = replace(grades[cell], auto=auto, max_score=most)
     return replace(work.entry, grades=grades)
 
@@ -171,24 +154,23 @@ def _add_reasons(
         doubts.append(SCORES_LESS.format(work.replaced.score()))
     resolved = {each.reason for each in work.reviews if each.resolved and each.files == files}
     others = [each.reason for each in work.reviews if not (each.resolved or each.files)]
-    if grade.score is not None:
-        others += _about_hand_marks(_shared(grade.entry, work.partners), assignment)
+    others += _about_hand_marks(grade.cells, assignment)
     others += [] if work.is_current else [NEWER_WORK]
     grade.doubts = [each for each in doubts if each not in resolved]
     grade.reasons = list(dict.fromkeys([*grade.doubts, *others]))
     grade.notes += dict.fromkeys([*grade.reasons, *doubts])
     grade.feedback_notes += _about_the_work(report) if report else []
     # Work that passes no check is more often the wrong file than the student's best.
-    steps = [each for each in grade.cells if each.cell.startswith("check-") or not report]
-    is_given = grade.score_before_late == 0 and any(each.by_hand for each in steps)
+    steps = [each for cell, each in grade.cells.items() if cell.startswith("check-") or not report]
+    is_given = grade.score_before_late == 0 and any(each.is_by_hand for each in steps)
     grade.is_unseen_zero = not (grade.score or is_given or NO_POINTS in resolved)
     if grade.score is not None:
         grade.status = "review" if grade.reasons or grade.is_partly_marked else "graded"
 
 
-def _about_hand_marks(entry: GradebookEntry, assignment: Assignment) -> Iterator[str]:
+def _about_hand_marks(cells: Mapping[str, CellGrade], assignment: Assignment) -> Iterator[str]:
     is_stale = False
-    for cell, each in entry.grades.items():
+    for cell, each in cells.items():
         if each.manual is not None and 0 < each.max_score < each.manual:
             yield (
                 f"{title_of(cell, assignment)} has a mark by hand of {each.manual:g}, which counts "

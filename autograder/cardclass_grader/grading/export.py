@@ -1,6 +1,5 @@
 """Writes what goes back to the LMS, and says what the instructor should know before uploading."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -8,12 +7,13 @@ from pathlib import Path
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import digest, write_whole
+from cardclass_grader.course.layout import Course, existing_course
 from cardclass_grader.course.records import PLAIN, Enrolment, Identity
-from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
-from cardclass_grader.grading.feedback_files import FeedbackFiles
+from cardclass_grader.course.settings import load_settings
+from cardclass_grader.course.student_grade import StudentGrade, listed
 from cardclass_grader.grading.overwrite_guard import require_free
 from cardclass_grader.grading.pipeline import Pipeline, open_graded
-from cardclass_grader.grading.publish import Published, lateness_in_all
+from cardclass_grader.grading.publish import HOLDS, FeedbackFiles, Published
 from cardclass_grader.lms.upload import Upload, feedback_zip, is_delivered
 from cardclass_grader.submissions.roster import match_rows
 
@@ -29,18 +29,6 @@ _FEEDBACK_GOES = {
     "first, or Moodle takes its grades for outdated",
     "brightspace": "the assignment's Add Feedback Files",
 }
-#: What holds a grade back, and what to do about it.
-_HOLDS: dict[Hold, tuple[str, str]] = {
-    "review": ("In review", "The class report says why. To agree: {confirm} STUDENT..., or --all"),
-    "zero": ("A 0 that nobody has seen", "Look at the work. To agree: {confirm} --zeros"),
-    "unmarked": (
-        "A written answer still to mark",
-        "Mark it in Formgrader, or in a sheet from export --to marking.",
-    ),
-    "unreadable": ("Unreadable", "Grade a good file, or mark every step by hand."),
-    "ungraded": ("Handed in, but not graded", "Run nbgrader autograde {assignment} in the course."),
-    "missing": ("Missing", "Grade their work when it comes, or enter a mark in the LMS."),
-}
 
 
 def export_marks(
@@ -54,9 +42,9 @@ def export_marks(
     provisional: bool = False,
 ) -> list[str]:
     """Write the filled sheet and the feedback zip. Returns the lines to show."""
+    path = _sheet_to_fill(existing_course(course_dir), assignment_id, system, sheet)
     with open_graded(course_dir, assignment_id) as pipeline:
         context, zip_path = pipeline.context, out.with_name(f"{out.stem}-feedback.zip")
-        path = _sheet_to_fill(context, system, sheet)
         require_free(out, context, path)
         require_free(zip_path, context)
         upload = Upload(path, system, context.assignment, column_name, out_of)
@@ -71,10 +59,10 @@ def export_marks(
         marks = f"{filled.marks} mark{'s' * (filled.marks != 1)} out of {filled.maximum:g}"
         return [
             f'Wrote {out}: {marks}, under "{upload.heading}".',
-            *_write_feedback(context, system, grades, zip_path, provisional),
+            *_write_feedback(published, system, zip_path, provisional),
             *filled.warnings,
-            *lateness_in_all(grades),
-            *_news(published, context, course_dir, provisional),
+            *published.lateness(),
+            *_news(published, course_dir, provisional),
         ]
 
 
@@ -86,28 +74,17 @@ def export_feedback(
         require_free(out, pipeline.context)
         pipeline.update()
         published = pipeline.publish()
-        wrote = _write_feedback(pipeline.context, PLAIN, published.grades, out, provisional)
-        return [*wrote, *_news(published, pipeline.context, course_dir, provisional)]
+        wrote = _write_feedback(published, PLAIN, out, provisional)
+        return [*wrote, *_news(published, course_dir, provisional)]
 
 
-def not_final(
-    grades: Sequence[StudentGrade], assignment_id: str, course_dir: Path
-) -> Iterator[tuple[Hold, str]]:
-    """A line for each thing that holds grades back: whose they are, and what to do."""
-    confirm = f"cardclass confirm {assignment_id} --course {shlex.quote(str(course_dir))}"
-    for hold, (what, advice) in _HOLDS.items():
-        if held := [grade for grade in grades if grade.hold == hold]:
-            remedy = advice.format(confirm=confirm, assignment=assignment_id)
-            yield hold, f"  {what}: {listed(held)}. {remedy}"
-
-
-def _sheet_to_fill(context: AssignmentContext, system: str, sheet: Path | None) -> Path:
-    if (sheet := sheet or context.rules.roster) is None:
+def _sheet_to_fill(course: Course, assignment_id: str, system: str, sheet: Path | None) -> Path:
+    if (sheet := sheet or load_settings(course.root).assignment(assignment_id).roster) is None:
         raise CardclassError(
             f"The marks go into {system.capitalize()}'s own sheet. "
             f"Get it from {_SHEETS[system]}, and name it with --sheet."
         )
-    if sheet.resolve() == context.course.grade_sheet(context.id).resolve():
+    if sheet.resolve() == course.grade_sheet(assignment_id).resolve():
         raise CardclassError(
             f"{sheet} is cardclass's own sheet. Get {system.capitalize()}'s from {_SHEETS[system]}."
         )
@@ -127,33 +104,20 @@ def _note_the_sheet(pipeline: Pipeline, path: Path, rows: list[Enrolment], is_ro
         pipeline.submissions.ownership().require_fit(path, rows)
 
 
-def _news(
-    published: Published, context: AssignmentContext, course_dir: Path, provisional: bool
-) -> Iterator[str]:
-    held = list(not_final(published.grades, context.id, course_dir))
-    included = [
-        line
-        for hold, line in held
-        if provisional and hold not in ("missing", "ungraded", "unreadable")
-    ]
-    if included:
+def _news(published: Published, course_dir: Path, provisional: bool) -> Iterator[str]:
+    with_a_score = {"review", "zero", "unmarked"} if provisional else set()
+    if included := published.not_final(course_dir, with_a_score):
         yield from ("Included, though not final:", *included)
-    if left_out := [line for _, line in held if line not in included]:
+    if left_out := published.not_final(course_dir, HOLDS.keys() - with_a_score):
         yield from ("Left out:", *left_out)
     yield from published.warnings
     yield from (f"Changed: {change}" for change in published.changes)
 
 
-def _write_feedback(
-    context: AssignmentContext,
-    system: str,
-    grades: Sequence[StudentGrade],
-    out: Path,
-    provisional: bool,
-) -> list[str]:
-    feedback = FeedbackFiles(context)
-    paths = {each.student: feedback.pages(each.student) for each in grades}
-    final = [each for each in grades if each.file and (provisional or not each.hold)]
+def _write_feedback(published: Published, system: str, out: Path, provisional: bool) -> list[str]:
+    context = published.context
+    final = [each for each in published.grades if each.file and (provisional or not each.hold)]
+    paths = {each.student: FeedbackFiles(context).pages(each.student) for each in final}
     ready = [each for each in final if paths[each.student]]
     pages = (_page(context, each, paths[each.student]) for each in ready)
     write_whole(out, feedback_zip(system, context.id, zip(ready, pages, strict=True)))

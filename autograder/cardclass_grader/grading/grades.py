@@ -18,14 +18,12 @@ from cardclass_grader.course.records import MOODLE, NO_POINTS, Grounds, Review, 
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.student_grade import Status, StudentGrade
 from cardclass_grader.grading.compute import NO_WORK, MarkedWork, compute_grade
-from cardclass_grader.grading.policies import Policies, section_of
+from cardclass_grader.grading.policies import NOT_ON_ROSTER, StudentPolicy, conflict
 from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.names import safe_id, with_fingerprint
-from cardclass_grader.submissions import selection
 from cardclass_grader.submissions.ownership import Ownership, Rows, roster_of
 from cardclass_grader.submissions.roster import Person
 
-NOT_ON_ROSTER = "Not found on the roster."
 _DRAFT = "Moodle has this as a draft that was never submitted. It was marked all the same."
 _LOCKED = "Moodle's worksheet says that this grade cannot be changed."
 
@@ -36,61 +34,84 @@ class Grades:
     def __init__(
         self, context: AssignmentContext, db: Database, roster: Rows | None = None
     ) -> None:
-        self._context, self._db = context, db
-        self._class = Ownership(context, db, roster_of(context) if roster is None else roster)
-        self._policies = Policies(context, db, self._class)
-        self.owners, self._reviews = self._class.owners, db.reviews.read()
-        self._people: dict[str, Person] = {}
+        self._context, self._db, self._reviews = context, db, db.reviews.read()
+        ownership = Ownership(context, db, roster_of(context) if roster is None else roster)
+        self.ownership, self.owners, self._people = ownership, ownership.owners, _by_id(ownership)
+        self._policies: dict[Person, StudentPolicy] = {}
+        #: By attempt, the members of the group who have it.
         self._sharing = defaultdict(list)
         for student, owner in self.owners.items():
-            unknown = Person(owner.identity.name, owner.identity.ids, [student])
-            self._people[student] = self._class.people.get(student, unknown)
-            if self._people[student] in self._class.groups:
+            if self._people[student] in ownership.groups:
                 self._sharing[owner.attempt].append(student)
-        self._add_absent()
-        self.students = sorted(self._people)
+        rules, saved = context.rules, db.gradebook.due()
+        self._due, self._warnings = rules.due, list(ownership.warnings)
+        # A due date that a person has saved in the gradebook counts.
+        if saved and saved not in (rules.due, db.state().due):
+            self._due = saved.astimezone(rules.zone)
+            self._warnings += conflict("the due date", self._due, rules.due)
+            if own := [name for name, cohort in rules.cohorts.items() if cohort.due]:
+                self._warnings.append(f"The gradebook's due date is not for {' or '.join(own)}.")
 
-    @property
-    def warnings(self) -> list[str]:
-        unknown = self._policies.unknown_ids(list(self._people.values()))
-        return list(dict.fromkeys([*self._class.warnings, *self._policies.warnings, *unknown]))
+    def policy_of(self, person: Person) -> StudentPolicy:
+        if person not in self._policies:
+            about = self._context, self._db, self.ownership, self._due
+            self._policies[person] = StudentPolicy(person, *about)
+        return self._policies[person]
 
     def context_of(self, student: str) -> AssignmentContext:
-        return self._policies.context_of(self._people[student])
+        return self.policy_of(self._people[student]).context
+
+    def warnings(self) -> Iterator[str]:
+        """With one for each setting that reaches nobody, as when an id is mistyped."""
+        yield from self._warnings
+        yield from (each for policy in self._policies.values() for each in policy.warnings)
+        rules, people = self._context.rules, self._people.values()
+        tables = {name: getattr(rules, name) for name in ("extensions", "days_late", "excused")}
+        # Without a roster, one of these may just not have handed this assignment in.
+        if self.ownership.listed:
+            tables["[extensions]"] = self._context.settings.extensions
+            tables |= {f"the cohort {name}": each.students for name, each in rules.cohorts.items()}
+            filled = {cohort for person in people for cohort in self.policy_of(person).cohorts}
+            for name in (each for each in rules.cohorts if each not in filled):
+                yield f"Nobody is in the cohort {name}: no section on the roster has that name."
+        known = {each for person in people for each in person.id_keys}
+        for table, students in tables.items():
+            for student in (each for each in students if id_key(each) not in known):
+                yield f"{SETTINGS_FILE} has {student!r} under {table}, but no student has that id."
 
     def follow_cohorts(self) -> None:
         """A mark by hand is stale once its question is worth something else to the student."""
-        db = self._db
+        gradebook = self._db.gradebook
         for student, owner in self.owners.items():
             context = self.context_of(student)
             questions = context.questions if context.cohort else {}
-            entry = db.gradebook.entry(student) if questions != owner.questions else None
-            for cell, grade in entry.grades.items() if entry else ():
-                before = owner.questions.get(cell, grade.max_score)
-                if grade.manual is not None and context.questions.get(cell, before) != before:
-                    db.gradebook.set_mark(student, cell, grade.manual, stale=True)
-            self.owners[student] = replace(owner, questions=questions)
-        db.owners.write(self.owners)
+            if questions != owner.questions:
+                before, owner.questions = gradebook.points | owner.questions, questions
+                now = before | context.questions
+                gradebook.make_stale(student, [c for c in gradebook.points if now[c] != before[c]])
+        self._db.owners.write(self.owners)
 
     def everyone(self) -> list[StudentGrade]:
-        return [self.of(student) for student in self.students]
+        return [self.of(student) for student in sorted(self._people)]
 
     def of(self, student: str) -> StudentGrade:
         person, gradebook = self._people.get(student, Person()), self._db.gradebook
-        context, policies = self._policies.context_of(person), self._policies
+        policy = self.policy_of(person)
+        context = policy.context
         most = round(sum(gradebook.points.values()), 6) if context.is_plain else context.max_score
         who = StudentGrade(student, "missing", most, person.name or gradebook.name_of(student))
-        who.lms_ids, who.uploads = dict(person.ids), self._class.uploads_of(person)
+        who.lms_ids, who.uploads = dict(person.ids), self.ownership.uploads_of(person)
         who.partners, who.grounds = self._partners(student), Grounds(settings=context.weights)
-        if not (work := self._work_of(student, person, context)):
+        if not (work := self._work_of(student, policy) if student in self.owners else None):
             who.status, note = _why_no_grade(context, student)
             who.notes.append(note)
-        policy, excusal = policies.late_policy(person), policies.excusal(person)
-        return compute_grade(who, work, context.assignment, policy, excusal)
+        return compute_grade(who, work, context.assignment, policy.late_policy, policy.excusal)
 
     def find(self, label: str) -> str:
         """The student who has this id, in the course or in any system."""
-        found = [s for s in self.students if s == label] or [
+        if label in self._people:
+            return label
+        found = [
             student
             for student, person in self._people.items()
             if id_key(label) in map(id_key, (student, *person.ids.values()))
@@ -107,7 +128,7 @@ class Grades:
 
     def save(self, grades: Iterable[StudentGrade]) -> None:
         """Open and close reviews, and enter what nbgrader's own screens and export show."""
-        db, due = self._db, self._policies.due
+        db, due = self._db, self._due
         db.gradebook.set_due(due)
         db.set_state(due=due if due == self._context.rules.due else None)
         for grade in (each for each in grades if each.file):
@@ -150,36 +171,21 @@ class Grades:
         self._reviews[grade.student] = reviews
         self._db.set_reviews(grade.student, reviews)
 
-    def _add_absent(self) -> None:
-        here, taken = set(self._people.values()), self._class.taken_ids() | self.owners.keys()
-        for person in [*self._class.listed, *self._class.groups]:
-            if person not in here:
-                here.add(person)
-                student = next(iter(person.filed_as), "") or safe_id(person.label)
-                while student in self._people or (student in taken and not person.filed_as):
-                    student = with_fingerprint(student, person.name)
-                self._people[student] = person
-
-    def _work_of(
-        self, student: str, person: Person, context: AssignmentContext
-    ) -> MarkedWork | None:
-        db, policies, owner = self._db, self._policies, self.owners.get(student)
-        result, entry = self._result_of(student, context), db.gradebook.entry(student)
-        if not (owner and result and entry):
+    def _work_of(self, student: str, policy: StudentPolicy) -> MarkedWork | None:
+        db, context, owner = self._db, policy.context, self.owners[student]
+        folder, entry = context.folder("submitted", student), db.gradebook.entry(student)
+        result = self._result_of(student, context)
+        if not (result and entry):
             return None
-        attempt, folder = self._class.by_key[owner.attempt], context.folder("submitted", student)
-        about = attempt, person, self._class, not policies.best(person)
-        timing = replace(policies.timing(attempt, person), submitted=owner.submitted)
-        row = timing.worksheet
+        attempt = self.ownership.by_key[owner.attempt]
+        timing = replace(policy.timing(attempt), submitted=owner.submitted)
+        row, person, listed = timing.worksheet, self._people[student], self.ownership.listed
         private_notes = {
             _DRAFT: row and attempt.source == MOODLE and read_status(row.status or "").is_draft,
             _LOCKED: row and row.locked,
-            NOT_ON_ROSTER: person.rows and self._class.listed and person not in self._class.listed,
+            NOT_ON_ROSTER: person.rows and listed and person not in listed,
         }
-        notes = [*selection.notes_on(*about), *policies.why_best(attempt, person)]
-        notes += [f"It is graded for the cohort {context.cohort}."] if context.cohort else []
-        doubts = [*selection.doubts_on(*about), *policies.doubts_on_best(attempt, person)]
-        replaced = policies.compared(person) if context.rules.attempts == "latest" else []
+        replaced = policy.compared() if context.rules.attempts == "latest" else []
         steps = {check_cell_id(s.id): context.suite.points(s.id) for s in context.assignment.steps}
         now = digest_files(handed_in(folder)), context.checks, context.time_handed_in(student)
         return MarkedWork(
@@ -190,39 +196,39 @@ class Grades:
             timing,
             partners=list(filter(None, map(db.gradebook.entry, self._partners(student)))),
             reviews=self._reviews.get(student, []),
-            notes=notes,
+            notes=list(policy.notes_on(attempt)),
             private_notes=[note for note, applies in private_notes.items() if applies],
-            doubts=[*doubts, *self._doubts_about(person)],
-            replaced=policies.report_on(replaced[0], person) if replaced else None,
+            doubts=list(policy.doubts_on(attempt)),
+            replaced=policy.report_on(replaced[0]) if replaced else None,
             points={} if context.is_plain else steps | context.questions,
             is_current=attempt.withdrawn or now == (result.files, result.checks, owner.submitted),
         )
 
     def _result_of(self, student: str, context: AssignmentContext) -> StoredResult | None:
         """That of a plain assignment has no report, so the gradebook's scores count."""
-        if not (owner := self.owners.get(student)):
-            return None
+        owner = self.owners[student]
         if not context.is_plain:
             return self._db.result(owner.result)
-        autograded, submitted = (
-            context.folder(each, student) for each in ("autograded", "submitted")
-        )
-        stamps = {read_note(folder, TIMESTAMP_NAME) for folder in (autograded, submitted)}
-        is_graded = autograded.is_dir() and len(stamps) == 1
+        folders = context.folder("autograded", student), context.folder("submitted", student)
+        stamps = {read_note(folder, TIMESTAMP_NAME) for folder in folders}
+        is_graded = folders[0].is_dir() and len(stamps) == 1
         return StoredResult(owner.files, context.checks, "nbgrader") if is_graded else None
 
-    def _doubts_about(self, person: Person) -> Iterator[str]:
-        if self._class.listed and not person.rows:
-            yield NOT_ON_ROSTER
-        cohorts = self._policies.cohorts_of(person)
-        if self._context.rules.cohorts and len(cohorts) != 1:
-            which = f"the cohorts {' and '.join(cohorts)}" if cohorts else "no cohort"
-            section = f"“{section_of(person)}”" if section_of(person) else "none"
-            yield (
-                f"They are in {which}, so the assignment's own points count. Their section is "
-                f"{section}. Mend that or the cohort's name, "
-                f"or list them under one cohort's students in {SETTINGS_FILE}."
-            )
+
+def _by_id(ownership: Ownership) -> dict[str, Person]:
+    """Everyone, by their id in the course. One who has no work is given an id for now."""
+    people = {}
+    for student, owner in ownership.owners.items():
+        unknown = Person(owner.identity.name, owner.identity.ids, [student])
+        people[student] = ownership.people.get(student, unknown)
+    here, taken = set(people.values()), ownership.taken_ids()
+    for person in dict.fromkeys([*ownership.listed, *ownership.groups]):
+        if person not in here:
+            student = next(iter(person.filed_as), "") or safe_id(person.label)
+            while student in people or (student in taken and not person.filed_as):
+                student = with_fingerprint(student, person.name)
+            people[student] = person
+    return people
 
 
 def _why_no_grade(context: AssignmentContext, student: str) -> tuple[Status, str]:

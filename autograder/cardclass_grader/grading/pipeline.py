@@ -2,9 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from cardclass import catalog
@@ -20,12 +20,9 @@ from cardclass_grader.course.records import Owner
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading import prepare
 from cardclass_grader.grading.autograde import is_shown, results_for, save_results
-from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.grades import Grades
-from cardclass_grader.grading.policies import Policies
-from cardclass_grader.grading.publish import Published, publish
+from cardclass_grader.grading.publish import FeedbackFiles, Published, publish
 from cardclass_grader.grading.validate_solution import Trial, try_source
-from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.sync import Submissions
 
 #: Called with how many submissions are saved, and how many there are to mark.
@@ -42,7 +39,7 @@ class Pipeline:
         self.submissions = Submissions(context, db, scratch)
         self.warnings = self.submissions.warnings
 
-    def update(self, force: bool = False, only: Collection[str] = ()) -> int:
+    def update(self, force: bool = False, only: str = "") -> int:
         """Give each student the attempt that counts, and mark what is new. Returns how many are."""
         grades, students = self.to_mark(force, only)
         if students:
@@ -52,22 +49,23 @@ class Pipeline:
                 self.db.gradebook.set_points(self.context.questions)
         return len(students)
 
-    def to_mark(self, force: bool = False, only: Collection[str] = ()) -> tuple[Grades, list[str]]:
+    def to_mark(self, force: bool = False, only: str = "") -> tuple[Grades, list[str]]:
         """The class, and those whose work or checks are not what they were last marked with."""
-        context, db, ownership = self.context, self.db, self.submissions.ownership()
-        policies = Policies(context, db, ownership)
+        context, db = self.context, self.db
+        before = Grades(context, db, self.submissions.roster)
         if not context.is_plain:
             prepare.set_points(context)
             if force:
                 self._drop_results(only)
-            self._mark_compared(policies, ownership)
-        self.submissions.assign(ownership, policies.best)
+            self._mark_compared(before)
+        self.submissions.assign(before.ownership, lambda person: before.policy_of(person).best())
         with self.grades() as grades:
             grades.follow_cohorts()
         return grades, [
             student
             for student, owner in grades.owners.items()
-            if (student in only or not (only or context.is_plain))
+            if only in ("", student)
+            and not context.is_plain
             and context.folder("submitted", student).is_dir()
             and not is_shown(grades.context_of(student), db, student, owner)
         ]
@@ -97,27 +95,25 @@ class Pipeline:
         prepare.release(self.context, self.db)
         return trial
 
-    def _mark_compared(self, policies: Policies, ownership: Ownership) -> None:
+    def _mark_compared(self, grades: Grades) -> None:
         """Attempts whose results are needed in order to select one."""
         unmarked = defaultdict(list)
-        for person in ownership.attempts:
-            context = policies.context_of(person)
-            for attempt in policies.compared(person):
-                if not self.db.result(context.result_key(attempt.files)):
-                    unmarked[context.cohort].append(attempt.files)
+        for policy in map(grades.policy_of, grades.ownership.attempts):
+            for attempt in policy.compared():
+                if not self.db.result(policy.context.result_key(attempt.files)):
+                    unmarked[policy.context.cohort].append(attempt.files)
         for cohort, files in unmarked.items():
             list(self._mark(cohort, files, {}, cores()))
 
-    def _drop_results(self, only: Collection[str]) -> None:
+    def _drop_results(self, only: str) -> None:
         """All that could count again. One whose folder was deleted cannot be made anew."""
         db, owners = self.db, self.db.owners.read()
-        here = {s: owners[s] for s in owners if self.context.folder("submitted", s).is_dir()}
-        kept = {owner.result for student, owner in owners.items() if student not in here}
-        here = {student: here[student] for student in here if student in only or not only}
-        keys = {owner.result for owner in here.values()} if only else {*db.results.names()}
+        deleted = {s for s in owners if not self.context.folder("submitted", s).is_dir()}
+        again = {s: owners[s] for s in owners if s not in deleted and only in ("", s)}
+        keys = {owner.result for owner in again.values()} if only else {*db.results.names()}
         with db.transaction():
-            db.results.write(dict.fromkeys(keys - kept))
-            db.owners.write({s: replace(owner, is_saved=False) for s, owner in here.items()})
+            db.results.write(dict.fromkeys(keys - {owners[each].result for each in deleted}))
+            db.owners.write({s: replace(owner, is_saved=False) for s, owner in again.items()})
         db.result.cache_clear()
 
     @contextmanager
@@ -131,7 +127,9 @@ class Pipeline:
         with self.grades() as grades:
             everyone = grades.everyone()
             grades.save(everyone)
-        self.warnings += [each for each in grades.warnings if each not in self.warnings]
+        self.warnings += [
+            each for each in dict.fromkeys(grades.warnings()) if each not in self.warnings
+        ]
         return everyone
 
     def publish(self, cause: str = "") -> Published:
@@ -165,14 +163,6 @@ def has_work(course: Course, db: Database, assignment_id: str) -> bool:
     return is_plain(course, assignment_id) and bool(course.who_submitted(assignment_id))
 
 
-@dataclass(frozen=True)
-class Graded(Published):
-    course: Course
-    #: How many submissions were marked in this run. The others had not changed.
-    marked: int
-    strays: list[str]
-
-
 def grade(
     course_dir: Path,
     assignment_id: str,
@@ -182,7 +172,8 @@ def grade(
     force: bool = False,
     progress: Progress = lambda done, total: None,
     reader: Reader = lambda context, file, submission: None,
-) -> Graded:
+) -> Published:
+    """What `cardclass grade` does. The course is made if it is new."""
     course = open_course(course_dir)
     prepare.require_assignment(course, assignment_id)
     download = _download(course, assignment_id, submissions)
@@ -190,20 +181,18 @@ def grade(
         is_new = not config_files(course.root) and not course.gradebook.exists()
         course = prepare.lay_out(course, [assignment_id, *(catalog.ASSIGNMENTS if is_new else ())])
     with open_pipeline(course, assignment_id, create=True) as pipeline:
-        context, db = pipeline.context, pipeline.db
+        context = pipeline.context
         strays = pipeline.submissions.add(download) if download else []
         (grades, students), feedback = pipeline.to_mark(force), FeedbackFiles(context)
         progress(0, len(students))
         marked = pipeline.mark(grades, students, jobs or cores())
         for done, (student, submission) in enumerate(marked, start=1):
             # The feedback is written while the workers are busy, and the file is at hand.
-            grades.owners[student] = db.owners.get(student) or grades.owners[student]
             feedback.write(each := grades.of(student), submission)
             reader(context, each.file, submission)
             progress(done, len(students))
         _release_the_others(context)
-        published = pipeline.publish()
-    return Graded(**vars(published), course=course, marked=len(students), strays=strays)
+        return replace(pipeline.publish(), marked=len(students), strays=strays)
 
 
 def _release_the_others(context: AssignmentContext) -> None:

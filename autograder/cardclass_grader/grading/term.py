@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import explaining_disk_errors, write_whole
 from cardclass_grader.course.layout import existing_course
 from cardclass_grader.course.reconcile import open_connection
@@ -15,8 +14,7 @@ from cardclass_grader.reports.term import term_page, term_rows, term_sheet
 def write_term_report(course_dir: Path) -> list[str]:
     """Returns the lines to show."""
     course, now = existing_course(course_dir), datetime.now(UTC)
-    with open_connection(course) as connection:
-        db = Database(connection, "")
+    with open_connection(course) as db:
         sources = (folder.name for folder in course.root.glob("source/*/"))
         names = [n for n in sorted({*db.assignments.names(), *sources}) if has_work(course, db, n)]
     if not names:

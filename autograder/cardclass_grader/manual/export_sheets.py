@@ -14,8 +14,8 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.notebooks import grade_id, marking_guides, read_lesson, text_of
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.pipeline import open_graded
+from cardclass_grader.grading.publish import FeedbackFiles
 from cardclass_grader.lms.names import safe_file_name
 from cardclass_grader.manual.keys import Item, items_of
 from cardclass_grader.manual.ordering import order_by_likeness
@@ -110,7 +110,7 @@ def _paths(out: Path, markers: Sequence[str]) -> list[Path]:
 def _one_for_each_group(grades: Sequence[StudentGrade]) -> list[StudentGrade]:
     """A group shares what is entered by hand, so it is marked under the member who has that."""
     due = [grade for grade in grades if grade.status != "excused"]
-    entered = {each.student for each in grades if each.entry.is_by_hand or each.entry.comments}
+    entered = {each.student for each in grades if each.entry.by_hand or each.entry.comments}
     students, marked = {each.student for each in due}, []
     for grade in due:
         members = {grade.student, *grade.partners} & students

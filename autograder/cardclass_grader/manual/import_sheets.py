@@ -16,9 +16,9 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.names import id_key, squashed
 from cardclass_grader.course.records import ImportedValue
 from cardclass_grader.course.student_grade import listed
-from cardclass_grader.grading.export import not_final
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.pipeline import open_graded
+from cardclass_grader.grading.publish import HOLDS
 from cardclass_grader.lms.sheet import readings
 from cardclass_grader.manual.keys import Item, Key, comment_digest, items_of, mark_digest
 from cardclass_grader.manual.workbook import CLEAR
@@ -65,11 +65,7 @@ def import_sheets(
     lines = [f"Entered: {tally}.", *(f"  {each}" for each in (*before.changes, *after.changes))]
     if importer.replaced:
         lines += ["Replaced:", *(f"  {line}" for line in importer.replaced)]
-    if held := [
-        line
-        for hold, line in not_final(after.grades, assignment_id, course_dir)
-        if hold != "missing"
-    ]:
+    if held := after.not_final(course_dir, HOLDS.keys() - {"missing"}):
         lines += ["Not final yet:", *held]
     return lines, importer.refused
 

@@ -8,8 +8,7 @@ from functools import cached_property
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.gradebook import CellGrade, Gradebook
-from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading.compute import title_of
+from cardclass_grader.course.student_grade import StudentGrade, title_of
 
 FORMAT = 2
 _KEY = re.compile(r"k(\d+)" + r"-([0-9a-f]+)" * 5 + r"(?:-([0-9a-f]+))?")

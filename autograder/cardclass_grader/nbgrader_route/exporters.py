@@ -12,9 +12,9 @@ from nbconvert.exporters import HTMLExporter, NotebookExporter
 
 from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading.feedback_files import FeedbackFiles
 from cardclass_grader.grading.pipeline import open_pipeline
 from cardclass_grader.grading.prepare import is_ours
+from cardclass_grader.grading.publish import FeedbackFiles
 
 Resources = dict[str, Any]
 
@@ -70,7 +70,7 @@ def _ids(resources: Resources) -> tuple[str, str]:
 
 def _mark(course: Course, assignment_id: str, student: str) -> None:
     with open_pipeline(course, assignment_id, create=True) as pipeline:
-        pipeline.update(force=True, only=[student])
+        pipeline.update(force=True, only=student)
         with pipeline.grades() as grades:
             grades.save([grades.of(student)])
 

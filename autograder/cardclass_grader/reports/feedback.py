@@ -12,7 +12,8 @@ from cardclass.feedback.display.grouping import groups_by_step, whole_group
 from cardclass.results import Report, Result
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.submission import Cell, Submission
-from cardclass_grader.course.student_grade import CellMark, StudentGrade
+from cardclass_grader.course.gradebook import CellGrade
+from cardclass_grader.course.student_grade import StudentGrade, title_of
 from cardclass_grader.reports.highlight import highlighted_lines
 from cardclass_grader.reports.render import render
 
@@ -24,7 +25,8 @@ _LONGEST_CELL = 100_000
 class _Part:
     """A step or a written question: its mark, and what the mark rests on."""
 
-    mark: CellMark
+    title: str
+    mark: CellGrade
     results: list[Result]
     written_answer: str = ""
     #: What the checks gave, if the instructor has given another mark.
@@ -48,7 +50,7 @@ def feedback_page(
     """`written` has the student's answer to each written question."""
     report = grade.report or Report(assignment.id)
     listings = list(_listings(submission, assignment, report)) if submission else []
-    parts = list(_parts(grade, report, written or {}))
+    parts = list(_parts(grade, assignment, report, written or {}))
     overruled = [part for part in parts if part.overruled is not None]
     # Where the instructor has given every point, nothing is left to fix.
     forgiven = [r for p in overruled if (p.mark.score or 0) >= p.mark.max_score for r in p.results]
@@ -70,16 +72,19 @@ def feedback_page(
     )
 
 
-def _parts(grade: StudentGrade, report: Report, written: Mapping[str, str]) -> Iterator[_Part]:
-    marks = {mark.cell: mark for mark in grade.cells}
+def _parts(
+    grade: StudentGrade, assignment: Assignment, report: Report, written: Mapping[str, str]
+) -> Iterator[_Part]:
+    marks = dict(grade.cells)
     for step, heading in report.steps.items():
         cell, automatic = check_cell_id(step), report.score(step)
-        mark = marks.pop(cell, CellMark(cell, heading, automatic, report.max_score(step)))
-        is_overruled = mark.by_hand and mark.score != automatic
-        yield _Part(mark, report.of_step(step), overruled=automatic if is_overruled else None)
-    for mark in marks.values() if grade.score is not None else ():
-        if mark.max_score or mark.score or written.get(mark.cell):
-            yield _Part(mark, [], written.get(mark.cell, ""))
+        title = title_of(cell, assignment) if cell in marks else heading
+        mark = marks.pop(cell, CellGrade(report.max_score(step), automatic))
+        overruled = automatic if mark.is_by_hand and mark.score != automatic else None
+        yield _Part(title, mark, report.of_step(step), overruled=overruled)
+    for cell, mark in marks.items():
+        if mark.max_score or mark.score or written.get(cell):
+            yield _Part(title_of(cell, assignment), mark, [], written.get(cell, ""))
 
 
 def _listings(submission: Submission, assignment: Assignment, report: Report) -> Iterator[_Listing]:

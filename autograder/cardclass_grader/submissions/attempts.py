@@ -1,10 +1,13 @@
-"""Decides which of a student's attempts counts."""
+"""Puts a student's attempts in order, and selects the one that counts."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from cardclass_grader.course.records import IN_PLACE, MOODLE, Attempt
+from cardclass_grader.course.records import GROUP, IN_PLACE, MOODLE, PLAIN, Attempt, Identity, Owner
+from cardclass_grader.lms.names import safe_id, with_fingerprint
+from cardclass_grader.submissions.ownership import Ownership
+from cardclass_grader.submissions.roster import INTERNAL, Person
 
 #: Files' dates that are closer than this say nothing: copying and zipping move them.
 _CLEARLY_SECONDS = 600
@@ -94,3 +97,79 @@ def _is_dated_later(attempt: Attempt, other: Attempt) -> bool:
     if attempt.source != other.source or attempt.dated is None or other.dated is None:
         return False
     return attempt.dated > other.dated + _CLEARLY_SECONDS
+
+
+@dataclass
+class Selection:
+    """Who is to have which attempt."""
+
+    #: By the student's id in the course.
+    owners: dict[str, Owner] = field(default_factory=dict)
+    people: dict[str, Person] = field(default_factory=dict)
+    #: For each id that loses its work, who has that work now. None if nobody has.
+    new_owners: dict[str, str | None] = field(default_factory=dict)
+
+
+def select_attempts(
+    ownership: Ownership, present: Collection[str], best: Callable[[Person], Attempt | None]
+) -> Selection:
+    """`present` has those whose folder is still there. Without a `best`, the latest counts."""
+    selection, before = Selection(), ownership.owners
+    taken = {each.casefold() for each in ownership.taken_ids()}
+    for person, attempts in ownership.attempts.items():
+        folders = sorted(ownership.folders_of(person), key=lambda folder: folder not in present)
+        live = [attempt for attempt in attempts if not attempt.withdrawn]
+        last = latest(live) if live else attempts
+        last = [chosen] if (chosen := best(person)) else last
+        # Nothing replaces the work in a deleted folder, or in two folders that have no order.
+        held = {f: each for f in folders for each in last if each.key == before[f].attempt}
+        if not live or len({attempt.contents for attempt in held.values()}) > 1:
+            selection.owners |= {folder: before[folder] for folder in held}
+            selection.people |= dict.fromkeys(held, person)
+            continue
+        student = folders[0] if folders else _new_id(person, ownership, taken)
+        owner = before[student] if folders else Owner(_identity(person, ownership))
+        wanted = last[0].files, time_and_flag(last[0], live)[0]
+        is_same = student in present and bool(folders) and wanted == (owner.files, owner.submitted)
+        selection.people[student] = person
+        selection.owners[student] = replace(
+            owner,
+            attempt=last[0].key,
+            files=wanted[0],
+            submitted=wanted[1],
+            is_placed=is_same and owner.is_placed,
+            is_saved=is_same and owner.is_saved,
+        )
+    holders = {
+        attempt.key: student
+        for student, person in reversed(selection.people.items())
+        for attempt in ownership.attempts[person]
+    }
+    for student, owner in before.items():
+        if student not in selection.owners or student not in ownership.people:
+            selection.new_owners[student] = holders.get(owner.attempt)
+    return selection
+
+
+def _new_id(person: Person, ownership: Ownership, taken: set[str]) -> str:
+    if person.filed_as:
+        return person.filed_as[0]
+    own = _own_senders(person, ownership)
+    is_apt = own and not (person.rows and own[0].kind in {*INTERNAL, GROUP})
+    wanted = safe_id(own[0].chief_id if is_apt else person.label)
+    while wanted.casefold() in taken:
+        wanted = with_fingerprint(wanted, person.name)
+    taken.add(wanted.casefold())
+    return wanted
+
+
+def _identity(person: Person, ownership: Ownership) -> Identity:
+    for sender in _own_senders(person, ownership):
+        if sender.kind != PLAIN:
+            return sender
+    lasting = {kind: each for kind, each in person.ids.items() if kind != MOODLE}
+    return Identity(lasting or dict(person.ids), person.name)
+
+
+def _own_senders(person: Person, ownership: Ownership) -> list[Identity]:
+    return [a.sender for a in ownership.attempts[person] if ownership.senders.get(a.key) is person]

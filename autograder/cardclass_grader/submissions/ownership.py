@@ -10,15 +10,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.names import name_forms, squashed
-from cardclass_grader.course.records import (
-    GROUP,
-    MOODLE,
-    PLAIN,
-    Attempt,
-    Enrolment,
-    Identity,
-    Owner,
-)
+from cardclass_grader.course.records import GROUP, MOODLE, PLAIN, Attempt, Enrolment, Identity
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.lms.columns import enrolments, is_test_student
 from cardclass_grader.lms.moodle import are_groups, numbers_fit, without_numbers
@@ -57,22 +49,15 @@ class Ownership:
         self._stated_groups = groups if isinstance(groups, dict) else {}
         self.owners = {student: each for student, each in db.owners.read().items() if each.attempt}
         self.by_key = db.attempts()
-        self._group_names = {
-            squashed(name): name
-            for name in [
-                *(r.group for r in [*roster, *state.sheet, *in_groups]),
-                *self._stated_groups,
-            ]
-            if squashed(name)
-        }
+        names = [*(row.group for row in [*roster, *state.sheet, *in_groups]), *self._stated_groups]
+        self._group_names = {squashed(name): name for name in names if squashed(name)}
         attempts = list(self.by_key.values())
         senders = [a.sender for a in attempts if a.source == MOODLE]
         participants = [who for who in senders if who.kind == MOODLE]
         by_groups = are_groups(participants, self._group_names, [*roster, *state.sheet])
         self._moodle_groups = {(who.chief_id, who.name) for who in participants if by_groups}
-        participants = [] if by_groups else participants
+        self._participants = participants = [] if by_groups else participants
 
-        self._participants = participants
         sheet = state.sheet if numbers_fit(state.sheet, participants) else []
         numbered = [row for row in sheet if MOODLE in row.ids]
         if not numbers_fit(roster, participants or numbered):
@@ -94,7 +79,7 @@ class Ownership:
         self.warnings: list[str] = []
         #: Each student's own attempts and their group's, in the order of taking in.
         self.attempts: dict[Person, list[Attempt]] = defaultdict(list)
-        named = self._recognise(db.students.read(), self.owners, attempts)
+        named = self._recognise(db.students.read(), attempts)
         self._form_groups(list(zip(grouped, in_groups, strict=True)), named, bool(roster))
         self._share_out(attempts, named)
 
@@ -157,34 +142,28 @@ class Ownership:
             return replace(who, ids={GROUP: who.name})
         return who
 
-    def _recognise(
-        self,
-        known: Mapping[str, Identity],
-        owners: Mapping[str, Owner],
-        attempts: Sequence[Attempt],
-    ) -> dict[str, str]:
+    def _recognise(self, known: Mapping[str, Identity], attempts: list[Attempt]) -> dict[str, str]:
         """Returns the group's name for each attempt that bears one, by the attempt's key."""
         named = {a.key: name for a in attempts if (name := self._group_of(a.sender))}
         filed = {
             student: _with_known_ids(replace(who, filed_as=student), known.get(student))
-            for student, owner in owners.items()
+            for student, owner in self.owners.items()
             if (who := self._as_person(owner.identity))
         }
-        others = [who for student, who in known.items() if student not in owners]
+        others = [who for student, who in known.items() if student not in self.owners]
         senders = {a.key: who for a in attempts if (who := self._as_person(a.sender))}
         found = self._class.recognise([*filed.values(), *others, *senders.values()])
-        self.people = {student: each.student for student, each in zip(filed, found, strict=False)}
-        for (key, who), each in zip(
-            senders.items(), found[len(filed) + len(others) :], strict=True
-        ):
-            self.senders[key] = each.student
+        self.people = {student: person for student, (person, _) in zip(filed, found, strict=False)}
+        del found[: len(filed) + len(others)]
+        for (key, who), (person, doubt) in zip(senders.items(), found, strict=True):
+            self.senders[key] = person
             if who.kind == GROUP:
                 self.doubts[key] = (
                     f"This is the work of the group {who.chief_id}, whose members are not known. "
                     f"Name them under groups in {SETTINGS_FILE}."
                 )
-            elif each.doubt:
-                self.doubts[key] = each.doubt
+            elif doubt:
+                self.doubts[key] = doubt
         return named
 
     def _form_groups(
@@ -201,8 +180,8 @@ class Ownership:
                         f"{'several students' if found else 'no student here'}."
                     )
                 else:
-                    (new,) = self._class.recognise([Identity({PLAIN: label})])
-                    stated.append((new.student, name))
+                    ((new, _),) = self._class.recognise([Identity({PLAIN: label})])
+                    stated.append((new, name))
         groups: dict[str, Group] = {}
 
         def join(student: Person, name: str) -> Group:

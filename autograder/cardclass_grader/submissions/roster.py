@@ -27,12 +27,10 @@ class Person:
         """Their chief id, or else their name."""
         return next(iter(self.ids.values()), self.name)
 
-
-@dataclass(frozen=True)
-class Recognition:
-    student: Person
-    #: Why a person should confirm it, if so.
-    doubt: str = ""
+    @property
+    def id_keys(self) -> list[str]:
+        """Every id by which the settings may name them."""
+        return [id_key(each) for each in (*self.filed_as, *self.ids.values())]
 
 
 class Roster:
@@ -57,13 +55,13 @@ class Roster:
             student.rows.append(row)
         return list(students)
 
-    def recognise(self, identities: Sequence[Identity]) -> list[Recognition]:
-        """The student that each identity is. One who fits nobody becomes a new student."""
+    def recognise(self, identities: Sequence[Identity]) -> list[tuple[Person, str]]:
+        """The student that each identity is, and any doubt. One who fits nobody is a new one."""
         shared, found = _shared_names(identities), {}
         # A typed id comes last, since it may be any of the ids that the others bring.
         for at in sorted(range(len(identities)), key=lambda at: identities[at].kind == PLAIN):
             found[at] = self._recognise(identities[at], shared)
-            self._learn(found[at].student, identities[at])
+            self._learn(found[at][0], identities[at])
         return [found[at] for at in range(len(identities))]
 
     def find(self, who: Identity, shared_names: frozenset[str] = frozenset()) -> list[Person]:
@@ -73,20 +71,20 @@ class Roster:
                 return list(dict.fromkeys(fits))
         return []
 
-    def _recognise(self, who: Identity, shared_names: frozenset[str]) -> Recognition:
+    def _recognise(self, who: Identity, shared_names: frozenset[str]) -> tuple[Person, str]:
         fits = self.find(who, shared_names)
         if len(fits) == 1:
-            return Recognition(fits[0], self._doubts.get(fits[0], ""))
+            return fits[0], self._doubts.get(fits[0], "")
         label = who.chief_id if who.kind == PLAIN else who.name or who.chief_id
         chief = [s for s in fits if who.chief_id in [*s.filed_as, *list(s.ids.values())[:1]]]
         if len(chief) == 1:
             doubt = f"The id {label} also fits another student. Confirm whose work this is."
-            return Recognition(chief[0], doubt)
+            return chief[0], doubt
         unsure = any(each.rows or who.kind == PLAIN for each in self.find(who))
         student = self._new()
         if unsure:
             self._doubts[student] = f"{label} fits several students. Confirm whose work this is."
-        return Recognition(student, self._doubts.get(student, ""))
+        return student, self._doubts.get(student, "")
 
     def _candidates(self, who: Identity, shared_names: frozenset[str]) -> Iterator[list[Person]]:
         forms = name_forms(who.name or who.ids.get(PLAIN, ""))
@@ -132,7 +130,7 @@ def match_rows(rows: Sequence[Enrolment], identities: Sequence[Identity]) -> lis
     """For each identity, which of a sheet's rows is that student."""
     roster = Roster()
     places = {person: at for at, person in enumerate(roster.add_rows(rows))}
-    return [places.get(each.student) for each in roster.recognise(identities)]
+    return [places.get(person) for person, _ in roster.recognise(identities)]
 
 
 def _is_evidence(

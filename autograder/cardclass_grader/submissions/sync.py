@@ -38,11 +38,10 @@ from cardclass_grader.course.records import (
     Owner,
 )
 from cardclass_grader.lms.names import with_fingerprint
-from cardclass_grader.submissions.attempts import is_repeat, seen_again
+from cardclass_grader.submissions.attempts import Selection, is_repeat, seen_again, select_attempts
 from cardclass_grader.submissions.downloads import unpack
 from cardclass_grader.submissions.ownership import Ownership, roster_of
 from cardclass_grader.submissions.roster import Person
-from cardclass_grader.submissions.selection import Selection, select_attempts
 
 _SEEN_BEFORE = (
     "submitted/ has files from an earlier run that are not on record as the latest, as when a "
@@ -138,7 +137,7 @@ class Submissions:
         for student, entry in leaving.items():
             db.owners.write({student: Owner(Identity(), is_placed=False)})
             db.set_reviews(student, [])
-            if entry and not selection.new_owners[student] and (entry.is_by_hand or entry.comments):
+            if entry and not selection.new_owners[student] and (entry.by_hand or entry.comments):
                 db.gradebook.save_scores(student, None, {}, ())
             elif entry:
                 db.gradebook.remove(student)
@@ -148,7 +147,7 @@ class Submissions:
                 self.warnings.append(f"The work that was filed as {student} is {new_owner}'s.")
             if new_owner and entry:
                 # Where two students' marks by hand meet, a person confirms them.
-                if entry.is_by_hand:
+                if entry.by_hand:
                     is_merged = db.gradebook.entry(new_owner)
                     db.hand_marks.write({new_owner: None if is_merged else given.get(student)})
                 db.gradebook.add_by_hand(new_owner, entry)

@@ -48,14 +48,14 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
     return [(url_path_join(server.base_url, route), *rest) for route, *rest in own]
 
 
-def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None]) -> None:
+def _each_assignment(handler: Any, act: Callable[[Course, Database], None]) -> None:
     """Formgrader's pages are of use without this, so a failure is only logged."""
     course = course_of(handler.coursedir)
     try:
         if (course.root / SETTINGS_FILE).is_file():
-            with open_connection(course) as connection:
-                for name in Database(connection, "").assignments.names():
-                    act(course, name, Database(connection, name))
+            with open_connection(course) as db:
+                for name in db.assignments.names():
+                    act(course, db.of(name))
     except (CardclassError, OSError) as error:
         handler.log.warning("cardclass: %s", error)
 
@@ -63,8 +63,8 @@ def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None])
 def _follow_the_source(handler: Any) -> None:
     """Formgrader cuts a mark down to the gradebook's maximum, so that must be today's."""
 
-    def set_points(course: Course, name: str, db: Database) -> None:
-        source = course.notebook("source", name)
+    def set_points(course: Course, db: Database) -> None:
+        source = course.notebook("source", db.id)
         is_ours = source.is_file() and not db.state().is_plain
         points = question_points(read_lesson(source)) if is_ours else {}
         if not points.items() <= db.gradebook.points.items():
@@ -105,7 +105,7 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
     def _corrections(self) -> list[dict[str, dict[str, float]]]:
         corrections = []
 
-        def add(course: Course, name: str, db: Database) -> None:
+        def add(course: Course, db: Database) -> None:
             points = {student: owner.points for student, owner in db.owners.read().items()}
             corrections.append(db.gradebook.corrections(points))
 
