@@ -14,7 +14,7 @@ from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.notebooks import grade_id, read_lesson, text_of
 from cardclass_grader.grading.match_cells import Matcher
-from cardclass_grader.grading.restore_cells import Repairer
+from cardclass_grader.grading.restore_cells import CellRestorer
 from cardclass_grader.submissions.main_file import Chooser
 from tests.grading.support import answered, cells_of, code_cell, question_of, stripped, write_files
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
@@ -25,7 +25,7 @@ EDITS = ["move", "copy", "strip", "delete", "add", "retype", "relabel"]
 
 def repair(notebook):
     submission = parse_submission(notebook_bytes(notebook), "work.ipynb")
-    return Repairer(find_assignment(A), untouched_notebook(A)).repair(
+    return CellRestorer(find_assignment(A), untouched_notebook(A)).restore(
         submission.cells, None, ["A note"]
     )
 

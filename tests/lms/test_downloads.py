@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
+from cardclass_grader.course.names import safe_id
 from cardclass_grader.lms.downloads import collect
-from cardclass_grader.lms.names import safe_id
 from tests.lms.files import DOWNLOADS, IDS, write_folder, write_zip
 
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from cardclass.errors import CardclassError
-from cardclass_grader.manual.ordering import order_by_likeness
+from cardclass_grader.manual.export_sheets import order_by_similarity
 from tests.grading.support import (
     as_bytes,
     gradebook,
@@ -361,6 +361,6 @@ def test_a_group_is_marked_once(term):
 
 def test_every_answer_is_placed_once_beside_its_like():
     texts = ["a tie is rare", "shorter code", "", "a tie is very rare", "the code is shorter", "?"]
-    order = order_by_likeness(texts)
+    order = order_by_similarity(texts)
     assert sorted(order) == list(range(len(texts)))
     assert abs(order.index(0) - order.index(3)) == abs(order.index(1) - order.index(4)) == 1

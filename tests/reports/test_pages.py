@@ -15,8 +15,10 @@ from cardclass.results import Difference, Finding, Report, Result, SourceLine
 from cardclass.runtime.submission import Cell, Submission
 from cardclass_grader.course.gradebook import CellGrade
 from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.reports import class_report, feedback_page, grade_sheet
+from cardclass_grader.reports.class_page import class_report
+from cardclass_grader.reports.feedback import feedback_page
 from cardclass_grader.reports.highlight import highlighted_lines
+from cardclass_grader.reports.sheet import grade_sheet
 from tests.browser import chromium, new_page
 
 ASSIGNMENT = Assignment("dice", "Dice", [Step("die", "A die", ["Die"])])

@@ -37,7 +37,7 @@ def confirm(
                 grade
                 for grade in grades.everyone()
                 if grade.file
-                and grade.needs_look
+                and grade.needs_attention
                 and (everyone or grade.student in named or (zeros and grade.hold == "zero"))
             ]
             for grade in confirmed:

@@ -41,15 +41,9 @@ def demo(folder: Path) -> None:
 
     click.echo(f"\n{sample.mark_some(folder)} written answers now get sample marks. The rest wait.")
 
-    options: tuple[str | Path, ...] = ("--to", "canvas", "--sheet", sheet, "--out", upload)
-    _step(
-        "2. Fill in Canvas's sheet with the grades that are final",
-        "export",
-        lesson,
-        "--course",
-        folder,
-        *options,
-    )
+    export: tuple[str | Path, ...] = ("export", lesson, "--course", folder)
+    title = "2. Fill in Canvas's sheet with the grades that are final"
+    _step(title, *export, "--to", "canvas", "--sheet", sheet, "--out", upload)
     for line in export_marks(lesson, folder, "canvas", upload, sheet):
         click.echo(line)
 
@@ -57,8 +51,8 @@ def demo(folder: Path) -> None:
     compare_and_tell(lesson, folder)
 
     by_hand = f"Mark the other written answers, which are worth {sample.QUESTION_POINTS} here"
-    options = ("--to", "marking", "--out", folder / sample.MARKING_SHEET)
-    _step(f"{by_hand}, in a spreadsheet", "export", lesson, "--course", folder, *options)
+    marks = folder / sample.MARKING_SHEET
+    _step(f"{by_hand}, in a spreadsheet", *export, "--to", "marking", "--out", marks)
     if not on_a_hub():
         _step("Or mark them in Formgrader; then repeat step 2", "lab", folder)
         _step("Open the lessons, as a student would", "lab")

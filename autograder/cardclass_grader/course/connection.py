@@ -36,7 +36,7 @@ _TABLES = {
 
 @contextmanager
 def connect(course: Course) -> Iterator[sqlite3.Connection]:
-    """Either file is made if it is absent."""
+    """A connection to both files. Either is made if it is absent."""
     for path in (course.gradebook, course.database):
         if not path.exists():
             path.touch()  # SQLite would not let the group write to it.

@@ -19,7 +19,11 @@ from cardclass.scheme import SUFFIX
 from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
 from cardclass_grader.course.files import digest, digest_files, files_in
 from cardclass_grader.course.layout import Course, Stage, read_note
-from cardclass_grader.course.notebooks import question_points, read_lesson, role_of, text_of
+from cardclass_grader.course.notebooks import (
+    answer_code,
+    question_points,
+    read_lesson,
+)
 from cardclass_grader.course.settings import AssignmentSettings, Settings, load_settings
 from cardclass_grader.course.suites import QUESTION, Weights, weighted_suite
 
@@ -91,9 +95,8 @@ class AssignmentContext:
     @cached_property
     def weights(self) -> str:
         """A digest of the settings that change a result, without those left at their default."""
-        weights = (
-            asdict(Weights.of(self.settings, self.id, self.cohort)) | self.settings.changed_limits
-        )
+        weights = asdict(Weights.of(self.settings, self.id, self.cohort))
+        weights |= self.settings.changed_limits
         return digest([json.dumps({k: v for k, v in weights.items() if v}, sort_keys=True)])
 
     @cached_property
@@ -103,9 +106,7 @@ class AssignmentContext:
         Nothing of the kit's is in it, so that an upgrade alone moves no grade.
         """
         lesson, root = self.course.notebook("source", self.lesson), self.course.root
-        cells = read_lesson(lesson)["cells"] if lesson.is_file() else []
-        code = (cell for cell in cells if cell["cell_type"] == "code")
-        answers = [text_of(cell) for cell in code if role_of(cell).get("solution")]
+        answers = answer_code(read_lesson(lesson)) if lesson.is_file() else []
         beside, private = files_in(lesson.parent), files_in(root / "checks" / self.lesson)
         for rewritten in (lesson.name, f"{self.lesson}{SUFFIX}"):
             beside.pop(rewritten, None)
@@ -120,6 +121,11 @@ class AssignmentContext:
 
     def notebook(self, stage: Stage, student: str = ".") -> Path:
         return self.course.notebook(stage, self.id, student)
+
+    def source_notebooks(self) -> list[Path]:
+        """A plain assignment may have several, under any names."""
+        found = sorted(self.folder("source").glob("[!.]*.ipynb")) if self.is_plain else []
+        return found or [self.notebook("source")]
 
     def time_handed_in(self, student: str) -> datetime | None:
         zones = [self.rules.zone, tz.gettz(self.course.exchange_zone)]

@@ -130,12 +130,12 @@ class Database:
         return {attempt.key: attempt for each in downloads for attempt in each.attempts}
 
     def set_reviews(self, student: str, reviews: list[Review]) -> None:
-        """Formgrader's flag is up while any is open."""
+        """Store them, and raise Formgrader's flag if any is open."""
         self.reviews.write({student: reviews})
         self.gradebook.set_flag(student, any(not review.resolved for review in reviews))
 
     def forget_students(self, students: Collection[str]) -> None:
-        """Unless they have work in another assignment."""
+        """Drop these students' ids, unless they have work in another assignment."""
         others = (self.of(name) for name in self.assignments.names() if name != self.id)
         elsewhere = {each for db in others for each in db.owners.names()} if students else ()
         self.students.write({student: None for student in students if student not in elsewhere})

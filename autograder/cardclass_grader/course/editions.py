@@ -32,6 +32,7 @@ from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.redeal import Redealer
 
 _FORMAT = 1
+_FIELD = re.compile(r"\{\d+\}")
 #: A run in the kit's words, and the text of each line in the course's.
 _Pair = tuple[Run, list[str]]
 
@@ -41,7 +42,7 @@ def edition_file(root: Path, lesson: str) -> Path:
 
 
 def read_edition(root: Path, lesson: str, rules: Mapping[str, int]) -> Edition:
-    """As it was last recorded, with today's numbers."""
+    """The course's edition as it was last recorded, with today's numbers."""
     return replace(Edition(**_stored(root, lesson).get("edition", {})), rules=rules)
 
 
@@ -53,9 +54,9 @@ def _stored(root: Path, lesson: str) -> dict[str, Any]:
 
 
 def kits_answers(assignment: Assignment) -> Submission:
-    """With the course's numbers."""
+    """The kit's own answers, with the course's numbers put in."""
     submission = read_submission(source_notebook(assignment.id))
-    numbers = _variation(assignment).IN_ANSWERS if assignment.edition.rules else {}
+    numbers = _hidden(assignment, ".rules").IN_ANSWERS if assignment.edition.rules else {}
     for cell in submission.code_cells:
         for usual, general in numbers.items():
             cell.source = cell.source.replace(usual, assignment.filled_in(general))
@@ -69,7 +70,7 @@ def own_answers(root: Path, lesson: str) -> Submission | None:
 
 
 def record_edition(assignment: Assignment, root: Path) -> Edition:
-    """This runs the right answers, so it is never called where a student's code is confined."""
+    """Bring the edition up to date. It runs the answers, so never call it in a student's runner."""
     lesson, rules = assignment.id, assignment.edition.rules
     # Gradescope's copy of the kit has no answers.
     if lesson in catalog.ASSIGNMENTS and source_notebook(lesson).is_file():
@@ -86,7 +87,7 @@ def record_edition(assignment: Assignment, root: Path) -> Edition:
 
 
 def for_students(edition: Edition, assignment: Assignment) -> Edition:
-    """Without the runs of the hidden checks."""
+    """The edition without the runs of the hidden checks."""
     programs = catalog.find_assignment(assignment.id).programs if edition.runs else ()
     visible = {key_of(run) for program in programs for run in sample_runs(program).values()}
     return replace(edition, runs={key: run for key, run in edition.runs.items() if key in visible})
@@ -112,29 +113,20 @@ def stale_cells(assignment: Assignment, root: Path) -> Iterator[str]:
             )
 
 
-def _hidden(assignment: Assignment) -> str:
-    return f"cardclass_grader.hidden.{assignment.module_name}"
-
-
-def _variation(assignment: Assignment) -> Any:
-    return import_module(f"{_hidden(assignment)}.rules")
+def _hidden(assignment: Assignment, module: str = "") -> Any:
+    return import_module(f"cardclass_grader.hidden.{assignment.module_name}{module}")
 
 
 def _recorded(
     lesson: str, rules: Mapping[str, int], kits: Submission, own: Submission | None
 ) -> Edition:
     assignment = replace(catalog.find_assignment(lesson), edition=Edition(rules))
-    hidden = Path(import_module(_hidden(assignment)).__path__[0], "sample_io")
-    usual = [
-        r
-        for p in assignment.programs
-        for runs in (sample_runs(p), runs_in(hidden, p))
-        for r in runs.values()
-    ]
+    hidden, usual = Path(_hidden(assignment).__path__[0], "sample_io"), list[Run]()
+    for program in assignment.programs:
+        usual += [*sample_runs(program).values(), *runs_in(hidden, program).values()]
     runs = usual
     if rules:
-        variation = _variation(assignment)
-        redealer = Redealer(answers_of(kits, assignment), variation, variation.LONG_GAMES)
+        redealer = Redealer(answers_of(kits, assignment), _hidden(assignment, ".rules"))
         runs = list(map(redealer.redeal, usual))
     student = answers_of(own or kits, assignment)
     texts = [_own_words(run, converse(student, run, as_in(run.lines))) for run in runs]
@@ -202,12 +194,9 @@ def _wording(pairs: list[_Pair]) -> list[tuple[str, str]]:
     # Any other is a line in the wrong place, such as "Dealer wins!" for a tie, and no new wording.
     kept = [(u, o) for (u, o), _ in counts.most_common() if o == own_for[u] or u == usual_for[o]]
     kept = [(usual, own) for usual, own in kept if re.search(r"[^\W\d]", usual + own)]
-    is_changed = any(
-        re.sub(r"\{\d+\}", "", usual) != re.sub(r"\{\d+\}", "", own) for usual, own in kept
-    )
-    return (
-        sorted(kept, key=lambda pair: -len(re.sub(r"\{\d+\}", "", pair[0]))) if is_changed else []
-    )
+    if all(_FIELD.sub("", usual) == _FIELD.sub("", own) for usual, own in kept):
+        return []
+    return sorted(kept, key=lambda pair: -len(_FIELD.sub("", pair[0])))
 
 
 def _follows(run: Run, texts: list[str], wording: list[tuple[str, str]]) -> bool:

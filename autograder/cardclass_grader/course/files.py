@@ -35,7 +35,7 @@ def digest_files(files: Mapping[str, Path]) -> str:
 
 
 def digests_of(files: Mapping[str, Path]) -> tuple[str, str]:
-    """One of the files with their names, and one of their contents alone."""
+    """A digest of the files with their names, and one of their contents alone."""
     each = {name: _digest_file(files[name]) for name in sorted(files)}
     return digest(part for pair in each.items() for part in pair), digest(sorted(each.values()))
 

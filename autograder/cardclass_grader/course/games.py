@@ -16,7 +16,7 @@ RECORDED = "games.json"
 
 
 def recorded_games(suite: Suite, root: Path | None) -> str:
-    """This runs the right answers, so it is never called where a student's code is confined."""
+    """The suite's games, as JSON. It runs the answers, so never call it in a student's runner."""
     name = suite.assignment.id
     if not any(check.games for check in suite.checks):
         return "{}"

@@ -176,7 +176,7 @@ class Gradebook:
             )
 
     def set_mark(self, student: str, cell: str, mark: float | None) -> None:
-        """As Formgrader does, which also confirms the mark."""
+        """Enter a mark by hand, or remove it. As in Formgrader, that also confirms it."""
         self._run(
             "UPDATE grade SET manual_score = :mark,"
             f" needs_manual_grade = coalesce(:mark, auto_score) IS NULL WHERE {_ROW}",
@@ -202,7 +202,7 @@ class Gradebook:
         self._set("late_submission_penalty", student, points or None)
 
     def _set(self, column: str, student: str, value: object) -> None:
-        """On the student's first notebook. Nothing, on the others too."""
+        """A value goes on the student's first notebook only. An empty one clears them all."""
         if self.points:
             self._run(
                 f"UPDATE submitted_notebook SET {column} = :value WHERE {column} IS NOT :value AND"
@@ -212,7 +212,7 @@ class Gradebook:
             )
 
     def set_points(self, points: Mapping[str, float]) -> None:
-        """Of those cells that the gradebook has. A question's marks by hand become stale.
+        """Change what the gradebook's cells are worth. A question's marks by hand become stale.
 
         A step's do so only once its work is marked again, which an upgrade alone does not do.
         """

@@ -47,7 +47,7 @@ def student_copy(source: "NotebookNode") -> "NotebookNode":
 
 
 def student_copy_text(lesson: str) -> str:
-    """For a workbook, which has all of the kit's lessons."""
+    """The student's notebook as a file's text, with links to the kit's other lessons."""
     import nbformat
 
     notebook = student_copy(read_source(lesson))

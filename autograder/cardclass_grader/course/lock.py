@@ -42,7 +42,7 @@ def changing(course: Course) -> Iterator[Path]:
 
 
 def close_if_new(course: Course) -> None:
-    """It will hold the answers. A folder that is in use already keeps the mode that it has."""
+    """Keep other accounts out of a new course, which will hold the answers. One in use stays."""
     course.root.mkdir(parents=True, exist_ok=True)
     if _IN_A_NEW_COURSE.issuperset(path.name for path in course.root.iterdir()):
         with suppress(PermissionError):  # It is another's folder. `init` says who can read it.

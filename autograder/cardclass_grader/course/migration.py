@@ -166,7 +166,7 @@ def _add_owner(
 
 
 def _has_other_weights(report: Report, context: AssignmentContext) -> bool:
-    """Than the course's own. The old digest included the kit, so only this can be compared."""
+    """Whether the course's own weights have changed. The old digest held the kit's as well."""
     kits = _kits_checks(context.id)
     own = [c for c in context.suite.checks if c.id not in kits or c.id in context.rules.points]
     then = {result.id: result.points for result in report.results}

@@ -45,9 +45,20 @@ def grade_id(cell: JsonCell) -> str:
     return str(role_of(cell).get("grade_id", ""))
 
 
+def roles_in(notebook: Notebook) -> dict[str, dict[str, Any]]:
+    """By grade id. Changing one changes the notebook."""
+    return {grade_id(cell): role_of(cell) for cell in notebook["cells"]}
+
+
+def answer_code(notebook: Notebook) -> list[str]:
+    """The code in each answer cell."""
+    code = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+    return [text_of(cell) for cell in code if role_of(cell).get("solution")]
+
+
 def question_points(notebook: Notebook) -> dict[str, float]:
     """The points of the cells that only a person marks. Unlike a step's, the source sets them."""
-    roles = {grade_id(cell): role_of(cell) for cell in notebook["cells"]}
+    roles = roles_in(notebook)
     return {
         cell: points
         for cell, points in points_of(notebook).items()
@@ -76,6 +87,7 @@ def marking_guides(source: Notebook) -> dict[str, str]:
 
 
 def points_of(notebook: Notebook) -> dict[str, float]:
+    """What each graded cell is worth."""
     return {
         grade_id(cell): role.get("points", 0)
         for cell in notebook["cells"]

@@ -8,14 +8,7 @@ from cardclass.errors import CardclassError
 from cardclass.runtime.source import defined_names
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.layout import Course
-from cardclass_grader.course.notebooks import (
-    JsonCell,
-    grade_id,
-    read_lesson,
-    role_of,
-    text_of,
-    write_lesson,
-)
+from cardclass_grader.course.notebooks import answer_code, grade_id, read_lesson, write_lesson
 from cardclass_grader.course.suites import plain_tests_in
 
 _STEP = "tests"
@@ -38,8 +31,7 @@ def declare(course: Course, name: str) -> None:
     if not lesson.is_file():
         raise CardclassError(f"The assignment {name} has no notebook. Put it at {lesson}.")
     notebook = read_lesson(lesson)
-    code = (cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-    answers = "\n".join(text_of(cell) for cell in code if role_of(cell).get("solution"))
+    answers = "\n".join(answer_code(notebook))
     if not (names := list(dict.fromkeys(defined_names(answers)))):
         raise CardclassError(
             f"{lesson} has no class or function in an answer cell. In Jupyter, mark those cells "
@@ -52,7 +44,7 @@ def declare(course: Course, name: str) -> None:
         write_whole(path, text)
     if (cell_id := check_cell_id(_STEP)) not in map(grade_id, notebook["cells"]):
         role = {"grade": True, "solution": False, "locked": True, "task": False, "points": 0}
-        cell: JsonCell = {
+        cell: dict[str, object] = {
             "cell_type": "code",
             "execution_count": None,
             "metadata": {"nbgrader": {**role, "grade_id": cell_id, "schema_version": 3}},

@@ -64,7 +64,7 @@ def open_connection(course: Course, create: bool = False) -> Iterator[Database]:
 
 
 def reconcile(db: Database, only: Collection[str] = ()) -> None:
-    """The caller makes the transaction. `only` names the students, unless it is for all."""
+    """Note what has changed in the gradebook, for all or `only` some, inside a transaction."""
     state, owners, gradebook = db.state(), db.owners.read(), db.gradebook
     reviews, given = db.reviews.read(), db.hand_marks.read()
     for student in only if only and not state.older else {*gradebook.students(), *owners}:

@@ -35,6 +35,8 @@ class Variation(Protocol):
 
     #: Text of the kit's answers that holds a number, and that text with a `{rule:…}` for it.
     IN_ANSWERS: Mapping[str, str]
+    #: Plays a game that is too long to keep its moves, if the assignment has such games.
+    LONG_GAMES: Player | None
 
     def limits_met(self, lines: list[Line], numbers: Mapping[str, int]) -> list[set[Hashable]]:
         """For each line, which limits it is at."""
@@ -48,17 +50,15 @@ class Redealer:
     #: The kit's own answers, with the course's numbers.
     student: Student
     variation: Variation
-    #: Plays a game that is too long to keep its moves, if the assignment has such games.
-    player: Player | None
 
     def redeal(self, run: Run) -> Run:
         usual = {name: rule.usual for name, rule in self.student.assignment.rules.items()}
         story, chance = self._story(run, list(run.lines), usual), Random(run.name)
         for is_exact, tries in _TRIES:
-            if self._likeness(story, self._replay(run, run.deal), is_exact)[0] == 1:
+            if self._similarity(story, self._replay(run, run.deal), is_exact)[0] == 1:
                 return self._replay(run, run.deal)
-            if self.player and len(run.answers) > 40:
-                return self._by_chance(run, chance)
+            if (player := self.variation.LONG_GAMES) and len(run.answers) > 40:
+                return self._by_chance(run, player, chance)
             for start in range(0, tries, _TRIES_FROM_ONE_START):
                 count = min(tries - start, _TRIES_FROM_ONE_START)
                 if found := self._search(run, story, is_exact, chance, count):
@@ -66,22 +66,17 @@ class Redealer:
         raise _impossible(run)
 
     def _search(
-        self,
-        run: Run,
-        story: _Story,
-        is_exact: bool,
-        chance: Random,
-        tries: int,
+        self, run: Run, story: _Story, is_exact: bool, chance: Random, tries: int
     ) -> Run | None:
         orders = zip(run.deal.tops, run.deal.orders(), strict=False)
         tops = tuple(tuple(order[: len(top) + _SPARE_CARDS]) for top, order in orders)
         best = self._replay(run, replace(run.deal, tops=tops))
-        score, wrong_at = self._likeness(story, best, is_exact)
+        score, wrong_at = self._similarity(story, best, is_exact)
         for _ in range(tries):
             near = best.lines[max(wrong_at - chance.randint(0, _LINES_BACK), 0) : wrong_at + 2]
             other = self._replay(run, _changed(best.deal, near, chance))
-            if (likeness := self._likeness(story, other, is_exact))[0] >= score:
-                best, (score, wrong_at) = other, likeness
+            if (similarity := self._similarity(story, other, is_exact))[0] >= score:
+                best, (score, wrong_at) = other, similarity
             if score == 1:
                 return best
         return None
@@ -100,7 +95,7 @@ class Redealer:
         texts = (phrasebook(run.program).split(line.text, ())[0] for line in lines)
         return list(zip(texts, self.variation.limits_met(lines, numbers), strict=True))
 
-    def _likeness(self, story: _Story, run: Run, is_exact: bool) -> tuple[float, int]:
+    def _similarity(self, story: _Story, run: Run, is_exact: bool) -> tuple[float, int]:
         """The share of the story that the run has, and its first line that differs."""
         told = self._story(run, list(run.lines), self.student.assignment.numbers)
         score, wrong = 0.0, [min(len(story), len(told))]
@@ -113,7 +108,7 @@ class Redealer:
         is_whole = len(told) == len(story) or score < len(story)
         return score / len(story) * (1 if is_whole else 0.999), min(wrong)
 
-    def _by_chance(self, run: Run, chance: Random) -> Run:
+    def _by_chance(self, run: Run, player: Player, chance: Random) -> Run:
         """A game with the same ending, and the run's own answers after its last move."""
         book, prompts = phrasebook(run.program), [line for line in run.lines if line.asked]
 
@@ -125,9 +120,8 @@ class Redealer:
             later = iter([line.answer for line in prompts if line.text != prompts[0].text])
 
             def play(lines: list[Line]) -> str | None:
-                assert self.player
                 is_a_move = lines[-1].text == prompts[0].text
-                return self.player(lines, chance) if is_a_move else next(later)  # noqa: B023
+                return player(lines, chance) if is_a_move else next(later)  # noqa: B023
 
             order = next(Deal(seed=chance.getrandbits(64), jokers=run.deal.jokers).orders())
             found = self._replay(run, replace(run.deal, tops=(tuple(order),)), play)

@@ -1,8 +1,10 @@
 """A course's settings, which stand in its cardclass.toml."""
 
 import difflib
+import json
 import math
 import re
+import tomllib
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, fields
 from datetime import datetime, timedelta, tzinfo
@@ -21,14 +23,16 @@ from pydantic import (
 from cardclass.catalog import ASSIGNMENTS
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
+from cardclass.text_files import read_text
 from cardclass_grader.course.dates import read_moment, read_zone
-from cardclass_grader.course.loose_toml import read_toml
 
 SETTINGS_FILE = "cardclass.toml"
 SETTINGS_TEMPLATE = Path(__file__).with_name("settings_template.toml").read_text(encoding="utf-8")
 
 _FORMAT = 1
 _DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)\s*(?:d|days?)?", re.IGNORECASE)
+_SIMPLE_LINE = re.compile(r"\s*(?P<key>[^=#\[\s][^=#]*?)\s*=\s*(?P<value>[^#\s][^#]*?)\s*(#.*)?")
+_STRAIGHT_QUOTES = str.maketrans("“”„‘’\N{NO-BREAK SPACE}", '"""\'\' ')
 
 
 class _KeyProblem(ValueError):
@@ -296,7 +300,7 @@ def load_settings(course_dir: Path | None) -> Settings:
     """The course's settings, or the defaults if it has no settings file."""
     if course_dir is None or not (path := course_dir / SETTINGS_FILE).exists():
         return Settings()
-    table = read_toml(path)
+    table = _read_toml(path)
     # First, since a newer format has unknown keys.
     for key in [key for key in table if key.casefold() == "format"]:
         if str(version := table.pop(key)).strip() not in (str(_FORMAT), f"{_FORMAT}.0"):
@@ -313,3 +317,38 @@ def load_settings(course_dir: Path | None) -> Settings:
             raise CardclassError(f"{path}: {'.'.join(map(str, [*keys, problem]))}") from None
         setting = ".".join(map(str, keys))
         raise CardclassError(f"{path}: {setting} = {first['input']} {problem}") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    """TOML as people type it: with curly quotes, or with none."""
+    text = read_text(path)
+    lines = [_with_quotes(line) for line in text.translate(_STRAIGHT_QUOTES).splitlines()]
+    try:
+        return tomllib.loads("\n".join(lines) + "\n")
+    except tomllib.TOMLDecodeError as error:
+        raise CardclassError(
+            f'{path} is not valid TOML: {error}. A line is a [heading] or name = "value".'
+        ) from None
+
+
+def _with_quotes(line: str) -> str:
+    """Put in the quotes that TOML wants around `1 March 2027`, `10%` or `al@example.edu`."""
+    parts = _SIMPLE_LINE.fullmatch(line)
+    if not parts or parts["value"].startswith(("[", "{")) or parts["value"].count('"') == 1:
+        return line
+    key, value = parts["key"], parts["value"]
+    if not _is_toml(f"{key} = 0"):
+        key = json.dumps(key, ensure_ascii=False)
+    # A backslash is a Windows path's, though TOML would read "lists\new.csv" as two lines.
+    is_path = value.startswith('"') and "\\" in value
+    if is_path or not _is_toml(f"key = {value}"):
+        value = json.dumps(re.sub(r'^"(.*)"$', r"\1", value), ensure_ascii=False)
+    return line if (key, value) == parts.group("key", "value") else f"{key} = {value}"
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True

@@ -75,7 +75,7 @@ class StudentGrade:
         return "unmarked" if self.needs_hand_marking else None
 
     @property
-    def needs_look(self) -> bool:
+    def needs_attention(self) -> bool:
         is_open = self.reasons or self.is_unseen_zero or self.is_partly_marked
         is_unmarked = self.status in ("missing", "ungraded", "unreadable") and not self.file
         return self.status != "excused" and bool(is_open or is_unmarked)

@@ -58,7 +58,7 @@ class Weights:
 
 
 def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
-    """With its whole games, which are recorded in this process."""
+    """Every check of an assignment, with its whole games, which are recorded in this process."""
     from cardclass_grader.course.games import recorded_games
     from cardclass_grader.course.settings import load_settings
 
@@ -69,7 +69,7 @@ def full_suite(assignment_id: str, course: Path | None = None) -> Suite:
 
 
 def recorded_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
-    """With the course's edition brought up to date, which runs the source notebook's answers."""
+    """`weighted_suite` after recording the edition, which runs the source notebook's answers."""
     if course:
         record_edition(with_rules(assignment_id, course, weights.rules), course)
     return weighted_suite(assignment_id, course, weights)
@@ -109,13 +109,14 @@ def plain_tests_in(folder: Path) -> list[Path]:
 
 
 def visible_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
-    """For a process that must not import a hidden check. Its points mean nothing."""
+    """The visible checks alone, for a process that must import no other. Ignore its points."""
     folder = course and course / "source" / assignment_id
     suite = declared_suite(catalog.course_assignment(assignment_id, folder), course)
     return suite.adjusted({}, weights.all_off(suite.assignment))
 
 
 def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) -> Suite:
+    """The visible, hidden and private checks, with the course's points."""
     suite = declared_suite(with_rules(assignment_id, course, weights.rules), course)
     if assignment_id in catalog.ASSIGNMENTS:
         home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")

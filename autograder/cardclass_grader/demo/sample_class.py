@@ -1,12 +1,18 @@
 """A made-up class, with the files that Canvas would give its instructor."""
 
+import ast
 import csv
 import io
+import random
+import re
+import textwrap
 import tomllib
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.files import write_whole
@@ -15,7 +21,6 @@ from cardclass_grader.course.lock import close_if_new
 from cardclass_grader.course.notebooks import Notebook
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.demo import samples
-from cardclass_grader.demo.own_ways import in_own_way
 from cardclass_grader.grading.pipeline import open_graded
 
 ASSIGNMENT = "blackjoker"
@@ -45,6 +50,8 @@ off = ["several-players"]
 
 [assignments.{ASSIGNMENT}.cohorts.Postgraduates]
 """
+#: The first names of the copied pair.
+LENDER, BORROWER = "Eli", "Omar"
 
 
 def _pasted_a_cell(notebook: Notebook) -> bytes:
@@ -139,10 +146,7 @@ def claim(folder: Path) -> None:
 
 
 def _download() -> bytes:
-    catalogue, answers = (
-        tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
-        for name in ("mistakes.toml", "answers.toml")
-    )
+    catalogue, answers = _read_toml("mistakes.toml"), _read_toml("answers.toml")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, student in enumerate(_CLASS, start=_FIRST_ID):
@@ -150,7 +154,7 @@ def _download() -> bytes:
                 edits = [edit for name in student.mistakes.split() for edit in catalogue[name]]
                 who = f"sample{student.first_name.lower()}{'_LATE' if student.late else ''}"
                 notebook = samples.worked_notebook(ASSIGNMENT, edits)
-                notebook = in_own_way(notebook, student.first_name)
+                notebook = _in_own_way(notebook, student.first_name)
                 question = next(cell for cell in notebook["cells"] if cell["id"] == "question")
                 question["source"] = answers.get(student.first_name, question["source"])
                 name = f"{who}_{number}_9{number}_{student.file_name}"
@@ -168,3 +172,54 @@ def _sheet() -> str:
         section = "Undergraduates" if student.first_name in _UNDERGRADUATES else "Postgraduates"
         writer.writerow([name, number, f"S{number}", f"sample{number}", section, ""])
     return text.getvalue()
+
+
+def _in_own_way(notebook: Notebook, first_name: str) -> Notebook:
+    """Give the student some code of their own. One of them copies another."""
+    bodies = _bodies_of(first_name)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and cell["id"].startswith("answer-"):
+            lines = cell["source"].split("\n")
+            for name, function in reversed(list(_functions(ast.parse(cell["source"])))):
+                if name in bodies:
+                    first = function.body[ast.get_docstring(function) is not None]
+                    body = textwrap.indent(bodies[name], " " * first.col_offset)
+                    lines[first.lineno - 1 : function.end_lineno] = [body]
+            cell["source"] = "\n".join(line for line in lines if not _is_giveaway(line))
+    return notebook
+
+
+def _is_giveaway(line: str) -> bool:
+    """A docstring that only the reference has would show where the rest of the code is from."""
+    return bool(re.fullmatch(r' +""".*"""', line)) and line not in _given_lines()
+
+
+@cache
+def _given_lines() -> set[str]:
+    cells = samples.untouched_notebook(ASSIGNMENT)["cells"]
+    return {line for cell in cells for line in cell["source"].split("\n")}
+
+
+def _bodies_of(first_name: str) -> dict[str, str]:
+    ways = _read_toml("own_ways.toml")
+    chance = random.Random(LENDER if first_name == BORROWER else first_name)
+    bodies = {name: chance.choice(choices) for name, choices in ways["usual"].items()}
+    if first_name not in (LENDER, BORROWER):
+        return bodies
+    names = ways["renamed"] if first_name == BORROWER else {}
+    return bodies | {
+        name: re.sub(r"#.*|\w+", lambda word: names.get(word[0], word[0]), body)
+        for name, body in ways["copied"].items()
+    }
+
+
+def _functions(tree: Any, prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            yield from _functions(node, f"{node.name}.")
+        elif isinstance(node, ast.FunctionDef):
+            yield prefix + node.name, node
+
+
+def _read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))

@@ -7,7 +7,7 @@ from functools import cache
 
 from cardclass.errors import CardclassError
 from cardclass_grader.course.lessons import source_notebook, student_copy_text
-from cardclass_grader.course.notebooks import Notebook
+from cardclass_grader.course.notebooks import Notebook, read_lesson, text_of
 
 
 def untouched_notebook(assignment_id: str) -> Notebook:
@@ -37,17 +37,15 @@ def notebook_bytes(notebook: Notebook) -> bytes:
 def _untouched_text(assignment_id: str) -> str:
     notebook = json.loads(student_copy_text(assignment_id))
     for cell in notebook["cells"]:
-        cell["source"] = "".join(cell["source"])
+        cell["source"] = text_of(cell)
     return json.dumps(notebook)
 
 
 @cache
 def _answers(assignment_id: str) -> dict[str, str]:
-    source = json.loads(source_notebook(assignment_id).read_text(encoding="utf-8"))
+    cells = read_lesson(source_notebook(assignment_id))["cells"]
     return {
-        cell["id"]: re.sub(
-            r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", "".join(cell["source"])
-        ).rstrip()
-        for cell in source["cells"]
+        cell["id"]: re.sub(r"(?m)^ *### (BEGIN|END) SOLUTION\n?", "", text_of(cell)).rstrip()
+        for cell in cells
         if "cardclass" in cell["metadata"]
     }

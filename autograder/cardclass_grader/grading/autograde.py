@@ -20,8 +20,8 @@ from cardclass_grader.course.layout import SECRET_NAME, handed_in, read_note, wr
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import Owner, StoredResult
-from cardclass_grader.grading.restore_cells import Repairer
-from cardclass_grader.grading.validate_solution import Trial
+from cardclass_grader.grading.restore_cells import CellRestorer
+from cardclass_grader.grading.validate_solution import Validation
 from cardclass_grader.sandbox import mark_each
 from cardclass_grader.submissions.main_file import Chooser, read_if_possible
 
@@ -46,9 +46,12 @@ def results_for(
     db: Database,
     wanted: Collection[str],
     jobs: int,
-    meanwhile: Callable[[], Trial],
+    get_ready: Callable[[], Validation],
 ) -> Generator[StoredResult, None, None]:
-    """The result for each of these digests of files. It is marked if the database has none."""
+    """The result for each of these digests of files. It is marked if the database has none.
+
+    `get_ready` validates and releases the lesson, which is slow, while the workers run.
+    """
     stored = {files: db.result(context.result_key(files)) for files in wanted}
     limits, folder = context.settings.limits, context.course.attempt_folder
     chooser = Chooser(context.assignment, read_lesson(context.notebook("source")), limits)
@@ -58,18 +61,17 @@ def results_for(
     # Compiling the lesson ahead pays only where a worker has several files to mark.
     released = context.notebook("release") if len(paths) > jobs else None
     root, blank = context.course.root, StoredResult("", context.checks, kit_version())
-    # The workers start at once, and go on while the lesson is tried and released.
     answers = mark_each(
         context.id, root, paths, limits=limits, jobs=jobs, released=released, cohort=context.cohort
     )
     with closing(answers):
-        trial = meanwhile()
+        validation = get_ready()
         yield from filter(None, stored.values())
         yield from (replace(blank, files=f, unreadable=_NO_FILE) for f in new if not new[f])
         for files, outcome in answers:
             result = replace(blank, files=files, file=choices[files].file).with_outcome(outcome)
             if report := result.report:
-                trial.excuse(report, context.suite)
+                validation.excuse(report, context.suite)
                 report.notes = [*choices[files].notes, *report.notes, *_runaways(report)]
                 report.flags += choices[files].flags
             yield result
@@ -82,17 +84,17 @@ def save_results(
     owners: Mapping[str, Owner],
 ) -> Iterator[tuple[str, Submission | None]]:
     """Gives each of `owners` their result, and then yields them with what their file holds."""
-    students, repairer = defaultdict(list), None
+    students, restorer = defaultdict(list), None
     for student, owner in owners.items():
         students[owner.files].append(student)
     while group := list(islice(results, _GROUP)):
-        repairer = repairer or Repairer(
+        restorer = restorer or CellRestorer(
             context.assignment, read_lesson(context.notebook("release"))
         )
         # The notebooks come first, so that a student who counts as saved has one.
         saved = {}
         for result, student in ((r, s) for r in group for s in students[r.files]):
-            saved[student] = result, *_write_autograded(context, student, result, repairer)
+            saved[student] = result, *_write_autograded(context, student, result, restorer)
         with db.transaction():
             # Somebody may have marked in Formgrader since the run began.
             if known := list(filter(db.gradebook.entry, saved)):
@@ -113,19 +115,19 @@ def save_results(
 
 
 def _write_autograded(
-    context: AssignmentContext, student: str, result: StoredResult, repairer: Repairer
+    context: AssignmentContext, student: str, result: StoredResult, restorer: CellRestorer
 ) -> tuple[Submission | None, frozenset[str]]:
     """Returns what the marked file holds, and the cells that are not answered."""
     folder, path = context.folder("submitted", student), context.notebook("autograded", student)
     submission = read_if_possible(folder / result.file, context.settings.limits)
     report = result.report
     notes = [*report.flags, *report.notes] if report else [result.unreadable]
-    repaired = repairer.repair(submission.cells if submission else [], report, notes)
-    write_whole(path, json.dumps(repaired.notebook, ensure_ascii=False))
+    restored = restorer.restore(submission.cells if submission else [], report, notes)
+    write_whole(path, json.dumps(restored.notebook, ensure_ascii=False))
     # `nbgrader release_feedback` fails without these two, which only the exchange provides.
     write_timestamp(path.parent, context.time_handed_in(student) or datetime.now(UTC))
     write_whole(path.parent / SECRET_NAME, read_note(folder, SECRET_NAME) or secrets.token_hex(32))
-    return submission, repaired.unanswered if report else frozenset()
+    return submission, restored.unanswered if report else frozenset()
 
 
 def _runaways(report: Report) -> list[str]:

@@ -11,7 +11,7 @@ from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest_files
 from cardclass_grader.course.layout import handed_in, read_note
-from cardclass_grader.course.names import id_key
+from cardclass_grader.course.names import id_key, safe_id, with_fingerprint
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import resolved
 from cardclass_grader.course.records import MOODLE, NO_POINTS, Grounds, Review, StoredResult
@@ -20,7 +20,6 @@ from cardclass_grader.course.student_grade import Status, StudentGrade
 from cardclass_grader.grading.compute import NO_WORK, MarkedWork, compute_grade
 from cardclass_grader.grading.policies import NOT_ON_ROSTER, StudentPolicy, conflict
 from cardclass_grader.lms.moodle import read_status
-from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.submissions.ownership import Ownership, Rows, roster_of
 from cardclass_grader.submissions.roster import Person
 
@@ -236,7 +235,7 @@ def _why_no_grade(context: AssignmentContext, student: str) -> tuple[Status, str
         return "missing", NO_WORK
     if not context.is_plain:
         return "ungraded", "Handed in, but not graded yet. Run `cardclass grade`."
-    names = [path.name for path in context.folder("source").glob("[!.]*.ipynb")]
+    names = [path.name for path in context.source_notebooks()]
     try:
         if [read_lesson(folder / name) for name in names if (folder / name).is_file()]:
             command = f"nbgrader autograde {context.id}"

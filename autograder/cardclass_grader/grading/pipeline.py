@@ -22,7 +22,7 @@ from cardclass_grader.grading import prepare
 from cardclass_grader.grading.autograde import is_shown, results_for, save_results
 from cardclass_grader.grading.grades import Grades
 from cardclass_grader.grading.publish import FeedbackFiles, Published, publish
-from cardclass_grader.grading.validate_solution import Trial, try_source
+from cardclass_grader.grading.validate_solution import Validation, try_source
 from cardclass_grader.submissions.sync import Submissions
 
 #: Called with how many submissions are saved, and how many there are to mark.
@@ -90,10 +90,10 @@ class Pipeline:
         with closing(results):
             yield from save_results(context, self.db, results, owners)
 
-    def _prepare(self) -> Trial:
-        trial = try_source(self.context, self.db)
+    def _prepare(self) -> Validation:
+        validation = try_source(self.context, self.db)
         prepare.release(self.context, self.db)
-        return trial
+        return validation
 
     def _mark_compared(self, grades: Grades) -> None:
         """Attempts whose results are needed in order to select one."""
@@ -106,7 +106,7 @@ class Pipeline:
             list(self._mark(cohort, files, {}, cores()))
 
     def _drop_results(self, only: str) -> None:
-        """All that could count again. One whose folder was deleted cannot be made anew."""
+        """So that the work is marked again. Work whose folder was deleted keeps its result."""
         db, owners = self.db, self.db.owners.read()
         deleted = {s for s in owners if not self.context.folder("submitted", s).is_dir()}
         again = {s: owners[s] for s in owners if s not in deleted and only in ("", s)}
@@ -118,7 +118,7 @@ class Pipeline:
 
     @contextmanager
     def grades(self) -> Iterator[Grades]:
-        """One transaction, so that nobody in Formgrader gets between a look and a change."""
+        """One transaction, so that Formgrader cannot write between our reading and our writing."""
         with self.db.transaction():
             reconcile(self.db)
             yield Grades(self.context, self.db, self.submissions.roster)
@@ -146,7 +146,7 @@ def open_pipeline(course: Course, assignment_id: str, create: bool = False) -> I
 
 @contextmanager
 def open_graded(course_dir: Path, assignment_id: str) -> Iterator[Pipeline]:
-    """For the commands that come after `grade`."""
+    """The pipeline for a command that comes after `grade`. It refuses an ungraded assignment."""
     with open_pipeline(existing_course(course_dir), assignment_id) as pipeline:
         if not has_work(pipeline.context.course, pipeline.db, assignment_id):
             raise CardclassError(
@@ -157,7 +157,7 @@ def open_graded(course_dir: Path, assignment_id: str) -> Iterator[Pipeline]:
 
 
 def has_work(course: Course, db: Database, assignment_id: str) -> bool:
-    """That of a plain assignment may have come by nbgrader's commands alone."""
+    """Work on a plain assignment may have come by nbgrader's commands alone."""
     if db.of(assignment_id).owners.names():
         return True
     return is_plain(course, assignment_id) and bool(course.who_submitted(assignment_id))

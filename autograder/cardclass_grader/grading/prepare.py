@@ -19,13 +19,7 @@ from cardclass_grader.course.files import digest_files, files_in, write_whole
 from cardclass_grader.course.layout import Course, open_course
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.lock import changing
-from cardclass_grader.course.notebooks import (
-    grade_id,
-    points_of,
-    read_lesson,
-    role_of,
-    write_lesson,
-)
+from cardclass_grader.course.notebooks import points_of, read_lesson, roles_in, write_lesson
 from cardclass_grader.course.plain_tests import declare
 from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.course.settings import SETTINGS_FILE, SETTINGS_TEMPLATE, load_settings
@@ -65,6 +59,7 @@ def init(course_dir: Path, only: Sequence[str] = ()) -> dict[str, list[str]]:
 
 
 def require_assignment(course: Course, assignment_id: str) -> None:
+    """Refuse a name that is neither the kit's nor the course's, and list those that are."""
     settings = load_settings(course.root)
     declare(course, assignment_id)
     if not is_plain(course, assignment_id):
@@ -118,9 +113,8 @@ def assignments_in(course: Course) -> list[str]:
 
 def is_ours(course: Course, assignment_id: str) -> bool:
     """Whether cardclass marks it."""
-    return course.notebook("source", assignment_id).is_file() and not is_plain(
-        course, assignment_id
-    )
+    has_source = course.notebook("source", assignment_id).is_file()
+    return has_source and not is_plain(course, assignment_id)
 
 
 def _is_lesson(course: Course, name: str) -> bool:
@@ -144,7 +138,7 @@ def set_points(context: AssignmentContext) -> None:
     if path != lesson and _is_lesson(context.course, context.id):
         raise CardclassError(f"{context.id} is a lesson itself. Take lesson out of its settings.")
     notebook = read_lesson(lesson)
-    roles = {grade_id(cell): role_of(cell) for cell in notebook["cells"]}
+    roles = roles_in(notebook)
     for cell, points in context.questions.items():
         roles[cell]["points"] = points
     for step in context.assignment.steps:
@@ -168,33 +162,28 @@ def _save_scheme(context: AssignmentContext) -> None:
     cohort. It has the points of the first in which it counts.
     """
     course, settings, lesson = context.course, context.settings, context.lesson
-    names = dict.fromkeys(
-        [lesson, *(n for n in settings.assignments if settings.lesson_of(n) == lesson)]
-    )
+    others = [n for n in settings.assignments if n != lesson and settings.lesson_of(n) == lesson]
+    names = [lesson, *others]
     assignments = [context if n == context.id else context.load(course, n) for n in names]
     variants = [each for a in assignments for each in (*a.cohorts.values(),) or (a,)]
     checks = {c.id: c for each in variants[::-1] for c in each.suite.checks}
     checks |= {c.id: c for c in assignments[0].suite.checks if c.id in checks}
     declared = declared_suite(context.suite.assignment, course.root)
     edition = for_students(record_edition(declared.assignment, course.root), declared.assignment)
-    only_for = {}
-    for step in declared.assignment.steps:
-        counts = [(each.cohort, each.suite.points(step.id) > 0) for each in variants]
-        cohorts = dict.fromkeys(cohort for cohort, is_counted in counts if is_counted)
-        if cohorts and "" not in cohorts and {c for c, _ in counts if c} - cohorts.keys():
-            only_for[step.id] = " and ".join(cohorts)
-    off = {step.id for step in declared.assignment.steps} - {c.step for c in checks.values()}
+    steps = [step.id for step in declared.assignment.steps]
+    off = {*steps} - {check.step for check in checks.values()}
+    off |= {c.id for c in declared.checks if c.id not in checks and c.step not in off}
+    points, only_for = {}, {}
+    for check in declared.checks:
+        if check.id in checks and checks[check.id].points != check.points:
+            points[check.id] = checks[check.id].points
+    for step in steps:
+        cohorts = dict.fromkeys(each.cohort for each in variants if each.suite.points(step) > 0)
+        if cohorts and "" not in cohorts and {v.cohort for v in variants} - {"", *cohorts}:
+            only_for[step] = " and ".join(cohorts)
     scheme = Scheme(
-        points={
-            c.id: checks[c.id].points
-            for c in declared.checks
-            if c.points != checks.get(c.id, c).points
-        },
-        off=sorted(
-            off
-            | {c.id for c in declared.checks if c.id not in checks and c.step not in off}
-            | {DESIGN_NOTES}.intersection(assignments[0].rules.off)
-        ),
+        points=points,
+        off=sorted(off | {DESIGN_NOTES}.intersection(assignments[0].rules.off)),
         limits=settings.changed_limits,
         only_for=only_for,
         edition={name: part for name, part in vars(edition).items() if part},

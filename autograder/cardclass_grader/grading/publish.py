@@ -20,7 +20,9 @@ from cardclass_grader.course.records import Grounds, MarkChange
 from cardclass_grader.course.student_grade import Hold, StudentGrade, listed
 from cardclass_grader.grading.lateness import days
 from cardclass_grader.grading.match_cells import Matcher
-from cardclass_grader.reports import class_report, feedback_page, grade_sheet, history_sheet
+from cardclass_grader.reports.class_page import class_report
+from cardclass_grader.reports.feedback import feedback_page
+from cardclass_grader.reports.sheet import grade_sheet, history_sheet
 from cardclass_grader.sandbox import confinement
 from cardclass_grader.submissions.main_file import read_if_possible
 from cardclass_grader.submissions.sync import strays_in

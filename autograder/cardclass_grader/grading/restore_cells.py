@@ -20,13 +20,13 @@ _NOT_FOUND = "The submission has no cell of its own for this answer."
 
 
 @dataclass(frozen=True)
-class Repaired:
+class Restored:
     notebook: Notebook
     #: The answer cells that the student left as they were.
     unanswered: frozenset[str]
 
 
-class Repairer:
+class CellRestorer:
     def __init__(self, assignment: Assignment, release: Notebook) -> None:
         self._release = release
         self._lesson: list[JsonCell] = release["cells"]
@@ -34,9 +34,9 @@ class Repairer:
         self._steps = {check_cell_id(step.id): step.id for step in assignment.steps}
         self._passed_html: dict[str, str] = {}
 
-    def repair(
+    def restore(
         self, cells: Sequence[Cell], report: Report | None, notes: Sequence[str]
-    ) -> Repaired:
+    ) -> Restored:
         cells = [cell for cell in cells if cell.source.strip() or cell.grade_id]
         matches = self._matcher.match(cells)
         made = [_cell("markdown", "\n".join(notes))] if notes else []
@@ -51,7 +51,7 @@ class Repairer:
                 cell["id"] = f"{number}-own" if f"own-{number}" in taken else f"own-{number}"
         notebook = {**self._release, "nbformat_minor": 5, "cells": made}
         unwritten = (question for question, text in written.items() if not text)
-        return Repaired(notebook, frozenset([*self._untouched_code(cells, matches), *unwritten]))
+        return Restored(notebook, frozenset([*self._untouched_code(cells, matches), *unwritten]))
 
     def _merge(
         self, cells: Sequence[Cell], matches: Matches, report: Report | None

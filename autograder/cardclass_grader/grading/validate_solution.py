@@ -14,7 +14,9 @@ _SOURCE = "source"
 
 
 @dataclass(frozen=True)
-class Trial:
+class Validation:
+    """How the source notebook fared."""
+
     #: What to tell the instructor.
     warnings: list[str]
     #: The ids of the checks that the source notebook fails.
@@ -29,7 +31,7 @@ class Trial:
         report.vetoed = report.vetoed and any(suite.by_id[check].veto for check in failed)
 
 
-def try_source(context: AssignmentContext, db: Database | None = None) -> Trial:
+def try_source(context: AssignmentContext, db: Database | None = None) -> Validation:
     """`db` keeps the outcome until the checks or the kit change."""
     source, version = context.notebook("source"), kit_version()
     record = db.results.get(context.result_key(_SOURCE)) if db else None
@@ -42,9 +44,9 @@ def try_source(context: AssignmentContext, db: Database | None = None) -> Trial:
                 db.results.write({context.result_key(_SOURCE): record})
     if record.report is None or nothing_begun(record.report.results):
         why = record.unreadable or "It holds no answers."
-        return Trial([f"The checks could not be tried on {source.name} in source/. {why}"])
+        return Validation([f"The checks could not be tried on {source.name} in source/. {why}"])
     wrong = [r for r in record.report.results if r.status not in ("passed", "skipped")]
-    return Trial([_warning(context.id, r) for r in wrong], frozenset(r.id for r in wrong))
+    return Validation([_warning(context.id, r) for r in wrong], frozenset(r.id for r in wrong))
 
 
 def _warning(assignment_id: str, result: Result) -> str:

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass_grader.course.names import id_key
+from cardclass_grader.course.names import id_key, safe_file_name, with_fingerprint
 from cardclass_grader.course.records import PLAIN, Attempt
 from cardclass_grader.lms import layouts
 from cardclass_grader.lms.entries import DownloadedFile, entries_of, split_off_kit
 from cardclass_grader.lms.layouts import Claim, IsKnown
-from cardclass_grader.lms.names import safe_file_name, with_fingerprint
 from cardclass_grader.lms.plain import PlainLayout, is_work
 
 _MOST_FOLDERS = 4
@@ -30,7 +29,7 @@ class Delivery:
 
 
 @dataclass
-class Intake:
+class Unpacked:
     """What a download holds."""
 
     deliveries: list[Delivery]
@@ -46,7 +45,7 @@ def collect(
     scratch_dir: Path,
     zone: tzinfo | None = None,
     is_known: IsKnown = lambda label: False,
-) -> Intake:
+) -> Unpacked:
     """Sort the files in `path` by attempt. Times that name no zone are read in `zone`."""
     plain = PlainLayout(assignment_id, is_known, zone)
     with entries_of(path, limits) as entries:
@@ -62,7 +61,7 @@ def collect(
     index = "index.html" if claims and claims[0].attempt.source == "brightspace" else None
     strays = [str(entry) for entry in own if entry not in claimed and entry.name != index]
     left_out = f"{len(kit)} files of the kit itself or of virtual environments were left out."
-    return Intake(deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
+    return Unpacked(deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
 
 
 def _recognise(entries: list[DownloadedFile], plain: PlainLayout, is_known: IsKnown) -> list[Claim]:

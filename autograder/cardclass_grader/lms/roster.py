@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
-from cardclass_grader.course.names import name_key, squashed, words
-from cardclass_grader.lms.names import safe_id
+from cardclass_grader.course.names import name_key, safe_id, squashed, words
 from cardclass_grader.lms.sheet import Row, Sheet, readings
 
 # Headings are compared without case, accents, spaces or punctuation. Within a kind, the

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass_grader.course.names import safe_file_name
 from cardclass_grader.course.records import PLAIN
 from cardclass_grader.course.student_grade import StudentGrade, listed
 from cardclass_grader.lms.columns import (
@@ -23,7 +24,6 @@ from cardclass_grader.lms.columns import (
     other_marks,
     read_number,
 )
-from cardclass_grader.lms.names import safe_file_name
 from cardclass_grader.lms.roster import read_roster
 
 _LOCKED = "The grade cannot be changed in Moodle; unlock it, or it is passed over"

@@ -1,6 +1,7 @@
 """Writes the written answers and the reviews to one sheet, or to one for each marker."""
 
 import glob
+import math
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,13 +13,12 @@ from typing import TypeVar
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import write_whole
+from cardclass_grader.course.names import safe_file_name, words
 from cardclass_grader.course.notebooks import grade_id, marking_guides, read_lesson, text_of
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.pipeline import open_graded
 from cardclass_grader.grading.publish import FeedbackFiles
-from cardclass_grader.lms.names import safe_file_name
 from cardclass_grader.manual.keys import Item, items_of
-from cardclass_grader.manual.ordering import order_by_likeness
 from cardclass_grader.manual.workbook import Values, workbook
 from cardclass_grader.submissions.main_file import read_if_possible
 
@@ -57,9 +57,9 @@ def export_sheets(
         reviews = [_review(own) for own in steps if _is_open(own[0].grade)]
         finished = [
             *([(item, f"{_FINISHED}\n{text}")] for item, text in written if _is_finished(item)),
-            *(_review(own) for own in steps if _is_settled(own)),
+            *(_review(own) for own in steps if _was_reviewed(own)),
         ]
-        # Finished work is dealt to nobody. The whole sheet has it, so that it can be corrected.
+        # Finished work goes to no marker. The whole sheet has it, so that it can be corrected.
         to_correct, lines = [] if markers else finished, []
         if finished and markers:
             lines.append(f"Already marked, and only in a sheet without --markers: {len(finished)}.")
@@ -69,8 +69,8 @@ def export_sheets(
                 "No answer waits for a mark, and nobody needs a look. Nothing was written.",
             ]
         guide = [*_HOW, *_questions(context)]
-        unasked = [own for own in steps if not (_is_open(own[0].grade) or _is_settled(own))]
-        shares = _dealt(answers, len(paths)), _dealt(reviews, len(paths))
+        unasked = [own for own in steps if not (_is_open(own[0].grade) or _was_reviewed(own))]
+        shares = _split(answers, len(paths)), _split(reviews, len(paths))
         for path, own_answers, own_reviews in zip(paths, *shares, strict=True):
             sheet, tasks = secrets.token_hex(4), chain(own_answers, *own_reviews, *to_correct)
             theirs = {item.grade.student for item, _ in own_answers}
@@ -132,7 +132,7 @@ def _written(context: AssignmentContext, items: Sequence[Item]) -> list[_Task]:
     return [
         answers[at]
         for answers in by_question.values()
-        for at in order_by_likeness([text for _, text in answers])
+        for at in order_by_similarity([text for _, text in answers])
     ]
 
 
@@ -162,11 +162,11 @@ def _steps(items: Sequence[Item]) -> list[list[Item]]:
 
 
 def _is_open(grade: StudentGrade) -> bool:
-    """A look alone gives unreadable work no score."""
-    return grade.needs_look or grade.score is None
+    """Unreadable work stays open once it is confirmed, since it still has no score."""
+    return grade.needs_attention or grade.score is None
 
 
-def _is_settled(steps: Sequence[Item]) -> bool:
+def _was_reviewed(steps: Sequence[Item]) -> bool:
     """Whether a person has overruled a step, or has let a 0 or a veto stand."""
     grade = steps[0].grade
     by_hand = any(item.marks.is_by_hand for item in steps)
@@ -216,17 +216,37 @@ def _row(item: Item, text: str, sheet: str) -> Values:
     }
 
 
-def _dealt(things: Sequence[T], count: int) -> list[Sequence[T]]:
-    """In runs, so that like answers go to one marker."""
+def _split(things: Sequence[T], count: int) -> list[Sequence[T]]:
+    """Into consecutive parts, so that like answers go to one marker."""
     size = len(things)
     return [things[size * at // count : size * (at + 1) // count] for at in range(count)]
 
 
 def _questions(context: AssignmentContext) -> Iterator[str]:
     """Each question as the lesson asks it, and its model answer and marking guide."""
-    paths = context.folder("source").glob("[!.]*.ipynb") if context.is_plain else ()
-    for source in map(read_lesson, sorted(paths) or [context.notebook("source")]):
+    for source in map(read_lesson, context.source_notebooks()):
         guides = marking_guides(source)
         for above, cell in pairwise(source["cells"]):
             if grade_id(cell) in guides:
                 yield from (text_of(above), guides[grade_id(cell)])
+
+
+def order_by_similarity(texts: Sequence[str]) -> list[int]:
+    """Puts like answers side by side, so that a marker gives them like marks.
+
+    Each index is followed by that of the nearest of the rest. Rare words count for most.
+    """
+    sets = [frozenset(words(text)) for text in texts]
+    counts = Counter(word for each in sets for word in each)
+    weights = {word: math.log(1 + len(sets) / count) for word, count in counts.items()}
+    sizes = [math.fsum(weights[word] for word in each) for each in sets]
+
+    def similarity(one: int, other: int) -> float:
+        shared = math.fsum(weights[word] for word in sets[one] & sets[other])
+        return shared / (sizes[one] + sizes[other] - shared) if shared else 0
+
+    rest, order = sorted(range(len(texts)), key=lambda at: (sizes[at], texts[at])), list[int]()
+    while rest:
+        order.append(max(rest, key=lambda at: similarity(order[-1], at)) if order else rest[0])
+        rest.remove(order[-1])
+    return order

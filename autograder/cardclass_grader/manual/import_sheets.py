@@ -7,7 +7,7 @@ that it came from, or when that is asked for.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,12 +82,8 @@ def _rows_in(path: Path) -> list[_FilledRow]:
                 cells = {name: row[at] for name, at in columns.items()}
                 cells["comment"] = _plain(row.verbatim(columns["comment"]))
                 place = f"{path.name}, {f'table {pages}, ' * (pages > 1)}row {row.number}"
-                key = Key.read(cells["key"]) or Key("", "", "", "", "")
-                rows += (
-                    [_FilledRow(path.resolve(), place, key, cells)]
-                    if row.cells != headings.cells
-                    else []
-                )
+                if row.cells != headings.cells:
+                    rows.append(_FilledRow(path.resolve(), place, Key.read(cells["key"]), cells))
             break
     if not pages:
         raise CardclassError(
@@ -105,7 +101,7 @@ class _Importer:
         #: Each mark or comment that has given way to another, and what it was.
         self.replaced: list[str] = []
         self._imported = db.imported.read()
-        self._unsettled: set[str] = set()
+        self._with_refusals: set[str] = set()
         self._labels = {label for item in items for label in _labels_of(item).items()}
 
     def enter(self, rows: Sequence[_FilledRow]) -> None:
@@ -122,7 +118,7 @@ class _Importer:
                 try:
                     enter(item, own)
                 except _NotEntered as why:
-                    self._unsettled.add(item.grade.student)
+                    self._with_refusals.add(item.grade.student)
                     self.refused.append(f"{_named(item, own)}: {why}.")
         self._db.imported.write(self._imported)
 
@@ -130,9 +126,9 @@ class _Importer:
         if not (item := self.items.get(row.key.place)):
             return "its work is not in this assignment" if row.key.place else "its key is damaged"
         # A spreadsheet may garble a label, so only one that fits another row is evidence.
-        for column, own in _labels_of(item).items():
-            typed = _LABELS[column](row.cells[column])
-            if typed and typed != own and (column, typed) in self._labels:
+        own, cells = _labels_of(item), row.cells
+        for column, typed in _labels(cells["student"], cells["name"], cells["part"]).items():
+            if typed and typed != own[column] and (column, typed) in self._labels:
                 return (
                     f"its {column} is {row.cells[column]}, but its key is for "
                     f"{listed([item.grade])}, {item.title}. Sort all columns together, key too"
@@ -142,7 +138,7 @@ class _Importer:
     def _restore(self, item: Item, rows: Sequence[_FilledRow]) -> None:
         for row in rows:
             if row.cells["seen"].casefold() == _RESTORE and item.grade.withheld:
-                _require_same_review(row.key, item)
+                _require_same(row.key, item, and_review=True)
                 self._grades.restore(item.grade)
                 self.counts["marks"] += len(item.grade.withheld)
                 return
@@ -207,7 +203,7 @@ class _Importer:
         if len(edits) > 1:
             raise _NotEntered(f"the rows give different {column}s")
         if edit := next(iter(edits.values()), None):
-            _require_same_work(edit.key, item)
+            _require_same(edit.key, item)
             is_free = now in (getattr(edit.key, column), mark_digest(None), comment_digest(""))
             if not (is_free or self._replace or (edit.key.sheet, str(edit.file)) in sources):
                 raise _NotEntered(
@@ -228,24 +224,22 @@ class _Importer:
             said = row.cells["seen"].casefold()
             if said not in _YES | _NO:
                 raise _NotEntered(f"{row.cells['seen']!r} under seen is neither yes nor no")
-            if said in _YES and item.grade.needs_look:
-                if item.grade.student in self._unsettled:
+            if said in _YES and item.grade.needs_attention:
+                if item.grade.student in self._with_refusals:
                     raise _NotEntered("not taken as seen, since something else was left out")
-                _require_same_review(row.key, item)
+                _require_same(row.key, item, and_review=True)
                 self._grades.confirm(item.grade.student)
                 self.counts["seen"] += 1
                 return
 
 
-#: The columns that say what a row is about, each with what makes it comparable.
-_LABELS: dict[str, Callable[[str], str]] = {"student": id_key, "name": squashed, "part": squashed}
+def _labels(student: str, name: str, part: str) -> dict[str, str]:
+    """The columns that say what a row is about, made comparable."""
+    return {"student": id_key(student), "name": squashed(name), "part": squashed(part)}
 
 
 def _labels_of(item: Item) -> dict[str, str]:
-    labels = item.grade.student, item.grade.name, item.title
-    return {
-        column: read(each) for (column, read), each in zip(_LABELS.items(), labels, strict=True)
-    }
+    return _labels(item.grade.student, item.grade.name, item.title)
 
 
 def _plain(comment: str) -> str:
@@ -272,7 +266,7 @@ def _meant_for(comment: str, item: Item) -> str | None:
     """The column beside it, if the comment is only what that one takes."""
     if item.marks.max_score and re.fullmatch(rf"{_MARK}( *(/|of|out of) *{_MARK})?", comment):
         return "mark"
-    is_review = item.step and item.grade.needs_look
+    is_review = item.step and item.grade.needs_attention
     return "seen" if is_review and comment.casefold() in ("yes", _RESTORE) else None
 
 
@@ -280,12 +274,8 @@ def _named(item: Item, rows: Sequence[_FilledRow]) -> str:
     return f"{' and '.join(row.place for row in rows)}, {listed([item.grade])}, {item.title}"
 
 
-def _require_same_work(key: Key, item: Item) -> None:
+def _require_same(key: Key, item: Item, and_review: bool = False) -> None:
     if key.work != item.key.work:
         raise _NotEntered("the work or its points have changed since the sheet was written")
-
-
-def _require_same_review(key: Key, item: Item) -> None:
-    _require_same_work(key, item)
-    if key.reasons != item.key.reasons:
+    if and_review and key.reasons != item.key.reasons:
         raise _NotEntered("the review has a newer reason than the sheet's")

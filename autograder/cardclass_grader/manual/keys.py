@@ -24,7 +24,7 @@ class Key:
     work: str
     mark: str
     comment: str
-    #: The reasons for a look.
+    #: The reasons for a review.
     reasons: str
     #: Made up for each sheet that is written, and so the same in its copies. Format 1 has none.
     sheet: str = ""
@@ -33,9 +33,10 @@ class Key:
         return "-".join([f"k{FORMAT}", *vars(self).values()])
 
     @classmethod
-    def read(cls, text: str) -> "Key | None":
+    def read(cls, text: str) -> "Key":
+        """One that is damaged, or of a newer format, has no `place`."""
         found = _KEY.fullmatch(text)
-        return cls(*found.groups("")[1:]) if found and int(found[1]) <= FORMAT else None
+        return cls(*found.groups("")[1:]) if found and int(found[1]) <= FORMAT else cls(*[""] * 5)
 
 
 @dataclass(frozen=True)

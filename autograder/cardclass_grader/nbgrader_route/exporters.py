@@ -40,7 +40,10 @@ class Autograder(NotebookExporter):
         autograded = self._course.notebook("autograded", assignment_id, student)
         # nbgrader calls twice: with the submitted file, and then with the one made from it.
         if Path(filename).parent.resolve() != autograded.parent.resolve():
-            _mark(self._course, assignment_id, student)
+            with open_pipeline(self._course, assignment_id, create=True) as pipeline:
+                pipeline.update(force=True, only=student)
+                with pipeline.grades() as grades:
+                    grades.save([grades.of(student)])
         return autograded.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
 
 
@@ -66,13 +69,6 @@ class FeedbackWriter(HTMLExporter):
 
 def _ids(resources: Resources) -> tuple[str, str]:
     return resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-
-
-def _mark(course: Course, assignment_id: str, student: str) -> None:
-    with open_pipeline(course, assignment_id, create=True) as pipeline:
-        pipeline.update(force=True, only=student)
-        with pipeline.grades() as grades:
-            grades.save([grades.of(student)])
 
 
 def _class_of(course: Course, assignment_id: str) -> tuple[FeedbackFiles, dict[str, StudentGrade]]:

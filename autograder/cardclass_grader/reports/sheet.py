@@ -15,34 +15,19 @@ _COLUMNS = [
 
 
 def grade_sheet(grades: Sequence[StudentGrade]) -> bytes:
-    rows = (
-        [
-            as_text(grade.student),
-            as_text(grade.name),
-            grade.status,
-            _number(grade.score),
-            _number(grade.max_score),
-            _number(grade.score_before_late),
-            "" if grade.score is None else str(grade.days_late),
-            grade.submitted.isoformat(timespec="seconds") if grade.submitted else "",
-            as_text(" ".join(grade.notes)),
-        ]
-        for grade in grades
-    )
+    rows = []
+    for grade in grades:
+        days_late = None if grade.score is None else grade.days_late
+        marks = grade.score, grade.max_score, grade.score_before_late, days_late
+        time = grade.submitted.isoformat(timespec="seconds") if grade.submitted else ""
+        row = grade.student, grade.name, grade.status, *marks, time, " ".join(grade.notes)
+        rows.append([_cell(value) for value in row])
     return csv_bytes(_COLUMNS, rows)
 
 
 def history_sheet(changes: Sequence[MarkChange]) -> bytes:
-    rows = (
-        [
-            c.time,
-            *map(as_text, (c.student, c.name)),
-            *map(_number, (c.before, c.after)),
-            as_text(c.why),
-        ]
-        for c in changes
-    )
-    return csv_bytes(["time", "student", "name", "before", "after", "why"], rows)
+    columns = ["time", "student", "name", "before", "after", "why"]
+    return csv_bytes(columns, ([_cell(getattr(c, name)) for name in columns] for c in changes))
 
 
 def csv_bytes(columns: list[str], rows: Iterable[list[str]]) -> bytes:
@@ -52,8 +37,10 @@ def csv_bytes(columns: list[str], rows: Iterable[list[str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _number(points: float | None) -> str:
-    return "" if points is None else f"{points:g}"
+def _cell(value: str | float | None) -> str:
+    if value is None:
+        return ""
+    return as_text(value) if isinstance(value, str) else f"{value:g}"
 
 
 def as_text(value: str) -> str:

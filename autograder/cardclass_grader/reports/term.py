@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cardclass_grader.course.student_grade import StudentGrade
+from cardclass_grader.reports.class_page import commonest_mistakes
 from cardclass_grader.reports.render import render
 from cardclass_grader.reports.sheet import as_text, csv_bytes
-from cardclass_grader.reports.tallies import commonest_mistakes
 
 #: As percentages: the score below which work is weak, and a fall that is worth a word.
 _WEAK, _FALL = 50, 20

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from cardclass_grader.course.names import safe_id, with_fingerprint
 from cardclass_grader.course.records import GROUP, IN_PLACE, MOODLE, PLAIN, Attempt, Identity, Owner
-from cardclass_grader.lms.names import safe_id, with_fingerprint
 from cardclass_grader.submissions.ownership import Ownership
 from cardclass_grader.submissions.roster import INTERNAL, Person
 
@@ -29,7 +29,7 @@ def is_repeat(attempt: Attempt, known: Attempt) -> bool:
 
 
 def seen_again(first: Attempt, again: Attempt) -> Attempt:
-    """It keeps its place in the order. The LMS may since have moved the deadline, or its zone."""
+    """The first attempt, updated by a new download: the LMS may have moved the deadline."""
     is_copy = again.is_by_hand and first.dated not in (None, again.dated)
     return replace(
         first,
@@ -45,7 +45,7 @@ def seen_again(first: Attempt, again: Attempt) -> Attempt:
 
 
 def latest(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Those that no other is known to follow, the likeliest first.
+    """The attempts that no other is known to follow, with the likeliest to be the last first.
 
     `attempts` are in the order in which they were taken in.
     """

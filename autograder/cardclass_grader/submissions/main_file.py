@@ -49,6 +49,8 @@ class _Written:
 
 
 class Chooser:
+    """Chooses the file to mark: the one with most of the student's own work."""
+
     def __init__(self, assignment: Assignment, source: Notebook, limits: Limits) -> None:
         self._names = set(assignment.names)
         self._expected = f"{assignment.id}.ipynb"

@@ -29,7 +29,7 @@ class Group:
 
 
 def roster_of(context: AssignmentContext) -> Rows:
-    """Empty if the course has no roster."""
+    """The rows of the course's roster, if it has one."""
     path = context.rules.roster
     return enrolments(read_roster(path), context.assignment) if path else []
 
@@ -104,11 +104,11 @@ class Ownership:
         return {each for student in self._class.students for each in student.filed_as}
 
     def rows_of(self, student: Person) -> Rows:
-        """The newest first."""
+        """Their rows of the roster and the LMS's sheet, the newest first."""
         return student.rows if self.is_roster_newer else student.rows[::-1]
 
     def folders_of(self, student: Person) -> list[str]:
-        """There are two where two students have turned out to be one."""
+        """Their folders in submitted/. There are two if two ids have turned out to be one."""
         return [each for each in student.filed_as if self.people.get(each) is student]
 
     def uploads_of(self, student: Person) -> dict[str, str]:

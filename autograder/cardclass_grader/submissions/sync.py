@@ -1,4 +1,4 @@
-"""Keeps the database and submitted/ in step: each student has one folder, with their attempt.
+"""Imports downloads, and keeps submitted/ in step: a folder for each student, with their attempt.
 
 The database changes first, and the folders follow. A run that is cut off between the two is
 finished by the next. The caller holds the course's lock.
@@ -6,13 +6,14 @@ finished by the next. The caller holds the course's lock.
 
 import os
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass.marking.warnings import other_assignment
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
@@ -25,7 +26,7 @@ from cardclass_grader.course.layout import (
     read_note,
     write_timestamp,
 )
-from cardclass_grader.course.names import id_key
+from cardclass_grader.course.names import id_key, with_fingerprint
 from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import (
     GROUP,
@@ -37,9 +38,10 @@ from cardclass_grader.course.records import (
     Identity,
     Owner,
 )
-from cardclass_grader.lms.names import with_fingerprint
+from cardclass_grader.lms.downloads import Delivery, Unpacked, collect
+from cardclass_grader.lms.layouts import IsKnown
 from cardclass_grader.submissions.attempts import Selection, is_repeat, seen_again, select_attempts
-from cardclass_grader.submissions.downloads import unpack
+from cardclass_grader.submissions.main_file import read_if_possible
 from cardclass_grader.submissions.ownership import Ownership, roster_of
 from cardclass_grader.submissions.roster import Person
 
@@ -47,6 +49,9 @@ _SEEN_BEFORE = (
     "submitted/ has files from an earlier run that are not on record as the latest, as when a "
     "backup is put back. Confirm them, or delete the folder and grade the downloads again."
 )
+_FEWEST_FOR_A_CLASS = 3
+_MOST_SAMPLED = 15
+_MOST_NAMED = 5
 
 
 def strays_in(db: Database) -> list[str]:
@@ -63,9 +68,9 @@ class Submissions:
         self.roster = roster_of(context)
         self.warnings: list[str] = []
         self._given: set[str] = set()
-        self._place()
+        self._write_folders()
         self._present: set[str] = set()
-        self._adopt()
+        self._import_submitted()
 
     def ownership(self) -> Ownership:
         return Ownership(self._context, self._db, self.roster)
@@ -73,11 +78,11 @@ class Submissions:
     def add(self, download: Path) -> list[str]:
         """Take a download in. Returns its files that belong to nobody."""
         ownership, run = self.ownership(), self._db.downloads.next_number()
-        intake = unpack(self._context, download, self._scratch, ownership.is_known)
+        unpacked = _unpack(self._context, download, self._scratch, ownership.is_known)
         by_sender, news, name = defaultdict(list), [], download.resolve().name
         for known in ownership.by_key.values():
             by_sender[known.sender.chief_id].append(known)
-        for number, delivery in enumerate(intake.deliveries):
+        for number, delivery in enumerate(unpacked.deliveries):
             attempt = replace(delivery.attempt, key=f"{run}-{number}", download=name, run=run)
             attempt.received = datetime.now(UTC)
             earlier = by_sender[attempt.sender.chief_id]
@@ -86,18 +91,17 @@ class Submissions:
             self._given.add(attempt.key)
             news += [attempt] if attempt != first else []
         # One that says nothing new is not recorded, so that `undo` has something to take back.
-        if news or not {f"{name}: {each}" for each in intake.strays} <= {*strays_in(self._db)}:
+        if news or not {f"{name}: {each}" for each in unpacked.strays} <= {*strays_in(self._db)}:
             with self._db.transaction():
-                self._db.downloads.append(Download(name, news, intake.strays))
-        self.warnings += intake.warnings
-        return intake.strays
+                self._db.downloads.append(Download(name, news, unpacked.strays))
+        self.warnings += unpacked.warnings
+        return unpacked.strays
 
     def undo(self) -> str:
         """Take the last download back. Returns its name."""
         downloads = self._db.downloads.read()
-        if not (
-            keys := [key for key, each in downloads.items() if each.name and not each.is_undone]
-        ):
+        keys = [key for key, each in downloads.items() if each.name and not each.is_undone]
+        if not keys:
             raise CardclassError(f"The course has no download of {self._context.id} to take back.")
         with self._db.transaction():
             self._db.downloads.write({keys[-1]: replace(downloads[keys[-1]], is_undone=True)})
@@ -108,7 +112,7 @@ class Submissions:
         """Give each student the attempt that counts, as today's roster has it."""
         with self._db.transaction():
             self._assign(ownership, best)
-        self._place()
+        self._write_folders()
 
     def _assign(self, ownership: Ownership, best: Callable[[Person], Attempt | None]) -> None:
         db, selection = self._db, select_attempts(ownership, self._present, best)
@@ -166,7 +170,8 @@ class Submissions:
                 advice = f"To take this one, delete {place} and grade again."
                 self.warnings.append(f"{student}: {why}. {advice}")
 
-    def _adopt(self) -> None:
+    def _import_submitted(self) -> None:
+        """Each folder that is new, or differs from what was put there, is a new attempt."""
         context, db = self._context, self._db
         owners, run, found = db.owners.read(), db.downloads.next_number(), list[Attempt]()
         labels = {id_key(student) for student in owners}
@@ -189,20 +194,17 @@ class Submissions:
             attempt = self._found_in(student, owner.identity if owner else Identity({PLAIN: label}))
             attempt.key, attempt.run = f"{run}-{len(found)}", run
             attempt.files, attempt.contents = digests
-            is_later = submitted and not (
-                owner and owner.submitted and owner.submitted >= submitted
-            )
+            before = owner and owner.submitted
+            is_later = submitted and (not before or submitted > before)
             if attempt.files in (kept if owner else kept - known) and not (is_same or is_later):
                 attempt.doubts.append(_SEEN_BEFORE)
             if is_same and not (folder / TIMESTAMP_NAME).exists():
                 attempt.late_flag = False  # Deleting just that file takes the lateness off.
             if owner and not (is_same or is_later):
-                self._outdate(student)
+                self._clear_autograded(student)
             found.append(attempt)
-            result = owner.result if owner else ""
-            owners[student] = Owner(
-                attempt.sender, attempt.key, digests[0], submitted, result=result
-            )
+            owners[student] = Owner(attempt.sender, attempt.key, attempt.files, submitted)
+            owners[student].result = owner.result if owner else ""
         with db.transaction():
             if found:
                 db.downloads.append(Download("", found))
@@ -230,7 +232,7 @@ class Submissions:
             if withdrawn := [replace(attempt, withdrawn=True) for attempt in gone]:
                 self._db.downloads.append(Download("", withdrawn))
 
-    def _place(self) -> None:
+    def _write_folders(self) -> None:
         owners = {s: owner for s, owner in self._db.owners.read().items() if not owner.is_placed}
         attempts = self._db.attempts() if owners else {}
         for student, owner in owners.items():
@@ -250,7 +252,7 @@ class Submissions:
             if not kept.is_dir():
                 raise CardclassError(f"{kept} is missing, and has {student}'s work. Put it back.")
             staged = copy_work(kept, self._scratch / "staged")
-            self._outdate(student)
+            self._clear_autograded(student)
             self._discard(folder)
             folder.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(staged, folder)
@@ -261,7 +263,7 @@ class Submissions:
         else:
             (folder / TIMESTAMP_NAME).unlink(missing_ok=True)
 
-    def _outdate(self, student: str) -> None:
+    def _clear_autograded(self, student: str) -> None:
         """`nbgrader autograde` passes over work that it has graded, unless its time is later."""
         if self._context.is_plain:
             for stage in ("autograded", "feedback"):
@@ -280,3 +282,57 @@ class Submissions:
             keep_files(self._context.course, folder, self._scratch)
             shutil.move(folder, self._scratch / "discarded")
             shutil.rmtree(self._scratch / "discarded")
+
+
+def _unpack(
+    context: AssignmentContext, download: Path, scratch: Path, is_known: IsKnown
+) -> Unpacked:
+    """Afterwards each attempt has its digests, and its files are in attempts/."""
+    limits, zone = context.settings.limits, context.rules.zone
+    unpacked = collect(download, context.lesson, limits, scratch / "download", zone, is_known)
+    if not unpacked.deliveries:
+        more = " and more" if unpacked.strays[_MOST_NAMED:] else ""
+        strays = f" Nothing says whose these are: {', '.join(unpacked.strays[:_MOST_NAMED])}{more}."
+        raise CardclassError(
+            f"{download} holds no submission.{strays if unpacked.strays else ''} Give a folder or "
+            "zip of <student>.ipynb, <student>.py or <student>/ folders, or an LMS download."
+        )
+    if other := _mostly_for_another(unpacked.deliveries, context):
+        raise CardclassError(
+            f"Most of the work in {download} is for {other}, not for {context.id}. Nothing was "
+            f"taken in. Grade it as {other}, or name another download."
+        )
+    names = [path.name for path in context.source_notebooks()]
+    for delivery in unpacked.deliveries:
+        _rename(delivery, None if names[1:] else names[0], context.lesson)
+        attempt = delivery.attempt
+        attempt.files, attempt.contents = keep_files(context.course, delivery.folder, scratch)
+    return unpacked
+
+
+def _mostly_for_another(deliveries: list[Delivery], context: AssignmentContext) -> str | None:
+    """The wrong download would replace every good attempt. One wrong notebook is only flagged."""
+    votes: Counter[str | None] = Counter()
+    for delivery in deliveries[:: len(deliveries) // _MOST_SAMPLED + 1]:
+        submissions = (read_if_possible(file, context.settings.limits) for file in delivery.files)
+        if others := [other_assignment(each, context.suite) for each in submissions if each]:
+            votes[others[0] if all(others) else None] += 1
+    if votes.total() < _FEWEST_FOR_A_CLASS or 2 * votes[None] >= votes.total():
+        return None
+    return next(other for other, _ in votes.most_common() if other)
+
+
+def _rename(delivery: Delivery, wanted: str | None, lesson: str) -> None:
+    """Give a lone notebook the name under which nbgrader looks for it."""
+    attempt = delivery.attempt
+    notebooks = [file for file in delivery.files if file.suffix.lower() == ".ipynb"]
+    for file in delivery.files:
+        name = file.name
+        if wanted and notebooks == [file]:
+            name, usual = wanted, (Path(wanted).stem, lesson, *attempt.sender.ids.values())
+            if id_key(file.stem) not in map(id_key, usual):
+                attempt.notes.append(f"{file.name} was renamed to {name}.")
+        elif name.lower() == TIMESTAMP_NAME:
+            name = f"handed-in-{name}"  # A student's file does not say when it was handed in.
+        if name != file.name:
+            file.rename(file.with_name(name))

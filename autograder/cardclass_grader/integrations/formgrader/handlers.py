@@ -18,8 +18,7 @@ from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.notebooks import question_points, read_lesson
 from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.integrations.formgrader import actions
-from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
+from cardclass_grader.integrations.formgrader import marking_page
 
 #: The routes whose rows have a student's total or the class's average.
 _LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
@@ -34,17 +33,12 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
         own.append((r"/files/(.*\.html)", _Feedback, contents.files_handler_params))
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
         own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPageHandler))
-        own.append((actions.ROUTE, actions.ActionHandler))
-        own += [
-            (route, type(handler.__name__, (_Totals, handler), {}))
-            for route, handler in apihandlers.default_handlers
-            if route.removeprefix("/formgrader/api/").startswith(_LISTS)
-        ]
-        own += [
-            (route, type(handler.__name__, (_RollsBack, handler), {}))
-            for route, handler in apihandlers.default_handlers
-            if handler in (apihandlers.GradeHandler, apihandlers.CommentHandler)
-        ]
+        own.append((marking_page.ACTION_ROUTE, marking_page.ActionHandler))
+        for route, handler in apihandlers.default_handlers:
+            if route.removeprefix("/formgrader/api/").startswith(_LISTS):
+                own.append((route, type(handler.__name__, (_Totals, handler), {})))
+            elif handler in (apihandlers.GradeHandler, apihandlers.CommentHandler):
+                own.append((route, type(handler.__name__, (_RollsBack, handler), {})))
     return [(url_path_join(server.base_url, route), *rest) for route, *rest in own]
 
 
@@ -77,9 +71,9 @@ def _follow_the_source(handler: Any) -> None:
 
 class _MarkingPageHandler(SubmissionHandler):  # type: ignore[misc]
     @property
-    def exporter(self) -> MarkingPage:
+    def exporter(self) -> marking_page.MarkingPage:
         _follow_the_source(self)
-        return MarkingPage(super().exporter, course_of(self.coursedir), self.gradebook)
+        return marking_page.MarkingPage(super().exporter, course_of(self.coursedir), self.gradebook)
 
 
 class _Totals(BaseApiHandler):  # type: ignore[misc]
