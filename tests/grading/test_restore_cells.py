@@ -2,6 +2,7 @@
 
 import copy
 import html
+import re
 
 import nbformat
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from cardclass.catalog import find_assignment
 from cardclass.limits import Limits
+from cardclass.results import Finding, Report, Result
 from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.course.notebooks import grade_id, read_lesson, text_of
@@ -81,6 +83,18 @@ def test_answers_find_their_cells_again_without_any_metadata():
         assert found[cell["id"]]["source"] == cell["source"]
     assert "My reason." in found["question"]["source"]
     assert repaired.unanswered == set()
+
+
+def test_a_second_try_shows_only_for_the_student_who_needed_it():
+    assignment = find_assignment(A)
+    restorer, step = CellRestorer(assignment, untouched_notebook(A)), assignment.steps[-1].id
+    for waits_for in ("Ann's fault.", "", "Bob's fault."):
+        result = Result("c", step, "It works.", 1, "passed", second_try=bool(waits_for))
+        result.finding = Finding(waits_for) if waits_for else None
+        made = restorer.restore([], Report(A, {step: "A step"}, [result]), []).notebook
+        (output,) = labelled(made)[f"check-{step}"]["outputs"]
+        shown = html.unescape(output["data"]["text/html"])
+        assert re.findall(r"\w+'s fault\.", shown) == ([waits_for] if waits_for else [])
 
 
 def test_a_written_answer_in_a_new_cell_is_left_to_a_person():

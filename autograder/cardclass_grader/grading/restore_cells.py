@@ -92,8 +92,9 @@ class CellRestorer:
 
     def _result(self, report: Report, step: str) -> dict[str, object]:
         """A check cell's output, from whose plain text nbgrader reads partial credit."""
-        # Most steps are passed whole, and then look the same for everyone.
-        if report.vetoed or any(result.status != "passed" for result in report.of_step(step)):
+        # Most steps are passed whole at the first try, and then look the same for everyone.
+        results = report.of_step(step)
+        if report.vetoed or any(each.status != "passed" or each.second_try for each in results):
             shown = str(step_html(report, step))
         elif (shown := self._passed_html.get(step, "")) == "":
             shown = self._passed_html[step] = str(step_html(report, step))
