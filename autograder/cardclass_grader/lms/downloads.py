@@ -8,13 +8,11 @@ from pathlib import Path
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass_grader.course.names import id_key
+from cardclass_grader.course.names import id_key, safe_file_name, with_fingerprint
 from cardclass_grader.course.records import PLAIN, Attempt
 from cardclass_grader.lms import layouts
-from cardclass_grader.lms.canvas import canvas
 from cardclass_grader.lms.entries import DownloadedFile, entries_of, split_off_kit
 from cardclass_grader.lms.layouts import Claim, IsKnown
-from cardclass_grader.lms.names import safe_file_name, with_fingerprint
 from cardclass_grader.lms.plain import PlainLayout, is_work
 
 _MOST_FOLDERS = 4
@@ -31,9 +29,9 @@ class Delivery:
 
 
 @dataclass
-class Intake:
-    #: "canvas", "moodle", "blackboard", "brightspace" or "plain".
-    system: str
+class Unpacked:
+    """What a download holds."""
+
     deliveries: list[Delivery]
     #: The files that belong to nobody, or were refused.
     strays: list[str]
@@ -47,12 +45,12 @@ def collect(
     scratch_dir: Path,
     zone: tzinfo | None = None,
     is_known: IsKnown = lambda label: False,
-) -> Intake:
+) -> Unpacked:
     """Sort the files in `path` by attempt. Times that name no zone are read in `zone`."""
     plain = PlainLayout(assignment_id, is_known, zone)
     with entries_of(path, limits) as entries:
         own, kit = split_off_kit(entries)
-        system, claims = _recognise([e for e in own if not e.refusal], plain, is_known)
+        claims = _recognise([e for e in own if not e.refusal], plain, is_known)
         scratch_dir.mkdir(parents=True, exist_ok=True)
         deliveries = [
             _deliver(claim, limits, Path(tempfile.mkdtemp(dir=scratch_dir)), zone)
@@ -60,28 +58,26 @@ def collect(
         ]
     _tell_apart([claim.attempt for claim in claims])
     claimed = {entry for claim in claims for entry, _ in claim.files}
-    index = "index.html" if system == "brightspace" else None
+    index = "index.html" if claims and claims[0].attempt.source == "brightspace" else None
     strays = [str(entry) for entry in own if entry not in claimed and entry.name != index]
     left_out = f"{len(kit)} files of the kit itself or of virtual environments were left out."
-    return Intake(system, deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
+    return Unpacked(deliveries, strays, [*plain.warnings, *([left_out] if kit else [])])
 
 
-def _recognise(
-    entries: list[DownloadedFile], plain: PlainLayout, is_known: IsKnown
-) -> tuple[str, list[Claim]]:
-    """The system whose names fit at least half of the work."""
+def _recognise(entries: list[DownloadedFile], plain: PlainLayout, is_known: IsKnown) -> list[Claim]:
+    """As read by the system whose names fit at least half of the work."""
     work = set(filter(is_work, entries))
     # Canvas comes last, since its pattern is the loosest.
     systems = layouts.moodle, layouts.blackboard, layouts.brightspace
-    for layout in (*systems, partial(canvas, is_known=is_known)):
+    for layout in (*systems, partial(layouts.canvas, is_known=is_known)):
         claims = list(layout(entries))
         claimed = {entry for claim in claims for entry, _ in claim.files}
         if claims and len(claimed) >= len(work - claimed):
             # An e-mailed file may have been put beside the LMS's own.
             added = plain.claims([entry for entry in entries if entry not in claimed])
             known = [claim for claim in added if is_known(claim.attempt.sender.chief_id)]
-            return claims[0].attempt.source, [*claims, *known]
-    return PLAIN, list(plain.claims(entries))
+            return [*claims, *known]
+    return list(plain.claims(entries))
 
 
 def _deliver(claim: Claim, limits: Limits, folder: Path, zone: tzinfo | None) -> Delivery:

@@ -8,8 +8,7 @@ from functools import cached_property
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.gradebook import CellGrade, Gradebook
-from cardclass_grader.course.student_grade import StudentGrade
-from cardclass_grader.grading.compute import title_of
+from cardclass_grader.course.student_grade import StudentGrade, title_of
 
 FORMAT = 2
 _KEY = re.compile(r"k(\d+)" + r"-([0-9a-f]+)" * 5 + r"(?:-([0-9a-f]+))?")
@@ -25,7 +24,7 @@ class Key:
     work: str
     mark: str
     comment: str
-    #: The reasons for a look.
+    #: The reasons for a review.
     reasons: str
     #: Made up for each sheet that is written, and so the same in its copies. Format 1 has none.
     sheet: str = ""
@@ -34,9 +33,10 @@ class Key:
         return "-".join([f"k{FORMAT}", *vars(self).values()])
 
     @classmethod
-    def read(cls, text: str) -> "Key | None":
+    def read(cls, text: str) -> "Key":
+        """One that is damaged, or of a newer format, has no `place`."""
         found = _KEY.fullmatch(text)
-        return cls(*found.groups("")[1:]) if found and int(found[1]) <= FORMAT else None
+        return cls(*found.groups("")[1:]) if found and int(found[1]) <= FORMAT else cls(*[""] * 5)
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,7 @@ from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.notebooks import question_points, read_lesson
 from cardclass_grader.course.reconcile import open_connection
 from cardclass_grader.course.settings import SETTINGS_FILE
-from cardclass_grader.integrations.formgrader import actions
-from cardclass_grader.integrations.formgrader.marking_page import MarkingPage
+from cardclass_grader.integrations.formgrader import marking_page
 
 #: The routes whose rows have a student's total or the class's average.
 _LISTS = ("assignments", "notebooks", "submission", "submitted_notebooks", "student")
@@ -34,28 +33,23 @@ def handlers(server: Any) -> list[tuple[Any, ...]]:
         own.append((r"/files/(.*\.html)", _Feedback, contents.files_handler_params))
     if server.jpserver_extensions.get("nbgrader.server_extensions.formgrader"):
         own.append((r"/formgrader/submissions/([^/]+)/?", _MarkingPageHandler))
-        own.append((actions.ROUTE, actions.ActionHandler))
-        own += [
-            (route, type(handler.__name__, (_Totals, handler), {}))
-            for route, handler in apihandlers.default_handlers
-            if route.removeprefix("/formgrader/api/").startswith(_LISTS)
-        ]
-        own += [
-            (route, type(handler.__name__, (_RollsBack, handler), {}))
-            for route, handler in apihandlers.default_handlers
-            if handler in (apihandlers.GradeHandler, apihandlers.CommentHandler)
-        ]
+        own.append((marking_page.ACTION_ROUTE, marking_page.ActionHandler))
+        for route, handler in apihandlers.default_handlers:
+            if route.removeprefix("/formgrader/api/").startswith(_LISTS):
+                own.append((route, type(handler.__name__, (_Totals, handler), {})))
+            elif handler in (apihandlers.GradeHandler, apihandlers.CommentHandler):
+                own.append((route, type(handler.__name__, (_RollsBack, handler), {})))
     return [(url_path_join(server.base_url, route), *rest) for route, *rest in own]
 
 
-def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None]) -> None:
+def _each_assignment(handler: Any, act: Callable[[Course, Database], None]) -> None:
     """Formgrader's pages are of use without this, so a failure is only logged."""
     course = course_of(handler.coursedir)
     try:
         if (course.root / SETTINGS_FILE).is_file():
-            with open_connection(course) as connection:
-                for name in Database(connection, "").assignments.names():
-                    act(course, name, Database(connection, name))
+            with open_connection(course) as db:
+                for name in db.assignments.names():
+                    act(course, db.of(name))
     except (CardclassError, OSError) as error:
         handler.log.warning("cardclass: %s", error)
 
@@ -63,8 +57,8 @@ def _each_assignment(handler: Any, act: Callable[[Course, str, Database], None])
 def _follow_the_source(handler: Any) -> None:
     """Formgrader cuts a mark down to the gradebook's maximum, so that must be today's."""
 
-    def set_points(course: Course, name: str, db: Database) -> None:
-        source = course.notebook("source", name)
+    def set_points(course: Course, db: Database) -> None:
+        source = course.notebook("source", db.id)
         is_ours = source.is_file() and not db.state().is_plain
         points = question_points(read_lesson(source)) if is_ours else {}
         if not points.items() <= db.gradebook.points.items():
@@ -77,9 +71,9 @@ def _follow_the_source(handler: Any) -> None:
 
 class _MarkingPageHandler(SubmissionHandler):  # type: ignore[misc]
     @property
-    def exporter(self) -> MarkingPage:
+    def exporter(self) -> marking_page.MarkingPage:
         _follow_the_source(self)
-        return MarkingPage(super().exporter, course_of(self.coursedir), self.gradebook)
+        return marking_page.MarkingPage(super().exporter, course_of(self.coursedir), self.gradebook)
 
 
 class _Totals(BaseApiHandler):  # type: ignore[misc]
@@ -105,7 +99,7 @@ class _Totals(BaseApiHandler):  # type: ignore[misc]
     def _corrections(self) -> list[dict[str, dict[str, float]]]:
         corrections = []
 
-        def add(course: Course, name: str, db: Database) -> None:
+        def add(course: Course, db: Database) -> None:
             points = {student: owner.points for student, owner in db.owners.read().items()}
             corrections.append(db.gradebook.corrections(points))
 
