@@ -1,6 +1,6 @@
 """Times `cardclass compare` against `cardclass grade` on the same class.
 
-Run it as `python -m tools.benchmarks.comparing`. docs/comparing.md explains the method.
+Run it as `python -m tools.benchmarks.comparing`. docs/performance.md explains the method.
 """
 
 import tempfile

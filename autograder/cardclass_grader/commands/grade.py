@@ -20,7 +20,7 @@ from cardclass_grader.commands.common import (
 if TYPE_CHECKING:
     from cardclass_grader.grading.pipeline import Progress
     from cardclass_grader.grading.publish import Published
-    from cardclass_grader.similarity.quick_scan import Glance
+    from cardclass_grader.similarity.quick_scan import QuickScan
 
 _MOST_LINES = 10
 _STATUSES = {
@@ -68,9 +68,9 @@ def grade_and_tell(
 ) -> "Published":
     from cardclass_grader.grading import pipeline
     from cardclass_grader.sandbox import confinement
-    from cardclass_grader.similarity.quick_scan import Glance
+    from cardclass_grader.similarity.quick_scan import QuickScan
 
-    is_new, glance = not course_dir.exists(), Glance()
+    is_new, scan = not course_dir.exists(), QuickScan()
     with _progress_bar(assignment_id) as progress:
         outcome = pipeline.grade(
             course_dir,
@@ -79,13 +79,13 @@ def grade_and_tell(
             jobs=jobs,
             force=force,
             progress=progress,
-            reader=glance.see,
+            reader=scan.see,
         )
     if is_new:
         click.echo(f"Made a new course in {course_dir}, with the default settings.")
     if outcome.marked and not confinement().complete:
         click.echo(confinement().description, err=True)
-    echo_lines(_summary(outcome, course_dir, glance))
+    echo_lines(_summary(outcome, course_dir, scan))
     return outcome
 
 
@@ -111,7 +111,7 @@ def _progress_bar(assignment_id: str) -> Iterator["Progress"]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _summary(outcome: "Published", course_dir: Path, glance: "Glance") -> Iterator[str]:
+def _summary(outcome: "Published", course_dir: Path, scan: "QuickScan") -> Iterator[str]:
     from cardclass_grader.course.student_grade import listed
     from cardclass_grader.grading.policies import NOT_ON_ROSTER
 
@@ -140,7 +140,7 @@ def _summary(outcome: "Published", course_dir: Path, glance: "Glance") -> Iterat
     yield from outcome.lateness()
     if counts["ungraded"] and context.is_plain:
         yield f"nbgrader marks this one. In {course_dir}, run: nbgrader autograde {assignment_id}"
-    if not context.is_plain and (seen := glance.sentence(context)):
+    if not context.is_plain and (seen := scan.sentence(context)):
         yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
     if waiting := sum(grade.needs_hand_marking for grade in grades):
         yield f"{waiting} still to be marked by hand. Formgrader: {way_to_formgrader(course_dir)}"

@@ -35,7 +35,7 @@ class Signs:
         return cls(fingerprint, lesson.marker_in(submission), pasted if pasted >= enough else 0)
 
 
-class Glance:
+class QuickScan:
     """Gathers the signs while a class is graded, for one line of the summary."""
 
     def __init__(self) -> None:
