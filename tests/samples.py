@@ -21,7 +21,9 @@ class WrongAnswer:
     #: Pairs of old and new text. Each old text stands once in the worked answers.
     edits: Sequence[Sequence[str]]
     #: Words that the first failure must hold, or the name that the class report gives it.
-    says: str
+    says: str = ""
+    #: A visible check whose claim it breaks.
+    fails: str = ""
     #: Whether it is one slip, which costs 10 points at most if it is found, and else a third
     #: besides the whole games.
     slip: bool = False

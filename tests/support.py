@@ -8,6 +8,9 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from cardclass.cli import cardclass as command_line
 from cardclass.marking.files import mark_submission
 from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.suites import full_suite
@@ -55,3 +58,10 @@ def cardclass(*arguments, stdin=b"", **options):
     """Run the installed command. Its output comes back as bytes."""
     command = [CARDCLASS, *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, timeout=300, **options)
+
+
+def run(*arguments, status=None):
+    """Run a command in this process, which is faster and can be patched. Returns what it said."""
+    result = CliRunner().invoke(command_line, list(map(str, arguments)), catch_exceptions=False)
+    assert status in (None, result.exit_code), result.output
+    return result.output

@@ -4,17 +4,21 @@ import re
 
 import pytest
 
-from cardclass.catalog import ASSIGNMENTS, python_name
+from cardclass.catalog import ASSIGNMENTS, python_name, visible_suite
 from cardclass.feedback.display.text import report_text, result_text
 from tests import samples
 from tests.support import ROOT, lost, lost_besides_games, mark, suite_of
 
 RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix == ".py")
-WRONG = [
-    pytest.param(assignment, wrong, id=f"{assignment}-{wrong.id}")
-    for assignment in ASSIGNMENTS
-    for wrong in samples.wrong_answers(assignment).values()
-]
+
+
+def wrong_answers_with(field):
+    return [
+        pytest.param(assignment, wrong, id=f"{assignment}-{wrong.id}")
+        for assignment in ASSIGNMENTS
+        for wrong in samples.wrong_answers(assignment).values()
+        if getattr(wrong, field)
+    ]
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -41,7 +45,7 @@ def test_right_answer_earns_everything(path):
     assert not report.flags and not any(result.second_try for result in report.results)
 
 
-@pytest.mark.parametrize(("assignment", "wrong"), WRONG)
+@pytest.mark.parametrize(("assignment", "wrong"), wrong_answers_with("says"))
 def test_wrong_answer_is_named(assignment, wrong):
     report = mark(assignment, samples.worked_notebook(assignment, wrong))
     feedback = "\n".join(map(result_text, lost(report)))
@@ -57,6 +61,12 @@ def test_wrong_answer_is_named(assignment, wrong):
         assert sum(r.points - r.score for r in besides_games) <= 100 / 3, feedback
     if wrong.failed is not None:
         assert len(besides_games) == wrong.failed, feedback
+
+
+@pytest.mark.parametrize(("assignment", "wrong"), wrong_answers_with("fails"))
+def test_the_visible_check_whose_claim_is_broken_fails(assignment, wrong):
+    report = mark(visible_suite(assignment), samples.worked_notebook(assignment, wrong))
+    assert {result.id: result.status for result in report.results}[wrong.fails] == "failed"
 
 
 def test_members_that_broken_code_may_use_are_not_called_unused():
@@ -77,4 +87,5 @@ def test_hints_name_steps_by_their_ids(assignment):
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_there_are_enough_answers(assignment):
     assert sum(path.parent.name == assignment for path in RIGHT) >= 4
-    assert len(samples.wrong_answers(assignment)) >= 15
+    wrong = samples.wrong_answers(assignment).values()
+    assert len(wrong) >= 15 and all(each.says or each.fails for each in wrong)

@@ -2,27 +2,9 @@
 
 from cardclass.feedback.display.parts import overall
 from cardclass.feedback.display.text import report_text, result_text
+from tests.samples import wrong_answers
 from tests.support import answer, lost, mark
 
-RUNNING_TOTAL = [
-    (
-        "self.name = name\n        self.cards = []",
-        "self.name = name\n        self.cards = []\n        self.total = 0",
-    ),
-    ("        total = 0\n", ""),
-    ("total += card.points()", "self.total += card.points()"),
-    ("return total", "return self.total"),
-]
-OWN_DECK = ("self.cards.append(deck.", "deck = CardDeck()\n        self.cards.append(deck.")
-WINNINGS_PAY = [
-    ("def winnings(self, hand", "def result(self, hand"),
-    ("hand.player.chips += self.winnings(hand)", "self.winnings(hand)"),
-    (
-        "    def _finish(self)",
-        "    def winnings(self, hand):\n        hand.player.chips += self.result(hand)\n"
-        "        return self.result(hand)\n\n    def _finish(self)",
-    ),
-]
 IF_FOR_WHILE = ("while dealer.hand_value() < 17", "if dealer.hand_value() < 17")
 PLAYS_ON_AFTER_A_BUST = ("    if is_bust(player):\n        return\n", "")
 A_TIE = (
@@ -36,12 +18,16 @@ def marked(assignment, *edits):
     return mark(assignment, answer(assignment, *edits))
 
 
+def catalogued(assignment, name):
+    return marked(assignment, *wrong_answers(assignment)[name].edits)
+
+
 def finding_of(report, check_id):
     return next(result.finding for result in report.results if result.id == check_id)
 
 
 def test_a_total_that_grows_with_each_call_fails_its_own_step_and_no_later_one_is_green():
-    report = marked("blackjoker", *RUNNING_TOTAL)
+    report = catalogued("blackjoker", "running-total")
     first = report.first_to_fix()
     assert first.id == "hand_value" and "4 the first time, and 8 the second" in result_text(first)
     assert first.finding.lines[-1].place.endswith("Player.hand_value")
@@ -51,13 +37,13 @@ def test_a_total_that_grows_with_each_call_fails_its_own_step_and_no_later_one_i
 
 
 def test_a_deck_of_its_own_is_blamed_on_the_line_that_makes_it():
-    finding = marked("blackjoker", OWN_DECK).first_to_fix().finding
+    finding = catalogued("blackjoker", "own-deck").first_to_fix().finding
     assert [line.text for line in finding.lines] == ["deck = CardDeck()"]
     assert finding.mistake == "Ignores its argument"
 
 
 def test_winnings_that_also_pay_fail_their_own_step():
-    first = marked("twentyone", *WINNINGS_PAY).first_to_fix()
+    first = catalogued("twentyone", "winnings-pay").first_to_fix()
     assert (first.step, first.hidden) == ("bank", False)
     assert first.finding.lines[-1].place.endswith("Round.winnings")
 

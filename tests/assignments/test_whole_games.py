@@ -14,7 +14,7 @@ from cardclass.feedback.display.text import report_text
 from cardclass.marking.games import record_games, with_games
 from cardclass.runtime.reader import parse_submission
 from cardclass_grader.course.suites import full_suite
-from tests.assignments.test_misconceptions import OWN_DECK, RUNNING_TOTAL, WINNINGS_PAY
+from tests.samples import wrong_answers
 from tests.support import ROOT, answer, cardclass, mark, suite_of
 
 
@@ -43,14 +43,15 @@ def test_right_answers_play_the_games_of_any_seed(assignment, seed):
 
 
 @pytest.mark.parametrize(
-    ("assignment", "edits", "fair"),
+    ("assignment", "wrong", "fair"),
     [
-        ("blackjoker", RUNNING_TOTAL, 80),
-        ("blackjoker", [OWN_DECK], 78),
-        ("twentyone", WINNINGS_PAY, 86),
+        ("blackjoker", "running-total", 80),
+        ("blackjoker", "own-deck", 78),
+        ("twentyone", "winnings-pay", 86),
     ],
 )
-def test_a_game_that_cannot_be_played_earns_85_at_most(assignment, edits, fair):
+def test_a_game_that_cannot_be_played_earns_85_at_most(assignment, wrong, fair):
+    edits = wrong_answers(assignment)[wrong].edits
     report = mark(assignment, answer(assignment, *edits))
     assert fair - 10 <= report.score() <= 85
     games = next(result for result in report.results if result.id.startswith("whole_"))
@@ -127,7 +128,8 @@ def test_gradescope_gets_the_courses_games(courses, tmp_path):
 
 
 def test_a_failed_game_can_be_played_again(courses, tmp_path):
-    (work := tmp_path / "work.py").write_text(answer("blackjoker", OWN_DECK), encoding="utf-8")
+    code = answer("blackjoker", *wrong_answers("blackjoker")["own-deck"].edits)
+    (work := tmp_path / "work.py").write_text(code, encoding="utf-8")
     report = mark(full_suite("blackjoker", courses[0]), work.read_text(encoding="utf-8"))
     shown = next(r.finding.difference for r in report.results if r.id == "whole_games")
     typed = "\n".join(shown.answers).encode() + b"\n"

@@ -24,9 +24,9 @@ from tests.grading.support import (
     set_question_points,
     write_files,
 )
-from tests.grading.term import make_course, run
+from tests.grading.term import make_course
 from tests.samples import notebook_bytes, worked_notebook
-from tests.support import cardclass
+from tests.support import cardclass, run
 
 SOURCE = "source/playlist/playlist.ipynb"
 

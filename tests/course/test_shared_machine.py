@@ -13,8 +13,8 @@ from cardclass.catalog import LESSONS
 from cardclass_grader.course import access
 from cardclass_grader.course.lessons import source_notebook, student_copy_text
 from tests.grading.support import write_files
-from tests.grading.term import A, Term, make_course, run, work
-from tests.support import cardclass
+from tests.grading.term import A, Term, make_course, work
+from tests.support import cardclass, run
 
 pwd = pytest.importorskip("pwd")
 

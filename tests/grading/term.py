@@ -12,9 +12,7 @@ import zipfile
 from itertools import count
 
 from bs4 import BeautifulSoup
-from click.testing import CliRunner
 
-from cardclass.cli import cardclass
 from cardclass.errors import Unreadable
 from cardclass_grader.course.files import files_in
 from cardclass_grader.grading import autograde
@@ -30,6 +28,7 @@ from tests.grading.support import (
 )
 from tests.samples import notebook_bytes
 from tests.sandbox.support import CHECKS, DOUBLE, SQUARE, mark_class
+from tests.support import run
 
 A = "sums"
 ANSWERS = [
@@ -113,10 +112,6 @@ def moodle_row(number, name, status="Submitted", group="", changeable="Yes", mod
 
 def moodle_sheet(*rows):
     return table([MOODLE_HEAD, *rows])
-
-
-def run(*arguments):
-    return CliRunner().invoke(cardclass, list(map(str, arguments)), catch_exceptions=False).output
 
 
 class Term:

@@ -17,10 +17,10 @@ from tests.grading.support import (
     sheet,
     write_files,
 )
-from tests.grading.term import DUE, PENALTY, A, canvas_sheet, run, table, work
+from tests.grading.term import DUE, PENALTY, A, canvas_sheet, table, work
 from tests.grading.test_whole_term import quiz as quiz_with
 from tests.grading.test_whole_term import work as blackjoker_without
-from tests.support import cardclass
+from tests.support import cardclass, run
 
 COHORTS = f"""
 [assignments.{A}.cohorts.CS1]

@@ -23,9 +23,10 @@ from tests.grading.support import (
     sheet,
     write_files,
 )
-from tests.grading.term import Term, run, table
+from tests.grading.term import Term, table
 from tests.manual.test_team import fill, rows_of
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook, wrong_answers
+from tests.support import run
 
 SETTINGS = """\
 time_zone = "UTC"

@@ -26,9 +26,9 @@ from tests.grading.support import (
     stripped,
     write_files,
 )
-from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reuse_reports, run, work
+from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reuse_reports, work
 from tests.samples import worked_notebook
-from tests.support import cardclass
+from tests.support import cardclass, run
 
 pytestmark = pytest.mark.browser
 

@@ -2,15 +2,14 @@
 
 import shutil
 import zipfile
+from functools import partial
 
 import nbformat
 import pytest
-from click.testing import CliRunner
 from nbgrader.api import Gradebook
 
-from cardclass.cli import cardclass
 from cardclass.errors import CardclassError
-from tests import samples
+from tests import samples, support
 from tests.grading.support import grades_in
 from tests.lms.files import DOWNLOADS, IDS, sheet_bytes, upload_bytes, write_zip
 
@@ -29,10 +28,7 @@ FEEDBACK_OF_JOSE = {
 }
 
 
-def run(*arguments):
-    result = CliRunner().invoke(cardclass, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.output
+run = partial(support.run, status=0)
 
 
 @pytest.fixture(scope="module")

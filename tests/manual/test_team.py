@@ -18,8 +18,9 @@ from tests.grading.support import (
     sheet,
     write_files,
 )
-from tests.grading.term import A, Term, canvas_sheet, run, table, work
+from tests.grading.term import A, Term, canvas_sheet, table, work
 from tests.samples import worked_notebook, wrong_answers
+from tests.support import run
 
 ANSWERS = {
     "007": "Each playlist makes its own list.",

@@ -40,7 +40,7 @@ def _notebook(assignment, student, chance):
 
 
 def _with_mistakes(assignment, chance):
-    catalogue = list(samples.wrong_answers(assignment).values())
+    catalogue = [wrong for wrong in samples.wrong_answers(assignment).values() if wrong.says]
     (count,) = chance.choices(list(MISTAKES), list(MISTAKES.values()))
     while True:
         # Two mistakes that edit the same line cannot both be made.
