@@ -65,3 +65,12 @@ def test_the_private_check_and_deal_of_the_guide_count(tmp_path):
     notebook.write_bytes(samples.notebook_bytes(samples.worked_notebook("blackjoker")))
     ran = cardclass("check", "blackjoker", notebook, "--course", EXAMPLES)
     assert ran.returncode == 0 and ran.stdout.split()[-3:] == [b"103", b"of", b"103"]
+
+
+def test_the_architecture_names_only_files_that_exist():
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    homes = [ROOT, ROOT / "tests", ROOT / "course/cardclass", ROOT / "autograder/cardclass_grader"]
+    of_a_course = {"attempts/", "submitted/", "autograded/"}
+    named = set(re.findall(r"`(\w[\w/]*(?:/|\.py))`", text)) - of_a_course
+    assert "grading/pipeline.py" in named
+    assert [name for name in named if not any((home / name).exists() for home in homes)] == []
