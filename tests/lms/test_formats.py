@@ -10,11 +10,13 @@ import pytest
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass_grader.lms.columns import enrolments, find_column, maximum_of
+from cardclass_grader.commands.export import FORMATS
+from cardclass_grader.lms.columns import column_index, enrolments, find_column, maximum_of
 from cardclass_grader.lms.downloads import collect
 from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.lms.sheet import readings
+from cardclass_grader.lms.systems import SYSTEMS
 from tests.lms.files import write_folder, write_zip
 
 PLAYLIST = Assignment("playlist", "Playlist", [])
@@ -105,7 +107,7 @@ def test_a_heading_that_may_be_other_work_must_be_chosen(gradebook, title, cell)
 )
 def test_a_heading_that_only_numbers_the_assignment_is_found(gradebook, system, heading, cell):
     sheet = gradebook(system, {heading: cell})
-    assert sheet.headings[find_column(sheet, system, PLAYLIST, None)] == heading
+    assert sheet.headings[column_index(sheet, system, PLAYLIST, None)] == heading
     assert enrolments(sheet, PLAYLIST)[0].excused == (cell == "EX")
 
 
@@ -318,3 +320,7 @@ def test_brightspaces_names_with_a_space_left_out(senders, who, name, ids, dash,
     assert (attempt.sender.name, attempt.sender.ids) == (name, ids)
     assert (attempt.submitted, attempt.doubts) == (datetime(2027, 3, 4, 14, 5, tzinfo=UTC), [])
     assert [file.name for file in delivery.files] == ["work.ipynb"]
+
+
+def test_export_offers_exactly_the_systems_that_are_described():
+    assert set(FORMATS) - {"gradescope", "feedback", "marking"} == set(SYSTEMS)

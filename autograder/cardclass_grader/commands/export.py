@@ -6,6 +6,7 @@ import click
 
 from cardclass_grader.commands.common import assignment_argument, course_option, echo_lines
 
+# Those of lms/systems.py are spelt out, since importing it would slow every command's start.
 FORMATS = ["canvas", "moodle", "blackboard", "brightspace", "gradescope", "feedback", "marking"]
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -14,21 +14,9 @@ from cardclass_grader.course.student_grade import StudentGrade, listed
 from cardclass_grader.grading.overwrite_guard import require_free
 from cardclass_grader.grading.pipeline import Pipeline, open_graded
 from cardclass_grader.grading.publish import HOLDS, FeedbackFiles, Published
+from cardclass_grader.lms.systems import SYSTEMS
 from cardclass_grader.lms.upload import Upload, feedback_zip, is_delivered
 from cardclass_grader.submissions.roster import match_rows
-
-_SHEETS = {
-    "canvas": "Grades > Export",
-    "moodle": "the assignment's Download grading worksheet",
-    "blackboard": "the gradebook's Download",
-    "brightspace": "Grades > Enter Grades > Export",
-}
-_FEEDBACK_GOES = {
-    "canvas": "the assignment's Re-Upload Submissions",
-    "moodle": "the assignment's Upload multiple feedback files in a zip. Upload the worksheet "
-    "first, or Moodle takes its grades for outdated",
-    "brightspace": "the assignment's Add Feedback Files",
-}
 
 
 def export_marks(
@@ -79,14 +67,15 @@ def export_feedback(
 
 
 def _sheet_to_fill(course: Course, assignment_id: str, system: str, sheet: Path | None) -> Path:
+    menu = SYSTEMS[system].sheet_menu
     if (sheet := sheet or load_settings(course.root).assignment(assignment_id).roster) is None:
         raise CardclassError(
             f"The marks go into {system.capitalize()}'s own sheet. "
-            f"Get it from {_SHEETS[system]}, and name it with --sheet."
+            f"Get it from {menu}, and name it with --sheet."
         )
     if sheet.resolve() == course.grade_sheet(assignment_id).resolve():
         raise CardclassError(
-            f"{sheet} is cardclass's own sheet. Get {system.capitalize()}'s from {_SHEETS[system]}."
+            f"{sheet} is cardclass's own sheet. Get {system.capitalize()}'s from {menu}."
         )
     return sheet
 
@@ -127,7 +116,7 @@ def _write_feedback(published: Published, system: str, out: Path, provisional: b
     by_hand = [each for each in ready if not is_delivered(system, each)]
     if len(by_hand) == len(ready):
         return [f"{wrote}, a folder a student, to send." if ready else f"{wrote}."]
-    lines = [f"{wrote}, for {_FEEDBACK_GOES[system]}."]
+    lines = [f"{wrote}, for {SYSTEMS[system].feedback_menu}."]
     if by_hand:
         lines.append(f"The LMS cannot place this feedback, so send it yourself: {listed(by_hand)}.")
     return lines

@@ -12,32 +12,12 @@ from cardclass_grader.course.names import name_key, squashed, words
 from cardclass_grader.course.records import MOODLE, Enrolment
 from cardclass_grader.lms import moodle
 from cardclass_grader.lms.roster import ClassSheet
-from cardclass_grader.lms.sheet import NUMBER
+from cardclass_grader.lms.systems import SYSTEMS
 
 EXCUSED = {"ex", "excused", "exempt"}
 _GROUP = "group groupname team teamname gruppe groupe grupo gruppo groep"
-# What follows an assignment's name: "Playlist (71)", "Playlist [Total Pts: 10 Score] |71".
-_SUFFIXES = {
-    "canvas": re.compile(r"\s*[(（]\d+[)）]$"),
-    "blackboard": re.compile(r"\s*(\[[^\[\]]*\]\s*(\|\d+)?|\|\d+)$"),
-    "brightspace": re.compile(
-        r"\s*((Points|Weighted|Text) Grade|Scheme Symbol|Grade(?= <))\s*(<.*>)?$", re.IGNORECASE
-    ),
-}
+_SUFFIXES = {name: system.suffix for name, system in SYSTEMS.items() if system.suffix}
 _ANY_SUFFIX = re.compile("|".join(each.pattern for each in _SUFFIXES.values()) + "|$", re.I)
-# Blackboard translates "Score", so it is the other ways to show a grade that are listed.
-_NOT_POINTS = {
-    "blackboard": re.compile(
-        rf"\[[^\[\]\d]*{NUMBER}\s+(?=[^\[\]]*(?:[/%]|p(?:er|ou?r|ro)[csz]ent|lett?er|lett?r[ae]"
-        r"|buchstabe|te(?:x|ks|s)t|complet|pass|scale|schema))([^\[\]]+)\][^\[\]]*$",
-        re.IGNORECASE,
-    ),
-    "brightspace": re.compile(
-        r"((?:Weighted|Text) Grade|Scheme Symbol)\s*(?:<.*>)?$"
-        r"|<(Select ?Box|Pass\W?Fail|Text|Formula|Calculated)\b.*>$",
-        re.IGNORECASE,
-    ),
-}
 # Words that number an assignment or give its worth. Any other, such as "quiz" or "resubmission",
 # may make it another thing.
 _LABEL = re.compile(
@@ -80,13 +60,10 @@ def find_column(roster: ClassSheet, system: str, assignment: Assignment, wanted:
     index = column_index(roster, system, assignment, wanted)
     heading = roster.headings[index]
     if kind := _other_than_points(system, heading):
-        cure = {
-            "blackboard": "set the column's primary display to Score (Points in Ultra)",
-            "brightspace": "make the item Numeric, with Points grade ticked for the export",
-        }
         raise CardclassError(
             f'In {roster.sheet.path}, "{heading}" is a column of the kind {kind}, not of points. '
-            f"In {system.capitalize()}, {cure[system]}, and download the sheet again."
+            f"In {system.capitalize()}, {SYSTEMS[system].to_get_points}, and download the sheet "
+            "again."
         )
     return index
 
@@ -154,7 +131,8 @@ def read_number(text: str) -> float | None:
 
 def _other_than_points(system: str, heading: str) -> str:
     """The heading's own word for it, such as "Percentage"."""
-    found = _NOT_POINTS[system].search(heading) if system in _NOT_POINTS else None
+    pattern = SYSTEMS[system].not_points
+    found = pattern.search(heading) if pattern else None
     return (found[1] or found[2]) if found else ""
 
 
@@ -177,23 +155,6 @@ def _only_labels(title: list[str], keys: set[str]) -> bool:
 
 def maximum_of(roster: ClassSheet, system: str, index: int) -> str:
     """A column's maximum as the sheet writes it, or empty if the sheet does not."""
-    headings = roster.headings
-    if system == "blackboard":
-        found = re.search(rf"\[[^\[\]\d]*({NUMBER})[^\[\]]*\][^\[\]]*$", headings[index])
-        return found[1] if found else ""
-    if system == "brightspace":
-        found = re.search(r"MaxPoints:\s*(\d(?:[\d.,]*\d)?)", headings[index], re.IGNORECASE)
-        return found[1] if found else ""
-    if system == "moodle":
-        if headings.find("scale") is not None:
-            raise CardclassError(
-                f"{roster.sheet.path} grades on a scale of words. In Moodle, set the "
-                "assignment's grade type to Point, and download the worksheet again."
-            )
-        named = headings.find("maximumgrade")
-        cells = [member[index + 1 if named is None else named] for member in roster.members]
-    else:
-        # Canvas's "Points Possible" row is the one with a label but no student.
-        cells = [row[index] for row in roster.body if row[0] and not roster.ids_in(row)]
+    cells = SYSTEMS[system].maxima(roster, index)
     # If no cell is a number, the first goes back all the same, to be refused by name.
     return max(filter(None, cells), key=lambda cell: read_number(cell) is not None, default="")

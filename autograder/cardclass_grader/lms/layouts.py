@@ -49,7 +49,8 @@ class Claim:
     """An attempt, as the names of its files describe it."""
 
     attempt: Attempt
-    #: Each file, with the name that the student gave it. That is empty for a system's own record.
+    #: Each file, with the name that the student gave it. A receipt or a time stamp of the system's
+    #: has the name "", and is not copied.
     files: list[tuple[DownloadedFile, str]]
 
 

@@ -92,6 +92,16 @@ def grade_column(roster: ClassSheet) -> int:
     )
 
 
+def maxima(roster: ClassSheet, column: int) -> list[str]:
+    if roster.headings.find("scale") is not None:
+        raise CardclassError(
+            f"{roster.sheet.path} grades on a scale of words. In Moodle, set the "
+            "assignment's grade type to Point, and download the worksheet again."
+        )
+    named = roster.headings.find("maximumgrade")
+    return [member[column + 1 if named is None else named] for member in roster.members]
+
+
 def add_statuses(roster: ClassSheet, enrolments: Sequence[Enrolment]) -> None:
     """Give the enrolment of each of a worksheet's members what it says about their submission."""
     headings = roster.headings

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from cardclass_grader.course.names import id_key, may_be_one_name, name_forms
 from cardclass_grader.course.records import MOODLE, PLAIN, Enrolment, Identity
+from cardclass_grader.lms.systems import SYSTEMS
 
 #: Numbers that an instructor never sees outside a download, so no class list is made of them.
 INTERNAL = frozenset({MOODLE, "brightspace"})
-#: The kinds of which one person cannot have two.
-_EXCLUSIVE = INTERNAL | {"canvas", "blackboard", "github"}
+#: A system gives a person only one id, so two different ids of such a kind are two people.
+_EXCLUSIVE = {*SYSTEMS, "github"}
 _COURSE, _MAILBOX = "course", "mailbox"
 
 

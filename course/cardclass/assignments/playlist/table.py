@@ -13,7 +13,7 @@ _ADD, _LIST, _TOTAL, _EXIT = "1", "2", "3", "4"
 _SONG_FIELDS = (Field("Title"), Field("Artist"), Field("Seconds"))
 _ANSWERS_A_SONG = 1 + len(_SONG_FIELDS)
 _HARMLESS_SONG = ("Song", "Singer", "60")
-#: By the lesson these print nothing, so what they do print is there for debugging.
+#: The menu calls these, and by the lesson they print nothing. So what they print is for debugging.
 _SILENT = ("Song.", "Playlist.__init__", "Playlist.add_song", "Playlist.total_play_time")
 
 #: A title, an artist and a duration, as they were typed.
@@ -32,6 +32,7 @@ class PlaylistGame(Game):
         Control("add", "Add song", _SONG_FIELDS, stands_alone=True),
         Control("exit", "Exit"),
     )
+    # What the menu calls, so that the table can name the step to finish.
     steps = {
         "Song.__str__": "song-text",
         "Playlist.add_song": "playlist",

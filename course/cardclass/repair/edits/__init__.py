@@ -8,7 +8,10 @@ around it, and yields each `Edit` that is worth a try there:
             if site.type_of(node) is int:
                 yield site.source.replace(node, f"abs({site.source.of(node)})", causes.SIGN, 0.5)
 
-To add one, list it in `_KINDS` or call it from the kind that it belongs to. Its words for the
+The last number is the edit's weight: how often it is right, beside a changed comparison's 1. Below
+1 it may only hide a fault, and from 10 up it mends what looks wrong even without a check.
+
+To add a kind, list it in `_KINDS` or call it from the kind that it belongs to. Its words for the
 student go in feedback/causes.py, and an example in tests/repair/test_kinds_of_slip.py.
 """
 
