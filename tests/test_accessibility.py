@@ -16,7 +16,7 @@ from tests.browser import chromium, jupyter_lab
 from tests.grading.support import code_cell
 from tests.tables.support import source_of
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 SLIPS = [("total += song.duration", "total = song.duration"), ("Thank you.", "Thanks.")]
 AXE = "axe-core@4.14.1"

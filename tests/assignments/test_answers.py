@@ -13,12 +13,16 @@ RIGHT = sorted(path for path in ROOT.glob("tests/answers/*/*") if path.suffix ==
 
 
 def wrong_answers_with(field):
-    return [
-        pytest.param(assignment, wrong, id=f"{assignment}-{wrong.id}")
-        for assignment in ASSIGNMENTS
-        for wrong in samples.wrong_answers(assignment).values()
-        if getattr(wrong, field)
-    ]
+    """All but the first eight of each lesson are left to the slow tests."""
+    cases = []
+    for assignment in ASSIGNMENTS:
+        chosen = [w for w in samples.wrong_answers(assignment).values() if getattr(w, field)]
+        for at, wrong in enumerate(chosen):
+            marks = [pytest.mark.slow] if at >= 8 else []
+            cases.append(
+                pytest.param(assignment, wrong, id=f"{assignment}-{wrong.id}", marks=marks)
+            )
+    return cases
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)

@@ -107,6 +107,7 @@ def test_class_diagram_shows_the_reference(assignment):
         assert drawn[name] == members_of(classes[name]), name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_nbval_runs_the_source_notebook(lesson, tmp_path):
     copy = tmp_path / f"{lesson}.ipynb"
@@ -124,6 +125,7 @@ def run_all(notebook, folder):
     return {c.id: c.outputs[-1].data for c in notebook.cells if c.id.startswith("check-")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_run_all_on_an_untouched_lesson_says_not_started(lesson, tmp_path):
     for cell, shown in run_all(samples.untouched_notebook(lesson), tmp_path).items():

@@ -110,6 +110,7 @@ def courses(tmp_path_factory):
     return made
 
 
+@pytest.mark.slow
 def test_each_course_has_its_own_games_and_keeps_them(courses):
     first, second, again = (deals_of(full_suite("blackjoker", c)) for c in [*courses, courses[0]])
     assert first == again and set(first).isdisjoint([*second, *deals_of(suite_of("blackjoker"))])

@@ -145,6 +145,7 @@ def test_the_workbook_never_touches_work(tmp_path):
     assert (tmp_path / "playlist.ipynb").read_text() == "my work"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "below", "words"),
     [("workbook", "", []), ("workbook", "bank", []), ("mine", "", []), ("mine", "", ["mine"])],

@@ -134,6 +134,7 @@ class EchoGame(Game):
     assert not list(tmp_path.rglob("__pycache__"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -158,6 +159,7 @@ def test_a_check_that_the_source_fails_is_named_and_blames_nobody(course, body, 
     assert sheet(course, "bank")["ann"]["status"] == "graded"
 
 
+@pytest.mark.slow
 def test_a_check_that_breaks_only_on_some_work_means_review_for_that_work(course):
     ours = f"""{HEADER}
 @check("bank")
@@ -179,6 +181,7 @@ def test_ours(student):
     assert "NameError" in rows["odd"]["note"] and "ours.py, line 7" in rows["odd"]["note"]
 
 
+@pytest.mark.slow
 def test_pytest_runs_hidden_and_private_checks_with_its_own_options(course, tmp_path):
     broken = f"{HEADER}@check('menu')\ndef test_ours(student):\n    'A claim.'\n    nothing\n"
     slip = WORKED.replace("self.balance -= amount", "self.balance -= amount - 1")

@@ -162,6 +162,7 @@ ON_THE_TABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", NUMBERS)
 def test_other_numbers(tmp_path, lesson):
     rules, edits, told = NUMBERS[lesson]
@@ -182,6 +183,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", WORDS)
 def test_other_words(tmp_path, lesson):
     change = changed(tmp_path, lesson, {}, WORDS[lesson], [FAULTS[lesson]])

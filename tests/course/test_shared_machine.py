@@ -103,6 +103,7 @@ def test_a_computer_with_one_user_hears_nothing_of_it(machine, monkeypatch):
     assert "Every account can read" in init(machine / "course")
 
 
+@pytest.mark.slow
 def test_no_command_advises_lab_on_a_hub(tmp_path, on_a_hub):
     term = Term(make_course(tmp_path / "course"))
     term.settings("points = { question = 5 }")

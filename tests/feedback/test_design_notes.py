@@ -139,6 +139,7 @@ def test_a_step_that_fails_gets_none():
     assert mark(steps, worked_notebook("blackjoker", [UNUSED, failing])).design == []
 
 
+@pytest.mark.slow
 def test_the_feedback_has_them_until_the_course_turns_them_off(tmp_path):
     folder = tmp_path / "submitted" / "sample" / "blackjoker"
     folder.mkdir(parents=True)

@@ -106,6 +106,7 @@ def test_the_best_attempt_is_in_review_if_a_better_one_lost_by_a_guess(term):
     assert term.marks() == {"1": "2.7"}
 
 
+@pytest.mark.slow
 def test_a_plain_assignment_of_two_notebooks_adds_them_up(term):
     def notebooks(folder, first, second):
         answers = {"one": first, "two": second}
@@ -175,6 +176,7 @@ def test_a_cohort_that_fits_nobody_is_named(term):
     assert "Nobody is in the cohort CS1" in said and "Their section is “CS11”" in said
 
 
+@pytest.mark.slow
 def test_a_plain_assignments_marks_by_hand_hold_only_for_the_work_they_were_given_for(term):
     def handed_in(answer):
         notebook = quiz_with("def double(n):\n    return 2 * n")

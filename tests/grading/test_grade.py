@@ -93,6 +93,7 @@ def test_a_terminal_gets_a_progress_bar(course, tmp_path):
     assert b"1/1" in shown
 
 
+@pytest.mark.slow
 def test_a_rerun_marks_only_what_changed(course, tmp_path):
     files = {"ann.ipynb": worked_notebook(A), "bob.ipynb": slipped_notebook(A)}
     folder = write_files(tmp_path / "in", files)
@@ -159,6 +160,7 @@ def test_a_file_that_the_instructor_mended_is_not_replaced_by_the_same_download(
     assert "the change stands" in outcome.warnings[0]
 
 
+@pytest.mark.slow
 def test_marks_and_comments_by_hand_survive_every_regrade(course, tmp_path):
     set_question_points(course, A, 5)
     files = {

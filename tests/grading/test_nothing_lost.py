@@ -62,6 +62,7 @@ def kill_once(course, pattern, *arguments):
     assert run.returncode != 0 and not (course / "grades").exists(), "the kill came too late"
 
 
+@pytest.mark.slow
 def test_a_rerun_finishes_after_kills_at_each_stage(many, tmp_path):
     course = tmp_path / "new"
     kill_once(course, "submitted/*", many)
@@ -167,6 +168,7 @@ def test_a_locked_gradebook_is_refused_clearly(course, tmp_path, monkeypatch, ki
     assert scores(course, A) == {"ann": 100}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

@@ -54,6 +54,7 @@ def dice_notebook(body):
     return lesson_of(f"def total(dice):\n    {body}", test, "total")
 
 
+@pytest.mark.slow
 def test_private_checks_weights_and_an_own_assignment_count_in_both_routes(course, tmp_path):
     first = full_suite("playlist").checks[0]
     with_mascot = worked_notebook("playlist")

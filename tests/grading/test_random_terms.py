@@ -16,6 +16,8 @@ from cardclass.errors import CardclassError
 from tests.grading.support import set_question_points, sheet
 from tests.grading.term import A, Term, table, work
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"]
 PAIR = ["Ed", "Flo"]
 DUE_DAY = 20

@@ -25,6 +25,8 @@ from tests.grading.support import (
 from tests.grading.troubled_class import FEW, LESS, troubled_class
 from tests.support import cardclass
 
+pytestmark = pytest.mark.slow
+
 
 def files_of(student, case):
     if isinstance(case.work, dict) and "cells" not in case.work:

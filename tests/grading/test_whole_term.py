@@ -28,6 +28,8 @@ from tests.manual.test_team import fill, rows_of
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook, wrong_answers
 from tests.support import run
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = """\
 time_zone = "UTC"
 roster = "roster.csv"

@@ -62,6 +62,7 @@ def test_a_folder_with_other_files_is_left_alone(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.slow
 @pytest.mark.installs
 def test_it_installs_alone_and_checks_worked_notebooks(bundle, install, awkward_folder):
     run = install(bundle)

@@ -30,7 +30,7 @@ from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reus
 from tests.samples import worked_notebook
 from tests.support import cardclass, run
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 CANVAS_SHEET = (
     "Student,ID,SIS User ID,SIS Login ID,Section,Playlist (71)\n"

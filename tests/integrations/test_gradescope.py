@@ -134,6 +134,7 @@ def test_the_set_up_takes_the_newest_python_that_works(autograder, tmp_path):
     assert (tmp_path / "source/venv/bin/python").readlink().name == "python3.18"
 
 
+@pytest.mark.slow
 @pytest.mark.installs
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's scripts are for Linux")
 def test_it_gives_the_same_marks_as_grade(course, autograder, tmp_path):

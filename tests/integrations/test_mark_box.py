@@ -14,7 +14,7 @@ from tests.grading.support import set_question_points
 from tests.grading.term import A, work
 from tests.integrations.test_formgrader import browser, desk, served  # noqa: F401
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 MARK, EXTRA, COMMENT = "input#question", "#question_extra_credit", "#question-comment"
 SAVES = re.compile(r"/api/(grade|comment)/")

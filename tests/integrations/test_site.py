@@ -29,7 +29,7 @@ from tests.integrations.course import (
 from tests.integrations.site import ONLY_LOOPBACK, PANEL, Visitor, hit_and_stand, serve
 from tests.support import ROOT, cardclass
 
-pytestmark = [pytest.mark.browser, pytest.mark.installs]
+pytestmark = [pytest.mark.browser, pytest.mark.installs, pytest.mark.slow]
 
 
 def answers_of(notebook):

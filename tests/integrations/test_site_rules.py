@@ -10,7 +10,7 @@ from tests.course.test_own_rules import NUMBERS, WORDS, make_course
 from tests.integrations.site import ONLY_LOOPBACK, Visitor, hit_and_stand, serve
 from tests.integrations.test_site import answers_of, publish
 
-pytestmark = [pytest.mark.browser, pytest.mark.installs]
+pytestmark = [pytest.mark.browser, pytest.mark.installs, pytest.mark.slow]
 
 
 def test_the_site_checks_and_plays_by_the_courses_rules(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from tests.integrations.conftest import uv
 from tests.support import ROOT, cardclass
 
-pytestmark = pytest.mark.installs
+pytestmark = [pytest.mark.installs, pytest.mark.slow]
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(install, awkward_folder):

@@ -11,7 +11,7 @@ from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass_grader.commands.export import FORMATS
-from cardclass_grader.lms.columns import column_index, enrolments, find_column, maximum_of
+from cardclass_grader.lms.columns import enrolments, find_column, maximum_of
 from cardclass_grader.lms.downloads import collect
 from cardclass_grader.lms.moodle import read_status
 from cardclass_grader.lms.roster import read_roster
@@ -107,7 +107,8 @@ def test_a_heading_that_may_be_other_work_must_be_chosen(gradebook, title, cell)
 )
 def test_a_heading_that_only_numbers_the_assignment_is_found(gradebook, system, heading, cell):
     sheet = gradebook(system, {heading: cell})
-    assert sheet.headings[column_index(sheet, system, PLAYLIST, None)] == heading
+    to = "canvas" if system == "plain" else system
+    assert sheet.headings[find_column(sheet, to, PLAYLIST, None)] == heading
     assert enrolments(sheet, PLAYLIST)[0].excused == (cell == "EX")
 
 

@@ -10,7 +10,7 @@ from tests.browser import Notebook, chromium, jupyter_lab, new_page
 from tests.grading.support import nbgrader, students_config, write_files
 from tests.samples import worked_notebook
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 A = "playlist"
 ANSWER = "Each playlist needs <its own> list."

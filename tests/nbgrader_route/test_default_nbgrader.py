@@ -18,6 +18,8 @@ from tests.grading.support import (
 )
 from tests.samples import untouched_notebook, worked_notebook
 
+pytestmark = pytest.mark.slow
+
 CLASS = {"worked": worked_notebook, "untouched": untouched_notebook, "slipped": slipped_notebook}
 CELL_SCORES = """
     SELECT s.student_id, c.name, g.auto_score, g.needs_manual_grade FROM grade g

@@ -10,7 +10,7 @@ from cardclass_grader.demo.samples import worked_notebook
 from tests import samples
 from tests.browser import chromium, jupyter_lab
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

@@ -208,6 +208,7 @@ def test_students_get_the_visible_tests_and_a_cell_that_runs_them(course, work):
     assert checked.returncode == 1 and b"5 of 6" in checked.stdout
 
 
+@pytest.mark.slow
 def test_grade_needs_no_init_and_no_visible_test(tmp_path, work):
     course = make_course(tmp_path)
     (course / "source" / "garage" / "test_garage.py").unlink()

@@ -30,6 +30,7 @@ def submitted(course):
     return {path: path.read_bytes() for path in course.glob("submitted/*/*/*")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["export", "grade"])
 def test_no_mark_in_a_course_moves(stored, command):
     course = stored / "course"
@@ -72,6 +73,7 @@ def test_no_id_of_a_check_or_a_cell_has_changed(stored):
         assert graded and graded <= {cell.id for cell in read_source(lesson).cells}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_worked_notebook_runs_to_the_same_marks(stored, lesson):
     def check_cells(notebook):
@@ -109,6 +111,7 @@ def test_a_private_check_still_finds_the_kits_programs(stored):
     assert ran.stdout.split()[-3:] == [b"104", b"of", b"104"], ran.stderr
 
 
+@pytest.mark.slow
 def test_new_work_has_the_limit_on_a_slip_and_the_two_versions_are_named(stored):
     course, before = stored / "course", marks(stored / "course")
     slip = samples.WrongAnswer("", [("< 17:", "< 17")], "")

@@ -66,6 +66,7 @@ def test_an_old_download_can_be_undone(term):
     assert term.marks(LESSON)["109"] == "106"
 
 
+@pytest.mark.slow
 def test_the_private_check_on_live_objects_and_the_own_assignment_still_work(term):
     for assignment in (LESSON, OWN):
         before = term.marks(assignment)["101"]
@@ -74,6 +75,7 @@ def test_the_private_check_on_live_objects_and_the_own_assignment_still_work(ter
     assert "A player draws the card that is on top" in feedback(term.course, LESSON, "101")
 
 
+@pytest.mark.slow
 def test_weights_that_changed_before_the_upgrade_count(term):
     settings = term.course / "cardclass.toml"
     settings.write_text(settings.read_text().replace("ten_of_clubs = 3", "ten_of_clubs = 4"))
@@ -81,6 +83,7 @@ def test_weights_that_changed_before_the_upgrade_count(term):
     assert term.marks(LESSON)["101"] == "111"
 
 
+@pytest.mark.slow
 def test_a_copy_that_lost_the_hidden_folder_uploads_nothing(term):
     shutil.rmtree(term.course / ".cardclass")
     with pytest.raises(CardclassError, match=r"cardclass\.db is missing"):
@@ -90,6 +93,7 @@ def test_a_copy_that_lost_the_hidden_folder_uploads_nothing(term):
     assert set(term.sent(column="BlackJoker (71)").values()) == {"EX"}
 
 
+@pytest.mark.slow
 def test_an_upgrade_that_fails_changes_nothing_and_can_be_repeated(term, monkeypatch):
     before, ledger = stored(term), term.course / ".cardclass/assignments" / LESSON / "ledger.json"
     whole = ledger.read_bytes()

@@ -79,6 +79,7 @@ def test_the_copied_pair_is_listed_and_nobody_else(demo):
     assert "togehter" in pair["why"] and "stnad" in pair["why"]
 
 
+@pytest.mark.slow
 def test_it_can_run_again_and_its_commands_work_as_printed(demo):
     folder, said = demo
     (folder / "mine.txt").write_text("my notes", encoding="utf-8")

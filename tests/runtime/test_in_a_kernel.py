@@ -42,6 +42,7 @@ def run_in_a_kernel(folder, sources):
     NotebookClient(notebook, timeout=600, allow_errors=True, resources=resources).execute()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_a_kernel_and_grade_agree(assignment, tmp_path):
     work, plain = tmp_path / "work", []

@@ -68,6 +68,7 @@ def edit(cells, blank, draw):
             cells.insert(place, copy.deepcopy(draw(st.sampled_from(blank))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_random_edits_never_change_the_marks(assignment):
     clean = statuses(mark(assignment, slipped(assignment)))

@@ -203,6 +203,7 @@ def test_a_private_helper_is_not_run_beside_the_students_code(both):
     assert apart.status == "broken" and "private_helper is `in_runner`" in apart.finding.fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["playlist", "blackjoker", "house-of-cards", "twentyone"])
 def test_every_sample_gets_the_visible_results_of_a_check_cell(tmp_path, assignment):
     files = {path.stem: path for path in RIGHT if path.parent.name == assignment}

@@ -12,6 +12,8 @@ from tests.support import cardclass
 from tools.benchmarks.grading import read_marks
 from tools.benchmarks.sample_class import write_class
 
+pytestmark = pytest.mark.slow
+
 
 def test_grade_gives_the_same_marks_without_fork_and_says_what_it_lacks(tmp_path):
     handed_in = write_class(tmp_path / "class", "playlist", 4)

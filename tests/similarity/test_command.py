@@ -171,6 +171,7 @@ def test_a_wrong_call_names_its_cause(graded, tmp_path):
         assert cause in said("compare", *arguments, status=2)
 
 
+@pytest.mark.slow
 def test_an_own_assignment(tmp_path):
     course = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "course")
     source = course / "source" / "bank" / "bank.ipynb"

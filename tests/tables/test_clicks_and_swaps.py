@@ -11,6 +11,8 @@ from cardclass.tables.widget import TableWidget
 from tests.tables.support import GAMES, press, run_cell, source_of, table_on, usable
 from tests.tables.wrong_rules import WRONG_RULES
 
+pytestmark = pytest.mark.slow
+
 #: What is typed into a field, by a word of its label.
 TYPED = {
     "Seconds": ["0", "3", "240", "240"],

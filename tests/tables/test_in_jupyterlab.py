@@ -18,7 +18,7 @@ from tests.tables.wrong_rules import (
     WRONG_SCORE,
 )
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_playlist_from_the_keyboard(notebook):
