@@ -14,7 +14,7 @@ from tests.grading.support import set_question_points
 from tests.grading.term import A, work
 from tests.integrations.test_formgrader import browser, desk, served  # noqa: F401
 
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
+pytestmark = pytest.mark.browser
 
 MARK, EXTRA, COMMENT = "input#question", "#question_extra_credit", "#question-comment"
 SAVES = re.compile(r"/api/(grade|comment)/")
@@ -51,6 +51,7 @@ def assert_held(page, cause):
 
 
 @pytest.mark.parametrize("cause", FAILURES)
+@pytest.mark.slow
 def test_a_failed_save_is_shown_and_can_be_made_again(marking, cause):
     page = marking.page
     page.route(SAVES, FAILURES[cause])
@@ -96,6 +97,7 @@ def test_a_mark_outlasts_the_end_of_a_login(marking):
     assert stored(marking)[0] == "7"
 
 
+@pytest.mark.slow
 def test_a_locked_gradebook_and_a_stopped_server_are_named(marking):
     page, course = marking.page, marking.term.course
     with jupyter_lab(course) as lab, closing(sqlite3.connect(course / "gradebook.db")) as other:
