@@ -19,6 +19,9 @@ from cardclass.runtime.reader import parse_submission
 from tests import samples
 from tests.support import suite_of
 
+#: Not a plain dict, which would be put back after each check. A typed-in value is the same in all.
+MEMORY = "FIRST = {}.setdefault"
+
 
 def typed_in(function):
     for number, node in enumerate(ast.walk(function)):
@@ -27,7 +30,7 @@ def typed_in(function):
         if is_wanted and node.value and not isinstance(node.value, ast.Constant):
             twin = copy.deepcopy(function)
             text = ast.unparse(node.value)
-            first = ast.parse(f"FIRST.setdefault(0, {text})", mode="eval").body
+            first = ast.parse(f"FIRST(0, {text})", mode="eval").body
             list(ast.walk(twin))[number].value = first
             yield f"typed in: {text}", twin
 
@@ -54,7 +57,7 @@ def mutants_of(assignment):
             if isinstance(function, ast.FunctionDef):
                 for name, twin in [*typed_in(function), *stray_lines(function)]:
                     owner.body[at] = twin
-                    yield f"{function.name}: {name}", f"FIRST = {{}}\n{ast.unparse(tree)}"
+                    yield f"{function.name}: {name}", f"{MEMORY}\n{ast.unparse(tree)}"
                 owner.body[at] = function
 
 
