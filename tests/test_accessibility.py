@@ -116,9 +116,10 @@ def test_axe_finds_nothing_serious_in_either_theme(notebook, axe):
         table = notebook.output(f"table-{program}").locator(".cc-live")
         table.get_by_role("textbox").first.focus()
         page.keyboard.type(typed + "\n")
+        # Keys typed ahead are dropped once the focus leaves, so the songs must be in by then.
+        expect(page.locator(".cc-live .cc-track")).to_have_count(10)
         table.get_by_role("button", name="▸ What your program printed").click()
         expect(table.get_by_role("button", name="▾ What your program printed")).to_be_visible()
-    expect(page.locator(".cc-live .cc-track")).to_have_count(10)
     page.evaluate(axe)
     # Without this, axe takes most of the page for hidden, and skips its contrast.
     page.add_style_tag(content="html, body { height: 100vh }")
