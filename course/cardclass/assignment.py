@@ -154,7 +154,7 @@ class Assignment:
 
     @property
     def module_name(self) -> str:
-        return self.id.replace("-", "_")
+        return python_name(self.id)
 
     def step(self, step_id: str) -> Step:
         for step in self.steps:
@@ -186,6 +186,10 @@ class Assignment:
     def check_cell_source(self, step_id: str) -> str:
         # The import makes the cell run alone, whatever the cells above did to the name.
         return f'import cardclass\n\ncardclass.check("{self.id}", "{step_id}")'
+
+
+def python_name(assignment_id: str) -> str:
+    return assignment_id.replace("-", "_")
 
 
 def check_cell_id(step_id: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, cast
 
-from cardclass.assignment import Assignment, Edition, Program
+from cardclass.assignment import Assignment, Edition, Program, python_name
 from cardclass.errors import CardclassError
 from cardclass.extensions import extension
 from cardclass.scheme import SUFFIX, Scheme, read_scheme
@@ -167,10 +167,6 @@ def modules_of(home: ModuleType, prefix: str) -> list[ModuleType]:
     with naming_the_line(Path(home.__file__ or "")):
         inner = [import_module(f"{home.__name__}.{n}") for n in names if n.startswith(prefix)]
     return [home, *inner]
-
-
-def python_name(assignment_id: str) -> str:
-    return assignment_id.replace("-", "_")
 
 
 def _home(assignment_id: str, folder: Path | None) -> ModuleType:

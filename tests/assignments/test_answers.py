@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from cardclass.catalog import ASSIGNMENTS, python_name, visible_suite
+from cardclass.assignment import python_name
+from cardclass.catalog import ASSIGNMENTS, visible_suite
 from cardclass.feedback.display.text import report_text, result_text
 from tests import samples
 from tests.support import ROOT, lost, lost_besides_games, mark, suite_of

@@ -13,7 +13,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from cardclass.catalog import python_name
+from cardclass.assignment import python_name
 from cardclass.errors import CardclassError
 from tools.authoring.annotations import first_line, with_light_annotations
 

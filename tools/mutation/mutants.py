@@ -13,7 +13,7 @@ import libcst as cst
 from libcst.metadata import PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
-from cardclass.catalog import python_name
+from cardclass.assignment import python_name
 from tests import samples
 from tests.support import ROOT
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardclass import catalog
-from cardclass.assignment import Assignment
+from cardclass.assignment import Assignment, python_name
 from cardclass.checking import Student, expect_run, runs_in
 from cardclass.checking.declare import Check
 from cardclass.checking.suite import DESIGN_NOTES, Suite, checks_in
@@ -101,7 +101,7 @@ def declared_suite(assignment: Assignment, course: Path | None) -> Suite:
 
 def plain_tests_in(folder: Path) -> list[Path]:
     """Its files `test_*.py` that import a module of the folder's name, as `from garage import`."""
-    module = catalog.python_name(folder.name)
+    module = python_name(folder.name)
     imports = re.compile(rf"\b(from|import) +{re.escape(module)}\b")
     files = [] if (folder / f"{module}.py").exists() else sorted(folder.glob("test_*.py"))
     shared = [read_text(file) for file in folder.glob("conftest.py")]
@@ -119,7 +119,7 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     """The visible, hidden and private checks, with the course's points."""
     suite = declared_suite(with_rules(assignment_id, course, weights.rules), course)
     if assignment_id in catalog.ASSIGNMENTS:
-        home = import_module(f"cardclass_grader.hidden.{catalog.python_name(assignment_id)}")
+        home = import_module(f"cardclass_grader.hidden.{python_name(assignment_id)}")
         suite = suite.with_checks(checks_in(catalog.modules_of(home, "test_"), hidden=True))
     suite = replace(suite, most_per_slip=weights.most_per_slip or _MOST_PER_SLIP)
     if course is None:

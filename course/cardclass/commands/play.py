@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from cardclass import catalog
-from cardclass.assignment import Assignment, Program, Setup, flag_of
+from cardclass.assignment import Assignment, Program, Setup, flag_of, python_name
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.extensions import extension
 from cardclass.runtime import seeding
@@ -109,7 +109,7 @@ def _whose_code(assignment: Assignment) -> CardclassError:
 def _play_reference(assignment: Assignment, program: Program, setup: Setup) -> None:
     if (answers := extension("grader", "answers")) is None:
         raise _whose_code(assignment)
-    reference = import_module(f"{answers.__name__}.{catalog.python_name(assignment.id)}")
+    reference = import_module(f"{answers.__name__}.{python_name(assignment.id)}")
     try:
         program.start(vars(reference), setup)
     except ValueError as error:  # how the reference refuses a damaged file

@@ -158,3 +158,8 @@ def definitions(code: str) -> list[tuple[str, str]]:
 
 def defined_names(code: str) -> list[str]:
     return [name for name, _ in definitions(code)]
+
+
+def name_of(node: ast.AST) -> str:
+    """The last word of a name or an attribute, and nothing for any other node."""
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))

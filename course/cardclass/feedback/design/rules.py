@@ -131,11 +131,11 @@ def _changes_in(function: Function) -> Iterator[tuple[Any, Any, str]]:
 def _classes_of(attribute: ast.Attribute, functions: list[Function]) -> set[str]:
     """What `deck` in `deck.cards` may be: by its value, by its name, or else by the attribute."""
     classes = {"Deck", *(function.owner for function in functions)} - {""}
-    name, made = _name_of(attribute.value), set()
+    name, made = source.name_of(attribute.value), set()
     for node in (node for function in functions for node in function.nodes):
         match node:
             case ast.Assign([target, *_], ast.Call(ast.Name(kind))) if kind in classes:
-                if name and _name_of(target) == name:
+                if name and source.name_of(target) == name:
                     made.add(kind)
     word = name.lower().rpartition("_")[2]
     named = {kind for kind in classes if len(word) > 2 and kind.lower().endswith(word)}
@@ -147,10 +147,6 @@ def _has_on_self(function: Function, member: str) -> bool:
     attributes = (node for node in function.nodes if isinstance(node, ast.Attribute))
     used = any(node.attr == member and _is_self(node.value) for node in attributes)
     return bool(function.owner) and (used or function.node.name == member)
-
-
-def _name_of(node: ast.expr) -> str:
-    return getattr(node, "id", "") or getattr(node, "attr", "")
 
 
 def _is_self(node: Any) -> bool:

@@ -29,10 +29,10 @@ from cardclass.repair.edits.evidence import Evidence
 from cardclass.repair.edits.names import name_edits
 from cardclass.repair.edits.operators import operator_edits
 from cardclass.repair.edits.site import Site, sites_in
-from cardclass.repair.edits.source_text import Edit, SourceText, is_docstring, name_of
+from cardclass.repair.edits.source_text import Edit, SourceText, is_docstring
 from cardclass.repair.edits.statements import indentation_edits, statement_edits
 from cardclass.repair.edits.values import value_edits
-from cardclass.runtime.source import is_placeholder
+from cardclass.runtime.source import is_placeholder, name_of
 
 _KINDS = (
     *(name_edits, call_edits, conversion_edits, operator_edits, value_edits),

@@ -16,7 +16,8 @@ from cardclass.repair.edits.site import (
     members_of,
     parameter_count,
 )
-from cardclass.repair.edits.source_text import Edit, name_of
+from cardclass.repair.edits.source_text import Edit
+from cardclass.runtime.source import name_of
 
 #: The optional arguments of Python's own functions that beginners leave out.
 _OPTIONAL = {

@@ -12,7 +12,8 @@ from cardclass.repair.edits.site import (
     names_in_code,
     parameter_count,
 )
-from cardclass.repair.edits.source_text import Edit, name_of
+from cardclass.repair.edits.source_text import Edit
+from cardclass.runtime.source import name_of
 
 _VALUES = ast.Name | ast.Attribute | ast.Call | ast.Subscript | ast.BinOp
 _KEEPS = ast.Compare | ast.Return | ast.Assign | ast.AugAssign | ast.Attribute | ast.For

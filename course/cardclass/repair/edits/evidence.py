@@ -9,8 +9,8 @@ from typing import Any
 
 from cardclass.feedback.provenance import are_alike
 from cardclass.feedback.recording import Position, Recording
-from cardclass.repair.edits.source_text import SourceText, is_read, name_of
-from cardclass.runtime.source import Function, walk
+from cardclass.repair.edits.source_text import SourceText, is_read
+from cardclass.runtime.source import Function, name_of, walk
 
 _GAVE = re.compile(r"gave (.+), expected (.+)")
 

@@ -142,11 +142,6 @@ def is_read(node: ast.AST) -> bool:
     return not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
 
 
-def name_of(node: ast.AST) -> str:
-    """The last word of a name or an attribute, and nothing for any other node."""
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
-
-
 def is_docstring(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 

@@ -15,8 +15,8 @@ from cardclass.repair.edits.site import (
     members_of,
     parameter_count,
 )
-from cardclass.repair.edits.source_text import Edit, as_one_text, blocks_of, is_docstring, name_of
-from cardclass.runtime.source import Function, is_placeholder
+from cardclass.repair.edits.source_text import Edit, as_one_text, blocks_of, is_docstring
+from cardclass.runtime.source import Function, is_placeholder, name_of
 
 #: To leave a whole loop out is no small edit, and any test passes without its assert.
 _NEVER_LEFT_OUT = ast.Pass | ast.While | ast.For | ast.Try | ast.Assert
