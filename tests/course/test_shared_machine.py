@@ -124,6 +124,12 @@ def test_on_a_hub_lab_starts_no_server_and_copies_only_into_a_named_folder(tmp_p
     assert b"Nbgrader > Formgrader" in cardclass("lab", ".", "--version", cwd=tmp_path).stderr
 
 
+def test_lab_knows_a_course_whose_config_lies_in_the_home_folder(course, on_a_hub):
+    (course / "nbgrader_config.py").unlink()
+    ran = cardclass("lab", course, "--version")
+    assert b"Nbgrader > Formgrader" in ran.stderr and not list(course.glob("*.ipynb"))
+
+
 def test_a_lesson_links_to_others_only_where_they_lie_beside_it():
     assert [n for n in LESSONS if LINK.search(source_notebook(n).read_text("utf-8"))] == []
     linked = {link for lesson in LESSONS for link in LINK.findall(student_copy_text(lesson))}

@@ -51,7 +51,7 @@ def lab(fresh: str | None, words: tuple[str, ...]) -> None:
 def _is_course(folder: Path) -> bool:
     """A config alone shows nothing: a student has one for the exchange, and a hub's course none."""
     has_source = (folder / "nbgrader_config.py").is_file() and (folder / "source").is_dir()
-    return has_source or (folder / ".cardclass" / "assignments").is_dir()
+    return has_source or (folder / "cardclass.toml").is_file()
 
 
 def _folder_and_options(words: tuple[str, ...]) -> tuple[Path | None, list[str]]:
