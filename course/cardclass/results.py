@@ -1,7 +1,7 @@
 """What marking finds: plain data that can be stored as JSON and shown as text or HTML."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 Status = Literal["passed", "failed", "not started", "skipped", "broken"]
 
@@ -190,19 +190,6 @@ class Report:
         open_ones = [r for r in self.results if r.status in ("failed", "not started")]
         return min(open_ones, key=_urgency, default=None)
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Report":
-        results = [
-            Result(**{**result, "finding": _finding_from_json(result["finding"])})
-            for result in data["results"]
-        ]
-        syntax_error = _finding_from_json(data.get("syntax_error"))
-        design = [
-            DesignNote(note["text"], [SourceLine(**line) for line in note["lines"]])
-            for note in data.get("design", ())
-        ]
-        return cls(**{**data, "results": results, "syntax_error": syntax_error, "design": design})
-
 
 def _urgency(result: Result) -> tuple[bool, ...]:
     is_unread = result.finding is not None and result.finding.is_syntax_error
@@ -217,13 +204,3 @@ def nothing_begun(results: list[Result]) -> bool:
     """Whether nothing is earned or failed yet. A check worth nothing may pass on no code."""
     counted = [result for result in results if result.points or result.status != "passed"]
     return {result.status for result in counted} - {"broken"} == {"not started"}
-
-
-def _finding_from_json(data: dict[str, Any] | None) -> Finding | None:
-    if data is None:
-        return None
-    finding = Finding(**{**data, "lines": [SourceLine(**line) for line in data["lines"]]})
-    if difference := data["difference"]:
-        before = [tuple(line) for line in difference["before"]]
-        finding.difference = Difference(**{**difference, "before": before})
-    return finding

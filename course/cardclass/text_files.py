@@ -37,7 +37,10 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise CardclassError(f"Cannot read {path}: {error.strerror}. Check its path.") from None
+        # Windows lets nobody else read a file that Excel has open.
+        is_held = isinstance(error, PermissionError) and path.suffix.lower() in (".csv", ".xlsx")
+        advice = "If it is open in Excel, close it." if is_held else "Check its path."
+        raise CardclassError(f"Cannot read {path}: {error.strerror}. {advice}") from None
 
 
 def read_text(path: Path) -> str:

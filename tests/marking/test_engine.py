@@ -13,6 +13,7 @@ from cardclass.errors import CardclassError
 from cardclass.feedback.display.html import step_html
 from cardclass.feedback.display.text import result_text
 from cardclass.results import Report
+from cardclass_grader.course.database import from_json
 from tests.support import mark
 
 BOX = """
@@ -138,7 +139,7 @@ def test_students_text_stays_text():
 
 def test_a_report_survives_json():
     report = mark(SUITE, BOX.replace("* 2", "/ 0"))
-    assert Report.from_json(json.loads(json.dumps(report, default=vars))) == report
+    assert from_json(Report, json.loads(json.dumps(report, default=vars))) == report
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,12 @@ def test_a_grading_run_gets_one_still_picture_a_table_and_nothing_else(monkeypat
     assert not list(tmp_path.iterdir())
 
 
+def test_a_switch_of_another_program_is_refused():
+    cell = nbformat.v4.new_code_cell('import cardclass\ncardclass.table("playlist", jokers=False)')
+    NotebookClient(nbformat.v4.new_notebook(cells=[cell]), kernel_name="python3").execute()
+    assert "playlist has no switch jokers" in cell.outputs[0].data["text/plain"]
+
+
 def test_outside_a_notebook_a_table_does_nothing(capsys):
     show_table("blackjoker")
     assert capsys.readouterr() == ("", "")

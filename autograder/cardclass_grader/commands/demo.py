@@ -1,15 +1,10 @@
 """`cardclass demo`: an instructor's week on a sample class."""
 
-import os
-import shlex
-import shutil
-import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import click
 
+from cardclass.feedback.display.replay import command_line
 from cardclass.hub import on_a_hub
 
 
@@ -61,18 +56,5 @@ def demo(folder: Path) -> None:
 
 
 def _step(title: str, *arguments: str | Path) -> None:
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     click.secho(f"\n{title}:", bold=True)
-    click.secho(f"  {join([*_cardclass(), *map(str, arguments)])}", fg="cyan")
-
-
-def _cardclass() -> list[str]:
-    """This very program as the user can type it, also if its environment is not activated."""
-    installed = shutil.which("cardclass", path=sysconfig.get_path("scripts"))
-    if installed is None:
-        return [sys.executable, "-m", "cardclass"]
-    on_path = shutil.which("cardclass")
-    if on_path and Path(on_path).samefile(installed):
-        return ["cardclass"]
-    is_below = Path.cwd() in Path(installed).parent.parents
-    return [os.path.relpath(installed) if is_below else installed]
+    click.secho(f"  {command_line(*arguments)}", fg="cyan")

@@ -45,6 +45,11 @@ def may_be_one_name(name: str, other: str) -> bool:
     return not (name and other) or bool(shared or name_forms(name) & name_forms(other))
 
 
+def name_and_id(name: str, student: str) -> str:
+    """Such as "Sam Lee (slee)", or the id alone if there is no other name."""
+    return student if name in ("", student) else f"{name} ({student})"
+
+
 def id_key(text: str) -> str:
     """Letter case does not count, and a spreadsheet drops an id's leading zeros."""
     text = text.strip()

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cardclass.errors import Unreadable
 from cardclass.results import Report
+from cardclass_grader.course.names import name_and_id
 
 #: The kind of an id that a person typed, as in a file's name. It may be any id, or a name.
 #: It is also the source of files that the instructor gathered.
@@ -247,7 +248,7 @@ class MarkChange:
         return self.before != self.after and not self.is_first
 
     def __str__(self) -> str:
-        who = self.student if self.name in ("", self.student) else f"{self.name} ({self.student})"
+        who = name_and_id(self.name, self.student)
         before, after = ("no mark" if s is None else f"{s:g}" for s in (self.before, self.after))
         verb = "went"
         if self.before is not None and self.after is not None:

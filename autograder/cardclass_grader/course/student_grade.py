@@ -9,6 +9,7 @@ from typing import Literal
 from cardclass.assignment import Assignment, check_cell_id
 from cardclass.results import Report
 from cardclass_grader.course.gradebook import CellGrade, GradebookEntry
+from cardclass_grader.course.names import name_and_id
 from cardclass_grader.course.records import Grounds
 
 Status = Literal["graded", "review", "unreadable", "ungraded", "missing", "excused"]
@@ -96,10 +97,7 @@ class StudentGrade:
 
 
 def listed(grades: Iterable[StudentGrade]) -> str:
-    names = "; ".join(
-        f"{each.name} ({each.student})" if each.name not in ("", each.student) else each.student
-        for each in grades
-    )
+    names = "; ".join(name_and_id(each.name, each.student) for each in grades)
     return "".join(filter(str.isprintable, names))  # A name must not steer the terminal.
 
 

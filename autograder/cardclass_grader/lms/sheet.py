@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from cardclass.errors import CardclassError
-from cardclass.text_files import decode
+from cardclass.text_files import decode, read_bytes
 from cardclass_grader.course.names import squashed
 
 NUMBER = r"\d(?:[\d.,\s]*\d)?"
@@ -77,7 +77,7 @@ class Sheet:
 
 def readings(path: Path) -> Iterator[Sheet]:
     """The file as read with each separator. Its headings show which reading is right."""
-    data = _read(path)
+    data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
         yield from _worksheets(path, data)
         return
@@ -97,16 +97,6 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             raw, number = [], number + 1
         if not found[2]:
             return
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        # Windows lets nobody else read a file that Excel has open.
-        is_held = isinstance(error, PermissionError)
-        advice = "If it is open in Excel, close it." if is_held else "Check its path."
-        raise CardclassError(f"Cannot read {path}: {error.strerror}. {advice}") from None
 
 
 def _worksheets(path: Path, data: bytes) -> Iterator[Sheet]:

@@ -15,10 +15,9 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any, NoReturn
 
+from cardclass.runtime.write_guard import WRITE_FLAGS
 from cardclass_grader.sandbox.launch import own_folder_variables
 from cardclass_grader.sandbox.path_policy import SECRET_PACKAGES, Access, PathPolicy
-
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
 #: For each event that changes files: where its paths stand, each with its folder's descriptor.
 _CHANGES: dict[str, list[tuple[int, int | None]]] = {
@@ -123,7 +122,7 @@ class _Auditor:
 
     def _open(self, event: str, arguments: tuple[Any, ...]) -> None:
         path, _, flags = arguments
-        if flags & _WRITING:
+        if flags & WRITE_FLAGS:
             self._write(path)
         else:
             self._read(path)

@@ -80,7 +80,9 @@ def examine_each(
 
 
 def _report(data: Any, flags: list[str]) -> Report:
-    report = Report.from_json(data)
+    from cardclass_grader.course.database import from_json
+
+    report = from_json(Report, data)
     report.flags = list(dict.fromkeys([*report.flags, *flags]))
     return report
 

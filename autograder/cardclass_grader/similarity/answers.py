@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from cardclass.errors import Unreadable
+from cardclass.runtime.dependencies import reachable
 from cardclass.runtime.source import Function, first_line, walk
 from cardclass.runtime.statements import Statement, parse_code
 from cardclass.runtime.submission import Cell, Submission
@@ -84,21 +85,15 @@ def _indent(line: str) -> int:
 
 
 def _used(statements: list[Statement], lesson: Lesson) -> list[Statement]:
-    by_name = defaultdict(list)
-    for at, statement in enumerate(statements):
-        for name in _given_a_value(statement):
-            by_name[name].append(at)
     # The last definition of a name is the one that counts.
-    last = {(s.cell.module, s.defines): at for at, s in enumerate(statements)}
-    used: set[int] = set()
-    wanted = list(lesson.asked_for)
-    while wanted:
-        for at in by_name.pop(wanted.pop(), ()):
-            statement = statements[at]
-            if not statement.defines or last[statement.cell.module, statement.defines] == at:
-                used.add(at)
-                wanted += _names_in(statement.node)
-    return [statements[at] for at in sorted(used)]
+    last = {(s.cell.module, s.defines): s for s in statements}
+    current = [s for s in statements if not s.defines or last[s.cell.module, s.defines] is s]
+    nodes = defaultdict(list)
+    for statement in current:
+        for name in _given_a_value(statement):
+            nodes[name].append(statement.node)
+    used = set(reachable(lesson.asked_for, lambda name: set().union(*map(_names_in, nodes[name]))))
+    return [statement for statement in current if not used.isdisjoint(_given_a_value(statement))]
 
 
 def _given_a_value(statement: Statement) -> list[str]:

@@ -12,6 +12,7 @@ from cardclass_grader.course.configuration import CONFIG_NAME
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.gradebook import names_in
 from cardclass_grader.course.layout import Course, handed_in, open_course
+from cardclass_grader.course.names import name_and_id
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.reconcile import open_database
 from cardclass_grader.lms.downloads import collect
@@ -39,7 +40,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        names = (f"{n} ({id})" if n not in ("", id) else id for id, n in self.students.items())
+        names = (name_and_id(name, student) for student, name in self.students.items())
         label = f"{self.group}: {'; '.join(names)}" if self.group else "; ".join(names)
         return f"{label}, in {self.term}" if self.term else label
 

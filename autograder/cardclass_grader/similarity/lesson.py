@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cardclass.assignment import Assignment
 from cardclass.errors import CardclassError
+from cardclass.runtime.dependencies import reachable
 from cardclass.runtime.reader import read_submission
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.submission import Cell, Submission
@@ -62,14 +63,14 @@ class Lesson:
     def answer_lines(self, submission: Submission) -> list[str]:
         """Those of each cell that defines an answer or what one uses, without the blank ones."""
         code = [cell.source for cell in self.changed_cells(submission) if cell.kind == "code"]
-        answers = {each for each in code if not self.asked_for.isdisjoint(defined_names(each))}
-        pending = list(answers)
-        while pending:
-            used = set(re.findall(r"\w+", pending.pop()))
-            for each in {*code} - answers:
-                if not used.isdisjoint(_BOUND.findall(each)):
-                    answers.add(each)
-                    pending.append(each)
+        bound = {cell: _BOUND.findall(cell) for cell in code}
+
+        def used_by(cell: str) -> list[str]:
+            words = set(re.findall(r"\w+", cell))
+            return [other for other in code if not words.isdisjoint(bound[other])]
+
+        asked_for = [cell for cell in code if not self.asked_for.isdisjoint(defined_names(cell))]
+        answers = set(reachable(asked_for, used_by))
         text = "\n".join(each for each in code if each in answers)
         return [line.rstrip() for line in text.split("\n") if line.strip()]
 

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from cardclass.runtime.dependencies import reachable
 from cardclass_grader.similarity.features import Profile
 
 Link = tuple[Profile, Profile]
@@ -105,11 +106,8 @@ def connected(links: Iterable[Link]) -> dict[Profile, Profile]:
     for a, b in links:
         linked[a].append(b)
         linked[b].append(a)
-    found = {}
+    found: dict[Profile, Profile] = {}
     for first in linked:
-        waiting = [first]
-        while waiting:
-            if (each := waiting.pop()) not in found:
-                found[each] = first
-                waiting += linked[each]
+        if first not in found:
+            found |= dict.fromkeys(reachable([first], linked.__getitem__), first)
     return found

@@ -21,8 +21,7 @@ from cardclass.objects.failed_call import watch_check
 from cardclass.objects.stepper import offer_html
 from cardclass.results import Report
 from cardclass.runtime.loader import Loaded, Watch
-from cardclass.runtime.namespaces import with_own_modules
-from cardclass.runtime.own_files import add_own_files
+from cardclass.runtime.own_files import add_own_files, with_own_modules
 from cardclass.runtime.slice import slice_answers
 from cardclass.runtime.source import defined_names
 from cardclass.runtime.statements import parse_code

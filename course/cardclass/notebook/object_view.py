@@ -16,7 +16,7 @@ from cardclass.objects.picture import described, picture_html
 from cardclass.objects.snapshot import snapshot
 from cardclass.objects.stepper import pages_of, stepper_html
 from cardclass.objects.watching import watch_code
-from cardclass.runtime.namespaces import with_own_modules
+from cardclass.runtime.own_files import with_own_modules
 from cardclass.runtime.source import walk
 
 

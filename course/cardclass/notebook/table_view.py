@@ -38,9 +38,7 @@ def _new_table(
     program: str, names: dict[str, Any], deal: str, switches: dict[str, bool], grading: bool
 ) -> Table:
     game = catalog.find_game(program, Path.cwd())
-    # Every table has always taken the switches of all the kit's programs.
-    known = {name for each in (game.program, *catalog.kit_programs()) for name in each.switches}
-    if unknown := switches.keys() - known:
+    if unknown := switches.keys() - game.program.switches.keys():
         raise CardclassError(f"{program} has no switch {min(unknown)}.")
     off = [name for name, on in switches.items() if not on]
     return Table(game, names, deal, off, seed=0 if grading else None)

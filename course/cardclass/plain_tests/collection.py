@@ -8,7 +8,7 @@ import re
 import sys
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import wraps
@@ -29,7 +29,7 @@ from cardclass.errors import CardclassError
 from cardclass.feedback.errors import is_students, message_of
 from cardclass.plain_tests.student_module import StudentModule, filled_in
 from cardclass.results import Failure, Finding
-from cardclass.runtime.dependencies import names_used
+from cardclass.runtime.dependencies import names_used, reachable
 from cardclass.runtime.source import Function, first_line
 from cardclass.runtime.stdio import swapped
 
@@ -205,17 +205,21 @@ def _functions_and_names(item: Any) -> tuple[list[Any], set[str]]:
     """The test with the fixtures and helpers that it uses, and the globals that they read."""
     fixtures = item.session._fixturemanager
     definitions = [fixtures.getfixturedefs(name, item) or () for name in item.fixturenames]
-    waiting = [item.function, *(each.func for found in definitions for each in found)]
-    functions, read = [], set[str]()
-    for function in map(inspect.unwrap, waiting):
-        has_a_def = inspect.isfunction(function) and function.__name__ != "<lambda>"
-        if has_a_def and not function.__module__.startswith(("_pytest", "cardclass.")):
-            functions.append(function)
-            new = set(names_used(function.__code__)) - read
-            read |= new
-            helpers = map(function.__globals__.get, new)
-            waiting += [h for h in helpers if getattr(h, "__globals__", 0) is function.__globals__]
-    return functions, read
+    roots = [item.function, *(each.func for found in definitions for each in found)]
+
+    def helpers(function: Any) -> list[Any]:
+        named = map(function.__globals__.get, names_used(function.__code__))
+        return _written(h for h in named if getattr(h, "__globals__", 0) is function.__globals__)
+
+    functions = reachable(_written(roots), helpers)
+    return functions, {name for function in functions for name in names_used(function.__code__)}
+
+
+def _written(functions: Iterable[Any]) -> list[Any]:
+    """Those that the test's author has written with `def`, without their decorators."""
+    plain = filter(inspect.isfunction, map(inspect.unwrap, functions))
+    own = (each for each in plain if not each.__module__.startswith(("_pytest", "cardclass.")))
+    return [each for each in own if each.__name__ != "<lambda>"]
 
 
 class _Source:

@@ -1,10 +1,6 @@
 """Tells the globals of a student's code from a library's, when that code is in several files."""
 
-import os
-import sys
-from collections.abc import Iterator, Mapping
-from pathlib import Path
-from types import FunctionType, ModuleType
+from collections.abc import Mapping
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -50,34 +46,3 @@ def holders_of(name: str, names: Namespace) -> list[Namespace]:
         return [names]
     value = next((part[name] for part in names.parts if name in part), _ABSENT)
     return [names, *(part for part in names.parts if part.get(name, _ABSENT) is value)]
-
-
-def with_own_modules(main: Namespace, folder: Path) -> Namespace:
-    """A running notebook's names, with those of the files in `folder` that it has imported."""
-    parts = [main]
-    for part in parts:
-        for found in _sources(part):
-            if not any(found is known for known in parts) and _lies_in(folder, found):
-                parts.append(found)
-    return JoinedNames(*parts) if len(parts) > 1 else main
-
-
-def _sources(namespace: Namespace) -> Iterator[Namespace]:
-    """The globals of each module from which something was imported."""
-    for value in list(namespace.values()):
-        if isinstance(value, type):
-            value = sys.modules.get(value.__module__)
-        if isinstance(value, ModuleType):
-            yield vars(value)
-        elif isinstance(value, FunctionType):
-            yield value.__globals__
-
-
-def _lies_in(folder: Path, module: Namespace) -> bool:
-    file = module.get("__file__") or next(iter(module.get("__path__") or ()), None)
-    if not isinstance(file, str) or str(module.get("__name__")).startswith("cardclass"):
-        return False
-    # Python and its libraries may be in the folder too.
-    path = Path(file).absolute()
-    is_library = "-packages" in file or path.is_relative_to(Path(os.__file__).parent)
-    return path.is_relative_to(folder) and not is_library

@@ -4,16 +4,18 @@ They are found by the words of the lines that import, since a file with a syntax
 too. They are imported from memory, and only while the student's code is running.
 """
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from cardclass.runtime.namespaces import Namespace
+from cardclass.runtime.dependencies import reachable
+from cardclass.runtime.namespaces import JoinedNames, Namespace
 from cardclass.runtime.stdio import swapped
 from cardclass.runtime.submission import Cell, Submission
 
@@ -87,6 +89,33 @@ def _is_hidden(module: str, submission: Submission) -> bool:
     top = module.partition(".")[0]
     loaded = sys.stdlib_module_names if submission.is_notebook else sys.builtin_module_names
     return top in loaded or top.startswith("cardclass")
+
+
+def with_own_modules(main: Namespace, folder: Path) -> Namespace:
+    """A running notebook's names, with those of the files in `folder` that it has imported."""
+    parts = reachable([main], lambda part: [m for m in _sources(part) if _lies_in(folder, m)], id)
+    return JoinedNames(*parts) if len(parts) > 1 else main
+
+
+def _sources(namespace: Namespace) -> Iterator[Namespace]:
+    """The globals of each module from which something was imported."""
+    for value in list(namespace.values()):
+        if isinstance(value, type):
+            value = sys.modules.get(value.__module__)
+        if isinstance(value, ModuleType):
+            yield vars(value)
+        elif isinstance(value, FunctionType):
+            yield value.__globals__
+
+
+def _lies_in(folder: Path, module: Namespace) -> bool:
+    file = module.get("__file__") or next(iter(module.get("__path__") or ()), None)
+    if not isinstance(file, str) or str(module.get("__name__")).startswith("cardclass"):
+        return False
+    # Python and its libraries may be in the folder too.
+    path = Path(file).absolute()
+    is_library = "-packages" in file or path.is_relative_to(Path(os.__file__).parent)
+    return path.is_relative_to(folder) and not is_library
 
 
 class _Main:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 #: Each audit event by which a file could be lost, with how many of its arguments are paths.
 _CHANGES = {"open": 1, "os.remove": 1, "os.rename": 2}
 
@@ -38,7 +38,7 @@ def _install() -> None:
 def _refuse_other_folders(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _CHANGES or not (folder := getattr(_thread, "folder", None)):
         return
-    if event == "open" and not arguments[2] & _WRITES:
+    if event == "open" and not arguments[2] & WRITE_FLAGS:
         return
     for path in arguments[: _CHANGES[event]]:
         if not isinstance(path, int) and not Path(os.fsdecode(path)).resolve().is_relative_to(

@@ -18,7 +18,8 @@ from cardclass.checking.transcripts.library import phrasebook, sample_runs
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
 from cardclass.runtime.console import Line
-from cardclass.runtime.namespaces import is_defined_in, with_own_modules
+from cardclass.runtime.namespaces import is_defined_in
+from cardclass.runtime.own_files import with_own_modules
 from cardclass.tables.game import Game, Move, Refused, Screen
 
 #: How alike two prompts must be: "From whom?" and "To whom?" are less so, a mended typo more.

@@ -16,6 +16,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from cardclass.errors import CardclassError
+from cardclass.runtime.dependencies import reachable
 from cardclass_grader.integrations.bundle import TO_CHECK
 from cardclass_grader.integrations.bundle.folder import Files, zipped
 from cardclass_grader.integrations.site.pyodide import LOCK
@@ -61,18 +62,18 @@ def _with_dependencies(python: str) -> list[metadata.Distribution]:
         **{"sys_platform": "emscripten", "platform_system": "Emscripten", "os_name": "posix"},
         **{"python_full_version": python, "python_version": python.rpartition(".")[0], "extra": ""},
     }
-    waiting, found = list(_NEEDED), {}
-    while waiting:
-        if (name := canonicalize_name(waiting.pop())) in found or name in _UNUSED:
-            continue
-        try:
-            found[name] = metadata.distribution(name)
-        except metadata.PackageNotFoundError:
-            raise CardclassError(f"The site needs {name}. Run: pip install {name}") from None
-        for needed in map(Requirement, found[name].requires or ()):
-            if needed.marker is None or needed.marker.evaluate(browser):
-                waiting.append(needed.name)
-    return [found[name] for name in sorted(found)]
+
+    def needs(name: str) -> set[str]:
+        required = map(Requirement, metadata.requires(name) or ())
+        here = (each for each in required if not each.marker or each.marker.evaluate(browser))
+        return {str(canonicalize_name(each.name)) for each in here} - _UNUSED
+
+    try:
+        return [metadata.distribution(name) for name in sorted(reachable(_NEEDED, needs))]
+    except metadata.PackageNotFoundError as error:
+        raise CardclassError(
+            f"The site needs {error.name}. Run: pip install {error.name}"
+        ) from None
 
 
 def _installed_files(found: metadata.Distribution) -> Files:

@@ -13,11 +13,16 @@ from cardclass.results import Report
 
 def offer_replays(report: Report, file: Path, course: Path | None) -> None:
     """`file` is the one that was checked. Both paths are as the user gave them."""
-    where = ["--from", str(file), *(["--course", str(course)] if course else [])]
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    where = ["--from", file, *(["--course", course] if course else [])]
     for result in report.results:
         if result.finding and (difference := result.finding.difference) and difference.play:
-            difference.replay = join([*_launcher(), "play", *difference.play, *where])
+            difference.replay = command_line("play", *difference.play, *where)
+
+
+def command_line(*arguments: object) -> str:
+    """A `cardclass` command as it must be typed here, with the quotes of this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join([*_launcher(), *map(str, arguments)])
 
 
 def _launcher() -> list[str]:
