@@ -13,6 +13,7 @@ from tests.support import answer, mark
 NAME = 'ask_text("What\'s your name? ")'
 PARTS, NO_RESULT = "Passed the parts for an object", "Used a result that is None"
 HIT, METHOD_OR_FUNCTION = '"h":\n            ', "Mixed up a method and a function"
+NO_BRACES = "Forgot the braces in an f-string"
 #: By assignment: a piece of the worked answer, what stands there instead, and the cause.
 SLIPS = {
     "playlist": [
@@ -28,6 +29,9 @@ SLIPS = {
         ("self.songs.append(song)", "self.songs = [song]", "Replaced instead of adding"),
         ("+= song.duration", "+= song..duration", "A syntax error"),
         ("duration = ask_duration()", "ask_duration()", "Threw a result away"),
+        ("Title: {self.title}", "Title: self.title", NO_BRACES),
+        ("Title: {self.title}", "Title: (self.title)", NO_BRACES),
+        ("{self.title} Artist: {self.artist}", "self.title Artist: self.artist", NO_BRACES),
     ],
     "twentyone": [("game = Round(players, deck)", "game = Round", "Used the class for an object")],
     "house-of-cards": [
@@ -59,6 +63,7 @@ SLIPS = {
         ("import random\n", "", "Forgot an import"),
         ("dealer.cards[0]", "dealer.cards(0)", "The wrong kind of brackets"),
         ("len(self.cards) != 2", "len(self.cards) ~= 2", "A syntax error"),
+        ("Total: {self.hand_value()}", "Total: self.hand_value()", NO_BRACES),
     ],
 }
 

@@ -172,6 +172,9 @@ NOT_A_LIST = Cause("Used one item as a list", "`{0}` is one item, where a list i
 TUPLE = Cause("A comma makes a tuple", "A comma between values makes a tuple, and joins nothing.")
 NO_COMMA = Cause("A comma is missing", "Two texts with no comma between them become one.")
 NO_F = Cause("Forgot the f of an f-string", "Braces are filled in only after an `f`.")
+NO_BRACES = Cause(
+    "Forgot the braces in an f-string", "`{0}` is shown as text. Only braces are filled in."
+)
 QUOTES = Cause(
     "Mixed up a name and a text", "Quotes make `{0}` text, and without them it is a name."
 )

@@ -15,6 +15,8 @@ from cardclass.repair.edits.source_text import Edit, as_one_text
 _QUOTED = re.compile(r"""(["'])([^"'\n]{1,20})\1""")
 #: The start of a further line of a text, which has braces to fill in.
 _LINE_WITHOUT_F = re.compile(r"""\n\s*(?=["'].*\{[^\W\d].*\})""")
+_NAME = r"[^\W\d]\w*(?:\.\w+(?:\(\))?)*"
+_FIELD_OR_NAME = re.compile(rf"\{{.*?\}}|[(\[](?P<bracketed>{_NAME})[)\]]|(?P<bare>{_NAME})")
 _TWO_TEXTS = re.compile(r"""(?<=["'])(\s*)(?=["'])""")
 
 
@@ -32,6 +34,7 @@ def value_edits(site: Site) -> Iterator[Edit]:
                 yield from _short_text(node, text, site)
             case ast.JoinedStr() if not isinstance(parent, ast.FormattedValue):
                 yield from _wording(node, site)
+                yield from _braces(node, site)
             case ast.List() | ast.Tuple() | ast.Set():
                 yield from _items(node, site)
             case ast.Slice(ast.Name(start), ast.Name() | ast.Constant() as end):
@@ -136,6 +139,16 @@ def _wording(node: ast.expr, site: Site) -> Iterator[Edit]:
             # To write this run's player into the text would pass the check, and mend nothing.
             if not any(name in text and name not in written for name in site.evidence.typed):
                 yield source.replace(node, text, causes.WORDING, weight)
+
+
+def _braces(node: ast.JoinedStr, site: Site) -> Iterator[Edit]:
+    """A variable's name came out where its value was due, as from f"total" or f"(total)"."""
+    (expected, got), start = site.evidence.outcomes, site.source.span(node)[0]
+    for found in _FIELD_OR_NAME.finditer(site.source.of(node)):
+        name, shown = found["bracketed"] or found["bare"] or "", found[0]
+        if name.partition(".")[0] in site.at_hand and got.count(shown) > expected.count(shown):
+            span = start + found.start(), start + found.end()
+            yield site.source.replace(span, f"{{{name}}}", causes.NO_BRACES.about(name), 30)
 
 
 def _reworded(written: str, expected: str, got: str) -> Iterator[tuple[str, float]]:
