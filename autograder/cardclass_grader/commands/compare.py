@@ -49,31 +49,33 @@ def compare_and_tell(
     from cardclass_grader.course.context import AssignmentContext
     from cardclass_grader.course.layout import existing_course
 
-    work = AssignmentContext.load(existing_course(course_dir), assignment_id).require_checks()
-    echo_lines(_questions(work, students) if students else _summary(work, terms, course_dir))
+    context = AssignmentContext.load(existing_course(course_dir), assignment_id).require_checks()
+    echo_lines(_questions(context, students) if students else _summary(context, terms, course_dir))
 
 
-def _summary(work: "AssignmentContext", terms: Sequence[Path], course_dir: Path) -> Iterator[str]:
+def _summary(
+    context: "AssignmentContext", terms: Sequence[Path], course_dir: Path
+) -> Iterator[str]:
     from cardclass_grader.similarity import run
 
-    compared = run.compare(work, terms)
+    compared = run.compare(context, terms)
     earlier = f", {compared.earlier} from earlier terms" if terms else ""
     left_out = f", {len(compared.left_out)} blank or unreadable" if compared.left_out else ""
     pairs = {0: "No pair is", 1: "1 pair is"}.get(compared.pairs, f"{compared.pairs} pairs are")
-    yield f"{work.id}: {compared.current} compared{earlier}{left_out}. {pairs} worth a look."
+    yield f"{context.id}: {compared.current} compared{earlier}{left_out}. {pairs} worth a look."
     if compared.too_plain:
         yield f"Too plain for a disguised copy to be noticed: {len(compared.too_plain)}."
     if compared.pairs:
         yield "Likeness is a reason to ask, not proof. No mark has changed."
     for label, path in (("Page:", compared.page), ("Sheet:", compared.sheet)):
-        yield f"{label:<10}{course_dir / path.relative_to(work.course.root)}"
+        yield f"{label:<10}{course_dir / path.relative_to(context.course.root)}"
 
 
-def _questions(work: "AssignmentContext", students: Sequence[str]) -> Iterator[str]:
+def _questions(context: "AssignmentContext", students: Sequence[str]) -> Iterator[str]:
     from cardclass_grader.similarity import run
     from cardclass_grader.similarity.questions import NO_QUESTION
 
-    for entry, questions in run.ask(work, students):
+    for entry, questions in run.ask(context, students):
         yield f"To ask {entry.label}:"
         if not questions:
             yield f"  {NO_QUESTION}"

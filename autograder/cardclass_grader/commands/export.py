@@ -24,7 +24,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="Scale the marks to this maximum, and not to the sheet's.",
 )
 @click.option(
-    "--markers", metavar="A,B", help="With --to marking: deal what is not marked yet to these."
+    "--markers", metavar="A,B", help="With --to marking: who is to share what is not marked yet."
 )
 @click.option("--provisional", is_flag=True, help="Also include the grades that are not final.")
 def export(

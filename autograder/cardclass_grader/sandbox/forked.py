@@ -109,15 +109,15 @@ def _both_ways(descriptor: int) -> tuple[IO[bytes], IO[bytes]]:
     return os.fdopen(descriptor, "rb"), os.fdopen(os.dup(descriptor), "wb")
 
 
-def _fork(to_close: Iterable[int], work: Callable[[], None]) -> int:
-    """Run `work` in a new process that does not have these descriptors. Returns its id."""
+def _fork(to_close: Iterable[int], target: Callable[[], None]) -> int:
+    """Run `target` in a new process that does not have these descriptors. Returns its id."""
     if pid := os.fork():
         return pid
     try:
         for descriptor in to_close:
             os.close(descriptor)
         os.dup2(1, 2)
-        work()
+        target()
     finally:
         os._exit(1)
 

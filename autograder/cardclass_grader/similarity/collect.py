@@ -45,16 +45,16 @@ class Entry:
         return f"{label}, in {self.term}" if self.term else label
 
 
-def this_class(work: AssignmentContext) -> list[Entry]:
-    with open_database(work.course, work.id) as db:
-        ownership = Ownership(work, db, roster_of(work))
+def this_class(context: AssignmentContext) -> list[Entry]:
+    with open_database(context.course, context.id) as db:
+        ownership = Ownership(context, db, roster_of(context))
         results = {student: db.result(each.result) for student, each in ownership.owners.items()}
-    chooser, found = _chooser(work), dict[object, Entry]()
-    for student in work.course.who_submitted(work.id):
+    chooser, found = _chooser(context), dict[object, Entry]()
+    for student in context.course.who_submitted(context.id):
         owner = ownership.people.get(student)
         group = ownership.groups.get(owner) if owner else None
         if (key := group or student) not in found:
-            file = _main_file(work.folder("submitted", student), chooser)
+            file = _main_file(context.folder("submitted", student), chooser)
             report = result.report if (result := results.get(student)) else None
             found[key] = Entry({}, file, group.name if group else "", report=report)
         found[key].students[student] = owner.name if owner else ""
@@ -67,43 +67,47 @@ def course_in(path: Path) -> Course | None:
     return open_course(path) if is_course else None
 
 
-def earlier_class(path: Path, work: AssignmentContext, scratch: Path) -> list[Entry]:
+def earlier_class(path: Path, context: AssignmentContext, scratch: Path) -> list[Entry]:
     """Those of a course's folder or of a download. Neither is changed."""
     if not path.exists():
         raise CardclassError(f"{path} does not exist. Name an earlier course, or its download.")
-    if work.course.root.is_relative_to(path.resolve()):
+    if context.course.root.is_relative_to(path.resolve()):
         raise CardclassError(f"{path} is this course, or holds it. Name an earlier term's.")
-    course, chooser = course_in(path), _chooser(work)
-    folders = _in_course(course, work) if course else _in_download(path, work, scratch)
+    course, chooser = course_in(path), _chooser(context)
+    folders = _in_course(course, context) if course else _in_download(path, context, scratch)
     found = [
         Entry({student: name}, _main_file(folder, chooser), term=path.resolve().name)
         for student, name, folder in folders
     ]
     if not found:
-        raise CardclassError(f"{path} holds no submission for {work.id}.")
+        raise CardclassError(f"{path} holds no submission for {context.id}.")
     return found
 
 
-def _in_course(course: Course, work: AssignmentContext) -> Iterator[tuple[str, str, Path]]:
+def _in_course(course: Course, context: AssignmentContext) -> Iterator[tuple[str, str, Path]]:
     names = names_in(course.gradebook)
-    for student in course.who_submitted(work.id):
-        yield student, names.get(student, ""), course.folder("submitted", work.id, student)
+    for student in course.who_submitted(context.id):
+        yield student, names.get(student, ""), course.folder("submitted", context.id, student)
 
 
 def _in_download(
-    path: Path, work: AssignmentContext, scratch: Path
+    path: Path, context: AssignmentContext, scratch: Path
 ) -> Iterator[tuple[str, str, Path]]:
-    intake = collect(path, work.id, work.settings.limits, Path(tempfile.mkdtemp(dir=scratch)))
+    unpacked = collect(
+        path, context.id, context.settings.limits, Path(tempfile.mkdtemp(dir=scratch))
+    )
     by_sender = defaultdict(list)
-    for delivery in intake.deliveries:
+    for delivery in unpacked.deliveries:
         by_sender[delivery.attempt.sender.chief_id].append(delivery)
     for student, deliveries in by_sender.items():
         last = latest([each.attempt for each in deliveries])[0]
         yield student, last.sender.name, next(d.folder for d in deliveries if d.attempt is last)
 
 
-def _chooser(work: AssignmentContext) -> Chooser:
-    return Chooser(work.assignment, read_lesson(work.notebook("source")), work.settings.limits)
+def _chooser(context: AssignmentContext) -> Chooser:
+    return Chooser(
+        context.assignment, read_lesson(context.notebook("source")), context.settings.limits
+    )
 
 
 def _main_file(folder: Path, chooser: Chooser) -> Path | None:

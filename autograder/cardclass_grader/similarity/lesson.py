@@ -41,17 +41,17 @@ class Lesson:
         self.reference_lines = self.own_code_lines(self.answer_lines(reference))
 
     @classmethod
-    def of(cls, work: AssignmentContext, earlier: Sequence[Cell] = ()) -> "Lesson":
+    def of(cls, context: AssignmentContext, earlier: Sequence[Cell] = ()) -> "Lesson":
         """`earlier` is what the students of earlier terms were given."""
-        if not work.notebook("release").is_file():
+        if not context.notebook("release").is_file():
             raise CardclassError(
-                f"{work.notebook('release')} is missing, so what the lesson gives is not known. "
-                f"Run `cardclass grade {work.id}` first."
+                f"{context.notebook('release')} is missing, so what the lesson gives is not known. "
+                f"Run `cardclass grade {context.id}` first."
             )
-        source = work.notebook("source")
-        given = [*released_cells(work.course, work), *earlier]
-        reference = read_submission(source, work.settings.limits)
-        return cls(given, reference, read_lesson(source)["cells"], work.assignment)
+        source = context.notebook("source")
+        given = [*released_cells(context.course, context), *earlier]
+        reference = read_submission(source, context.settings.limits)
+        return cls(given, reference, read_lesson(source)["cells"], context.assignment)
 
     def written_answers(self, submission: Submission) -> list[Cell]:
         """Not any text that the student added, which may be that of another term's lesson."""
@@ -89,9 +89,9 @@ class Lesson:
         return ""
 
 
-def released_cells(course: Course, work: AssignmentContext) -> list[Cell]:
+def released_cells(course: Course, context: AssignmentContext) -> list[Cell]:
     """What `course`, this term's or an earlier one, gave its students for the assignment."""
-    files = files_in(course.folder("release", work.id)).values()
+    files = files_in(course.folder("release", context.id)).values()
     code = (file for file in files if file.suffix in (".ipynb", ".py"))
-    submissions = (read_if_possible(file, work.settings.limits) for file in code)
+    submissions = (read_if_possible(file, context.settings.limits) for file in code)
     return [cell for submission in submissions if submission for cell in submission.cells]

@@ -43,19 +43,19 @@ class QuickScan:
         self._signs: dict[Path | None, Signs] = {}
 
     def see(
-        self, work: AssignmentContext, file: Path | None, submission: Submission | None
+        self, context: AssignmentContext, file: Path | None, submission: Submission | None
     ) -> None:
         """`submission` is what `file` holds, which then need not be read again."""
         if submission:
-            self._lesson = self._lesson or Lesson.of(work)
+            self._lesson = self._lesson or Lesson.of(context)
             self._signs[file] = Signs.of(submission, self._lesson)
 
-    def sentence(self, work: AssignmentContext) -> str:
+    def sentence(self, context: AssignmentContext) -> str:
         """On what there is to see in the whole class. Empty if that is nothing."""
-        files = [each.file for each in this_class(work)]
+        files = [each.file for each in this_class(context)]
         for file in files:
             if file not in self._signs:
-                self.see(work, file, read_if_possible(file, work.settings.limits))
+                self.see(context, file, read_if_possible(file, context.settings.limits))
         signs = [self._signs[file] for file in files if file in self._signs]
         counts = Counter(each.fingerprint for each in signs if each.fingerprint)
         seen = []

@@ -44,20 +44,24 @@ class Compared:
         return sum(map(len, self.clusters))
 
 
-def compare(work: AssignmentContext, terms: Sequence[Path]) -> Compared:
+def compare(context: AssignmentContext, terms: Sequence[Path]) -> Compared:
     """Writes the page and the sheet. `terms` are earlier courses or downloads."""
-    path = work.course.class_report(work.id).with_name(f"{work.id}-alike.html")
-    with changing(work.course) as scratch:
-        entries = _this_class(work)
-        entries += [each for term in terms for each in collect.earlier_class(term, work, scratch)]
+    path = context.course.class_report(context.id).with_name(f"{context.id}-alike.html")
+    with changing(context.course) as scratch:
+        entries = _this_class(context)
+        entries += [
+            each for term in terms for each in collect.earlier_class(term, context, scratch)
+        ]
         courses = filter(None, map(collect.course_in, terms))
-        lesson = Lesson.of(work, [c for course in courses for c in released_cells(course, work)])
+        lesson = Lesson.of(
+            context, [c for course in courses for c in released_cells(course, context)]
+        )
         profiler, left_out = Profiler(lesson), []
         current: list[Profile] = []
         earlier: list[Profile] = []
         for entry in entries:
             try:
-                (earlier if entry.term else current).append(_profile(entry, profiler, work))
+                (earlier if entry.term else current).append(_profile(entry, profiler, context))
             except Unreadable as error:
                 left_out.append((entry, str(error)))
         reference = profiler.profile(Entry({"reference": ""}, None), lesson.reference)
@@ -65,28 +69,29 @@ def compare(work: AssignmentContext, terms: Sequence[Path]) -> Compared:
         compared = Compared(
             path, len(current), len(earlier), left_out, found.clusters, found.too_plain
         )
-        write_whole(compared.page, _page(compared, set(current), work, lesson))
+        write_whole(compared.page, _page(compared, set(current), context, lesson))
         write_whole(compared.sheet, page.sheet(compared.clusters))
     return compared
 
 
-def ask(work: AssignmentContext, students: Sequence[str]) -> list[tuple[Entry, list[Question]]]:
+def ask(context: AssignmentContext, students: Sequence[str]) -> list[tuple[Entry, list[Question]]]:
     """A few questions for each of these students, who are named by their id or their name."""
-    entries = _this_class(work)
-    chosen = [_work_of(student, entries, work) for student in students]
-    questions = _questions_for(chosen, work, Lesson.of(work))
+    entries = _this_class(context)
+    chosen = [_work_of(student, entries, context) for student in students]
+    questions = _questions_for(chosen, context, Lesson.of(context))
     return [(each, _a_few(questions.get(each.id, []))) for each in chosen]
 
 
-def _this_class(work: AssignmentContext) -> list[Entry]:
-    if not work.course.who_submitted(work.id):
+def _this_class(context: AssignmentContext) -> list[Entry]:
+    if not context.course.who_submitted(context.id):
         raise CardclassError(
-            f"{work.course.root} has no work for {work.id}. Run `cardclass grade {work.id}` first."
+            f"{context.course.root} has no work for {context.id}. "
+            f"Run `cardclass grade {context.id}` first."
         )
-    return collect.this_class(work)
+    return collect.this_class(context)
 
 
-def _work_of(student: str, entries: list[Entry], work: AssignmentContext) -> Entry:
+def _work_of(student: str, entries: list[Entry], context: AssignmentContext) -> Entry:
     by_id = [each for each in entries if id_key(student) in map(id_key, each.students)]
     names = {each: map(name_key, filter(None, each.students.values())) for each in entries}
     found = [each for each in by_id if student in each.students] or by_id
@@ -94,26 +99,26 @@ def _work_of(student: str, entries: list[Entry], work: AssignmentContext) -> Ent
     if len(found) != 1:
         raise CardclassError(
             f"{student!r} fits {'several students' if found else 'nobody'} with work for "
-            f"{work.id}. Give an id from {work.course.grade_sheet(work.id)}."
+            f"{context.id}. Give an id from {context.course.grade_sheet(context.id)}."
         )
     return found[0]
 
 
-def _profile(entry: Entry, profiler: Profiler, work: AssignmentContext) -> Profile:
+def _profile(entry: Entry, profiler: Profiler, context: AssignmentContext) -> Profile:
     if entry.file is None:
         raise Unreadable("No file was handed in.")
-    profile = profiler.profile(entry, read_submission(entry.file, work.settings.limits))
+    profile = profiler.profile(entry, read_submission(entry.file, context.settings.limits))
     if profile.is_blank:
         raise Unreadable("No answer to this assignment was found in it.")
     return profile
 
 
 def _page(
-    compared: Compared, current: set[Profile], work: AssignmentContext, lesson: Lesson
+    compared: Compared, current: set[Profile], context: AssignmentContext, lesson: Lesson
 ) -> str:
     shown = page.to_show(compared.clusters)
     entries = [side.entry for side in page.members_of(shown) if side in current]
-    questions = _questions_for(entries, work, lesson)
+    questions = _questions_for(entries, context, lesson)
     asked = {
         pair: [
             (side, _a_few(questions[side.entry.id], page.rare_lines(pair, side)))
@@ -124,7 +129,7 @@ def _page(
     }
     return render(
         "alike.html",
-        assignment=work.assignment,
+        assignment=context.assignment,
         compared=compared,
         asked=asked,
         page=page,
@@ -133,7 +138,7 @@ def _page(
 
 
 def _questions_for(
-    entries: Iterable[Entry], work: AssignmentContext, lesson: Lesson
+    entries: Iterable[Entry], context: AssignmentContext, lesson: Lesson
 ) -> dict[str, list[Question]]:
     """Has the sandbox work them out, by each entry's id. None is about a line of the lesson's."""
 
@@ -142,9 +147,9 @@ def _questions_for(
         return [question for question in questions if question.line not in lesson.lines]
 
     files = {entry.id: entry.file for entry in entries if entry.file}
-    examiner, limits = f"{quiz.__module__}:{quiz.__name__}", work.settings.limits
+    examiner, limits = f"{quiz.__module__}:{quiz.__name__}", context.settings.limits
     answers = examine_each(
-        examiner, read, work.id, work.course.root, files.items(), limits=limits, jobs=cores()
+        examiner, read, context.id, context.course.root, files.items(), limits=limits, jobs=cores()
     )
     with closing(answers):
         return {key: each if isinstance(each, list) else [] for key, each in answers}

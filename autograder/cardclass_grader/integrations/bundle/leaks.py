@@ -30,13 +30,13 @@ _TELLING_LENGTH, _TELLING_LINES = 16, 3
 class Secrets:
     """A file is known by its lines, so that a copy under any name is found."""
 
-    def __init__(self, works: Sequence[AssignmentContext]) -> None:
-        root, settings = works[0].course.root, works[0].settings
-        public = _lines(w.notebook("release") for w in works)
-        public |= _lines(path for w in works for path in _checks_and_runs(w))
+    def __init__(self, contexts: Sequence[AssignmentContext]) -> None:
+        root, settings = contexts[0].course.root, contexts[0].settings
+        public = _lines(each.notebook("release") for each in contexts)
+        public |= _lines(path for each in contexts for path in _checks_and_runs(each))
         rosters = {settings.roster, *(rules.roster for rules in settings.assignments.values())}
         kinds = {
-            "answers": [work.notebook("source") for work in works],
+            "answers": [context.notebook("source") for context in contexts],
             "private checks": [*files_in(root / "checks").values()],
             "hidden checks": [*files_in(Path(hidden.__file__).parent).values()],
             "the roster": [path for path in rosters if path],
@@ -48,7 +48,7 @@ class Secrets:
             for path in paths
         ]
 
-    def found_in(self, path: Path, work: AssignmentContext) -> str:
+    def found_in(self, path: Path, context: AssignmentContext) -> str:
         """What a released file holds that is secret, in words, or else ""."""
         text, lines = _text(path).strip(), _lines([path])
         if _MARKER.search(text):
@@ -56,7 +56,7 @@ class Secrets:
         kind = (mimetypes.guess_type(path.name)[0] or "").partition("/")[0]
         if ("\0" in text or text.startswith("%PDF")) and kind not in ("image", "audio", "video"):
             return "what cannot be searched for answers, as a zip or a PDF does"
-        if not text or path in _checks_and_runs(work):
+        if not text or path in _checks_and_runs(context):
             return ""
         for kind, whole, secret in self._secrets:
             if text == whole or len(secret & lines) >= min(_TELLING_LINES, len(secret) or 1):
@@ -64,27 +64,27 @@ class Secrets:
         return ""
 
 
-def marks_for_nothing(work: AssignmentContext) -> list[str]:
+def marks_for_nothing(context: AssignmentContext) -> list[str]:
     """A warning for each step that the students' copy solves. That may be meant."""
-    files = [("", work.notebook("release"))]
+    files = [("", context.notebook("release"))]
     ((_, report),) = mark_each(
-        work.id, work.course.root, files, limits=work.settings.limits, jobs=1
+        context.id, context.course.root, files, limits=context.settings.limits, jobs=1
     )
     if not isinstance(report, Report):
         return []
     return [
-        f"{work.id}: the students' copy already earns all the marks of “{heading}”. If its answer "
-        "is to be secret, mark the cell as an autograded answer, and release again."
+        f"{context.id}: the students' copy already earns all the marks of “{heading}”. If its "
+        "answer is to be secret, mark the cell as an autograded answer, and release again."
         for step, heading in report.steps.items()
         if 0 < report.earned(step) == report.max_score(step)
     ]
 
 
-def _checks_and_runs(work: AssignmentContext) -> list[Path]:
+def _checks_and_runs(context: AssignmentContext) -> list[Path]:
     """An own assignment's visible checks and sample runs, without which it does not work."""
-    needed = rf"{re.escape(work.id + catalog.OWN)}(/.*)?\.py|sample_io/.*\.(txt|json)"
-    files = files_in(work.folder("release")).items()
-    tests = plain_tests_in(work.folder("release"))
+    needed = rf"{re.escape(context.id + catalog.OWN)}(/.*)?\.py|sample_io/.*\.(txt|json)"
+    files = files_in(context.folder("release")).items()
+    tests = plain_tests_in(context.folder("release"))
     return [*tests, *(path for name, path in files if re.fullmatch(needed, name))]
 
 

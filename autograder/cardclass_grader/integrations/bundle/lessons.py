@@ -63,11 +63,11 @@ def course_lessons(course_dir: Path) -> Lessons:
         )
     for warnings in prepare.init(course_dir, names).values():
         lessons.warnings += warnings
-    works = [AssignmentContext.load(course, name) for name in names]
-    lessons.assignments = [work.assignment for work in works]
-    secrets = leaks.Secrets(works)
-    for work in works:
-        _add_lesson(lessons, work, secrets)
+    contexts = [AssignmentContext.load(course, name) for name in names]
+    lessons.assignments = [context.assignment for context in contexts]
+    secrets = leaks.Secrets(contexts)
+    for context in contexts:
+        _add_lesson(lessons, context, secrets)
     if _FIRST not in names:
         notebook = json.loads(student_copy_text(_FIRST))
         lessons.add(_notebook(_FIRST), _for_students(_FIRST, notebook, lessons.assignments))
@@ -76,20 +76,20 @@ def course_lessons(course_dir: Path) -> Lessons:
     return lessons
 
 
-def _add_lesson(lessons: Lessons, work: AssignmentContext, secrets: leaks.Secrets) -> None:
-    notebook = read_lesson(work.notebook("release"))
-    lessons.add(_notebook(work.id), _for_students(work.id, notebook, lessons.assignments))
-    lessons.warnings += leaks.marks_for_nothing(work)
-    for name, path in files_in(work.folder("release")).items():
-        if name in (f"{work.id}.ipynb", work.id + catalog.UNTOUCHED):
+def _add_lesson(lessons: Lessons, context: AssignmentContext, secrets: leaks.Secrets) -> None:
+    notebook = read_lesson(context.notebook("release"))
+    lessons.add(_notebook(context.id), _for_students(context.id, notebook, lessons.assignments))
+    lessons.warnings += leaks.marks_for_nothing(context)
+    for name, path in files_in(context.folder("release")).items():
+        if name in (f"{context.id}.ipynb", context.id + catalog.UNTOUCHED):
             continue
-        if secret := secrets.found_in(path, work):
+        if secret := secrets.found_in(path, context):
             lessons.warnings.append(
-                f"{work.id}: {name} is left out, since it holds {secret}. Move it out of source/, "
-                "or nbgrader's exchange will hand it out."
+                f"{context.id}: {name} is left out, since it holds {secret}. Move it out of "
+                "source/, or nbgrader's exchange will hand it out."
             )
         else:
-            lessons.add(catalog.lesson_folder(work.id) / name, path.read_bytes())
+            lessons.add(catalog.lesson_folder(context.id) / name, path.read_bytes())
 
 
 def _for_students(name: str, notebook: Notebook, published: list[Assignment]) -> bytes:

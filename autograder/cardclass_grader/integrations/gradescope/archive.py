@@ -40,17 +40,17 @@ def write_autograder(assignment_id: str, course_dir: Path, out: Path) -> list[st
     """Returns warnings, such as of each check that the course's source notebook fails."""
     if not course_dir.is_dir():
         raise CardclassError(f"There is no folder {course_dir}. Name the course with --course.")
-    work = AssignmentContext.load(open_course(course_dir), assignment_id).require_checks()
-    require_free(out, work)
-    if any(check.games for check in work.suite.checks):
+    context = AssignmentContext.load(open_course(course_dir), assignment_id).require_checks()
+    require_free(out, context)
+    if any(check.games for check in context.suite.checks):
         # The database has the seed. Without one, the games would be those that anybody can deal.
-        is_graded = work.course.grade_sheet(work.id).exists()
-        with changing(work.course), open_connection(work.course, create=not is_graded):
+        is_graded = context.course.grade_sheet(context.id).exists()
+        with changing(context.course), open_connection(context.course, create=not is_graded):
             pass
     with explaining_disk_errors(out):
-        write_whole(out, zipped(_kit() | _course(work), executable=_SCRIPTS))
-    warnings = try_source(work).warnings if work.notebook("source").is_file() else []
-    if work.rules.cohorts:
+        write_whole(out, zipped(_kit() | _course(context), executable=_SCRIPTS))
+    warnings = try_source(context).warnings if context.notebook("source").is_file() else []
+    if context.rules.cohorts:
         warnings.append("Gradescope knows no cohorts, so everyone has the assignment's own points.")
     return warnings
 
@@ -68,19 +68,19 @@ def _is_of_the_kit(name: str) -> bool:
     return not (name.startswith(_SECRET) or _LEFT_BY_A_TOOL.search(name))
 
 
-def _course(work: AssignmentContext) -> Files:
-    lesson, root = work.lesson, work.course.root
-    suite = recorded_suite(lesson, root, Weights.of(work.settings, work.id))
+def _course(context: AssignmentContext) -> Files:
+    lesson, root = context.lesson, context.course.root
+    suite = recorded_suite(lesson, root, Weights.of(context.settings, context.id))
     files = {
         "assignment.txt": lesson.encode(),
-        f"course/{SETTINGS_FILE}": _marking_settings(work).encode(),
+        f"course/{SETTINGS_FILE}": _marking_settings(context).encode(),
         f"course/{RECORDED}": recorded_games(suite, root).encode(),
     }
     if (edition := edition_file(root, lesson)).is_file():
         files[f"course/{edition.relative_to(root).as_posix()}"] = edition.read_bytes()
     for folder in (f"checks/{lesson}/", f"source/{lesson}/"):
         files |= read_files(root / folder, f"course/{folder}", _may_be_a_check)
-    source = work.course.notebook("source", lesson)
+    source = context.course.notebook("source", lesson)
     blank = _blank_answers(source if source.is_file() else source_notebook(lesson))
     return files | {f"course/source/{lesson}/{lesson}.ipynb": blank.encode()}
 
@@ -99,16 +99,16 @@ def _requirements() -> Iterator[str]:
         yield str(requirement)
 
 
-def _marking_settings(work: AssignmentContext) -> str:
+def _marking_settings(context: AssignmentContext) -> str:
     """Only what decides a mark. The roster and the extensions are students' personal data."""
-    heading = f"assignments.{json.dumps(work.lesson, ensure_ascii=False)}"
-    weights = Weights.of(work.settings, work.id)
+    heading = f"assignments.{json.dumps(context.lesson, ensure_ascii=False)}"
+    weights = Weights.of(context.settings, context.id)
     tables = {
-        "limits": asdict(work.settings.limits),
+        "limits": asdict(context.settings.limits),
         heading: {
             "off": weights.off,
             "steps": weights.steps,
-            "most_per_slip": f"{work.suite.most_per_slip}%",
+            "most_per_slip": f"{context.suite.most_per_slip}%",
         },
         f"{heading}.points": weights.points,
         f"{heading}.rules": weights.rules,
