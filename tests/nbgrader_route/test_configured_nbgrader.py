@@ -24,7 +24,11 @@ A = "playlist"
 
 
 def ordinary_notebook(answer):
-    return lesson_of(answer, "assert x == 2", "sum", points=3)
+    """It may use the kit's cards and pictures, name it, and even practise one of its checks."""
+    notebook = lesson_of(answer, "import cardclass\nassert x == 2 and cardclass.Deck()", "sum", 3)
+    notebook["cells"].append(code_cell('# cardclass.check("playlist", "song")'))
+    notebook["metadata"]["kernelspec"]["display_name"] = "Python (cardclass)"
+    return notebook
 
 
 def test_autograde_repairs_and_confines_ours_and_leaves_other_assignments_to_nbgrader(course):

@@ -23,6 +23,8 @@ from cardclass_grader.course.notebooks import (
     answer_code,
     question_points,
     read_lesson,
+    role_of,
+    text_of,
 )
 from cardclass_grader.course.settings import AssignmentSettings, Settings, load_settings
 from cardclass_grader.course.suites import QUESTION, Weights, weighted_suite
@@ -136,12 +138,17 @@ class AssignmentContext:
 def is_plain(course: Course, assignment_id: str) -> bool:
     """Whether it is an ordinary nbgrader assignment, even one with the name of a lesson."""
     folder = course.folder("source", assignment_id)
-    notebooks = [path.read_bytes() for path in folder.glob("[!.]*.ipynb")]
-    is_own = assignment_id in catalog.own_assignments(folder)
-    is_whole = all(each.rstrip().endswith(b"}") for each in notebooks)
-    return (
-        bool(notebooks) and is_whole and not (is_own or any(b"cardclass" in n for n in notebooks))
-    )
+    notebooks = list(folder.glob("[!.]*.ipynb"))
+    if not notebooks or assignment_id in catalog.own_assignments(folder):
+        return False
+    try:
+        cells = [cell for path in notebooks for cell in read_lesson(path)["cells"]]
+    except CardclassError:
+        return False  # So that the damage is named.
+    # An ordinary one may use the kit too, but gives no points for the kit's checks.
+    if assignment_id not in catalog.LESSONS:
+        cells = [cell for cell in cells if role_of(cell).get("grade")]
+    return not any("cardclass.check(" in text_of(cell) for cell in cells)
 
 
 @cache
