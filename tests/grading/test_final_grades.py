@@ -1,5 +1,8 @@
 """An upload holds only final grades, and says what the others wait for."""
 
+import re
+import shlex
+import subprocess
 import zipfile
 
 import pytest
@@ -34,13 +37,23 @@ def test_the_others_are_left_out_and_named_with_what_to_do(mixed):
     assert mixed.uploaded("Sums (71)") == ["3", "3", "EX"] and mixed.sent() == {"1": "3", "7": "EX"}
     assert with_feedback(mixed) == {"done"}
     for line in (
-        "In review: flagged. The class report says why. To agree: cardclass confirm sums",
+        "In review: flagged. The class report says why. To agree: ",
         "A 0 that nobody has seen: zero. Look at the work",
         "A written answer still to mark: unmarked. Mark it in Formgrader",
         "Unreadable: pdf. Grade a good file",
         "Missing: absent (6). Grade their work",
     ):
         assert line in left_out
+
+
+def test_the_commands_that_are_advised_run_as_printed(mixed, monkeypatch):
+    mixed.course = mixed.course.rename(mixed.folder / "Sam's course")
+    monkeypatch.setenv("PATH", "")  # As after the README's install, which activates nothing.
+    said = mixed.export("canvas") + mixed.export("marking", out=mixed.folder / "marks.xlsx")
+    confirm, enter = re.findall(r"(?:Look at the work. To agree|Once marked): (.*)", said)
+    enter = enter.replace("SHEET...", shlex.quote(str(mixed.folder / "marks.xlsx")))
+    assert "Confirmed: 1." in subprocess.check_output(confirm, shell=True, text=True)
+    assert "Entered: marks 0" in subprocess.check_output(enter, shell=True, text=True)
 
 
 def test_provisional_includes_whoever_has_a_score(mixed):

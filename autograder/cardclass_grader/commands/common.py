@@ -1,12 +1,12 @@
 """What the commands share: an argument, an option, and how they print."""
 
-import shlex
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import click
 
+from cardclass.feedback.display.commands import command_line
 from cardclass.hub import on_a_hub
 
 _course = partial(
@@ -28,4 +28,4 @@ def echo_lines(lines: Iterable[str]) -> None:
 def way_to_formgrader(course_dir: Path) -> str:
     if on_a_hub():
         return "Nbgrader > Formgrader, in the menu"
-    return f"cardclass lab {shlex.quote(str(course_dir))}"
+    return command_line("lab", course_dir)

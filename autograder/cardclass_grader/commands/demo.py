@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cardclass.feedback.display.replay import command_line
+from cardclass.feedback.display.commands import command_line
 from cardclass.hub import on_a_hub
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardclass.catalog import LESSONS
+from cardclass.feedback.display.commands import command_line
 from cardclass_grader.commands.common import (
     assignment_argument,
     echo_lines,
@@ -141,7 +142,7 @@ def _summary(outcome: "Published", course_dir: Path, scan: "QuickScan") -> Itera
     if counts["ungraded"] and context.is_plain:
         yield f"nbgrader marks this one. In {course_dir}, run: nbgrader autograde {assignment_id}"
     if not context.is_plain and (seen := scan.sentence(context)):
-        yield f"{seen} To look: cardclass compare {assignment_id} --course {course_dir}"
+        yield f"{seen} To look: {command_line('compare', assignment_id, '--course', course_dir)}"
     if waiting := sum(grade.needs_hand_marking for grade in grades):
         yield f"{waiting} still to be marked by hand. Formgrader: {way_to_formgrader(course_dir)}"
     if zeros := sum(grade.hold == "zero" for grade in grades):

@@ -1,10 +1,10 @@
 """`cardclass init`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
+from cardclass.feedback.display.commands import command_line
 from cardclass_grader.commands.common import way_to_formgrader
 
 
@@ -40,6 +40,6 @@ def init(folder: Path, assignments: tuple[str, ...]) -> None:
         click.echo("\n".join(f"  {line}" for line in lines))
     for line in describe_access(opened, ready):
         click.echo(line)
-    course = shlex.quote(str(folder))
-    click.echo(f"To grade:           cardclass grade ASSIGNMENT SUBMISSIONS --course {course}")
+    grade = command_line("grade", "ASSIGNMENT", "SUBMISSIONS", "--course", folder)
+    click.echo(f"To grade:           {grade}")
     click.echo(f"To open Formgrader: {way_to_formgrader(folder)}")

@@ -1,7 +1,6 @@
 """Writes what people read: the feedback, the grade sheet, the history and the class report."""
 
 import os
-import shlex
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
+from cardclass.feedback.display.commands import command_line
 from cardclass.runtime.submission import Submission
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
@@ -109,7 +109,7 @@ class Published:
     def not_final(self, course_dir: Path, holds: Container[str] = HOLDS) -> list[str]:
         """A line for each thing that holds grades back: whose they are, and what to do."""
         name, lines = self.context.id, []
-        confirm = f"cardclass confirm {name} --course {shlex.quote(str(course_dir))}"
+        confirm = command_line("confirm", name, "--course", course_dir)
         for hold, (what, advice) in HOLDS.items():
             if held := [grade for grade in self.grades if grade.hold == hold and hold in holds]:
                 remedy = advice.format(confirm=confirm, assignment=name)

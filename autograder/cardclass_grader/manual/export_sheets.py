@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardclass.errors import CardclassError
+from cardclass.feedback.display.commands import command_line
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.names import safe_file_name, words
@@ -90,7 +91,8 @@ def export_sheets(
             "A question that is worth 0 takes comments only. To give marks, set points = "
             "{ question = 5 } in cardclass.toml, delete the sheets, and export again."
         )
-    return [*lines, f"Once marked: cardclass import {context.id} SHEET... --course {course_dir}"]
+    command = command_line("import", context.id, "SHEET...", "--course", course_dir)
+    return [*lines, f"Once marked: {command}"]
 
 
 def _paths(out: Path, markers: Sequence[str]) -> list[Path]:

@@ -30,7 +30,7 @@ def check(assignment: str, file: Path, junit: Path | None, course: Path | None, 
     The exit status is 0 only if all of them pass, but for a step that is only for some cohorts
     and is not started.
     """
-    from cardclass.feedback.display.replay import offer_replays
+    from cardclass.feedback.display.commands import offer_replays
     from cardclass.feedback.display.text import report_text
     from cardclass.marking.files import mark_submission
     from cardclass.runtime.reader import read_submission

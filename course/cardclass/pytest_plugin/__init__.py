@@ -30,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
         return
     from cardclass import catalog
     from cardclass.errors import CardclassError
-    from cardclass.feedback.display.replay import offer_replays
+    from cardclass.feedback.display.commands import offer_replays
     from cardclass.marking.files import mark_submission
     from cardclass.pytest_plugin.items import Collector
     from cardclass.runtime.reader import read_submission

@@ -1,4 +1,4 @@
-"""The command that plays a failed check's deal again, as it must be typed on this computer."""
+"""Commands to show, as they must be typed on this computer: one replays a failed check's deal."""
 
 import os
 import shlex
