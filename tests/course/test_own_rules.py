@@ -17,7 +17,7 @@ from cardclass.tables.table import Table
 from cardclass_grader.course.lessons import source_notebook
 from cardclass_grader.grading import prepare
 from cardclass_grader.integrations.gradescope.archive import write_autograder
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from tests.samples import answer_code
 from tests.support import cardclass, lost
 from tests.tables.support import play, run_cell

@@ -12,7 +12,7 @@ from cardclass.marking.files import mark_submission
 from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading import prepare
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from tests.support import ROOT, cardclass
 from tools.benchmarks.grading import read_marks
 

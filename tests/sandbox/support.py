@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import confinement, mark_each
-from cardclass_grader.sandbox.system import PORTABLE, can_fork
+from cardclass_grader.sandbox.pool import mark_each
+from cardclass_grader.sandbox.system import PORTABLE, can_fork, confinement
 from tests.samples import notebook_bytes
 
 CHECKS = '''

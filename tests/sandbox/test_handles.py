@@ -9,7 +9,7 @@ from cardclass.limits import Limits
 from cardclass.marking.files import mark_submission
 from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.suites import full_suite
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from tests import samples
 from tests.assignments.test_answers import RIGHT
 from tests.sandbox.support import hand_in, make_course

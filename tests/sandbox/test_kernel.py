@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 
 from cardclass_grader.course.lessons import source_notebook
-from cardclass_grader.sandbox import confinement
 from cardclass_grader.sandbox.path_policy import Access, PathPolicy
-from cardclass_grader.sandbox.system import PORTABLE
+from cardclass_grader.sandbox.system import PORTABLE, confinement
 from tests.sandbox.support import needs_landlock
 
 PROBE = """

@@ -9,13 +9,13 @@ import pytest
 
 from cardclass.errors import CardclassError
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import mark_each
 from cardclass_grader.sandbox.launch import (
     THIS_PYTHON,
     Interpreter,
     find_interpreter,
     interpreter_for,
 )
+from cardclass_grader.sandbox.pool import mark_each
 from cardclass_grader.sandbox.system import PORTABLE
 from tests.grading.support import write_files
 from tests.runtime.support import notebook

@@ -8,7 +8,8 @@ import pytest
 
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import mark_each, scratch
+from cardclass_grader.sandbox import scratch
+from cardclass_grader.sandbox.pool import mark_each
 from cardclass_grader.sandbox.system import PORTABLE
 from tests.sandbox.support import (
     DOUBLE,
@@ -28,7 +29,7 @@ GRADE = """
 import sys
 from pathlib import Path
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 
 limits = Limits(check_seconds=1000, submission_seconds=1000)
 list(mark_each("sums", Path(sys.argv[1]), [("ann", Path(sys.argv[2]))], limits=limits, jobs=1))

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from cardclass_grader.sandbox.system import PORTABLE
 from tests import samples
 from tests.support import cardclass

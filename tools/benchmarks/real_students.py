@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from cardclass.limits import Limits
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from tests.support import lost
 
 DECLARATION = """

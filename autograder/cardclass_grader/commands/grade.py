@@ -68,7 +68,7 @@ def grade_and_tell(
     force: bool = False,
 ) -> "Published":
     from cardclass_grader.grading import pipeline
-    from cardclass_grader.sandbox import confinement
+    from cardclass_grader.sandbox.system import confinement
     from cardclass_grader.similarity.quick_scan import QuickScan
 
     is_new, scan = not course_dir.exists(), QuickScan()

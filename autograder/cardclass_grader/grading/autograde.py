@@ -22,7 +22,7 @@ from cardclass_grader.course.reconcile import reconcile
 from cardclass_grader.course.records import Owner, StoredResult
 from cardclass_grader.grading.restore_cells import CellRestorer
 from cardclass_grader.grading.validate_solution import Validation
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 from cardclass_grader.submissions.main_file import Chooser, read_if_possible
 
 _NO_FILE = "No file was handed in that could be marked."

@@ -23,7 +23,7 @@ from cardclass_grader.grading.match_cells import Matcher
 from cardclass_grader.reports.class_page import class_report
 from cardclass_grader.reports.feedback import feedback_page
 from cardclass_grader.reports.sheet import grade_sheet, history_sheet
-from cardclass_grader.sandbox import confinement
+from cardclass_grader.sandbox.system import confinement
 from cardclass_grader.submissions.main_file import read_if_possible
 from cardclass_grader.submissions.sync import strays_in
 

@@ -12,7 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from cardclass.errors import Unreadable
 from cardclass.results import Report
 from cardclass_grader.course.settings import load_settings
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 
 
 @cache

@@ -8,8 +8,3 @@ The pool hands out files. A worker has a pair `forked` or `spawned` for each, an
 `meter` and `journal`. `audit`, `os_limits` and `path_policy` confine the pair. `protocol` carries
 its messages, and `encoding` their values, as `copies` or as `handles`.
 """
-
-from cardclass_grader.sandbox.pool import examine_each, mark_each
-from cardclass_grader.sandbox.system import Confinement, confinement
-
-__all__ = ["Confinement", "confinement", "examine_each", "mark_each"]

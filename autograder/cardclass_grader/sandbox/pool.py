@@ -19,6 +19,8 @@ import psutil
 from cardclass.errors import CardclassError, Unreadable
 from cardclass.limits import Limits
 from cardclass.results import Report
+from cardclass_grader.course.database import from_json
+from cardclass_grader.course.settings import load_settings
 from cardclass_grader.course.suites import Weights
 from cardclass_grader.sandbox.launch import (
     MARK,
@@ -61,9 +63,6 @@ def examine_each(
     before it asks for the first report. Closing the iterator ends every process. A fault that is
     no student's, such as a full disk or a broken check file, raises CardclassError.
     """
-    # Not at the top, since workers import this module too.
-    from cardclass_grader.course.settings import load_settings
-
     course, settings = course_dir.resolve() if course_dir else None, load_settings(course_dir)
     weights = Weights.of(settings, assignment_id, cohort)
     config = WorkerConfig(
@@ -80,8 +79,6 @@ def examine_each(
 
 
 def _report(data: Any, flags: list[str]) -> Report:
-    from cardclass_grader.course.database import from_json
-
     report = from_json(Report, data)
     report.flags = list(dict.fromkeys([*report.flags, *flags]))
     return report

@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course.games import recorded_games
+from cardclass_grader.course.suites import recorded_suite
 from cardclass_grader.sandbox.launch import WorkerConfig, last_line, launch
 
 #: The exit status after a message that is meant for the instructor.
@@ -33,10 +35,6 @@ def record(config: WorkerConfig) -> str:
 
 
 if __name__ == "__main__":
-    # Not at the top, since workers import this module too.
-    from cardclass_grader.course.games import recorded_games
-    from cardclass_grader.course.suites import recorded_suite
-
     given = WorkerConfig.from_text(sys.argv[1])
     try:
         suite = recorded_suite(given.assignment_id, given.course_dir, given.weights)

@@ -13,7 +13,7 @@ from cardclass_grader.course.lock import changing
 from cardclass_grader.course.names import id_key, name_key
 from cardclass_grader.grading.pipeline import cores
 from cardclass_grader.reports.render import render
-from cardclass_grader.sandbox import examine_each
+from cardclass_grader.sandbox.pool import examine_each
 from cardclass_grader.similarity import collect, page
 from cardclass_grader.similarity.collect import Entry
 from cardclass_grader.similarity.features import Profile, Profiler

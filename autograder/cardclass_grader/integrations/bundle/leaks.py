@@ -20,7 +20,7 @@ from cardclass_grader.course.files import files_in
 from cardclass_grader.course.notebooks import text_of
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.suites import plain_tests_in
-from cardclass_grader.sandbox import mark_each
+from cardclass_grader.sandbox.pool import mark_each
 
 _MARKER = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 #: A shorter line, such as "return total", is anybody's. So are one or two longer ones.

@@ -21,7 +21,8 @@ from cardclass_grader.course.files import files_in, write_whole
 from cardclass_grader.course.notebooks import read_lesson
 from cardclass_grader.course.settings import load_settings
 from cardclass_grader.course.suites import full_suite
-from cardclass_grader.sandbox import confinement, mark_each
+from cardclass_grader.sandbox.pool import mark_each
+from cardclass_grader.sandbox.system import confinement
 from cardclass_grader.submissions.main_file import Chooser
 
 _VETOED = "This work earns no marks while it fails a check that all the others depend on."
