@@ -10,6 +10,7 @@ from cardclass_grader.course.suites import Weights, weighted_suite
 from cardclass_grader.grading.prepare import init
 from tests.grading.support import (
     as_bytes,
+    code_cell,
     gradebook,
     lesson_of,
     nbgrader,
@@ -125,6 +126,14 @@ def test_a_plain_assignment_of_two_notebooks_adds_them_up(term):
     nbgrader(term.course, "autograde", "quiz")
     run("report", "--course", term.course)
     assert term.marks("quiz") == {"ann": "14", "bo": "14"}
+
+
+def test_a_plain_assignment_may_practise_a_check_of_the_kits(term):
+    quiz = lesson_of("n = 1", "assert n == 1", "n", 3)
+    quiz["cells"].append(code_cell('import cardclass\ncardclass.check("playlist", "song")'))
+    write_files(term.course, {"source/quiz/quiz.ipynb": quiz})
+    said = term.grade({f"{who}.ipynb": as_bytes(quiz) for who in ("ann", "bo", "cy")}, "quiz")
+    assert "quiz: 3 not graded yet" in said
 
 
 def test_a_plain_assignment_that_only_nbgrader_has_seen_is_exported_and_reported(term):

@@ -312,6 +312,9 @@ def _unpack(
 
 def _mostly_for_another(deliveries: list[Delivery], context: AssignmentContext) -> str | None:
     """The wrong download would replace every good attempt. One wrong notebook is only flagged."""
+    source = read_if_possible(context.source_notebooks()[0], context.settings.limits)
+    if source and other_assignment(source, context.suite):
+        return None  # An ordinary assignment may practise one of the kit's checks.
     votes: Counter[str | None] = Counter()
     for delivery in deliveries[:: len(deliveries) // _MOST_SAMPLED + 1]:
         submissions = (read_if_possible(file, context.settings.limits) for file in delivery.files)
