@@ -53,10 +53,19 @@ def test_two_ids_become_one_student_when_the_sheet_shows_it(term):
     term.grade({"slee.ipynb": work(3)})
     term.mark_by_hand("slee", 2.5)
     said = term.export("canvas", CLASS, provisional=True)
-    assert (term.marks(), term.in_gradebook()) == ({"101": "2.5 review"}, ["101"])
+    assert (term.marks(), term.in_gradebook()) == ({"101": "2.5"}, ["101"])
     assert term.uploaded(COLUMN)[1] == "2.5" and "By hand." in feedback(term.course, A, "101")
     assert "The work that was filed as slee is 101's." in said
     assert query(term.course, "PRAGMA foreign_key_check") == []
+
+
+def test_marks_of_two_ids_that_become_one_student_are_reviewed(term):
+    term.grade({"leesam_101_9001_sums.ipynb": work(0)})
+    term.grade({"slee.ipynb": work(3)})
+    term.mark_by_hand("101", 1)
+    term.mark_by_hand("slee", 2.5)
+    term.export("canvas", CLASS)
+    assert term.marks()["101"].endswith("review") and term.sent() == {}
 
 
 def test_two_marked_folders_of_one_student_with_no_order_wait_for_a_person(term):

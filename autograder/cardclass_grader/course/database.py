@@ -23,6 +23,7 @@ from cardclass_grader.course.records import (
     Identity,
     ImportedValue,
     MarkChange,
+    Memory,
     Owner,
     Review,
     StoredResult,
@@ -83,12 +84,10 @@ class Database:
         self.downloads = KeyedTable(db, "download", assignment_id, Download)
         self.results = KeyedTable(db, "result", assignment_id, StoredResult)
         self.history = KeyedTable(db, "grade_history", assignment_id, list[MarkChange])
-        #: By student. A mark by hand is kept by its cell, and by the work that it was given for.
+        #: By student.
         self.owners = KeyedTable(db, "owner", assignment_id, Owner)
         self.reviews = KeyedTable(db, "review", assignment_id, list[Review])
-        self.hand_marks = KeyedTable(
-            db, "hand_mark", assignment_id, dict[str, dict[str, float | None]]
-        )
+        self.hand_marks = KeyedTable(db, "hand_mark", assignment_id, Memory)
         #: By a row's place in a marking sheet.
         self.imported = KeyedTable(db, "imported", assignment_id, list[ImportedValue])
         self.gradebook = Gradebook(db, assignment_id, self.state().is_plain)

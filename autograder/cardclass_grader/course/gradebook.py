@@ -185,6 +185,12 @@ class Gradebook:
             mark=mark,
         )
 
+    def clear_mark(self, student: str, cell: str) -> None:
+        """Remove a mark by hand, and any extra credit."""
+        self.set_mark(student, cell, None)
+        query = f"UPDATE grade SET extra_credit = NULL WHERE {_ROW}"
+        self._run(query, student=student, cell=self._graded[cell])
+
     def make_stale(self, student: str, cells: Iterable[str]) -> None:
         """Ask for any marks by hand in these cells to be confirmed again."""
         query = f"UPDATE grade SET needs_manual_grade = 1 WHERE manual_score NOTNULL AND {_ROW}"

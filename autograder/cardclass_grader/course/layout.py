@@ -123,6 +123,11 @@ def course_of(coursedir: Any) -> Course:
 
 def existing_course(course_dir: Path) -> Course:
     course = open_course(course_dir)
+    if course.database.is_file() and not course.gradebook.is_file():
+        raise CardclassError(
+            f"{course.gradebook} is missing, with the marks and comments by hand. Put it back, or "
+            "run `cardclass grade` to go on without them."
+        )
     if not course.gradebook.is_file():
         raise CardclassError(
             f"{course_dir} has no gradebook, so nothing was graded there. "

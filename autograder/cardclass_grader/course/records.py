@@ -33,6 +33,10 @@ NO_TIME = (
     "was on time."
 )
 
+#: What was entered for one student: by the cell, or by a key such as "comment on question", and
+#: then by a digest of the work that it was for. The newest is last.
+Memory = dict[str, dict[str, float | str | None]]
+
 
 @dataclass
 class Identity:
@@ -164,6 +168,8 @@ class Owner:
     points: dict[str, float] = field(default_factory=dict)
     #: What each written question is worth to their cohort, and so what a mark is out of.
     questions: dict[str, float] = field(default_factory=dict)
+    #: Those under which the work was filed before, and may be in a marking sheet that is out.
+    former_ids: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -194,7 +200,7 @@ class Review:
     reason: str
     #: The digest of the work that gives the reason. Empty for one that lasts until it is resolved.
     files: str = ""
-    #: The cell in which a new mark by hand also ends it, if any.
+    #: A key of `Memory`, if entering something there also ends it.
     cell: str = ""
     resolved: datetime | None = None
 

@@ -8,7 +8,7 @@ that it came from, or when that is asked for.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cardclass.errors import CardclassError
@@ -45,7 +45,7 @@ class _NotEntered(Exception):
 
 
 def import_sheets(
-    assignment_id: str, course_dir: Path, paths: Sequence[Path], replace: bool = False
+    assignment_id: str, course_dir: Path, paths: Sequence[Path], overrule: bool = False
 ) -> tuple[list[str], list[str]]:
     """Returns the lines to show, and what was not entered."""
     rows = [row for path in paths for row in _rows_in(path)]
@@ -54,7 +54,8 @@ def import_sheets(
         before = pipeline.publish()
         with pipeline.grades() as grades:
             items = items_of(grades.everyone(), pipeline.context.assignment, pipeline.db.gradebook)
-            importer = _Importer(pipeline.db, grades, list(items), replace)
+            importer = _Importer(pipeline.db, grades, list(items), overrule)
+            rows = list(map(importer.as_filed_now, rows))
             if not any(row.key.place in importer.items for row in rows):
                 raise CardclassError(
                     f"No row is about work for {assignment_id} in this course. Nothing was entered."
@@ -93,8 +94,8 @@ def _rows_in(path: Path) -> list[_FilledRow]:
 
 
 class _Importer:
-    def __init__(self, db: Database, grades: Grades, items: list[Item], replace: bool) -> None:
-        self._db, self._grades, self._replace = db, grades, replace
+    def __init__(self, db: Database, grades: Grades, items: list[Item], overrule: bool) -> None:
+        self._db, self._grades, self._overrule = db, grades, overrule
         self.items = {item.key.place: item for item in items}
         self.counts: Counter[str] = Counter()
         self.refused: list[str] = []
@@ -103,6 +104,24 @@ class _Importer:
         self._imported = db.imported.read()
         self._with_refusals: set[str] = set()
         self._labels = {label for item in items for label in _labels_of(item).items()}
+        #: By the place and the work in an older sheet's key: the item, and its id in that sheet.
+        self._refiled = {
+            (item.place_under(former), item.key.work): (item, former)
+            for item in items
+            for former in grades.owners[item.grade.student].former_ids
+        }
+        self._labels |= {("student", id_key(former)) for _, former in self._refiled.values()}
+
+    def as_filed_now(self, row: _FilledRow) -> _FilledRow:
+        """The row as it would be written today, if its work has since gone to another id."""
+        here = self.items.get(row.key.place)
+        refiled = self._refiled.get((row.key.place, row.key.work))
+        if refiled is None or (here and here.key.work == row.key.work):
+            return row
+        (item, former), cells = refiled, row.cells
+        if id_key(cells["student"]) == id_key(former):
+            cells = cells | {"student": item.grade.student, "name": item.grade.name}
+        return replace(row, key=replace(row.key, place=item.key.place), cells=cells)
 
     def enter(self, rows: Sequence[_FilledRow]) -> None:
         by_item = defaultdict(list)
@@ -205,7 +224,7 @@ class _Importer:
         if edit := next(iter(edits.values()), None):
             _require_same(edit.key, item)
             is_free = now in (getattr(edit.key, column), mark_digest(None), comment_digest(""))
-            if not (is_free or self._replace or (edit.key.sheet, str(edit.file)) in sources):
+            if not (is_free or self._overrule or (edit.key.sheet, str(edit.file)) in sources):
                 raise _NotEntered(
                     f"{conflict} since the sheet was written; --replace overrules that"
                 )

@@ -60,10 +60,13 @@ class Item:
     def comment(self) -> str:
         return self.grade.entry.comments.get(self.comment_cell or "", "")
 
+    def place_under(self, student: str) -> str:
+        return digest([self.assignment_id, student, self.cell])[:12]
+
     @cached_property
     def key(self) -> Key:
         return Key(
-            digest([self.assignment_id, self.grade.student, self.cell])[:12],
+            self.place_under(self.grade.student),
             digest([self.grade.grounds.work, self.marks.auto, self.marks.max_score])[:8],
             mark_digest(self.marks.manual),
             comment_digest(self.comment),

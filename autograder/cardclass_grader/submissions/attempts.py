@@ -106,8 +106,10 @@ class Selection:
     #: By the student's id in the course.
     owners: dict[str, Owner] = field(default_factory=dict)
     people: dict[str, Person] = field(default_factory=dict)
-    #: For each id that loses its work, who has that work now. None if nobody has.
-    new_owners: dict[str, str | None] = field(default_factory=dict)
+    #: The ids that have no work any more, or are now somebody else's.
+    leaving: list[str] = field(default_factory=list)
+    #: For each id whose work has turned out to be another student's, that student.
+    new_owners: dict[str, str] = field(default_factory=dict)
 
 
 def select_attempts(
@@ -146,8 +148,13 @@ def select_attempts(
         for attempt in ownership.attempts[person]
     }
     for student, owner in before.items():
-        if student not in selection.owners or student not in ownership.people:
-            selection.new_owners[student] = holders.get(owner.attempt)
+        own = []
+        if student in selection.owners and student in ownership.people:
+            own = [attempt.key for attempt in ownership.attempts[selection.people[student]]]
+        else:
+            selection.leaving.append(student)
+        if owner.attempt in holders and owner.attempt not in own:
+            selection.new_owners[student] = holders[owner.attempt]
     return selection
 
 

@@ -9,8 +9,16 @@ from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
-from cardclass_grader.course.names import name_forms, squashed
-from cardclass_grader.course.records import GROUP, MOODLE, PLAIN, Attempt, Enrolment, Identity
+from cardclass_grader.course.names import id_key, name_forms, squashed
+from cardclass_grader.course.records import (
+    GROUP,
+    IN_PLACE,
+    MOODLE,
+    PLAIN,
+    Attempt,
+    Enrolment,
+    Identity,
+)
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.lms.columns import enrolments, is_test_student
 from cardclass_grader.lms.moodle import are_groups, numbers_fit, without_numbers
@@ -18,6 +26,10 @@ from cardclass_grader.lms.roster import read_roster
 from cardclass_grader.submissions.roster import Person, Roster
 
 Rows = Sequence[Enrolment]
+_OTHER_IDS = (
+    "This was put into submitted/ before the roster gave that student's id to another. Confirm "
+    "whose work it is."
+)
 
 
 @dataclass(eq=False)
@@ -150,7 +162,11 @@ class Ownership:
             for student, owner in self.owners.items()
             if (who := self._as_person(owner.identity))
         }
-        others = [who for student, who in known.items() if student not in self.owners]
+        for student, who in filed.items():
+            if corrected := self._corrected(who):
+                filed[student] = corrected
+                self.owners[student].identity = replace(corrected, filed_as="")
+        others = [self._corrected(who) or who for s, who in known.items() if s not in self.owners]
         senders = {a.key: who for a in attempts if (who := self._as_person(a.sender))}
         found = self._class.recognise([*filed.values(), *others, *senders.values()])
         self.people = {student: person for student, (person, _) in zip(filed, found, strict=False)}
@@ -164,7 +180,23 @@ class Ownership:
                 )
             elif doubt:
                 self.doubts[key] = doubt
+            elif self.by_key[key].source == IN_PLACE and self._has_anothers_id(who, person):
+                self.doubts[key] = _OTHER_IDS
         return named
+
+    def _has_anothers_id(self, who: Identity, person: Person) -> bool:
+        listed = (self._class.listed_with({kind: each}) for kind, each in who.ids.items())
+        return any(found and person not in found for found in listed)
+
+    def _corrected(self, who: Identity) -> Identity | None:
+        """Who is meant, if the roster now gives another student the id that the course uses."""
+        ids = {kind: each for kind, each in who.ids.items() if id_key(each) == id_key(who.filed_as)}
+        found = self._class.listed_with(ids)
+        if len(found) != 1 or found == {*self._class.find(who)}:
+            return None
+        (person,) = found
+        lasting = {kind: each for kind, each in person.ids.items() if kind != MOODLE}
+        return Identity(lasting, person.name, who.filed_as)
 
     def _form_groups(
         self, from_sheet: list[tuple[Person, Enrolment]], named: dict[str, str], has_roster: bool

@@ -1,7 +1,7 @@
 """Who a student is: one person, with every id under which rosters and downloads know them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cardclass_grader.course.names import id_key, may_be_one_name, name_forms
@@ -71,6 +71,15 @@ class Roster:
             if fits := [each for each in candidates if not _differ(each, who, _EXCLUSIVE)]:
                 return list(dict.fromkeys(fits))
         return []
+
+    def listed_with(self, ids: Mapping[str, str]) -> set[Person]:
+        """Those whose row of a sheet has one of these ids, as an id of the same lasting kind."""
+        return {
+            student
+            for kind, value in ids.items()
+            for theirs, _, student in self._by_id.get(id_key(value), ())
+            if theirs == kind not in INTERNAL and any(kind in row.ids for row in student.rows)
+        }
 
     def _recognise(self, who: Identity, shared_names: frozenset[str]) -> tuple[Person, str]:
         fits = self.find(who, shared_names)

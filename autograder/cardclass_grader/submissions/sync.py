@@ -43,6 +43,7 @@ from cardclass_grader.lms.layouts import IsKnown
 from cardclass_grader.submissions.attempts import Selection, is_repeat, seen_again, select_attempts
 from cardclass_grader.submissions.main_file import read_if_possible
 from cardclass_grader.submissions.ownership import Ownership, roster_of
+from cardclass_grader.submissions.reassign import reassign
 from cardclass_grader.submissions.roster import Person
 
 _SEEN_BEFORE = (
@@ -120,8 +121,9 @@ class Submissions:
             # The instructor has dropped them from the gradebook too.
             if ownership.by_key[owner.attempt].withdrawn and not db.gradebook.entry(student):
                 del selection.owners[student], selection.people[student]
-                selection.new_owners[student] = None
-        self._reassign(selection, ownership)
+                selection.leaving.append(student)
+                selection.new_owners.pop(student, None)
+        self.warnings += reassign(db, ownership.owners, selection)
         db.owners.write(selection.owners)
         for student, person in selection.people.items():
             ids = {kind: each for kind, each in person.ids.items() if kind not in (MOODLE, GROUP)}
@@ -131,30 +133,6 @@ class Submissions:
         }
         if self._context.rules.attempts == "latest":
             self._tell_if_passed_over(selection, ownership)
-
-    def _reassign(self, selection: Selection, ownership: Ownership) -> None:
-        """What was entered by hand goes with the work. If nobody has that now, it stays."""
-        db, given = self._db, self._db.hand_marks.read()
-        leaving = {student: db.gradebook.entry(student) for student in selection.new_owners}
-        db.forget_students(leaving)
-        # All leave before any arrives, since one's id may become the next one's.
-        for student, entry in leaving.items():
-            db.owners.write({student: Owner(Identity(), is_placed=False)})
-            db.set_reviews(student, [])
-            if entry and not selection.new_owners[student] and (entry.by_hand or entry.comments):
-                db.gradebook.save_scores(student, None, {}, ())
-            elif entry:
-                db.gradebook.remove(student)
-                db.hand_marks.write({student: None})
-        for student, entry in leaving.items():
-            if new_owner := selection.new_owners[student]:
-                self.warnings.append(f"The work that was filed as {student} is {new_owner}'s.")
-            if new_owner and entry:
-                # Where two students' marks by hand meet, a person confirms them.
-                if entry.by_hand:
-                    is_merged = db.gradebook.entry(new_owner)
-                    db.hand_marks.write({new_owner: None if is_merged else given.get(student)})
-                db.gradebook.add_by_hand(new_owner, entry)
 
     def _tell_if_passed_over(self, selection: Selection, ownership: Ownership) -> None:
         for student, person in selection.people.items():

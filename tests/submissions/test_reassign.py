@@ -1,0 +1,150 @@
+"""What was entered by hand stays with its work, whoever turns out to have that."""
+
+import random
+import shutil
+
+import pytest
+
+from tests.grading.support import gradebook, read_rows, set_question_points
+from tests.grading.term import A, canvas_sheet, moodle_row, moodle_sheet, work
+from tests.manual.test_team import export, fill, read_back
+from tests.support import run
+
+PEOPLE = ["ann", "bo", "cy", "di", "ed"]
+CLASS = canvas_sheet(*((name.title(), at, name) for at, name in enumerate(PEOPLE, start=101)))
+
+
+def set_groups(term, with_ann, with_bo):
+    term.settings(f"groups = {[['ann', *with_ann], ['bo', *with_bo]]}", CLASS)
+
+
+def remove_in_nbgrader(term, student):
+    shutil.rmtree(term.course / "submitted" / student)
+    with gradebook(term.course) as book:
+        book.remove_student(student)
+
+
+@pytest.fixture
+def teams(term):
+    """Bo's team has a mark and a comment, which were entered under Cy."""
+    set_groups(term, [], ["cy"])
+    term.grade({"ann.ipynb": work(2), "bo.ipynb": work(1)})
+    term.mark_by_hand("103", 2.5, comment="For Bo's team.")
+    term.grade()
+    return term
+
+
+def test_a_member_who_changes_group_leaves_the_groups_marks_behind(teams):
+    set_groups(teams, ["cy"], [])
+    teams.export("canvas")
+    assert teams.sent() == {"101": "2", "102": "2.5", "103": "2"}
+    told = [each for each in ("ann", "bo", "103") if "Bo's team" in teams.feedback(each).text]
+    assert told == ["bo"]
+
+
+@pytest.mark.parametrize("still_listed", [[], ["cy"]])
+def test_a_member_who_is_dropped_leaves_the_groups_marks_behind(teams, still_listed):
+    with gradebook(teams.course) as book:
+        book.find_grade("check-sums", A, A, "103").extra_credit = 0.25
+        book.db.commit()
+    teams.grade()
+    remove_in_nbgrader(teams, "103")
+    set_groups(teams, [], still_listed)
+    teams.export("canvas")
+    assert teams.sent()["102"] == "2.75" and "For Bo's team." in teams.feedback("bo").text
+
+
+def test_a_members_own_mark_outlasts_the_departure_of_another(teams):
+    teams.mark_by_hand("bo", 0.5, comment="For Bo alone.")
+    set_groups(teams, ["cy"], [])
+    teams.export("canvas")
+    assert teams.sent()["102"] == "0.5" and "Bo's team" not in teams.feedback("bo").text
+
+
+def test_a_group_that_was_a_mistake_takes_nothing_from_its_members(term):
+    term.settings(roster=CLASS)
+    term.grade({"ann_101_91_sums.ipynb": work(2)})
+    term.mark_by_hand("101", 2.5, comment="For Ann.")
+    term.grade({"bo_102_92_sums.ipynb": work(1)})
+    for groups in ('groups = [["ann", "bo"]]', ""):
+        term.settings(groups, CLASS)
+        term.export("canvas")
+    assert term.sent() == {"101": "2.5", "102": "1"}
+    assert "For Ann." in term.feedback("101").text and "For Ann." not in term.feedback("102").text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_groups_mark_is_its_members_through_any_regrouping(term, seed):
+    chance, scores = random.Random(seed), {"ann": 2.0, "bo": 1.0}
+    ids = {name: str(at) for at, name in enumerate(PEOPLE, start=101)}
+    group_of = {"ann": "ann", "bo": "bo", "cy": "ann", "di": "bo", "ed": "bo"}
+    marked = set()
+    for turn in range(10):
+        set_groups(term, *([n for n in PEOPLE[2:] if group_of[n] == g] for g in ("ann", "bo")))
+        if not turn:
+            term.grade({"ann_101_91_sums.ipynb": work(2), "bo_102_92_sums.ipynb": work(1)})
+        term.export("canvas")
+        assert term.sent() == {ids[n]: f"{scores[g]:g}" for n, g in group_of.items() if g}
+        member = chance.choice(PEOPLE[2:])
+        if (group := group_of[member]) and group not in marked:
+            marked.add(group)
+            scores[group] += 0.5
+            term.mark_by_hand(ids[member], scores[group])
+            term.grade()
+        if group and chance.random() < 0.3:
+            remove_in_nbgrader(term, ids[member])
+        group_of[member] = chance.choice(["ann", "bo", None])
+
+
+SWAPPED = canvas_sheet(("Ann", 101, "bo"), ("Bo", 102, "ann"))
+
+
+def test_work_follows_two_logins_that_the_roster_had_swapped(term):
+    term.settings(roster=SWAPPED)
+    term.grade({"ann.ipynb": work(3), "bo.ipynb": work(1)})
+    term.mark_by_hand("bo", 1.5)
+    term.settings(roster=CLASS)
+    for _ in range(2):
+        term.export("canvas")
+        assert term.sent() == {"101": "3", "102": "1.5"}
+    (term.course / "submitted/ann" / A / f"{A}.ipynb").write_bytes(work(2))
+    term.export("canvas")
+    assert term.sent() == {"101": "2", "102": "1.5"}
+
+
+def test_work_that_was_changed_in_place_before_such_a_correction_is_reviewed(term):
+    term.settings(roster=SWAPPED)
+    term.grade({"ann.ipynb": work(0, "a"), "bo.ipynb": work(0, "b")})
+    term.run("confirm", "--all")
+    for student, content in {"ann": work(1, "Bo's"), "bo": work(3, "Ann's")}.items():
+        (term.course / "submitted" / student / A / f"{A}.ipynb").write_bytes(content)
+    term.grade()
+    term.settings(roster=CLASS)
+    term.export("canvas")
+    assert term.sent() == {} and "before the roster gave" in term.note("ann")
+
+
+def test_a_sheet_that_is_out_follows_its_work_to_other_ids(term):
+    set_question_points(term.course, A, 5)
+    teams = {"Red_2": "Red's answer.", "Blue_1": "Blue's answer."}
+    term.grade({f"{t}_assignsubmission_file/a.ipynb": work(3, answer=a) for t, a in teams.items()})
+    path = export(term)
+    fill(path, "1", mark=1)
+    fill(path, "2", mark=4)
+    rows = [(1, "Ann", "Red"), (2, "Bo", "Blue"), (3, "Cy", "Blue")]
+    worksheet = moodle_sheet(*(moodle_row(n, f"{who} Sample", group=g) for n, who, g in rows))
+    term.export("moodle", worksheet)
+    assert "marks 2" in read_back(term, path)
+    assert term.marks() == {"1": "7", "2": "4", "3": "4"}
+
+
+def test_the_terms_report_has_one_row_for_a_student_with_two_ids(term, monkeypatch):
+    monkeypatch.undo()
+    early = f'[assignments.early]\nlesson = "{A}"'
+    term.settings(early)
+    term.grade({"ann.ipynb": work(1)}, "early")
+    term.grade({"sampleann_101_91_sums.ipynb": work(3)})
+    term.settings(early, canvas_sheet(("Ann", 101, "ann")))
+    run("report", "--course", term.course)
+    (row,) = read_rows(term.course / "grades" / "course.csv")
+    assert (row["early"], row[A], row["total"]) == ("1", "3", "4")
