@@ -16,6 +16,7 @@ from cardclass_grader.course.layout import open_course
 from cardclass_grader.grading import autograde
 from tests.grading.support import nbgrader, query, set_question_points, sheet, write_files
 from tests.grading.term import PENALTY, A, Term, canvas_sheet, make_course, reuse_reports, work
+from tests.support import run
 
 CLASS = canvas_sheet(("Ann", 1, "ann"), ("Bo", 2, "bo"))
 FIRST = {"ann_1_91_sums.ipynb": work(1), "bo_2_92_sums.ipynb": work(2)}
@@ -95,9 +96,32 @@ def test_a_lost_gradebook_is_made_anew_and_its_marks_are_asked_for(graded):
     graded.mark_by_hand("2", 3)
     graded.grade()
     (graded.course / "gradebook.db").unlink()
+    with pytest.raises(CardclassError, match=r"gradebook\.db is missing"):
+        graded.export("canvas")
     graded.grade()
     graded.export("canvas")
     assert graded.sent() == {"1": "2.7"} and "without the mark of 3" in graded.note("2")
+
+
+def test_a_comment_that_an_older_gradebook_lacks_is_asked_for_until_it_is_back(graded):
+    graded.mark_by_hand("2", None, comment="Well named.")
+    graded.grade()
+    newest = (graded.course / "gradebook.db").read_bytes()
+    restore(graded, "gradebook.db")
+    for _ in range(2):
+        graded.export("canvas")
+        assert graded.sent() == {"1": "2.7"} and "without the comment" in graded.note("2")
+    (graded.course / "gradebook.db").write_bytes(newest)
+    graded.export("canvas")
+    assert graded.sent() == GRADES and "Well named." in graded.feedback("2").text
+
+
+@pytest.mark.parametrize("place", ["..", "source", f"source/{A}"])
+def test_grade_makes_no_second_course_in_or_just_above_one(graded, place):
+    before = sorted(graded.folder.rglob("*"))
+    with pytest.raises(CardclassError, match=r"is not a course, but .* is\."):
+        run("grade", "playlist", graded.folder / "download1.zip", "--course", graded.course / place)
+    assert sorted(graded.folder.rglob("*")) == before
 
 
 @pytest.mark.parametrize(

@@ -216,3 +216,22 @@ def test_a_plain_assignments_marks_by_hand_hold_only_for_the_work_they_were_give
     assert autograde() == "6"
     term.grade({"bo.ipynb": b'{"cells": [', "cy.pdf": b"%PDF"}, "quiz")
     assert term.marks("quiz") == {"ann": "6", "bo": "unreadable", "cy": "unreadable"}
+
+
+def test_the_best_attempt_is_in_review_if_the_latest_cannot_be_read(term):
+    term.settings('attempts = "best"')
+    term.grade({"ann_1_91_sums.ipynb": work(1), "bo_2_92_sums.pdf": b"%PDF"})
+    term.grade({"ann_1_93_sums.pdf": b"%PDF", "bo_2_94_sums.ipynb": work(2)})
+    assert term.marks() == {"1": "1 review", "2": "2"} and "could not be read" in term.note("1")
+
+
+def test_a_checkpoint_that_has_lost_its_settings_is_named_until_it_is_moved_away(term):
+    term.settings(f'[assignments.early]\nlesson = "{A}"')
+    for name in ("early", A):
+        term.grade({"ann.ipynb": work(3)}, name)
+    term.settings()
+    with pytest.raises(CardclassError, match=r"no lesson under \[assignments.early\]"):
+        run("report", "--course", term.course)
+    (term.course / "source" / "early").rename(term.folder / "early")
+    assert "early is left out" in run("report", "--course", term.course)
+    assert read_rows(term.course / "grades" / "course.csv")[0]["total"] == "3"

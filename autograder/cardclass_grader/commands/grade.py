@@ -67,11 +67,13 @@ def grade_and_tell(
     jobs: int | None = None,
     force: bool = False,
 ) -> "Published":
+    from cardclass_grader.course.settings import SETTINGS_FILE
     from cardclass_grader.grading import pipeline
     from cardclass_grader.sandbox.system import confinement
     from cardclass_grader.similarity.quick_scan import QuickScan
 
-    is_new, scan = not course_dir.exists(), QuickScan()
+    is_new = not any((course_dir / name).exists() for name in (SETTINGS_FILE, "gradebook.db"))
+    scan = QuickScan()
     with _progress_bar(assignment_id) as progress:
         outcome = pipeline.grade(
             course_dir,

@@ -26,7 +26,12 @@ from cardclass_grader.course.notebooks import (
     role_of,
     text_of,
 )
-from cardclass_grader.course.settings import AssignmentSettings, Settings, load_settings
+from cardclass_grader.course.settings import (
+    SETTINGS_FILE,
+    AssignmentSettings,
+    Settings,
+    load_settings,
+)
 from cardclass_grader.course.suites import QUESTION, Weights, weighted_suite
 
 
@@ -44,6 +49,8 @@ class AssignmentContext:
         settings = load_settings(course.root)
         suite = Suite(Assignment(assignment_id, assignment_id, []))
         if not is_plain(course, assignment_id):
+            if not settings.assignment(assignment_id).lesson:
+                _require_own_checks(course, assignment_id)
             weights = Weights.of(settings, assignment_id, cohort)
             suite = weighted_suite(settings.lesson_of(assignment_id), course.root, weights)
         return cls(course, settings, assignment_id, suite, cohort)
@@ -149,6 +156,19 @@ def is_plain(course: Course, assignment_id: str) -> bool:
     if assignment_id not in catalog.LESSONS:
         cells = [cell for cell in cells if role_of(cell).get("grade")]
     return not any("cardclass.check(" in text_of(cell) for cell in cells)
+
+
+def _require_own_checks(course: Course, assignment_id: str) -> None:
+    """A checkpoint's notebook stays in source/ when its settings are renamed or removed."""
+    notebook = course.notebook("source", assignment_id)
+    known = (*catalog.LESSONS, *catalog.own_assignments(notebook.parent))
+    if notebook.is_file() and assignment_id not in known:
+        read_lesson(notebook)  # If it is damaged, that is the cause.
+        raise CardclassError(
+            f"{notebook} has check cells, but no {assignment_id}{catalog.OWN}.py beside it, and no "
+            f"lesson under [assignments.{assignment_id}] in {SETTINGS_FILE}. Put that back, or "
+            "move its folder away to leave the assignment out."
+        )
 
 
 @cache

@@ -17,6 +17,7 @@ from cardclass_grader.course.layout import Course, existing_course, open_course
 from cardclass_grader.course.lock import changing
 from cardclass_grader.course.reconcile import open_database, reconcile
 from cardclass_grader.course.records import Owner
+from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading import prepare
 from cardclass_grader.grading.autograde import is_shown, results_for, save_results
@@ -175,6 +176,7 @@ def grade(
 ) -> Published:
     """What `cardclass grade` does. The course is made if it is new."""
     course = open_course(course_dir)
+    _refuse_wrong_folder(course)
     prepare.require_assignment(course, assignment_id)
     download = _download(course, assignment_id, submissions)
     with changing(course):
@@ -193,6 +195,17 @@ def grade(
             progress(done, len(students))
         _release_the_others(context)
         return replace(pipeline.publish(), marked=len(students), strays=strays)
+
+
+def _refuse_wrong_folder(course: Course) -> None:
+    """A second course, beside the one that is meant, would lack its due dates and its roster."""
+    if not (config_files(course.root) or (course.root / SETTINGS_FILE).exists()):
+        for near in (*course.root.parents, *course.root.glob("*/")):
+            if os.path.isfile(near / SETTINGS_FILE):  # noqa: PTH113 - it may be closed to us
+                raise CardclassError(
+                    f"{course.root} is not a course, but {near} is. Name that with --course. "
+                    "If you do want a course here, make it with `cardclass init` first."
+                )
 
 
 def _release_the_others(context: AssignmentContext) -> None:

@@ -141,6 +141,11 @@ class StudentPolicy:
             )
         elif not self._scores:
             yield from self._doubts_on_latest(attempt)
+        elif unread := [each for each in latest(self.compared()) if not self.report_on(each)]:
+            yield (
+                f"The latest attempt, from {unread[0].origin}, could not be read, so an earlier "
+                f"one counts. It is kept in attempts/{unread[0].files}."
+            )
         # Another attempt may have lost only by lateness that is a guess.
         top = max((score for _, score in self._scores), default=0)
         for other, _ in self._scores:
