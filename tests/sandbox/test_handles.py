@@ -77,13 +77,15 @@ def caught(function):
         return error.args[0]
 """
 HEAD = """
-import copy, io, random
+import copy, io, pathlib, random, sys
 from collections import abc, deque
 from datetime import date
 from decimal import Decimal
 from types import SimpleNamespace
 from unittest.mock import Mock
 from cardclass.checking import *
+sys.path.insert(0, str(pathlib.Path(__file__).parents[2]))
+from shared_by_checks import seven
 
 class Plain:
     def __init__(self, plate="X"):
@@ -101,6 +103,9 @@ PASSING = {
     "; assert not isinstance(Car('a'), Van) and isinstance(Car, type) and Car.__name__ == 'Car'",
     "its class": "p = student.run('Point(1, 2)').value; assert type(p)._fields[0] == 'x'"
     "; assert isinstance(p, abc.Collection) and isinstance(iter(Garage()), abc.Iterator)",
+    "inherited": "assert Garage.__repr__ is object.__repr__ and Car.__eq__ is not object.__eq__",
+    "a view of keys": "expect(student.run('Counter([7]).keys()'), {7})",
+    "a helper's function": "student.swap('Car.fee', seven); expect(student.run('Car(1).fee()'), 7)",
     "identity": "g, c = Garage(), Car('a'); g.park(c); assert g.cars[0] is c and g.cars is g.cars",
     "a list of theirs": "g = Garage(); g.cars.append(Car('a')); g.cars += [Van('b')]"
     "; assert len(g) == 2 and g.takings == 4",
@@ -175,6 +180,7 @@ def both(tmp_path_factory):
         for number, (claim, body) in enumerate(CHECKS.items())
     )
     (course / "checks" / "sums").mkdir(parents=True)
+    (course / "shared_by_checks.py").write_text("def seven(car):\n    return 7", encoding="utf-8")
     (course / "checks" / "sums" / "live.py").write_text(HEAD + checks, encoding="utf-8")
     name, path = hand_in(course, "ann", CODE)
     ((_, apart),) = mark_each("sums", course, [(name, path)], limits=Limits(), jobs=1)

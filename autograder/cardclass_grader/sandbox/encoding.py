@@ -13,6 +13,7 @@ from functools import partial, partialmethod, reduce
 from importlib import import_module
 from itertools import chain
 from operator import is_
+from pathlib import Path
 from types import (
     BuiltinFunctionType,
     CodeType,
@@ -23,9 +24,11 @@ from types import (
     ModuleType,
     NoneType,
     TracebackType,
+    WrapperDescriptorType,
 )
 from typing import Any, NamedTuple
 
+from cardclass.catalog import OWN
 from cardclass.results import Failure
 from cardclass_grader.sandbox.copies import BOTH_WAYS, KEPT, TO_THE_RUNNER, Copy, validated
 from cardclass_grader.sandbox.handles import (
@@ -44,7 +47,7 @@ _ALWAYS_SHORT = frozenset({NoneType, bool, float})
 _SCALARS = _ALWAYS_SHORT | {int, str}
 _CONTAINERS = {kind.__name__: kind for kind in (list, dict, set, deque)}
 _HAVE_NAMES = (type, FunctionType, BuiltinFunctionType, ModuleType, Enum)
-_PRIVATE = ("cardclass_grader", "cardclass_solutions", "private checks", "conftest", "__main__")
+_PRIVATE = ("cardclass_grader", "cardclass_solutions", "__main__")
 #: Each of these leads to all of the checker's memory.
 _NEVER_LENT = (FrameType, TracebackType, CodeType, ModuleType)
 #: A handle to one of these passes for one in `isinstance`.
@@ -54,6 +57,11 @@ _FAMILIAR = {
         *(int, float, str, bool, bytes, list, dict, set, tuple, frozenset, NoneType),
         *(deque, Counter, defaultdict, OrderedDict, Enum, property, FunctionType, MethodType),
     )
+}
+#: So that a check can ask whether `Card.__repr__ is object.__repr__`. These reach no member.
+_INHERITED = {
+    f"__{name}__": vars(object)[f"__{name}__"]
+    for name in ("init", "repr", "str", "hash", "eq", "ne", "lt", "le", "gt", "ge")
 }
 
 
@@ -158,6 +166,8 @@ class Codec:
             return ["named", name]
         if kind in KEPT and self._is_checker:
             return self._encode_object(value)
+        if type(value) is WrapperDescriptorType and value in _INHERITED.values():
+            return ["inherited", value.__name__]
         if kind is MappingProxyType:
             value, kind = dict(value), dict
         if depth < _MOST_DEPTH and (encoded := self._encode_copy(value, depth, is_copy)):
@@ -236,6 +246,8 @@ class Codec:
                     return _container_of(kind, self._decode_all(items))
             case ["shared", int(number)]:
                 return self._shared[number].container
+            case ["inherited", str(name)]:
+                return _INHERITED[name]
             case ["named", str(name)]:
                 return self._named[name] if self._is_checker else self._import(name)
             case _:
@@ -298,7 +310,16 @@ def _public(value: Any) -> str | None:
     found = sys.modules.get(module)
     for name in path.split(".") if path else ():
         found = getattr(found, name, None)
-    return f"{module}:{path}" if found is value and not module.startswith(_PRIVATE) else None
+    return f"{module}:{path}" if found is value and _is_in_runner(module) else None
+
+
+def _is_in_runner(module: str) -> bool:
+    """Whether it is of the students' kit, the visible checks, Python or an installed library."""
+    top = module.partition(".")[0]
+    file = getattr(sys.modules.get(top), "__file__", None) or ""
+    is_library = top in sys.stdlib_module_names or "-packages" in file
+    is_visible = top.endswith(OWN) and top.removesuffix(OWN) in Path(file).parts
+    return top not in _PRIVATE and (is_library or is_visible or top == "cardclass")
 
 
 def _exception_called(path: str) -> type | None:

@@ -25,6 +25,7 @@ _CONVERSIONS: dict[type, Callable[[Any], Any]] = {
     int: int.__pos__,
     float: float.__pos__,
     **{kind: kind for kind in (list, tuple, dict, set)},
+    type({}.keys()): set,
 }
 _TUPLE_FOR_LIST = Mistake(
     "A tuple for a list",
@@ -129,7 +130,7 @@ def same(got: object, expected: object, *, strict: bool = False) -> bool:
 def built_in(value: Any) -> Any:
     """A number, a text or a collection as Python's own type, whatever a subclass overrides."""
     value = _plain(value)
-    if type(value) not in (bool, *_CONVERSIONS):
+    if type(value) not in (bool, int, float, list, tuple, dict, set):
         for kind, convert in _CONVERSIONS.items():
             if issubclass(type(value), kind):
                 return convert(value)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import wraps
+from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -58,16 +59,25 @@ def _has_placeholder(value: Any) -> bool:
     return type(value) is Placeholder
 
 
+def _library_called(name: str) -> ModuleType | None:
+    """An assignment called fractions must not hide Python's own `Fraction` from its checks."""
+    with suppress(ImportError):
+        return import_module(name) if name in sys.stdlib_module_names else None
+    return None
+
+
 class StudentModule(ModuleType):
     def __init__(self, assignment: Assignment) -> None:
         super().__init__(assignment.module_name)
         # `_importers` holds the globals of each file that has taken a placeholder.
         vars(self).update(__all__=assignment.names, _assignment=assignment, _importers=[])
-        vars(self)["_student"] = None
+        vars(self).update(_student=None, _library=_library_called(self.__name__))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name not in self.__all__ and hasattr(self._library, name):
+            return getattr(self._library, name)
         if self._student is not None:
             return self._student[name]
         importer = sys._getframe(1).f_globals
