@@ -135,3 +135,12 @@ def test_a_failed_game_can_be_played_again(courses, tmp_path):
     shown = next(r.finding.difference for r in report.results if r.id == "whole_games")
     typed = "\n".join(shown.answers).encode() + b"\n"
     assert shown.got in cardclass("play", *shown.play, "--from", work, stdin=typed).stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("off", "are_played"), [("split", False), ("write-a-test", True), ("design-notes", True)]
+)
+def test_they_do_not_count_if_they_need_a_step_that_is_off(tmp_path, off, are_played):
+    name = "twentyone" if off == "split" else "blackjoker"
+    (tmp_path / "cardclass.toml").write_text(f'[assignments.{name}]\noff = ["{off}"]')
+    assert any(check.games for check in full_suite(name, tmp_path).checks) == are_played

@@ -184,6 +184,22 @@ def test_an_upgrade_moves_no_grade_until_the_work_or_the_course_changes(
     assert graded.marks() == {"1": "5.4", "2": "6"}
 
 
+@pytest.mark.parametrize("settings", ["off = ['design-notes']", "[limits]\nzip_mb = 5000"])
+def test_a_setting_that_changes_no_result_marks_nothing_again(graded, settings):
+    graded.settings(PENALTY + settings, CLASS)
+    assert "0 marked now" in graded.grade()
+
+
+def test_an_upgrade_keeps_the_maxima_of_work_that_was_marked_by_hand(term, monkeypatch):
+    term.grade({"ann.ipynb": b"damaged"})
+    term.mark_by_hand("ann", 3)
+    suite = context.weighted_suite
+    halved = {each.id: 0.5 for each in suite(A, term.course, context.Weights()).checks}
+    monkeypatch.setattr(context, "weighted_suite", lambda *of: suite(*of).adjusted(halved, []))
+    term.refresh()
+    assert term.marks() == {"ann": "3"}
+
+
 def test_an_export_marks_again_after_the_courses_checks_have_changed(graded, monkeypatch):
     monkeypatch.undo()
     graded.settings(f"{PENALTY}off = ['square']", CLASS)

@@ -13,6 +13,7 @@ from cardclass.runtime.reader import read_submission
 from cardclass_grader.course.suites import full_suite
 from cardclass_grader.grading import prepare
 from cardclass_grader.sandbox.pool import mark_each
+from tests.grading.support import lesson_of, write_files
 from tests.support import ROOT, cardclass
 from tools.benchmarks.grading import read_marks
 
@@ -260,3 +261,23 @@ def test_a_plain_nbgrader_assignment_with_tests_of_its_own_is_left_alone(tmp_pat
     (course / "source" / "garage" / "garage.py").touch()
     assert "garage" not in prepare.init(course, ["playlist"])
     assert not list(course.glob("source/garage/*_checks.py"))
+
+
+def test_so_is_one_that_has_test_cells_and_hands_out_a_file_of_tests(tmp_path):
+    lesson = lesson_of("def half(n):\n    return n / 2", "assert half(4) == 2", "half")
+    tests = "from quiz import half\ndef test_it():\n    assert half(4) == 2"
+    folder = write_files(tmp_path / "source/quiz", {"quiz.ipynb": lesson, "test_quiz.py": tests})
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert "quiz" not in prepare.init(tmp_path, ["playlist"])
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_an_assignment_may_have_the_name_of_one_of_pythons_modules(tmp_path):
+    answer = "### BEGIN SOLUTION\ndef half(n):\n    return n / 2\n### END SOLUTION"
+    lesson = lesson_of(answer, "", "half")
+    del lesson["cells"][1:]
+    tests = "from fractions import Fraction, half\ndef test_it(): assert half(1) == Fraction(1, 2)"
+    write_files(tmp_path / "source/fractions", {"fractions.ipynb": lesson, "test_it.py": tests})
+    work = write_files(tmp_path / "work", {"ann.py": answer})
+    graded = cardclass("grade", "fractions", work, "--course", tmp_path)
+    assert read_marks(tmp_path / "grades/fractions.csv", "student") == {"ann": 1}, graded.stderr

@@ -12,8 +12,8 @@ from dateutil import tz
 import cardclass
 import cardclass_grader
 from cardclass import catalog
-from cardclass.assignment import Assignment
-from cardclass.checking.suite import Suite
+from cardclass.assignment import Assignment, check_cell_id
+from cardclass.checking.suite import DESIGN_NOTES, Suite
 from cardclass.errors import CardclassError
 from cardclass.scheme import SUFFIX
 from cardclass_grader.course.dates import TIMESTAMP_NAME, parse_timestamp
@@ -98,6 +98,11 @@ class AssignmentContext:
         return {cell: self.rules.points.get(cell, worth) for cell, worth in points.items()}
 
     @property
+    def step_points(self) -> dict[str, float]:
+        """By the id of each step's check cell."""
+        return {check_cell_id(s.id): self.suite.points(s.id) for s in self.assignment.steps}
+
+    @property
     def max_score(self) -> float:
         return round(self.suite.points() + sum(self.questions.values()), 6)
 
@@ -105,7 +110,9 @@ class AssignmentContext:
     def weights(self) -> str:
         """A digest of the settings that change a result, without those left at their default."""
         weights = asdict(Weights.of(self.settings, self.id, self.cohort))
-        weights |= self.settings.changed_limits
+        weights["off"] = [each for each in weights["off"] if each != DESIGN_NOTES]
+        limits = self.settings.changed_limits
+        weights |= {name: limits[name] for name in limits if not name.startswith("zip_")}
         return digest([json.dumps({k: v for k, v in weights.items() if v}, sort_keys=True)])
 
     @cached_property
@@ -119,6 +126,8 @@ class AssignmentContext:
         beside, private = files_in(lesson.parent), files_in(root / "checks" / self.lesson)
         for rewritten in (lesson.name, f"{self.lesson}{SUFFIX}"):
             beside.pop(rewritten, None)
+        if self.lesson in catalog.LESSONS:  # Their checks read no handout.
+            beside = {name: path for name, path in beside.items() if path.suffix == ".py"}
         pythons = [name.removeprefix(str(root)) for name in self.settings.python]
         return digest([digest_files(beside), digest_files(private), answers, pythons, self.weights])
 

@@ -144,6 +144,7 @@ def _add_owner(
     record, entry = _read(folder / "records" / f"{student}.json"), db.gradebook.entry(student)
     with suppress(ValueError):
         result = from_json(records.StoredResult, {**record, "checks": "", "version": "0.1.0"})
+        result.points = {c: n for c, n in db.gradebook.points.items() if c in context.step_points}
         if not (result.report and _has_other_weights(result.report, context)):
             result.checks = context.checks
         owner.result = f"{result.files}-{result.checks}"

@@ -1,6 +1,7 @@
 """Makes an assignment of a notebook and a file of plain tests, by writing what else one needs."""
 
 import json
+from pathlib import Path
 
 from cardclass import catalog
 from cardclass.assignment import Assignment, check_cell_id
@@ -8,7 +9,14 @@ from cardclass.errors import CardclassError
 from cardclass.runtime.source import defined_names
 from cardclass_grader.course.files import write_whole
 from cardclass_grader.course.layout import Course
-from cardclass_grader.course.notebooks import answer_code, grade_id, read_lesson, write_lesson
+from cardclass_grader.course.notebooks import (
+    answer_code,
+    grade_id,
+    read_lesson,
+    role_of,
+    text_of,
+    write_lesson,
+)
 from cardclass_grader.course.suites import plain_tests_in
 
 _STEP = "tests"
@@ -23,8 +31,9 @@ def declare(course: Course, name: str) -> None:
     """Nothing is done for one of the kit's, one that declares itself, or one without tests."""
     folder, lesson = course.folder("source", name), course.notebook("source", name)
     path = folder / f"{name}{catalog.OWN}.py"
-    has_tests = plain_tests_in(folder) or any((course.root / "checks" / name).glob("[!.]*.py"))
     is_ours = path.is_file() and path.read_bytes().startswith(_HEADING.encode())
+    has_visible = plain_tests_in(folder) and (is_ours or not _has_test_cells(folder))
+    has_tests = has_visible or any((course.root / "checks" / name).glob("[!.]*.py"))
     is_declared = name in (*catalog.LESSONS, *catalog.own_assignments(folder))
     if not has_tests or (is_declared and not is_ours):
         return
@@ -54,3 +63,11 @@ def declare(course: Course, name: str) -> None:
         has_ids = notebook.get("nbformat_minor", 0) >= 5
         notebook["cells"].append({**cell, "id": cell_id} if has_ids else cell)
         write_lesson(lesson, notebook)
+
+
+def _has_test_cells(folder: Path) -> bool:
+    """An ordinary nbgrader assignment has its own, and may hand out a file of tests as well."""
+    cells = (cell for path in folder.glob("[!.]*.ipynb") for cell in read_lesson(path)["cells"])
+    graded = (cell for cell in cells if role_of(cell).get("grade"))
+    tests = (cell for cell in graded if not role_of(cell).get("solution"))
+    return any("cardclass.check(" not in text_of(cell) for cell in tests)

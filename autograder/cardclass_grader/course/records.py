@@ -186,6 +186,8 @@ class StoredResult:
     #: Either the marks, or why there are none.
     report: Report | None = None
     unreadable: str = ""
+    #: What each step's cell was worth then, and so what a mark by hand is out of.
+    points: dict[str, float] = field(default_factory=dict)
 
     def with_outcome(self, outcome: Report | Unreadable) -> "StoredResult":
         if isinstance(outcome, Unreadable):

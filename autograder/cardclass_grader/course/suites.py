@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -135,11 +136,27 @@ def weighted_suite(assignment_id: str, course: Path | None, weights: Weights) ->
     _require_known(weights.steps, steps, f"steps of {assignment_id}")
     _require_known(list(weights.points), [*steps, QUESTION, *checks], f"points of {assignment_id}")
     _require_known(weights.off, [*steps, DESIGN_NOTES, *checks], f"off of {assignment_id}")
-    suite = suite.adjusted(weights.points, weights.all_off(suite.assignment))
+    off = [*weights.all_off(suite.assignment), *_unplayable(suite, weights)]
+    suite = suite.adjusted(weights.points, off)
     points = dict(weights.points)
     for step in (each for each in steps if each in weights.points and each not in checks):
         points |= _shared_out(weights.points[step], [c for c in suite.checks if c.step == step])
     return replace(suite, checks=suite.adjusted(points, []).checks)
+
+
+def _unplayable(suite: Suite, weights: Weights) -> list[str]:
+    """The checks of whole games that would run the code of a step that students may leave out.
+
+    Steps before the first of `weights.steps` are not left out: an earlier assignment had them.
+    """
+    steps, off = suite.assignment.steps, weights.all_off(suite.assignment)
+    earlier = list(takewhile(lambda step: weights.steps and step.id not in weights.steps, steps))
+    for at, step in enumerate(steps):
+        is_a_test = any(name.startswith("test") for name in step.names)
+        if step.id in off and step not in earlier and not is_a_test:
+            later = {each.id for each in steps[at:]}
+            return [check.id for check in suite.checks if check.games and check.step in later]
+    return []
 
 
 def _shared_out(total: float, checks: list[Check]) -> dict[str, float]:

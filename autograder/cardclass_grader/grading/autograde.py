@@ -60,7 +60,8 @@ def results_for(
     paths = [(files, folder(files) / choice.file) for files, choice in choices.items()]
     # Compiling the lesson ahead pays only where a worker has several files to mark.
     released = context.notebook("release") if len(paths) > jobs else None
-    root, blank = context.course.root, StoredResult("", context.checks, kit_version())
+    root = context.course.root
+    blank = StoredResult("", context.checks, kit_version(), points=context.step_points)
     answers = mark_each(
         context.id, root, paths, limits=limits, jobs=jobs, released=released, cohort=context.cohort
     )

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from cardclass.assignment import check_cell_id
 from cardclass.errors import CardclassError
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
@@ -176,6 +175,8 @@ class Grades:
         result = self._result_of(student, context)
         if not (result and entry):
             return None
+        if result.report and not context.suite.gives_design_notes:
+            result.report.design = []
         attempt = self.ownership.by_key[owner.attempt]
         timing = replace(policy.timing(attempt), submitted=owner.submitted)
         row, person, listed = timing.worksheet, self._people[student], self.ownership.listed
@@ -185,7 +186,6 @@ class Grades:
             NOT_ON_ROSTER: person.rows and listed and person not in listed,
         }
         replaced = policy.compared() if context.rules.attempts == "latest" else []
-        steps = {check_cell_id(s.id): context.suite.points(s.id) for s in context.assignment.steps}
         now = digest_files(handed_in(folder)), context.checks, context.time_handed_in(student)
         return MarkedWork(
             result,
@@ -199,7 +199,9 @@ class Grades:
             private_notes=[note for note, applies in private_notes.items() if applies],
             doubts=list(policy.doubts_on(attempt)),
             replaced=policy.report_on(replaced[0]) if replaced else None,
-            points={} if context.is_plain else steps | context.questions,
+            points={}
+            if context.is_plain
+            else context.step_points | result.points | context.questions,
             is_current=attempt.withdrawn or now == (result.files, result.checks, owner.submitted),
         )
 
