@@ -61,6 +61,106 @@ def test_a_members_own_mark_outlasts_the_departure_of_another(teams):
     assert teams.sent()["102"] == "0.5" and "Bo's team" not in teams.feedback("bo").text
 
 
+def told(term, *students):
+    return [each for each in students if "Bo's team" in term.feedback(each).text]
+
+
+@pytest.mark.parametrize("is_confirmed", [False, True])
+def test_so_does_one_who_changes_group_after_it_has_handed_in_again(teams, is_confirmed):
+    teams.grade({"bo.ipynb": work(1, "again")})
+    if is_confirmed:
+        teams.run("confirm", "--all")
+    set_groups(teams, ["cy"], [])
+    teams.export("canvas")
+    assert teams.marks()["bo"] == ("2.5" if is_confirmed else "2.5 review")
+    assert teams.sent()["101"] == teams.sent()["103"] == "2"
+    assert told(teams, "ann", "bo", "103") == ["bo"]
+
+
+def test_when_a_group_splits_a_mark_stays_with_the_file_that_got_it(teams):
+    teams.grade({"cy.ipynb": work(3)})
+    teams.settings("", CLASS)
+    teams.export("canvas")
+    assert teams.sent() == {"101": "2", "102": "2.5", "103": "3"}
+
+
+def test_a_sender_who_is_moved_and_moved_back_brings_everything_back(teams):
+    teams.settings('groups = [["ann", "bo"]]', CLASS)
+    teams.export("canvas")
+    set_groups(teams, [], ["cy"])
+    teams.export("canvas")
+    assert teams.sent() == {"101": "2", "102": "2.5", "103": "2.5"}
+    assert told(teams, "ann", "bo", "103") == ["bo", "103"]
+
+
+@pytest.mark.parametrize("with_ann", [[], ["cy"]])
+def test_a_members_own_mark_waits_for_their_return(teams, with_ann):
+    teams.mark_by_hand("bo", 0.5)
+    set_groups(teams, with_ann, [])
+    teams.export("canvas")
+    teams.mark_by_hand("bo", None)
+    teams.export("canvas")
+    assert teams.sent()["102"] == "1"
+    set_groups(teams, [], ["cy"])
+    teams.export("canvas")
+    assert teams.sent()["103"] == "2.5"
+
+
+def test_the_member_who_handed_in_can_be_dropped(term):
+    term.settings('groups = {Reds = ["ann", "bo"]}', CLASS)
+    term.grade({"reds_101_91_sums.ipynb": work(2)})
+    remove_in_nbgrader(term, "101")
+    term.settings('groups = {Reds = ["bo"]}', canvas_sheet(("Bo", 102, "bo")))
+    for _ in range(2):
+        term.export("canvas")
+        assert term.marks() == {"102": "2"}
+
+
+def test_an_id_that_was_put_in_the_wrong_row_leaves_nothing_there(term):
+    term.settings(roster=CLASS)
+    term.grade({"x9.ipynb": work(1)})
+    term.mark_by_hand("x9", 1.5, comment="For Bo's team.")
+    term.grade({"ann.ipynb": work(3)})
+    for wrong in ("S101", "S102"):
+        term.settings(roster=CLASS.replace(wrong, "x9"))
+        term.export("canvas")
+    assert term.sent() == {"101": "3", "102": "1.5"}
+    assert len(told(term, *(s for s, mark in term.marks().items() if "missing" not in mark))) == 1
+
+
+def test_undo_restores_extra_credit_and_comments_and_doubts_what_is_new(term):
+    def give_extra(student, points):
+        with gradebook(term.course) as book:
+            book.find_grade("check-sums", A, A, student).extra_credit = points
+            book.db.commit()
+
+    term.grade({f"{name}.ipynb": work(1, name) for name in PEOPLE[:3]})
+    term.mark_by_hand("ann", None, comment="On the first.")
+    give_extra("ann", 0.5)
+    give_extra("cy", 0.5)
+    term.grade({f"{name}.ipynb": work(2, name) for name in PEOPLE[:3]})
+    term.mark_by_hand("ann", None, comment="On the second.")
+    give_extra("ann", 0.25)
+    give_extra("bo", 0.75)
+    term.refresh()
+    assert term.marks() == {"ann": "2.25", "bo": "2.75", "cy": "2.5 review"}
+    term.run("undo")
+    assert term.marks() == {"ann": "1.5", "bo": "1.75 review", "cy": "1.5"}
+    assert "On the first." in term.feedback("ann").text
+    term.run("confirm", "bo")
+    assert term.marks()["bo"] == "1.75"
+
+
+@pytest.mark.parametrize("remark", ["", "anew"])
+def test_a_group_that_is_renamed_in_moodle_keeps_its_members(term, remark):
+    for name, content in {"Blue": work(2), "Navy": work(2, remark)}.items():
+        files = {f"{name}_72_assignsubmission_file/a.ipynb": content}
+        term.grade(term.zipped(files, day=1 + (name == "Navy")))
+        rows = (moodle_row(n, who, group=name) for n, who in [(1, "Ann Sample"), (2, "Bo Test")])
+        term.export("moodle", moodle_sheet(*rows))
+        assert term.uploaded("Grade") == ["2", "2"] and len(term.marks()) == 2
+
+
 def test_a_group_that_was_a_mistake_takes_nothing_from_its_members(term):
     term.settings(roster=CLASS)
     term.grade({"ann_101_91_sums.ipynb": work(2)})
@@ -110,6 +210,16 @@ def test_work_follows_two_logins_that_the_roster_had_swapped(term):
     (term.course / "submitted/ann" / A / f"{A}.ipynb").write_bytes(work(2))
     term.export("canvas")
     assert term.sent() == {"101": "2", "102": "1.5"}
+
+
+def test_a_sheet_that_is_out_outlasts_such_a_correction(term):
+    set_question_points(term.course, A, 5)
+    term.settings(roster=SWAPPED)
+    term.grade({"ann.ipynb": work(3, answer="One."), "bo.ipynb": work(1, answer="Two.")})
+    fill(path := export(term), "ann", mark=4)
+    term.settings(roster=CLASS)
+    read_back(term, path)
+    assert term.marks()["ann"] == "7"
 
 
 def test_work_that_was_changed_in_place_before_such_a_correction_is_reviewed(term):

@@ -185,11 +185,9 @@ class Gradebook:
             mark=mark,
         )
 
-    def clear_mark(self, student: str, cell: str) -> None:
-        """Remove a mark by hand, and any extra credit."""
-        self.set_mark(student, cell, None)
-        query = f"UPDATE grade SET extra_credit = NULL WHERE {_ROW}"
-        self._run(query, student=student, cell=self._graded[cell])
+    def set_extra_credit(self, student: str, cell: str, points: float | None) -> None:
+        query = f"UPDATE grade SET extra_credit = :points WHERE {_ROW}"
+        self._run(query, student=student, cell=self._graded[cell], points=points)
 
     def make_stale(self, student: str, cells: Iterable[str]) -> None:
         """Ask for any marks by hand in these cells to be confirmed again."""
@@ -270,22 +268,6 @@ class Gradebook:
             " AND lms_user_id IS NULL AND id NOT IN (SELECT student_id FROM submitted_assignment)",
         ):
             self._run(query, student=student)
-
-    def add_by_hand(self, student: str, entry: GradebookEntry) -> None:
-        """Give a student what was entered under another id. Their own marks stay, as stale ones."""
-        if (own := self.entry(student)) is None:
-            self.save_scores(student, None, {}, ())
-        query = (
-            "UPDATE grade SET manual_score = coalesce(manual_score, :manual),"
-            " needs_manual_grade = coalesce(manual_score, :manual) NOTNULL OR auto_score ISNULL,"
-            f" extra_credit = coalesce(extra_credit, :extra_credit) WHERE {_ROW}"
-        )
-        for cell, grade in entry.grades.items():
-            if grade.is_by_hand:
-                self._run(query, student=student, cell=self._graded[cell], **vars(grade))
-        for cell, text in entry.comments.items():
-            before = own.comments.get(cell) if own else None
-            self.set_comment(student, cell, f"{before}\n{text}" if before else text)
 
     def corrections(self, points: Mapping[str, Mapping[str, float]]) -> dict[str, dict[str, float]]:
         """What to add to the columns of Formgrader's lists. `points` has students' own maxima.

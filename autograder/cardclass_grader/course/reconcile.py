@@ -97,10 +97,11 @@ def resolved(reviews: list[Review]) -> list[Review]:
 
 def _keep_for_groups(db: Database, owners: dict[str, Owner]) -> None:
     """A group's marks are entered under one member, and must outlast that member's removal."""
-    for student, memory in db.hand_marks.read().items():
+    heirs = {}
+    for student in db.hand_marks.names():
         if student in owners and not db.gradebook.entry(student):
             sharing = (s for s, each in owners.items() if each.attempt == owners[student].attempt)
             if partner := next(filter(db.gradebook.entry, sharing), None):
-                entry = hand_marks.recalled(db, memory)
-                hand_marks.give(db, partner, entry, memory, is_partner=True)
-                db.hand_marks.write({student: None})
+                heirs[student] = partner
+    if heirs:
+        hand_marks.hand_over(db, lambda student, attempt: heirs.get(student, student))

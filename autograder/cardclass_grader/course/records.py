@@ -33,9 +33,22 @@ NO_TIME = (
     "was on time."
 )
 
-#: What was entered for one student: by the cell, or by a key such as "comment on question", and
-#: then by a digest of the work that it was for. The newest is last.
-Memory = dict[str, dict[str, float | str | None]]
+
+@dataclass
+class Entered:
+    """A mark, extra credit or a comment. None is one that was removed."""
+
+    value: float | str | None
+    #: The key of the attempt that it was for.
+    attempt: str
+    #: A digest of its files and, for a mark, of the cell's scores. Empty if those are not known.
+    work: str
+    #: Whether it was this member's own, in a group that they have left. It waits for their return.
+    is_dormant: bool = False
+
+
+#: One student's, by the cell or by a key such as "comment on question". The newest is last.
+Memory = dict[str, list[Entered]]
 
 
 @dataclass
@@ -170,6 +183,8 @@ class Owner:
     questions: dict[str, float] = field(default_factory=dict)
     #: Those under which the work was filed before, and may be in a marking sheet that is out.
     former_ids: list[str] = field(default_factory=list)
+    #: Each that the student has had, for the same reason.
+    names: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -123,10 +123,12 @@ def _write_feedback(published: Published, system: str, out: Path, provisional: b
 
 
 def _page(context: AssignmentContext, grade: StudentGrade, paths: Sequence[Path]) -> str:
-    """nbgrader's own pages do not say why work is late, and may be older than a mark by hand."""
+    """nbgrader's own pages lack lateness, and what was entered since or under a partner."""
     page = "".join(path.read_text(encoding="utf-8") for path in paths)
     if not context.is_plain:
         return page
-    said = " ".join([f"Your grade: {grade.score:g} of {grade.max_score:g}.", *grade.feedback_notes])
+    said = f"Your grade: {grade.score:g} of {grade.max_score:g}. It overrules any score below."
+    lines = [" ".join([said, *grade.feedback_notes]), *(f"{t}: {c}" for t, c in grade.comments)]
     start = "<main>" if "<main>" in page else "<body>"
-    return page.replace(start, f"{start}<p><b>{escape(said)}</b></p>", 1)
+    head = "".join(f"<p><b>{escape(line)}</b></p>" for line in lines)
+    return page.replace(start, start + head, 1)

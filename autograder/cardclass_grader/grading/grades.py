@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from cardclass.errors import CardclassError
+from cardclass_grader.course import hand_marks
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
@@ -197,7 +198,10 @@ class Grades:
             reviews=self._reviews.get(student, []),
             notes=list(policy.notes_on(attempt)),
             private_notes=[note for note, applies in private_notes.items() if applies],
-            doubts=list(policy.doubts_on(attempt)),
+            doubts=[
+                *policy.doubts_on(attempt),
+                *hand_marks.doubts(db, [student, *self._partners(student)], result.files),
+            ],
             replaced=policy.report_on(replaced[0]) if replaced else None,
             points={}
             if context.is_plain
@@ -223,7 +227,8 @@ def _by_id(ownership: Ownership) -> dict[str, Person]:
         unknown = Person(owner.identity.name, owner.identity.ids, [student])
         people[student] = ownership.people.get(student, unknown)
     here, taken = set(people.values()), ownership.taken_ids()
-    for person in dict.fromkeys([*ownership.listed, *ownership.groups]):
+    members = (each for each in ownership.groups if not ownership.attempts.get(each))
+    for person in dict.fromkeys([*ownership.listed, *members]):
         if person not in here:
             student = next(iter(person.filed_as), "") or safe_id(person.label)
             while student in people or (student in taken and not person.filed_as):

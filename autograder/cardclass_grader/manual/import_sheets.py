@@ -116,6 +116,8 @@ class _Importer:
         """The row as it would be written today, if its work has since gone to another id."""
         here = self.items.get(row.key.place)
         refiled = self._refiled.get((row.key.place, row.key.work))
+        if here and row.cells["name"] in self._grades.owners[here.grade.student].names:
+            row = replace(row, cells=row.cells | {"name": here.grade.name})
         if refiled is None or (here and here.key.work == row.key.work):
             return row
         (item, former), cells = refiled, row.cells

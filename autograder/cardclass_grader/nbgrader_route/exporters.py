@@ -4,12 +4,14 @@ An exporter is given a file's name, so unlike a preprocessor it can rescue a fil
 cannot read. Each hands the assignments that are not cardclass's on to nbgrader's own.
 """
 
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter, NotebookExporter
 
+from cardclass.errors import CardclassError
 from cardclass_grader.course.layout import Course, course_of
 from cardclass_grader.course.student_grade import StudentGrade
 from cardclass_grader.grading.pipeline import open_pipeline
@@ -25,6 +27,7 @@ class Autograder(NotebookExporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
         self._course = course_of(kwargs["parent"].coursedir)
+        _follow_work(self._course, kwargs["parent"].assignments)
         # nbgrader passes over a notebook that was renamed. Marking looks at the whole folder.
         for folder, notebooks in kwargs["parent"].assignments.items():
             if is_ours(self._course, name := Path(folder).name):
@@ -65,6 +68,17 @@ class FeedbackWriter(HTMLExporter):
         feedback, everyone = self._class(assignment_id)
         page = feedback.write(everyone[student])
         return page, {**resources, "output_extension": ".html"}
+
+
+def _follow_work(course: Course, folders: dict[str, list[str]]) -> None:
+    """A collected folder may be that of a student whom the course has under another id."""
+    for name in {name for folder in folders if is_ours(course, name := Path(folder).name)}:
+        # Any error comes again with the first student, where nbgrader reports it.
+        with suppress(CardclassError), open_pipeline(course, name, create=True) as pipeline:
+            for student, owner in pipeline.to_mark()[0].owners.items():
+                for former in (course.folder("submitted", name, s) for s in owner.former_ids):
+                    if not former.is_dir() and folders.pop(str(former), None) is not None:
+                        folders[str(course.folder("submitted", name, student))] = []
 
 
 def _ids(resources: Resources) -> tuple[str, str]:

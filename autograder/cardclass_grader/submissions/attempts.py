@@ -33,6 +33,7 @@ def seen_again(first: Attempt, again: Attempt) -> Attempt:
     is_copy = again.is_by_hand and first.dated not in (None, again.dated)
     return replace(
         first,
+        sender=again.sender if again.source == first.source == MOODLE else first.sender,
         order=again.order,
         submitted=again.submitted or first.submitted,
         late_flag=first.late_flag if again.late_flag is None else again.late_flag,
@@ -106,10 +107,6 @@ class Selection:
     #: By the student's id in the course.
     owners: dict[str, Owner] = field(default_factory=dict)
     people: dict[str, Person] = field(default_factory=dict)
-    #: The ids that have no work any more, or are now somebody else's.
-    leaving: list[str] = field(default_factory=list)
-    #: For each id whose work has turned out to be another student's, that student.
-    new_owners: dict[str, str] = field(default_factory=dict)
 
 
 def select_attempts(
@@ -120,6 +117,8 @@ def select_attempts(
     taken = {each.casefold() for each in ownership.taken_ids()}
     for person, attempts in ownership.attempts.items():
         folders = sorted(ownership.folders_of(person), key=lambda folder: folder not in present)
+        if _is_dropped(person, ownership, present):
+            continue
         live = [attempt for attempt in attempts if not attempt.withdrawn]
         last = latest(live) if live else attempts
         last = [chosen] if (chosen := best(person)) else last
@@ -142,20 +141,16 @@ def select_attempts(
             is_placed=is_same and owner.is_placed,
             is_saved=is_same and owner.is_saved,
         )
-    holders = {
-        attempt.key: student
-        for student, person in reversed(selection.people.items())
-        for attempt in ownership.attempts[person]
-    }
-    for student, owner in before.items():
-        own = []
-        if student in selection.owners and student in ownership.people:
-            own = [attempt.key for attempt in ownership.attempts[selection.people[student]]]
-        else:
-            selection.leaving.append(student)
-        if owner.attempt in holders and owner.attempt not in own:
-            selection.new_owners[student] = holders[owner.attempt]
     return selection
+
+
+def _is_dropped(person: Person, ownership: Ownership, present: Collection[str]) -> bool:
+    """One who has left the class is still the sender of what their group handed in."""
+    if person.rows or not ownership.listed or person not in ownership.groups:
+        return False
+    held = {ownership.owners[each].attempt for each in present if each in ownership.owners}
+    is_gone = not any(folder in present for folder in ownership.folders_of(person))
+    return is_gone and any(attempt.key in held for attempt in ownership.attempts[person])
 
 
 def _new_id(person: Person, ownership: Ownership, taken: set[str]) -> str:

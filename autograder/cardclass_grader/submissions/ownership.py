@@ -67,7 +67,7 @@ class Ownership:
         senders = [a.sender for a in attempts if a.source == MOODLE]
         participants = [who for who in senders if who.kind == MOODLE]
         by_groups = are_groups(participants, self._group_names, [*roster, *state.sheet])
-        self._moodle_groups = {(who.chief_id, who.name) for who in participants if by_groups}
+        self._moodle_groups = [(who.chief_id, who.name) for who in participants if by_groups]
         self._participants = participants = [] if by_groups else participants
 
         sheet = state.sheet if numbers_fit(state.sheet, participants) else []
@@ -137,21 +137,26 @@ class Ownership:
 
     def _group_of(self, who: Identity) -> str | None:
         """The known group under whose name this was handed in, if any."""
-        if who.kind == MOODLE and (who.chief_id, who.name) not in self._moodle_groups:
-            return None
         label = who.ids.get(GROUP, who.name)
-        if who.kind not in (GROUP, MOODLE, "canvas"):
+        if who.kind == MOODLE:
+            label = self._moodle_name(who)
+        elif who.kind not in (GROUP, "canvas"):
             label = who.chief_id
             if squashed(label) in self._group_names and self._class.find(who):
                 return None
         return self._group_names.get(squashed(label))
 
+    def _moodle_name(self, who: Identity) -> str:
+        """A group keeps its number when it is renamed. Empty for a student."""
+        is_group = (who.chief_id, who.name) in self._moodle_groups
+        return dict(self._moodle_groups)[who.chief_id] if is_group else ""
+
     def _as_person(self, who: Identity) -> Identity | None:
         """None for a group whose members are known. Canvas names a member as well."""
         if who.kind != "canvas" and self._group_of(who):
             return None
-        if who.kind == MOODLE and (who.chief_id, who.name) in self._moodle_groups:
-            return replace(who, ids={GROUP: who.name})
+        if who.kind == MOODLE and (name := self._moodle_name(who)):
+            return replace(who, ids={GROUP: name})
         return who
 
     def _recognise(self, known: Mapping[str, Identity], attempts: list[Attempt]) -> dict[str, str]:

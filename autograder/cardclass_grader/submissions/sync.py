@@ -117,17 +117,19 @@ class Submissions:
 
     def _assign(self, ownership: Ownership, best: Callable[[Person], Attempt | None]) -> None:
         db, selection = self._db, select_attempts(ownership, self._present, best)
+        reconcile(db)
         for student, owner in list(selection.owners.items()):
             # The instructor has dropped them from the gradebook too.
             if ownership.by_key[owner.attempt].withdrawn and not db.gradebook.entry(student):
                 del selection.owners[student], selection.people[student]
-                selection.leaving.append(student)
-                selection.new_owners.pop(student, None)
-        self.warnings += reassign(db, ownership.owners, selection)
-        db.owners.write(selection.owners)
+                db.hand_marks.write({student: None})
+        self.warnings += reassign(db, ownership, selection)
         for student, person in selection.people.items():
+            if person.name not in (names := selection.owners[student].names):
+                names.append(person.name)
             ids = {kind: each for kind, each in person.ids.items() if kind not in (MOODLE, GROUP)}
             db.students.write({student: Identity(ids, person.name, student)})
+        db.owners.write(selection.owners)
         self._present = {
             s for s, owner in selection.owners.items() if s in self._present or not owner.is_placed
         }
