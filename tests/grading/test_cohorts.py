@@ -206,9 +206,13 @@ def test_a_plain_assignments_marks_by_hand_hold_only_for_the_work_they_were_give
         grade.manual_score, grade.needs_manual_grade = 2, False
         book.db.commit()
     nbgrader(term.course, "generate_feedback", "quiz")
+    with gradebook(term.course) as book:
+        book.find_comment("why", "quiz", "quiz", "ann").manual_comment = "<Said> afterwards."
+        book.db.commit()
     term.export("feedback", out=term.folder / "feedback.zip", assignment="quiz")
     with zipfile.ZipFile(term.folder / "feedback.zip") as archive:
-        assert b"Your grade: 6 of 6." in archive.read("ann/quiz-feedback.html")
+        page = archive.read("ann/quiz-feedback.html")
+    assert b"Your grade: 6 of 6." in page and b"&lt;Said&gt; afterwards." in page
     said = term.grade({"ann.ipynb": handed_in("No idea.")}, "quiz")
     assert "removed" not in said and term.marks("quiz") == {"ann": "ungraded"}
     assert autograde() == "6 review"

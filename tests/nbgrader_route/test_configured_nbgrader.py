@@ -18,6 +18,7 @@ from tests.grading.support import (
     stripped,
     write_files,
 )
+from tests.grading.term import canvas_sheet, work
 from tests.samples import notebook_bytes, untouched_notebook, worked_notebook
 
 A = "playlist"
@@ -35,7 +36,7 @@ def test_autograde_repairs_and_confines_ours_and_leaves_other_assignments_to_nbg
     no_check, writer = worked_notebook(A), worked_notebook(A)
     no_check["cells"].remove(cells_of(no_check, "check-")[0])
     writer["cells"].append(code_cell(f"open({str(course / 'planted.txt')!r}, 'w')"))
-    work = {
+    handed_in = {
         "pasted": pasted(worked_notebook(A)),
         "colab": stripped(worked_notebook(A)),
         "no-check": no_check,
@@ -43,7 +44,9 @@ def test_autograde_repairs_and_confines_ours_and_leaves_other_assignments_to_nbg
         "writer": writer,
         "empty": b"",
     }
-    files = {f"submitted/{student}/{A}/{A}.ipynb": content for student, content in work.items()}
+    files = {
+        f"submitted/{student}/{A}/{A}.ipynb": content for student, content in handed_in.items()
+    }
     files[f"submitted/renamed/{A}/{A} (1).ipynb"] = worked_notebook(A)
     files["source/sums/sums.ipynb"] = ordinary_notebook("x = 2")
     files["submitted/pasted/sums/sums.ipynb"] = ordinary_notebook("x = 1 + 1")
@@ -115,3 +118,14 @@ def test_nbgraders_own_feedback_accepts_what_grade_wrote_and_runs_no_students_sc
     assert "&lt;script&gt;alert(7)" in page
     assert "<script>alert(7)" not in page
     assert "<img src=x" not in page
+
+
+def test_a_collected_folder_may_be_that_of_a_student_who_has_another_id(term):
+    term.settings(roster=canvas_sheet(("Bo", 102, "bo")))
+    term.grade({"bo_102_92_sums.ipynb": work(1)})
+    collected = {"sums.ipynb": work(3), "timestamp.txt": "2099-03-02 12:00:00.000000 UTC"}
+    write_files(term.course / "submitted/bo/sums", collected)
+    nbgrader(term.course, "autograde", "sums")
+    assert {key: row["score"] for key, row in exported(term.course).items()} == {
+        ("sums", "102"): "3.0"
+    }

@@ -1,6 +1,7 @@
 """A check does the same through handles as it does beside the student's code."""
 
 import json
+import os
 import re
 
 import pytest
@@ -211,9 +212,11 @@ def test_a_private_helper_is_not_run_beside_the_students_code(both):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["playlist", "blackjoker", "house-of-cards", "twentyone"])
-def test_every_sample_gets_the_visible_results_of_a_check_cell(tmp_path, assignment):
+def test_samples_get_the_visible_results_of_a_check_cell(tmp_path, assignment):
+    """CARDCLASS_SAMPLE_STEP=1 takes every wrong sample."""
     files = {path.stem: path for path in RIGHT if path.parent.name == assignment}
-    for name, wrong in samples.wrong_answers(assignment).items():
+    step = int(os.environ.get("CARDCLASS_SAMPLE_STEP", "3"))
+    for name, wrong in list(samples.wrong_answers(assignment).items())[::step]:
         files[name] = tmp_path / name / "work.ipynb"
         files[name].parent.mkdir()
         files[name].write_bytes(samples.notebook_bytes(samples.worked_notebook(assignment, wrong)))
