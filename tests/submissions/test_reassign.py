@@ -1,7 +1,10 @@
 """What was entered by hand stays with its work, whoever turns out to have that."""
 
+import os
 import random
+import re
 import shutil
+from itertools import count
 
 import pytest
 
@@ -11,6 +14,7 @@ from tests.manual.test_team import export, fill, read_back
 from tests.support import run
 
 PEOPLE = ["ann", "bo", "cy", "di", "ed"]
+IDS = {name: str(at) for at, name in enumerate(PEOPLE, start=101)}
 CLASS = canvas_sheet(*((name.title(), at, name) for at, name in enumerate(PEOPLE, start=101)))
 
 
@@ -54,6 +58,14 @@ def test_a_member_who_is_dropped_leaves_the_groups_marks_behind(teams, still_lis
     assert teams.sent()["102"] == "2.75" and "For Bo's team." in teams.feedback("bo").text
 
 
+def test_a_member_who_is_dropped_leaves_the_groups_earlier_work_too(teams):
+    teams.grade({"bo.ipynb": work(3)})
+    remove_in_nbgrader(teams, "103")
+    set_groups(teams, [], ["cy"])
+    teams.run("undo")
+    assert teams.marks()["bo"] == "2.5"
+
+
 def test_a_members_own_mark_outlasts_the_departure_of_another(teams):
     teams.mark_by_hand("bo", 0.5, comment="For Bo alone.")
     set_groups(teams, ["cy"], [])
@@ -75,6 +87,15 @@ def test_so_does_one_who_changes_group_after_it_has_handed_in_again(teams, is_co
     assert teams.marks()["bo"] == ("2.5" if is_confirmed else "2.5 review")
     assert teams.sent()["101"] == teams.sent()["103"] == "2"
     assert told(teams, "ann", "bo", "103") == ["bo"]
+
+
+def test_so_does_one_who_changes_group_after_an_undo(teams):
+    teams.run("undo")
+    teams.grade({"ann.ipynb": work(2), "bo.ipynb": work(1)})
+    assert teams.marks()["bo"] == "2.5"
+    set_groups(teams, ["cy"], [])
+    teams.export("canvas")
+    assert teams.sent() == {"101": "2", "102": "2.5", "103": "2"}
 
 
 def test_when_a_group_splits_a_mark_stays_with_the_file_that_got_it(teams):
@@ -173,27 +194,74 @@ def test_a_group_that_was_a_mistake_takes_nothing_from_its_members(term):
     assert "For Ann." in term.feedback("101").text and "For Ann." not in term.feedback("102").text
 
 
-@pytest.mark.parametrize("seed", range(4))
+class TwoGroups:
+    """What is true of Ann's and Bo's groups, whatever the course makes of it."""
+
+    def __init__(self, term, seed):
+        self.term, self.chance, self.uploads = term, random.Random(seed), count(200)
+        self.group_of = {"ann": "ann", "bo": "bo", "cy": "ann", "di": "bo", "ed": "bo"}
+        #: Each group's attempts as points and a remark, and the marks by group and attempt.
+        self.attempts, self.marks = {"ann": [], "bo": []}, {}
+        self.senders, self.undone = [], None
+        self.regroup()
+        self.hand_in("ann", (2, "a"))
+        self.hand_in("bo", (1, "b"))
+
+    def members(self, group):
+        return [IDS[name] for name in PEOPLE if self.group_of[name] == group]
+
+    def regroup(self):
+        self.term.settings(f"groups = {[self.members('ann'), self.members('bo')]}", CLASS)
+
+    def hand_in(self, group, attempt):
+        self.term.grade({f"{group}_{IDS[group]}_{next(self.uploads)}_sums.ipynb": work(*attempt)})
+        self.attempts[group].append(attempt)
+        self.senders.append(group)
+        self.undone = None
+
+    def resubmit(self, group):
+        self.hand_in(group, (self.chance.randrange(1, 4), self.chance.random()))
+
+    def undo_or_redo(self, group):
+        if self.undone:
+            self.hand_in(*self.undone)
+        elif self.senders[2:]:
+            self.term.run("undo")
+            self.undone = (sender := self.senders.pop()), self.attempts[sender].pop()
+
+    def move(self, group):
+        member = self.chance.choice(PEOPLE[2:])
+        if self.group_of[member] and self.chance.random() < 0.3:
+            remove_in_nbgrader(self.term, IDS[member])
+        self.group_of[member] = self.chance.choice([group, group, None])
+        self.regroup()
+
+    def mark(self, group):
+        members, mark = self.members(group), self.chance.choice([0.25, 0.5, 1.5, 2.5])
+        with gradebook(self.term.course) as book:
+            marked = [s for s in members if book.find_grade("check-sums", A, A, s).manual_score]
+        (student,) = marked or [self.chance.choice(members)]
+        self.term.mark_by_hand(student, mark, comment=f"Said to {group}.")
+        self.marks[group, self.attempts[group][-1]] = mark
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CARDCLASS_TERMS", "4"))))
 def test_a_groups_mark_is_its_members_through_any_regrouping(term, seed):
-    chance, scores = random.Random(seed), {"ann": 2.0, "bo": 1.0}
-    ids = {name: str(at) for at, name in enumerate(PEOPLE, start=101)}
-    group_of = {"ann": "ann", "bo": "bo", "cy": "ann", "di": "bo", "ed": "bo"}
-    marked = set()
-    for turn in range(10):
-        set_groups(term, *([n for n in PEOPLE[2:] if group_of[n] == g] for g in ("ann", "bo")))
-        if not turn:
-            term.grade({"ann_101_91_sums.ipynb": work(2), "bo_102_92_sums.ipynb": work(1)})
+    truth = TwoGroups(term, seed)
+    for _ in range(14):
+        events = [truth.move, truth.move, truth.mark, truth.resubmit, truth.undo_or_redo]
+        truth.chance.choice(events)(truth.chance.choice(["ann", "bo"]))
         term.export("canvas")
-        assert term.sent() == {ids[n]: f"{scores[g]:g}" for n, g in group_of.items() if g}
-        member = chance.choice(PEOPLE[2:])
-        if (group := group_of[member]) and group not in marked:
-            marked.add(group)
-            scores[group] += 0.5
-            term.mark_by_hand(ids[member], scores[group])
-            term.grade()
-        if group and chance.random() < 0.3:
-            remove_in_nbgrader(term, ids[member])
-        group_of[member] = chance.choice(["ann", "bo", None])
+        expected = {}
+        for group, (*_, attempt) in truth.attempts.items():
+            is_marked = any(each == group for each, _ in truth.marks)
+            # A mark for other work holds the grade back.
+            if score := truth.marks.get((group, attempt), None if is_marked else attempt[0]):
+                expected |= dict.fromkeys(truth.members(group), f"{score:g}")
+            for student in truth.members(group):
+                said = re.findall(r"Said to (\w+)", term.feedback(student).text)
+                assert said == [group] * is_marked
+        assert term.sent() == expected
 
 
 SWAPPED = canvas_sheet(("Ann", 101, "bo"), ("Bo", 102, "ann"))

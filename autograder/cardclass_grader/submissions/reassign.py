@@ -16,6 +16,11 @@ def reassign(db: Database, ownership: Ownership, selection: Selection) -> list[s
     for student, person in selection.people.items():
         for attempt in ownership.attempts[person]:
             holders[attempt.key].append(student)
+    # An attempt that was taken back goes with its sender's others, since it may come again.
+    by_sender = {each.sender.chief_id: holders[key] for key, each in ownership.by_key.items()}
+    for download in (each for each in db.downloads.read().values() if each.is_undone):
+        for attempt in (each for each in download.attempts if each.key not in ownership.by_key):
+            holders[attempt.key] = by_sender.get(attempt.sender.chief_id, [])
     staying = selection.owners.keys() & ownership.people.keys()
     # The others have no work any more, or their id is now somebody else's.
     leaving = [student for student in before if student not in staying]

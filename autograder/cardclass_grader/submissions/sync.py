@@ -202,11 +202,15 @@ class Submissions:
         return attempt
 
     def _withdraw(self, deleted: Iterable[str]) -> None:
-        """Deleting a student's folder withdraws their attempts, but for those in another folder."""
+        """Deleting a student's folder withdraws their attempts, but for those that others have."""
         if deleted:
             ownership = self.ownership()
             held = {ownership.owners[student].attempt for student in self._present}
-            people = (ownership.people.get(student) for student in deleted)
+            people = [ownership.people.get(student) for student in deleted]
+            others = (p for s, p in ownership.people.items() if s in self._present)
+            held |= {
+                a.key for each in others if each not in people for a in ownership.attempts[each]
+            }
             attempts = {a.key: a for each in people if each for a in ownership.attempts[each]}
             gone = (a for a in attempts.values() if not (a.withdrawn or a.key in held))
             if withdrawn := [replace(attempt, withdrawn=True) for attempt in gone]:
