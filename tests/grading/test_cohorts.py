@@ -128,6 +128,38 @@ def test_a_plain_assignment_of_two_notebooks_adds_them_up(term):
     assert term.marks("quiz") == {"ann": "14", "bo": "14"}
 
 
+@pytest.mark.slow
+def test_a_plain_assignments_outdated_scores_are_never_final(term):
+    def quiz(answer, points):
+        return as_bytes(lesson_of(answer, "assert n == 1", "n", points))
+
+    def release(points):
+        write_files(term.course, {"source/quiz/quiz.ipynb": quiz("n = 1", points)})
+        nbgrader(term.course, "generate_assignment", "quiz", "--force")
+
+    def marks(*command):
+        if command:
+            nbgrader(term.course, *command, "quiz")
+        run("report", "--course", term.course)
+        return list(term.marks("quiz").values())
+
+    release(4)
+    term.grade({"ann.ipynb": quiz("n = 0", 4), "bo.ipynb": quiz("n = 2", 4)}, "quiz")
+    marks("autograde")
+    backup = (term.course / "gradebook.db").read_bytes()
+    term.grade({"ann.ipynb": quiz("n = 1", 4)}, "quiz")
+    assert marks("autograde") == ["4", "0"]
+    (term.course / "gradebook.db").write_bytes(backup)
+    assert marks() == ["ungraded"] * 2 and marks("autograde") == ["4", "0"]
+    with gradebook(term.course) as book:
+        grade = book.find_grade("check-n", "quiz", "quiz", "bo")
+        grade.manual_score, grade.needs_manual_grade = 2, False
+        book.db.commit()
+    assert marks() == ["4", "2"]
+    release(9)
+    assert marks() == ["ungraded", "2 review"] and marks("autograde") == ["9", "2 review"]
+
+
 def test_a_plain_assignment_may_practise_a_check_of_the_kits(term):
     quiz = lesson_of("n = 1", "assert n == 1", "n", 3)
     quiz["cells"].append(code_cell('import cardclass\ncardclass.check("playlist", "song")'))

@@ -172,6 +172,16 @@ def test_undo_restores_extra_credit_and_comments_and_doubts_what_is_new(term):
     assert term.marks()["bo"] == "1.75"
 
 
+@pytest.mark.parametrize(("is_undone", "mark"), [(True, "2 review"), (False, "2")])
+def test_a_comment_on_work_that_was_taken_back_may_be_for_somebody_else(term, is_undone, mark):
+    term.grade({"ann.ipynb": work(1)})
+    term.mark_by_hand("ann", None, comment="On the first.")
+    if is_undone:
+        term.run("undo")
+    term.grade({"ann.ipynb": work(2)})
+    assert term.marks() == {"ann": mark}
+
+
 @pytest.mark.parametrize("remark", ["", "anew"])
 def test_a_group_that_is_renamed_in_moodle_keeps_its_members(term, remark):
     for name, content in {"Blue": work(2), "Navy": work(2, remark)}.items():
@@ -241,7 +251,7 @@ class TwoGroups:
         with gradebook(self.term.course) as book:
             marked = [s for s in members if book.find_grade("check-sums", A, A, s).manual_score]
         (student,) = marked or [self.chance.choice(members)]
-        self.term.mark_by_hand(student, mark, comment=f"Said to {group}.")
+        self.term.mark_by_hand(student, mark, comment=f"Said to {group}, {next(self.uploads)}.")
         self.marks[group, self.attempts[group][-1]] = mark
 
 

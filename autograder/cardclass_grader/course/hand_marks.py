@@ -5,13 +5,13 @@ goes with its work to another student, and is missed in an older copy of the gra
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.files import digest
 from cardclass_grader.course.gradebook import GradebookEntry
-from cardclass_grader.course.records import Entered, Memory, Owner, Review
+from cardclass_grader.course.records import Attempt, Entered, Memory, Owner, Review
 
 _COMMENT, _EXTRA = "comment on ", "extra credit in "
 _LOST = "The gradebook is an older copy, without the {}. Import or enter it again, or confirm."
@@ -49,12 +49,19 @@ def remember(
     return changed
 
 
-def doubts(db: Database, students: Iterable[str], files: str) -> Iterator[str]:
-    """The gradebook can call a mark stale, but not extra credit."""
+def doubts(
+    db: Database, students: Iterable[str], files: str, attempts: Mapping[str, Attempt]
+) -> Iterator[str]:
+    """The gradebook can call a mark stale, but not extra credit or a comment.
+
+    A comment on the student's earlier work stands. Work that was taken back may be another's.
+    """
     for memory in filter(None, map(db.hand_marks.get, students)):
-        for key in (each for each in memory if each.startswith(_EXTRA)):
+        for key in memory:
             if (newest := _newest(memory, key)) and newest.value and newest.work != files:
-                yield f"The {key} was given for other work. Confirm or change it."
+                is_gone = newest.attempt not in attempts or attempts[newest.attempt].withdrawn
+                if key.startswith(_EXTRA) or (key.startswith(_COMMENT) and is_gone):
+                    yield f"The {key} was given for other work. Confirm or change it."
 
 
 def lost(entry: GradebookEntry, memory: Memory, reviews: list[Review]) -> Iterator[Review]:

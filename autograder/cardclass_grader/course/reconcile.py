@@ -12,7 +12,7 @@ from cardclass_grader.course.context import is_plain
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.gradebook import GradebookEntry
 from cardclass_grader.course.layout import Course
-from cardclass_grader.course.records import Owner, Review
+from cardclass_grader.course.records import AssignmentState, Owner, Review
 
 FLAGGED = "Flagged in Formgrader."
 DATABASE_LOST = (
@@ -56,6 +56,8 @@ def reconcile(db: Database, only: Collection[str] = ()) -> None:
     state, owners, gradebook = db.state(), db.owners.read(), db.gradebook
     if not (state.older or only):
         _keep_for_groups(db, owners)
+    if state.is_plain and (state.points != gradebook.points or state.older == "gradebook"):
+        _outdate_plain(db, owners, state)
     reviews, memories = db.reviews.read(), db.hand_marks.read()
     for student in only if only and not state.older else {*gradebook.students(), *owners}:
         entry, owner, own = gradebook.entry(student), owners.get(student), reviews.get(student, [])
@@ -93,6 +95,19 @@ def reconcile(db: Database, only: Collection[str] = ()) -> None:
 def resolved(reviews: list[Review]) -> list[Review]:
     now = datetime.now(UTC)
     return [replace(review, resolved=review.resolved or now) for review in reviews]
+
+
+def _outdate_plain(db: Database, owners: dict[str, Owner], state: AssignmentState) -> None:
+    """nbgrader keeps its scores when points change, and does not know an older gradebook."""
+    points = db.gradebook.points
+    changed = [cell for cell in points if state.points.get(cell, points[cell]) != points[cell]]
+    for student, owner in owners.items():
+        db.gradebook.make_stale(student, changed)
+        grades = (db.gradebook.entry(student) or GradebookEntry()).grades
+        is_odd = any(g.auto not in (None, 0, points[c]) for c, g in grades.items() if c in changed)
+        owner.is_outdated |= is_odd or state.older == "gradebook"
+    db.owners.write(owners)
+    db.set_state(points=points)
 
 
 def _keep_for_groups(db: Database, owners: dict[str, Owner]) -> None:

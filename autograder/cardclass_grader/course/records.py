@@ -98,6 +98,8 @@ class AssignmentState:
     roster_then: str = ""
     #: Whether nbgrader marks it. It may then have several notebooks, under any names.
     is_plain: bool = False
+    #: What its cells were worth when the gradebook was last read.
+    points: dict[str, float] = field(default_factory=dict)
     #: Which file has turned out to be an older copy, until that is dealt with.
     older: Literal["", "database", "gradebook"] = ""
 
@@ -177,6 +179,8 @@ class Owner:
     result: str = ""
     #: Whether the gradebook and autograded/ show it for this attempt.
     is_saved: bool = False
+    #: In a plain assignment, whether nbgrader must mark it again though the work is the same.
+    is_outdated: bool = False
     #: What each cell is worth to this student, where the gradebook says otherwise.
     points: dict[str, float] = field(default_factory=dict)
     #: What each written question is worth to their cohort, and so what a mark is out of.

@@ -178,7 +178,7 @@ class Grades:
             return None
         if result.report and not context.suite.gives_design_notes:
             result.report.design = []
-        attempt = self.ownership.by_key[owner.attempt]
+        attempt, partners = self.ownership.by_key[owner.attempt], self._partners(student)
         timing = replace(policy.timing(attempt), submitted=owner.submitted)
         row, person, listed = timing.worksheet, self._people[student], self.ownership.listed
         private_notes = {
@@ -194,13 +194,13 @@ class Grades:
             folder,
             attempt.origin,
             timing,
-            partners=list(filter(None, map(db.gradebook.entry, self._partners(student)))),
+            partners=list(filter(None, map(db.gradebook.entry, partners))),
             reviews=self._reviews.get(student, []),
             notes=list(policy.notes_on(attempt)),
             private_notes=[note for note, applies in private_notes.items() if applies],
             doubts=[
                 *policy.doubts_on(attempt),
-                *hand_marks.doubts(db, [student, *self._partners(student)], result.files),
+                *hand_marks.doubts(db, [student, *partners], result.files, self.ownership.by_key),
             ],
             replaced=policy.report_on(replaced[0]) if replaced else None,
             points={}

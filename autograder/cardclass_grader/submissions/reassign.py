@@ -37,7 +37,8 @@ def reassign(db: Database, ownership: Ownership, selection: Selection) -> list[s
     for student, owner in before.items():
         new_owner = holder_of(student, owner.attempt)
         if new_owner != student:
-            said.append(f"The work that was filed as {student} is {new_owner}'s.")
+            if student in leaving:
+                said.append(f"The work that was filed as {student} is {new_owner}'s.")
             known = selection.owners[new_owner]
             known.former_ids = [*known.former_ids, *owner.former_ids, student]
     return said

@@ -72,6 +72,7 @@ class Submissions:
         self._write_folders()
         self._present: set[str] = set()
         self._import_submitted()
+        self._clear_outdated()
 
     def ownership(self) -> Ownership:
         return Ownership(self._context, self._db, self.roster)
@@ -252,6 +253,13 @@ class Submissions:
         if self._context.is_plain:
             for stage in ("autograded", "feedback"):
                 shutil.rmtree(self._context.folder(stage, student), ignore_errors=True)
+
+    def _clear_outdated(self) -> None:
+        owners = {s: owner for s, owner in self._db.owners.read().items() if owner.is_outdated}
+        for student in owners.keys() & self._present:
+            self._clear_autograded(student)
+        with self._db.transaction():
+            self._db.owners.write({s: replace(o, is_outdated=False) for s, o in owners.items()})
 
     def _remove_folders(self, student: str) -> None:
         self._discard(self._context.folder("submitted", student))
