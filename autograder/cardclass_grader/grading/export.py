@@ -127,7 +127,7 @@ def _page(context: AssignmentContext, grade: StudentGrade, paths: Sequence[Path]
     page = "".join(path.read_text(encoding="utf-8") for path in paths)
     if not context.is_plain:
         return page
-    said = f"Your grade: {grade.score:g} of {grade.max_score:g}. It overrules any score below."
+    said = f"Your grade: {grade.score:g} of {grade.max_score:g}. It overrules any other score here."
     lines = [" ".join([said, *grade.feedback_notes]), *(f"{t}: {c}" for t, c in grade.comments)]
     start = "<main>" if "<main>" in page else "<body>"
     head = "".join(f"<p><b>{escape(line)}</b></p>" for line in lines)
