@@ -28,10 +28,11 @@ def remember(
     # A marker sees the old work until the new is marked.
     result, held, changed = db.result(owner.result), _held(entry), set()
     files = result.files if result else owner.files
+    points = owner.questions | (result.points if result else {})
     for key in held.keys() | memory.keys():
         work, is_stale, value, newest = files, False, held.get(key), _newest(memory, key)
         if grade := entry.grades.get(key):
-            most = float(owner.questions.get(key, grade.max_score))
+            most = float(points.get(key, grade.max_score))
             work, is_stale = digest([files, grade.auto, most]), grade.is_stale
         values = memory.setdefault(key, [])
         now = next((each for each in _live(values)[::-1] if each.work == work), None)

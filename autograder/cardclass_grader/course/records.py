@@ -185,6 +185,9 @@ class Owner:
     points: dict[str, float] = field(default_factory=dict)
     #: What each written question is worth to their cohort, and so what a mark is out of.
     questions: dict[str, float] = field(default_factory=dict)
+    #: The `days_late` that the settings give, and the files that counted when they first did.
+    days_late: int | None = None
+    days_late_for: str = ""
     #: Those under which the work was filed before, and may be in a marking sheet that is out.
     former_ids: list[str] = field(default_factory=list)
     #: Each that the student has had, for the same reason.

@@ -10,6 +10,7 @@ from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.dates import TIMESTAMP_NAME
 from cardclass_grader.course.files import digest_files
+from cardclass_grader.course.gradebook import GradebookEntry
 from cardclass_grader.course.layout import handed_in, read_note
 from cardclass_grader.course.names import id_key, safe_id, with_fingerprint
 from cardclass_grader.course.notebooks import read_lesson
@@ -138,7 +139,11 @@ class Grades:
             db.gradebook.set_penalty(student, round(penalty, 6))
             own = {cell: each.max_score for cell, each in grade.entry.grades.items()}
             points = dict(sorted(own.items() - db.gradebook.points.items()))
-            db.owners.write({student: replace(self.owners[student], points=points)})
+            owner = replace(self.owners[student], points=points)
+            stated = self.policy_of(self._people[student]).late_policy.days_late
+            if stated != owner.days_late:
+                owner.days_late, owner.days_late_for = stated, owner.files
+            db.owners.write({student: owner})
             # A 0 raises no flag by itself, but lowering the flag lets it stand.
             self._set_reviews(grade, self._reviews_for(grade, with_zero=bool(grade.reasons)))
 
@@ -200,6 +205,8 @@ class Grades:
             private_notes=[note for note, applies in private_notes.items() if applies],
             doubts=[
                 *policy.doubts_on(attempt),
+                *policy.doubts_on_days_late(owner, timing),
+                *self._other_maxima(student, entry),
                 *hand_marks.doubts(db, [student, *partners], result.files, self.ownership.by_key),
             ],
             replaced=policy.report_on(replaced[0]) if replaced else None,
@@ -208,6 +215,20 @@ class Grades:
             else context.step_points | result.points | context.questions,
             is_current=attempt.withdrawn or now == (result.files, result.checks, owner.submitted),
         )
+
+    def _other_maxima(self, student: str, entry: GradebookEntry) -> Iterator[str]:
+        """A group's members may be in different cohorts."""
+        own = self.context_of(student)
+        for partner in self._partners(student):
+            other, marked = self.context_of(partner), self._db.gradebook.entry(partner)
+            if marked and other is not own and not own.is_plain:
+                ours, theirs = (each.step_points | each.questions for each in (own, other))
+                for cell in marked.by_hand.keys() - entry.by_hand.keys():
+                    if (most := ours.get(cell)) and most != theirs.get(cell):
+                        yield (
+                            f"The group's mark for {cell} was entered under {partner}, in another "
+                            f"cohort. Here it is out of {most:g}. Confirm or change it."
+                        )
 
     def _result_of(self, student: str, context: AssignmentContext) -> StoredResult | None:
         """That of a plain assignment has no report, so the gradebook's scores count."""

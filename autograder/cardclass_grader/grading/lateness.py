@@ -22,8 +22,10 @@ class Timing:
     late_flag: bool | None = None
     #: When the course got it.
     received: datetime | None = None
-    #: The student's row of Moodle's worksheet.
+    #: The sender's row of Moodle's worksheet.
     worksheet: Enrolment | None = None
+    #: Whether the student has a later attempt.
+    is_earlier: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class LatePolicy:
     days_late: int | None = None
     #: For the rest, which is the same for everyone.
     rules: AssignmentSettings = field(default_factory=AssignmentSettings)
+    #: Whether `due` is their cohort's, which the LMS may not know.
+    has_own_due: bool = False
 
     def penalty(self, days_late: int, max_score: float) -> float:
         share = min(self.rules.penalty_per_day * days_late, self.rules.most_penalty)
@@ -57,6 +61,9 @@ class Lateness(NamedTuple):
 
 def lateness(timing: Timing, policy: LatePolicy) -> Lateness:
     if (stated := policy.days_late) is not None:
+        own = lateness(timing, replace(policy, days_late=None))
+        if timing.is_earlier and own.days < stated and not own.doubt:
+            return own
         return Lateness(stated, f"{days(stated)} late, as the instructor entered" if stated else "")
     due = policy.extension or policy.due
     if timing.worksheet:
@@ -106,10 +113,18 @@ def _by_flag(policy: LatePolicy) -> Lateness:
 
 def _by_worksheet(timing: Timing, row: Enrolment, policy: LatePolicy) -> Lateness:
     status, modified = read_status(row.status or ""), read_modified(row.modified)
-    if status.late_by and timing.late_flag is not False:
-        return _by_length(status.late_by, policy)
     due, doubt = policy.extension or policy.due, ""
-    if status.unread:
+    if status.late_by and timing.late_flag is not False:
+        late = _by_length(status.late_by, policy)
+        if not (due and (policy.has_own_due or (status.has_extension and policy.extension))):
+            return late
+        if modified:
+            return _by_clock(modified.replace(tzinfo=policy.rules.zone), due, policy)
+        return late._replace(doubt=f"Moodle may count from another date than theirs. {_ENTER_IT}")
+    if not status.has_work:
+        is_early = timing.late_flag is False or (due and timing.received and timing.received <= due)
+        doubt = "" if is_early else "Moodle's worksheet has no submission. It may be an old one."
+    elif status.unread:
         doubt = f"Moodle's worksheet says “{status.unread}”, which may be how late this is."
     elif status.late_by:
         doubt = "Moodle's worksheet says that this is late, but the course has it as on time."

@@ -1,6 +1,7 @@
 """What the settings mean for one student: their cohort, deadline and counted attempt."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
@@ -10,7 +11,7 @@ from cardclass.results import Report
 from cardclass_grader.course.context import AssignmentContext
 from cardclass_grader.course.database import Database
 from cardclass_grader.course.names import id_key, words
-from cardclass_grader.course.records import MOODLE, PLAIN, Attempt
+from cardclass_grader.course.records import MOODLE, PLAIN, Attempt, Owner
 from cardclass_grader.course.settings import SETTINGS_FILE
 from cardclass_grader.grading.lateness import LatePolicy, Timing, lateness
 from cardclass_grader.lms.moodle import read_status
@@ -66,32 +67,39 @@ class StudentPolicy:
     @cached_property
     def late_policy(self) -> LatePolicy:
         rules, group = self._rules, self._class.groups.get(self._person)
-        # A group shares its members' entries, and a student's own comes first.
+        # A group shares its members' entries: the longest extension, and their own days late first.
         members = [self._person, *(group.members if group else ())]
         ids = [each for member in members for each in member.id_keys]
         cohort = rules.cohorts.get(self.context.cohort)
         due = (cohort and cohort.due) or self._due
-        extension = _entry_for(ids, rules.extensions)
+        extension = max(filter(None, (self._extension(m, due) for m in members)), default=None)
+        return LatePolicy(due, extension, _entry_for(ids, rules.days_late), rules, due != self._due)
+
+    def _extension(self, member: Person, due: datetime | None) -> datetime | None:
+        extension = _entry_for(member.id_keys, self._rules.extensions)
         if extension is None and due:
-            extension = _entry_for(ids, self.context.settings.extensions)
+            extension = _entry_for(member.id_keys, self.context.settings.extensions)
         if isinstance(extension, timedelta):
             if due is None:
                 raise CardclassError(f"{SETTINGS_FILE} gives extra days, but no due date. Set due.")
             extension = due + extension
-        for student in (each for member in members[::-1] for each in member.filed_as):
+        for student in member.filed_as:
             if due and (extra := self._db.gradebook.extension(student)):
                 self.warnings += conflict(f"{student}'s extension", due + extra, extension)
                 extension = due + extra
-        return LatePolicy(due, extension, _entry_for(ids, rules.days_late), rules)
+        return extension
 
     def timing(self, attempt: Attempt) -> Timing:
-        attempts = self._beside(attempt)
-        rows = (row for row in self._class.rows_of(self._person) if row.status is not None)
+        attempts, senders = self._beside(attempt), self._class.senders
+        sender = senders.get(attempt.key, self._person)
+        rows = (row for row in self._class.rows_of(sender) if row.status is not None)
         row = next(rows, None) if any(each.source == MOODLE for each in attempts) else None
-        # Moodle's worksheet says how late the latest attempt is, and no more.
-        if row and read_status(row.status or "").late_by and attempt not in latest(attempts):
+        # Moodle's worksheet says how late the sender's latest attempt is, and no more.
+        sent = [each for each in attempts if senders.get(each.key, self._person) is sender]
+        if row and read_status(row.status or "").late_by and attempt not in latest(sent)[:1]:
             row = None
-        return Timing(*time_and_flag(attempt, attempts), attempt.received, row)
+        is_earlier = attempt not in latest(attempts)
+        return Timing(*time_and_flag(attempt, attempts), attempt.received, row, is_earlier)
 
     def compared(self) -> list[Attempt]:
         """The attempts whose results decide which one counts, or whether that needs a review."""
@@ -161,6 +169,13 @@ class StudentPolicy:
                 f"{section}. Mend that or the cohort's name, "
                 f"or list them under one cohort's students in {SETTINGS_FILE}."
             )
+
+    def doubts_on_days_late(self, owner: Owner, timing: Timing) -> Iterator[str]:
+        policy = self.late_policy
+        if policy.days_late == owner.days_late and owner.days_late_for != owner.files:
+            own = lateness(timing, replace(policy, days_late=None))
+            if policy.rules.penalty_per_day and own.days > lateness(timing, policy).days:
+                yield f"Their days_late is for other work. {own.note}. Confirm or change it."
 
     def _doubts_on_latest(self, attempt: Attempt) -> Iterator[str]:
         attempts, senders = self._beside(attempt), self._class.senders

@@ -28,6 +28,8 @@ _UNITS = {
 }
 _DRAFT = {"draft", "entwurf", "brouillon", "borrador", "rascunho", "bozza", "concept", "ontwerp"}
 _NO = {"no", "nein", "non", "nao", "nee"}
+#: The first word of "No submission".
+_NONE = {"no", "keine", "pas", "aucun", "sin", "nenhum", "nenhuma", "nessuna", "geen"}
 _STATUS = "status statut estado stato"
 #: No submission, draft, submitted and reopened.
 _STATES = 4
@@ -40,10 +42,13 @@ class SubmissionStatus:
     unread: str = ""
     is_draft: bool = False
     has_extension: bool = False
+    has_work: bool = True
 
 
 def read_status(text: str) -> SubmissionStatus:
     """Of a cell such as "Submitted for grading - 3 days 2 hours late - Graded"."""
+    if not _NONE.isdisjoint(words(text)[:1]):
+        return SubmissionStatus(has_work=False)
     is_draft = not _DRAFT.isdisjoint(words(text))
     # Only an extension has a date, and it comes last. Only lateness has other numbers.
     numbered = [part.strip() for part in text.split(" - ") if re.search(r"\d", part)]
