@@ -172,7 +172,8 @@ class StudentPolicy:
 
     def doubts_on_days_late(self, owner: Owner, timing: Timing) -> Iterator[str]:
         policy = self.late_policy
-        if policy.days_late == owner.days_late and owner.days_late_for != owner.files:
+        is_stated = policy.days_late is not None and policy.days_late == owner.days_late
+        if is_stated and owner.days_late_for != owner.files:
             own = lateness(timing, replace(policy, days_late=None))
             if policy.rules.penalty_per_day and own.days > lateness(timing, policy).days:
                 yield f"Their days_late is for other work. {own.note}. Confirm or change it."

@@ -169,8 +169,7 @@ def _identity(person: Person, ownership: Ownership) -> Identity:
     for sender in _own_senders(person, ownership):
         if sender.kind != PLAIN:
             return sender
-    lasting = {kind: each for kind, each in person.ids.items() if kind != MOODLE}
-    return Identity(lasting or dict(person.ids), person.name)
+    return Identity(person.lasting_ids or dict(person.ids), person.name)
 
 
 def _own_senders(person: Person, ownership: Ownership) -> list[Identity]:

@@ -67,7 +67,10 @@ class Ownership:
         senders = [a.sender for a in attempts if a.source == MOODLE]
         participants = [who for who in senders if who.kind == MOODLE]
         by_groups = are_groups(participants, self._group_names, [*roster, *state.sheet])
-        self._moodle_groups = [(who.chief_id, who.name) for who in participants if by_groups]
+        # A group keeps its number when it is renamed, so each of its names leads to the newest.
+        sent = [(who.chief_id, who.name) for who in participants if by_groups]
+        newest = dict(sent)
+        self._moodle_groups = {(number, name): newest[number] for number, name in sent}
         self._participants = participants = [] if by_groups else participants
 
         sheet = state.sheet if numbers_fit(state.sheet, participants) else []
@@ -139,23 +142,18 @@ class Ownership:
         """The known group under whose name this was handed in, if any."""
         label = who.ids.get(GROUP, who.name)
         if who.kind == MOODLE:
-            label = self._moodle_name(who)
+            label = self._moodle_groups.get((who.chief_id, who.name), "")
         elif who.kind not in (GROUP, "canvas"):
             label = who.chief_id
             if squashed(label) in self._group_names and self._class.find(who):
                 return None
         return self._group_names.get(squashed(label))
 
-    def _moodle_name(self, who: Identity) -> str:
-        """A group keeps its number when it is renamed. Empty for a student."""
-        is_group = (who.chief_id, who.name) in self._moodle_groups
-        return dict(self._moodle_groups)[who.chief_id] if is_group else ""
-
     def _as_person(self, who: Identity) -> Identity | None:
         """None for a group whose members are known. Canvas names a member as well."""
         if who.kind != "canvas" and self._group_of(who):
             return None
-        if who.kind == MOODLE and (name := self._moodle_name(who)):
+        if who.kind == MOODLE and (name := self._moodle_groups.get((who.chief_id, who.name))):
             return replace(who, ids={GROUP: name})
         return who
 
@@ -200,8 +198,7 @@ class Ownership:
         if len(found) != 1 or found == {*self._class.find(who)}:
             return None
         (person,) = found
-        lasting = {kind: each for kind, each in person.ids.items() if kind != MOODLE}
-        return Identity(lasting, person.name, who.filed_as)
+        return Identity(person.lasting_ids, person.name, who.filed_as)
 
     def _form_groups(
         self, from_sheet: list[tuple[Person, Enrolment]], named: dict[str, str], has_roster: bool

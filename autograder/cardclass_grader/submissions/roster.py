@@ -24,6 +24,11 @@ class Person:
     rows: list[Enrolment] = field(default_factory=list)
 
     @property
+    def lasting_ids(self) -> dict[str, str]:
+        """Without Moodle's number, which holds for one assignment."""
+        return {kind: each for kind, each in self.ids.items() if kind != MOODLE}
+
+    @property
     def label(self) -> str:
         """Their chief id, or else their name."""
         return next(iter(self.ids.values()), self.name)
